@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# Creates conda-forge environments in the user's cache folder, and builds molvolt in one.
+# Sourced by run, run-tests, .ci/run and the scripts beside it.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/molvolt
+# Named after its contents, so that checkouts of different ages do not undo each other's.
+environment=$cache/env-$(cksum <"$root/environment.yml" | cut -d ' ' -f 1)
+compiler=$environment/bin/x86_64-conda-linux-gnu
+toolchain=(
+    "-DCMAKE_PREFIX_PATH=$environment" "-DCMAKE_C_COMPILER=$compiler-gcc" "-DCMAKE_CXX_COMPILER=$compiler-g++"
+    "-DCMAKE_CXX_COMPILER_LAUNCHER=$environment/bin/ccache"
+)
+
+say() { printf 'molvolt: %s\n' "$*" >&2; }
+fail() { say "$@" && exit 1; }
+
+# Installs micromamba with py-rattler, the conda project's installer for Python.
+bootstrap_micromamba() {
+    local work=$cache/bootstrap
+    say "no micromamba, mamba or conda was found; fetching micromamba"
+    rm -rf "$work"
+    local pip=(python3 -m pip)
+    if ! "${pip[@]}" --version &>/dev/null; then
+        python3 -m venv "$work/venv" &>/dev/null ||
+            fail "this needs one of micromamba, mamba or conda, or else Python 3 with pip or venv"
+        pip=("$work/venv/bin/python" -m pip)
+    fi
+    "${pip[@]}" install --quiet --no-cache-dir --only-binary :all: --target "$work/site" 'py-rattler<1'
+    PYTHONPATH=$work/site RATTLER_CACHE_DIR=$work/cache python3 "$root/tools/fetch_micromamba.py" "$cache/micromamba"
+    rm -rf "$work"
+}
+
+# Sets $installer.
+find_installer() {
+    for installer in micromamba mamba conda "${MAMBA_EXE-}" "${CONDA_EXE-}" "$cache/micromamba/bin/micromamba"; do
+        command -v "$installer" >/dev/null && return
+    done
+    bootstrap_micromamba
+}
+
+# create_environment NAME FILE: makes $cache/NAME hold the packages that FILE lists, unless it does.
+create_environment() {
+    local prefix=$cache/$1 file=$2 packages
+    cmp -s "$file" "$prefix/.made-from" && return
+    mkdir -p "$cache"
+    (
+        flock 9
+        cmp -s "$file" "$prefix/.made-from" && exit
+        find_installer
+        say "creating the environment $prefix; this is done once, and may take some minutes"
+        rm -rf "$prefix"
+        mapfile -t packages < <(sed -n 's/^  - //p' "$file")
+        # Packages are kept beside the environment unless the user has a place for them. A machine
+        # with no NVIDIA driver, or an old one, gets the same packages as any other.
+        [[ $installer != "$cache"/* ]] || export MAMBA_ROOT_PREFIX=$cache/packages
+        CONDA_OVERRIDE_CUDA=13.0 "$installer" create --yes --prefix "$prefix" --override-channels \
+            --channel conda-forge "${packages[@]}"
+        cp "$file" "$prefix/.made-from"
+    ) 9>"$cache/lock" >&2
+}
+
+# The first card's architecture, if CUDA 13 can compile for it. Otherwise CMakeLists.txt's default.
+gpu_architecture() {
+    local capability
+    capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1) || true
+    if "$environment/bin/nvcc" --list-gpu-arch | grep -qx "compute_${capability/./}"; then
+        echo "${capability/./}"
+    else
+        echo "90-real;75-virtual"
+    fi
+}
+
+# Runs a command with the environment's tools, and with nothing from another that may be active.
+in_environment() {
+    env -u CFLAGS -u CXXFLAGS -u CPPFLAGS -u LDFLAGS -u NVCC_PREPEND_FLAGS -u CMAKE_PREFIX_PATH -u CONDA_PREFIX \
+        PATH="$environment/bin:$PATH" CCACHE_DIR="$cache/ccache" CCACHE_BASEDIR="$root" "$@"
+}
+
+# build TARGET...: builds in $root/build. The binary finds its libraries with nothing activated.
+build() {
+    [[ $(uname -sm) == "Linux x86_64" ]] || fail "molvolt builds on x86-64 Linux, and this is $(uname -sm)"
+    create_environment "${environment##*/}" "$root/environment.yml"
+    local options=(
+        -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "${toolchain[@]}" -DMOLVOLT_CUDA=ON
+        "-DCMAKE_CUDA_COMPILER=$environment/bin/nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$compiler-g++"
+        "-DCMAKE_CUDA_COMPILER_LAUNCHER=$environment/bin/ccache" "-DCMAKE_CUDA_ARCHITECTURES=$(gpu_architecture)"
+        "-DMOLVOLT_WERROR=${MOLVOLT_WERROR:-OFF}"
+    )
+    if [[ $(cat "$root/build/.options" 2>/dev/null) != "${options[*]}" ]]; then
+        say "configuring"
+        in_environment cmake --fresh "${options[@]}" >&2
+        echo "${options[*]}" >"$root/build/.options"
+    fi
+    in_environment ninja -C "$root/build" -j "$(nproc)" "$@" >&2
+}
