@@ -1,0 +1,44 @@
+molvolt_library(molvolt_model
+  SOURCES model/elements.cpp model/errors.cpp model/grid.cpp model/potential.cpp model/structure.cpp
+  USES fmt::fmt
+  PRIVATE gemmi::headers)
+
+molvolt_library(molvolt_physics SOURCES physics/cube_table.cpp USES molvolt_model)
+
+molvolt_library(molvolt_io
+  SOURCES io/dx.cpp io/fields.cpp io/formats.cpp io/line_reader.cpp io/output_file.cpp io/png.cpp io/pqr.cpp
+          io/prmtop.cpp io/prmtop_sections.cpp io/rst7.cpp
+  USES molvolt_model
+  PRIVATE ZLIB::ZLIB PNG::PNG)
+set_source_files_properties(io/dx.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
+
+molvolt_library(molvolt_topology SOURCES topology/bonds.cpp topology/clusters.cpp USES molvolt_model)
+
+molvolt_library(molvolt_cpu
+  SOURCES cpu/host.cpp cpu/mesher.cpp cpu/pair_rows.cpp cpu/stepper.cpp cpu/sum_reference.cpp cpu/sum_simd.cpp
+          cpu/thread_pool.cpp
+  USES molvolt_physics Threads::Threads
+  PRIVATE hwy::hwy)
+# The SIMD formulas are written with * and +, and rely on the compiler to fuse them.
+target_compile_options(molvolt_cpu PRIVATE -ffp-contract=fast -fno-math-errno)
+# SSE2, AVX2 and AVX-512 are compiled; the other variants would only repeat them.
+target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSE4|HWY_SSSE3)")
+
+molvolt_library(molvolt_engine
+  SOURCES engine/accuracy.cpp engine/bench.cpp engine/comparison.cpp engine/cpu_device.cpp engine/devices.cpp
+          engine/direct_sum.cpp engine/frame.cpp engine/frame_exchange.cpp engine/kernel_table.cpp engine/live.cpp
+          engine/live_session.cpp engine/live_worker.cpp engine/minimise.cpp engine/simulation.cpp
+  USES molvolt_cpu molvolt_topology)
+
+if(MOLVOLT_CUDA)
+  molvolt_library(molvolt_cuda
+    SOURCES cuda/bonded_forces.cu cuda/ceiling.cu cuda/mesher.cu cuda/pair_forces.cu cuda/runtime.cpp cuda/stepper.cu
+            cuda/sum_gather.cu cuda/sum_tuned.cu
+    USES molvolt_physics CUDA::cudart_static)
+  # Flushing subnormal numbers to zero makes a root or a reciprocal one instruction instead of four.
+  target_compile_options(molvolt_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;-lineinfo>")
+  target_sources(molvolt_engine PRIVATE engine/cuda_device.cpp)
+  target_link_libraries(molvolt_engine PRIVATE molvolt_cuda)
+else()
+  target_sources(molvolt_engine PRIVATE engine/cuda_device_absent.cpp)
+endif()

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compute/cpu/thread_pool.hpp"
+#include "compute/model/sum_job.hpp"
+
+namespace molvolt::cpu {
+
+// The potential at one point in float64, in kcal/(mol e).
+double potential_at(std::span<const PointCharge> charges, const Potential& potential, const Vec3d& point);
+
+// One point at a time, in float64.
+void sum_reference(ThreadPool& pool, const SumJob& job);
+
+// Single precision in SIMD registers. `block_size` is the rows that a thread takes at a time,
+// `tile_atoms` the atoms it keeps in its cache, and `points_per_thread` the vectors of points that
+// it keeps in registers: 1, 2, 4 or 8.
+void sum_simd(ThreadPool& pool, const SumJob& job, const LaunchSettings& launch);
+
+// The one that the SIMD kernels use on this CPU, as "AVX2".
+std::string instruction_set();
+
+}  // namespace molvolt::cpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+#include "compute/model/mesh.hpp"
+
+namespace molvolt::cuda {
+
+std::unique_ptr<Mesher> make_mesher(cudaStream_t stream);
+
+}  // namespace molvolt::cuda

@@ -1,0 +1,67 @@
+#include "compute/engine/bench.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "compute/engine/accuracy.hpp"
+#include "compute/engine/cpu_device.hpp"
+
+namespace molvolt {
+
+std::vector<PointCharge> random_charges(Index count, const Grid& grid) {
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): every run gets the same job
+  const auto between = [&](double low, double high) {
+    return low + (high - low) * static_cast<double>(random() >> 11) * 0x1p-53;
+  };
+  std::vector<PointCharge> charges(count);
+  for (PointCharge& charge : charges) {
+    Vec3d position;
+    for (int axis = 0; axis < 3; ++axis) position[axis] = between(grid.origin[axis], grid.last_point()[axis]);
+    charge = point_charge(position, between(-0.8, 0.8));
+  }
+  return charges;
+}
+
+SumTiming time_part(const Device& device, DirectSum& sum, const SumTask& task, double seconds) {
+  for (Index points = device.saturating_points();;) {
+    const Grid part = middle_part(task.grid, points);
+    const double taken = sum.sum_at_once({part, task.potential, task.kernel});
+    const double share = static_cast<double>(part.points()) / static_cast<double>(task.grid.points());
+    if (taken >= seconds || share == 1) return {taken / share, share};
+    points = static_cast<Index>(static_cast<double>(points) * std::clamp(1.2 * seconds / taken, 2.0, 32.0));
+  }
+}
+
+BenchResult bench(Device& device, std::span<const PointCharge> charges, const SumTask& task, CpuDevice& checker,
+                  const Progress& progress) {
+  constexpr double kLongestRun = 10;
+  constexpr double kPartSeconds = 0.5;
+  constexpr double kEnoughSeconds = 0.5;
+  DirectSum sum(device, charges);
+  SumTiming timing = time_part(device, sum, task, kPartSeconds);
+  SumTask run = task;
+  if (timing.seconds > kLongestRun) {
+    run.grid = sum.grid();
+  } else if (timing.share < 1) {
+    timing = {sum.sum_at_once(task), 1};  // the warm-up
+  }
+
+  const int runs = static_cast<int>(std::clamp(kEnoughSeconds / (timing.seconds * timing.share), 3.0, 25.0)) | 1;
+  std::vector<double> seconds;
+  for (int n = 0; n < runs; ++n) {
+    progress(static_cast<double>(n + 1) / (runs + 1));
+    seconds.push_back(sum.sum_at_once(run));
+  }
+  timing.seconds = median(seconds) / timing.share;
+  return {.timing = timing,
+          .evaluations_per_second =
+              static_cast<double>(charges.size()) * static_cast<double>(task.grid.points()) / timing.seconds,
+          .error = sampled_error(checker.pool(), charges, run.grid, task.potential, sum.download_values())};
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+}  // namespace molvolt

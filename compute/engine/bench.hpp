@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "compute/engine/cpu_device.hpp"
+#include "compute/engine/direct_sum.hpp"
+
+namespace molvolt {
+
+// Seeded; spread evenly through the grid, with charges within ±0.8.
+std::vector<PointCharge> random_charges(Index count, const Grid& grid);
+
+struct SumTiming {
+  double seconds;  // for the whole grid
+  double share;    // of the grid that was run; below 1, `seconds` is an estimate
+};
+
+// Runs a growing part from the middle of the grid, until it takes `seconds` or is the whole grid.
+// That part is left in `sum`.
+SumTiming time_part(const Device& device, DirectSum& sum, const SumTask& task, double seconds);
+
+struct BenchResult {
+  SumTiming timing;
+  double evaluations_per_second;
+  std::optional<double> error;
+};
+
+// The median of at least three warm runs. A kernel that would take over 10 s runs on a part.
+BenchResult bench(Device& device, std::span<const PointCharge> charges, const SumTask& task, CpuDevice& checker,
+                  const Progress& progress);
+
+double median(std::vector<double> values);
+
+}  // namespace molvolt

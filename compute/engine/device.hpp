@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "compute/engine/kernel_table.hpp"
+#include "compute/model/dynamics.hpp"
+#include "compute/model/mesh.hpp"
+#include "compute/model/topology.hpp"
+
+namespace molvolt {
+
+enum class Backend : std::uint8_t { cpu, cuda };
+
+constexpr const char* name_of(Backend backend) { return backend == Backend::cpu ? "cpu" : "cuda"; }
+
+using DeviceMemory = std::unique_ptr<void, std::function<void(void*)>>;
+
+// Something that computes, with the memory it computes in. All else in the engine is written
+// against this, and so is the same for the CPU and the GPU.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual Backend backend() const = 0;
+  virtual std::string name() const = 0;
+  virtual Index free_bytes() const = 0;
+  // A job with fewer grid points than this leaves part of the device idle.
+  virtual Index saturating_points() const = 0;
+  // Reciprocal square roots a second, measured now. A CPU has none.
+  virtual std::optional<double> measure_ceiling() = 0;
+
+  virtual DeviceMemory allocate(Index bytes) = 0;
+  // Between host and device memory in any direction. Returns when it is done.
+  virtual void copy(void* to, const void* from, Index bytes) = 0;
+  // Runs `work`, waits for what it started, and returns the seconds on the device's own clock.
+  virtual double timed(const std::function<void()>& work) = 0;
+
+  virtual std::span<const KernelVariant> kernels() const = 0;  // the fastest first
+  virtual std::unique_ptr<Mesher> make_mesher() = 0;
+  // The topology and the clusters must outlive the stepper.
+  virtual std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,
+                                                Solvent solvent) = 0;
+};
+
+}  // namespace molvolt

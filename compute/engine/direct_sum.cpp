@@ -1,0 +1,93 @@
+#include "compute/engine/direct_sum.hpp"
+
+#include <algorithm>
+
+namespace molvolt {
+namespace {
+
+// A launch sums at most this many atoms and adds its result to the map. A float's rounding error
+// then grows with the batch, not with the molecule; and a launch stays short however large that is.
+constexpr Index kAtomsPerBatch = 8192;
+
+}  // namespace
+
+std::vector<PointCharge> centred_charges(const Structure& structure) {
+  const Vec3d centre = centroid(structure.positions);
+  std::vector<PointCharge> charges(structure.atoms.size());
+  for (std::size_t i = 0; i < charges.size(); ++i)
+    charges[i] = point_charge(structure.positions[i] - centre, structure.atoms[i].charge);
+  return charges;
+}
+
+DirectSum::DirectSum(Device& device, std::span<const PointCharge> charges)
+    : device_(device),
+      charge_count_(std::ssize(charges)),
+      charges_(device.allocate(static_cast<Index>(charges.size_bytes()))) {
+  device_.copy(charges_.get(), charges.data(), static_cast<Index>(charges.size_bytes()));
+}
+
+void DirectSum::make_room(const Grid& grid) {
+  if (grid.points() > capacity_) {
+    capacity_ = 0;
+    values_.reset();
+    values_ = device_.allocate(grid.points() * Index{sizeof(float)});
+    capacity_ = grid.points();
+  }
+  grid_ = grid;
+}
+
+Index DirectSum::batch_count() const { return ceil_div(charge_count_, kAtomsPerBatch); }
+
+void DirectSum::launch(const SumTask& task, Index first_plane, Index planes, Index batch) {
+  const Index size = ceil_div(charge_count_, batch_count());
+  const SumJob job{.charges = charges() + batch * size,
+                   .charge_count = std::min(size, charge_count_ - batch * size),
+                   .grid = task.grid.planes(first_plane, planes),
+                   .potential = task.potential,
+                   .values = static_cast<float*>(values_.get()) + task.grid.offset(first_plane, 0, 0),
+                   .accumulate = batch > 0};
+  task.kernel.variant->launch(job, task.kernel.launch);
+}
+
+double DirectSum::sum_at_once(const SumTask& task) {
+  make_room(task.grid);
+  return device_.timed([&] {
+    for (Index batch = 0; batch < batch_count(); ++batch) launch(task, 0, task.grid.shape.x, batch);
+  });
+}
+
+std::optional<double> DirectSum::sum_in_pieces(const SumTask& task, double piece_seconds, const Progress& progress) {
+  make_room(task.grid);
+  const Index all_planes = task.grid.shape.x;
+  const Index least_planes = ceil_div(device_.saturating_points(), task.grid.plane_points());
+  double seconds = 0;
+  for (Index first = 0, planes = least_planes; first < all_planes;) {
+    if (all_planes - first < planes + least_planes) planes = all_planes - first;  // no crumb at the end
+    double last_piece = 0;
+    for (Index batch = 0; batch < batch_count(); ++batch) {
+      last_piece = device_.timed([&] { launch(task, first, planes, batch); });
+      seconds += last_piece;
+      const Index done = first * batch_count() + planes * (batch + 1);
+      const Index all = all_planes * batch_count();
+      if (done < all && !progress(static_cast<double>(done) / static_cast<double>(all))) return std::nullopt;
+    }
+    first += planes;
+    const double growth = std::min(piece_seconds / last_piece, 16.0);
+    planes = std::max(least_planes, static_cast<Index>(static_cast<double>(planes) * growth));
+  }
+  return seconds;
+}
+
+std::vector<PointCharge> DirectSum::download_charges() const {
+  std::vector<PointCharge> result(charge_count_);
+  device_.copy(result.data(), charges(), charge_count_ * Index{sizeof(PointCharge)});
+  return result;
+}
+
+std::vector<float> DirectSum::download_values() const {
+  std::vector<float> result(grid_.points());
+  device_.copy(result.data(), values(), grid_.points() * Index{sizeof(float)});
+  return result;
+}
+
+}  // namespace molvolt

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "compute/engine/device.hpp"
+#include "compute/model/progress.hpp"
+#include "compute/model/structure.hpp"
+
+namespace molvolt {
+
+// The structure's atoms, measured from their centroid.
+std::vector<PointCharge> centred_charges(const Structure& structure);
+
+// What to compute from a set of charges, and how.
+struct SumTask {
+  Grid grid;  // in the charges' frame
+  Potential potential;
+  KernelChoice kernel;
+  bool operator==(const SumTask&) const = default;
+};
+
+// Turns charges into a map by the direct sum. Both stay in the device's memory.
+class DirectSum {
+ public:
+  DirectSum(Device& device, std::span<const PointCharge> charges);
+
+  // The sum functions return the seconds that the kernels took on the device's clock.
+  double sum_at_once(const SumTask& task);
+  // Asks `progress` after each piece of about `piece_seconds`; gives nothing if it says to stop.
+  std::optional<double> sum_in_pieces(const SumTask& task, double piece_seconds, const Progress& progress);
+
+  PointCharge* charges() const { return static_cast<PointCharge*>(charges_.get()); }
+  Index charge_count() const { return charge_count_; }
+  const float* values() const { return static_cast<const float*>(values_.get()); }
+  const Grid& grid() const { return grid_; }  // of the last sum
+
+  std::vector<PointCharge> download_charges() const;
+  std::vector<float> download_values() const;
+
+ private:
+  void make_room(const Grid& grid);
+  Index batch_count() const;
+  void launch(const SumTask& task, Index first_plane, Index planes, Index batch);
+
+  Device& device_;
+  Index charge_count_, capacity_ = 0;
+  DeviceMemory charges_, values_;
+  Grid grid_{};
+};
+
+}  // namespace molvolt

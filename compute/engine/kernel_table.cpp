@@ -1,0 +1,45 @@
+#include "compute/engine/kernel_table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compute/model/errors.hpp"
+
+namespace molvolt {
+
+std::optional<std::string> KernelChoice::obstacle(Model model) const {
+  return variant->obstacle ? variant->obstacle(model, launch) : std::nullopt;
+}
+
+const KernelVariant* find_kernel(std::span<const KernelVariant> table, const std::string& name) {
+  const auto found = std::ranges::find(table, name, &KernelVariant::name);
+  return found == table.end() ? nullptr : &*found;
+}
+
+KernelChoice configure(const KernelVariant& variant, const LaunchSettings& wishes, Model model) {
+  KernelChoice choice = with_defaults(variant);
+  for (const Tunable& tunable : variant.tunables) {
+    const int wish = wishes.*tunable.field;
+    if (wish == 0) continue;
+    if (std::ranges::count(tunable.choices, wish) == 0) {
+      throw UsageError(fmt::format("--{} {}: the {} kernel takes {}", tunable.flag, wish, variant.name,
+                                   fmt::join(tunable.choices, ", ")));
+    }
+    choice.launch.*tunable.field = wish;
+  }
+  if (const auto obstacle = choice.obstacle(model))
+    throw UsageError(fmt::format("the {} kernel cannot run with {}: {}", variant.name, describe(choice), *obstacle));
+  return choice;
+}
+
+std::string describe(const KernelChoice& choice) {
+  std::vector<std::string> parts;
+  parts.reserve(choice.variant->tunables.size());
+  for (const Tunable& tunable : choice.variant->tunables)
+    parts.push_back(fmt::format("{} {}", tunable.flag, choice.launch.*tunable.field));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace molvolt

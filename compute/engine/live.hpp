@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/engine/comparison.hpp"
+#include "compute/engine/direct_sum.hpp"
+#include "compute/engine/simulation.hpp"
+
+// What the window and its worker say to each other: plain values, copied under a lock.
+namespace molvolt {
+
+// The buttons of dynamics. A press counts up, so none is lost between two looks by the worker.
+struct Transport {
+  bool playing = false;
+  int steps = 0, resets = 0, minimisations = 0;
+  bool operator==(const Transport&) const = default;
+};
+
+struct LiveRequest {
+  std::shared_ptr<const Structure> structure;
+  SumTask task;
+  std::optional<IsoLevels> levels;  // nothing for no isosurfaces
+  DynamicsSettings dynamics;
+  Index minimise_first = 0;  // steps, before each run's first
+  Transport transport;
+  bool operator==(const LiveRequest&) const = default;
+};
+
+// The latest measurements of one quantity, oldest first.
+class History {
+ public:
+  struct Sample {
+    double time, seconds;  // since the worker began; measured
+  };
+
+  void add(double time, double seconds);
+  void start_anew() { current_ = 0; }    // what was measured so far stays in the plot, but not in `latest`
+  std::optional<double> latest() const;  // the median of the last few
+  int current_count() const { return current_; }
+  const std::vector<Sample>& samples() const { return samples_; }
+
+ private:
+  std::vector<Sample> samples_;
+  int current_ = 0;
+};
+
+// The chosen device against its rival: the CPU's best where there is a GPU, else another CPU kernel.
+struct Race {
+  History own, rival;
+  std::optional<double> error;  // of the chosen device, against float64
+};
+
+struct LiveStatus {
+  Race kernel, update, step;
+  const KernelVariant* rival_kernel = nullptr;
+  double rival_share = 1;  // of the grid that the rival ran on
+  double evaluations = 0;  // in one map
+  std::optional<double> ceiling;
+
+  std::vector<Observation> energies;  // the latest, oldest first
+  Index steps_taken = 0;              // since the worker began
+
+  const char* activity = nullptr;  // long work that is under way
+  double progress = 0;
+  int problem_count = 0;
+  std::string problem;  // the latest; it has stopped any run
+};
+
+}  // namespace molvolt

@@ -1,0 +1,290 @@
+#include "compute/engine/live_session.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace molvolt {
+namespace {
+
+constexpr double kPieceSeconds = 0.002;   // the GPU is shared with drawing, so work comes in short pieces
+constexpr double kBatchSeconds = 0.001;   // of dynamics; drawing often waits for one, so 3 ms costs 15 % of the frames
+constexpr double kSlowMapSeconds = 0.4;   // a slower map is shown coarse first
+constexpr double kCoarseSeconds = 0.05;   // what the coarse map may take
+constexpr double kPatienceSeconds = 0.1;  // a map is finished within this, even if no longer wanted
+constexpr int kTimingsAtRest = 7;         // of an unchanged map, before the worker sleeps
+constexpr Index kMinimiseSteps = 500;
+constexpr std::size_t kEnergiesKept = 600;
+
+bool same_field(const LiveRequest& a, const LiveRequest& b) {
+  return a.structure == b.structure && a.task.grid == b.task.grid && a.task.potential == b.task.potential;
+}
+
+}  // namespace
+
+LiveSession::LiveSession(Devices& devices, FrameExchange& exchange, Link link)
+    : devices_(devices), exchange_(exchange), link_(std::move(link)) {}
+
+std::optional<double> LiveSession::work() {
+  const auto wants_timing = [&] {
+    const History& timings = status_.kernel.own;
+    return maker_ && timings.current_count() < (timings.latest().value_or(0) > kSlowMapSeconds ? 1 : kTimingsAtRest);
+  };
+  try {
+    adopt(link_.newest_request());
+    if (!maker_) return std::nullopt;
+    run_dynamics();
+    // While atoms move, a map is made when the window can take it, and dynamics has had as much
+    // time as the last map took.
+    const bool due = !playing() || (owed_to_dynamics_ <= 0 && exchange_.has_target());
+    if (due && (atoms_moved_ || map_stale_ || (wants_timing() && clock_.seconds() >= next_timing_))) update_map();
+    if (due && frame_stale_ && !map_stale_) publish(false);
+    finish_comparison();
+    if ((playing() || !compared_) && clock_.seconds() >= next_comparison_ && !comparison_.valid()) start_comparison();
+  } catch (const std::exception& error) {
+    status_.problem =
+        dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory; try a larger spacing" : error.what();
+    ++status_.problem_count;
+    halted_ = request_.transport.playing;
+    done_ = request_.transport;
+    status_.activity = nullptr;
+    link_.report(status_);
+    // A blow-up leaves a good frame to show. After anything else, trying again would fail again.
+    if (dynamic_cast<const BlowUp*>(&error) == nullptr) return std::nullopt;
+    atoms_moved_ = true;
+  }
+  status_.activity = nullptr;
+  link_.report(status_);
+  if (playing() || atoms_moved_ || map_stale_) return 0;
+  if (wants_timing() || !compared_ || comparison_.valid()) return 0.02;
+  return std::nullopt;
+}
+
+void LiveSession::adopt(const LiveRequest& request) {
+  if (!request.structure) return;
+  const LiveRequest old = request_;
+  if (request.structure != old.structure || !maker_) {
+    simulation_.reset();
+    maker_.reset();
+    request_ = request;
+    done_ = request.transport;
+    status_.energies.clear();
+    if (!status_.ceiling) status_.ceiling = devices_.chosen().measure_ceiling();
+    maker_ = std::make_unique<FrameMaker>(devices_.chosen(), request.structure);
+    positions_new_ = true;
+    reset_dynamics();
+  }
+  request_ = request;
+  if (!request.transport.playing) halted_ = false;
+  if (!same_field(request, old)) picture_stale_ = true;
+  if (request.task != old.task || request.structure != old.structure) {
+    map_stale_ = true;
+    const bool same_rival = devices_.has_gpu() || request.task.kernel.variant == old.task.kernel.variant;
+    forget_timings(!same_field(request, old) || !same_rival);
+  }
+  if (request.levels != old.levels) frame_stale_ = true;
+  if (request.transport.resets != done_.resets || request.dynamics.solvent != old.dynamics.solvent ||
+      request.dynamics.timestep_fs != old.dynamics.timestep_fs)
+    reset_dynamics();
+  if (simulation_) simulation_->set_bath(request.dynamics);
+}
+
+void LiveSession::forget_timings(bool of_rival) {
+  for (Race* race : {&status_.kernel, &status_.update}) {
+    race->own.start_anew();
+    if (of_rival) race->rival.start_anew();
+    race->error.reset();
+  }
+  status_.evaluations =
+      static_cast<double>(request_.structure->atoms.size()) * static_cast<double>(request_.task.grid.points());
+  const auto rivals = devices_.cpu().kernels();
+  status_.rival_kernel = request_.task.kernel.variant == &rivals.front() ? &rivals.back() : &rivals.front();
+  ++generation_;
+  compared_ = false;
+  next_comparison_ = clock_.seconds() + kPatienceSeconds;  // a slider may still be moving
+}
+
+void LiveSession::reset_dynamics() {
+  atoms_moved_ = atoms_moved_ || simulation_ != nullptr;
+  simulation_.reset();
+  done_.resets = request_.transport.resets;
+  batch_steps_ = 1;
+  status_.energies.clear();
+  status_.step = {};
+  ++generation_;
+}
+
+Simulation& LiveSession::simulation() {
+  if (!simulation_) {
+    simulation_ = std::make_unique<Simulation>(devices_.chosen(), *request_.structure, request_.dynamics);
+    compared_ = false;
+    if (request_.minimise_first > 0) minimise(request_.minimise_first);
+  }
+  return *simulation_;
+}
+
+void LiveSession::minimise(Index steps) {
+  simulation_->minimise(steps, [&](double done) {
+    const LiveRequest newest = link_.newest_request();
+    return show_progress("Minimising", done) && newest.structure == request_.structure &&
+           newest.transport.resets == done_.resets;
+  });
+  atoms_moved_ = true;
+}
+
+void LiveSession::run_dynamics() {
+  const Transport& asked = request_.transport;
+  if (std::exchange(done_.minimisations, asked.minimisations) != asked.minimisations) {
+    simulation();
+    minimise(kMinimiseSteps);
+  }
+  const Index single_steps = asked.steps - std::exchange(done_.steps, asked.steps);
+  const Index steps = playing() ? batch_steps_ : single_steps;
+  if (steps <= 0) return;
+
+  if (!simulation().last_good_frame()) status_.energies.push_back(simulation_->observe().observation);
+  const double step_seconds = simulation_->advance(steps) / static_cast<double>(steps);
+  status_.steps_taken += steps;
+  status_.step.own.add(clock_.seconds(), step_seconds);
+  atoms_moved_ = true;
+  owed_to_dynamics_ -= step_seconds * static_cast<double>(steps);
+  batch_steps_ = std::clamp<Index>(std::llround(kBatchSeconds / step_seconds), 1, 4 * steps);
+}
+
+void LiveSession::take_positions() {
+  atoms_moved_ = false;
+  picture_stale_ = map_stale_ = positions_new_ = true;
+  if (!simulation_) {
+    const std::vector<PointCharge> charges = centred_charges(*request_.structure);
+    devices_.chosen().copy(maker_->sum().charges(), charges.data(), std::ssize(charges) * Index{sizeof(PointCharge)});
+    return;
+  }
+  simulation_->write_charges(maker_->sum().charges());
+}
+
+void LiveSession::update_map() {
+  if (atoms_moved_ && simulation_ && simulation_->last_good_frame()) {
+    const Observation now = simulation_->observe().observation;
+    if (status_.energies.size() == kEnergiesKept) status_.energies.erase(status_.energies.begin());
+    status_.energies.push_back(now);
+  }
+  const Stopwatch watch;
+  if (atoms_moved_) take_positions();
+  const double taking = watch.seconds();
+
+  map_stale_ = true;
+  Stopwatch summing;
+  std::optional<double> kernel_seconds = sum(request_.task, picture_stale_);
+  if (!kernel_seconds && projected_seconds_ > 0) {
+    SumTask coarse = request_.task;
+    coarse.grid = coarsened(coarse.grid, std::cbrt(projected_seconds_ / kCoarseSeconds));
+    if (!sum(coarse, false) || !publish(true)) return;
+    owed_to_dynamics_ = watch.seconds();
+    if (playing() && status_.kernel.own.current_count() > 0) return;  // the full map waits for a pause
+    summing = {};
+    kernel_seconds = sum(request_.task, false);
+  }
+  if (!kernel_seconds) return;
+  map_stale_ = false;
+  const double summed = taking + summing.seconds();
+  status_.kernel.own.add(clock_.seconds(), *kernel_seconds);
+  if (const auto publishing = publish(false)) status_.update.own.add(clock_.seconds(), summed + *publishing);
+  owed_to_dynamics_ = std::min(summed, kSlowMapSeconds);
+  next_timing_ = clock_.seconds() + std::max(kPatienceSeconds, 2 * summed);
+}
+
+// Gives nothing if the map is no longer wanted, or if it turns out slow; then `projected_seconds_` says how slow.
+std::optional<double> LiveSession::sum(const SumTask& task, bool give_up_if_slow) {
+  constexpr double kEnoughToProject = 0.02;
+  projected_seconds_ = 0;
+  const Stopwatch watch;
+  return maker_->sum().sum_in_pieces(task, kPieceSeconds, [&](double done) {
+    const double elapsed = watch.seconds();
+    if (give_up_if_slow && elapsed > kEnoughToProject && elapsed / done > kSlowMapSeconds) {
+      projected_seconds_ = elapsed / done;
+      return false;
+    }
+    if (elapsed < kPatienceSeconds) return true;
+    const LiveRequest newest = link_.newest_request();
+    return show_progress("Computing the map", done) && newest.structure == request_.structure &&
+           newest.task == request_.task && newest.transport == request_.transport;
+  });
+}
+
+// Returns the seconds that meshing and writing took, without the wait for the window.
+std::optional<double> LiveSession::publish(bool coarse) {
+  const Stopwatch planning;
+  Frame frame = maker_->plan(request_.levels);
+  const double planned = planning.seconds();
+  frame.coarse = coarse;
+  frame.repeat = !picture_stale_ && !frame_stale_;
+  frame.moved = !coarse && std::exchange(positions_new_, false);
+  const std::optional<FrameTarget> target = exchange_.borrow(frame.bytes(), link_.stop);
+  if (!target) return std::nullopt;
+
+  const Stopwatch writing;
+  maker_->write(frame, *target);
+  const double written = writing.seconds();
+  exchange_.publish(std::move(frame));
+  picture_stale_ = false;
+  frame_stale_ = coarse;
+  return planned + written;
+}
+
+void LiveSession::start_comparison() {
+  std::optional<SumSnapshot> sum;
+  if (!map_stale_) {
+    sum = {.charges = maker_->sum().download_charges(),
+           .rival_task = {request_.task.grid, request_.task.potential, with_defaults(*status_.rival_kernel)},
+           .values = maker_->sum().download_values(),
+           .levels = request_.levels};
+    compared_ = true;
+  }
+  std::optional<StepSnapshot> step;
+  if (simulation_ && std::ssize(request_.structure->atoms) <= kMaxComparedAtoms) {
+    if (const auto& frame = simulation_->last_good_frame())
+      step = {request_.structure, simulation_->clusters(), request_.dynamics, *frame, !devices_.has_gpu()};
+  }
+  if (!sum && !step) return;
+  // Beside a GPU the CPU is free. Otherwise the two would slow each other, so they take turns.
+  comparison_ =
+      std::async(devices_.has_gpu() ? std::launch::async : std::launch::deferred,
+                 [&cpu = devices_.cpu(), generation = generation_, sum = std::move(sum), step = std::move(step)] {
+                   const Stopwatch watch;
+                   Comparison result{.generation = generation};
+                   if (sum) result.sum = compare_sum(cpu, *sum);
+                   if (step) result.step = compare_step(cpu, *step);
+                   result.seconds = watch.seconds();
+                   return result;
+                 });
+}
+
+void LiveSession::finish_comparison() {
+  if (!comparison_.valid() || comparison_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) return;
+  const Comparison result = comparison_.get();
+  const double now = clock_.seconds();
+  if (result.generation != generation_) {
+    compared_ = false;
+    return;
+  }
+  next_comparison_ = now + std::max(0.5, 8 * result.seconds);
+  if (result.sum) {
+    status_.kernel.rival.add(now, result.sum->timing.seconds);
+    status_.update.rival.add(now, result.sum->timing.seconds + result.sum->mesh_seconds);
+    status_.kernel.error = result.sum->error;
+    status_.rival_share = result.sum->timing.share;
+  }
+  if (result.step) {
+    status_.step.rival.add(now, result.step->seconds);
+    status_.step.error = result.step->force_error;
+  }
+}
+
+bool LiveSession::show_progress(const char* activity, double done) {
+  status_.activity = activity;
+  status_.progress = done;
+  link_.report(status_);
+  return !link_.stop.stop_requested();
+}
+
+}  // namespace molvolt

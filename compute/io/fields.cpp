@@ -1,0 +1,61 @@
+#include "compute/io/fields.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+
+#include "compute/model/errors.hpp"
+
+namespace molvolt {
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+std::string in_capitals(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return result;
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> fields;
+  for (std::size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(separators, begin);
+    fields.push_back(text.substr(begin, end - begin));
+    begin = text.find_first_not_of(separators, end);
+  }
+  return fields;
+}
+
+std::optional<double> parse_number(std::string_view field) {
+  std::string text(field.starts_with('+') && !field.starts_with("+-") ? field.substr(1) : field);
+  for (char& c : text) c = c == 'D' || c == 'd' ? 'e' : c == ',' ? '.' : c;
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+void read_fortran_numbers(const LineReader& reader, std::size_t width, std::vector<double>& numbers) {
+  for (std::string_view word : split(reader.line())) {
+    const bool only_digits = word.find_first_not_of("-0123456789") == std::string_view::npos;
+    if (const auto number = parse_number(word); number && (word.size() <= width || !only_digits)) {
+      numbers.push_back(*number);
+      continue;
+    }
+    // Fields that touch: all but the first are full.
+    const std::string_view whole = word;
+    for (std::size_t size = (word.size() - 1) % width + 1; !word.empty(); word.remove_prefix(size), size = width) {
+      const auto number = parse_number(word.substr(0, size));
+      if (!number) reader.fail(fmt::format("{} is not a number", excerpt(whole)));
+      numbers.push_back(*number);
+    }
+  }
+}
+
+}  // namespace molvolt

@@ -1,0 +1,63 @@
+#include "compute/io/line_reader.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "compute/model/errors.hpp"
+#include "compute/model/limits.hpp"
+
+namespace molvolt {
+
+void LineReader::Close::operator()(gzFile_s* file) const { gzclose(file); }
+
+LineReader::LineReader(const std::filesystem::path& path)
+    : file_(path.string()), source_(gzopen(path.c_str(), "rb")), buffer_(std::size_t{1} << 16, '\0') {
+  if (!source_) throw InputError(file_, "cannot be opened: " + std::generic_category().message(errno));
+}
+
+bool LineReader::refill() {
+  const int count = gzread(source_.get(), buffer_.data(), static_cast<unsigned>(buffer_.size()));
+  int status = Z_OK;
+  gzerror(source_.get(), &status);
+  if (status == Z_ERRNO) throw InputError(file_, "cannot be read: " + std::generic_category().message(errno));
+  if (status != Z_OK) throw InputError(file_, "the gzip data are damaged or cut off");
+
+  unread_ = std::string_view(buffer_).substr(0, count);
+  if (unread_.find('\0') != std::string_view::npos)
+    throw InputError(file_, "this is not plain text; it is binary, or saved as UTF-16");
+  if (bytes_ == 0 && unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
+  bytes_ += count;
+  if (bytes_ > kMaxTextBytes)
+    throw InputError(file_, fmt::format("the text is over the limit of {} GiB", kMaxTextBytes >> 30));
+  return count > 0;
+}
+
+bool LineReader::next() {
+  line_.clear();
+  ++number_;
+  while (!unread_.empty() || refill()) {
+    if (std::exchange(after_return_, false) && unread_.starts_with('\n')) unread_.remove_prefix(1);
+    const auto* const end = std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
+    line_.append(unread_.begin(), end);
+    if (std::ssize(line_) > kMaxLineBytes) fail(fmt::format("the line is over the limit of {} bytes", kMaxLineBytes));
+    unread_ = {end, unread_.end()};
+    if (unread_.empty()) continue;
+    after_return_ = unread_.front() == '\r';
+    unread_.remove_prefix(1);
+    return true;
+  }
+  if (line_.empty()) --number_;
+  return !line_.empty();
+}
+
+void LineReader::fail(const std::string& what) const {
+  if (number_ == 0) throw InputError(file_, what);
+  throw InputError(file_, number_, what);
+}
+
+}  // namespace molvolt

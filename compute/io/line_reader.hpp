@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "compute/model/vec3.hpp"
+
+struct gzFile_s;
+
+namespace molvolt {
+
+// The lines of a text file, gzipped or not, whatever their line ends.
+class LineReader {
+ public:
+  explicit LineReader(const std::filesystem::path& path);
+
+  bool next();  // false at the end of the file
+  std::string_view line() const { return line_; }
+  Index number() const { return number_; }
+  const std::string& file() const { return file_; }
+
+  [[noreturn]] void fail(const std::string& what) const;  // blames the current line
+
+ private:
+  struct Close {
+    void operator()(gzFile_s* file) const;
+  };
+
+  bool refill();
+
+  std::string file_;
+  std::unique_ptr<gzFile_s, Close> source_;
+  std::string buffer_, line_;
+  std::string_view unread_;
+  Index number_ = 0, bytes_ = 0;
+  bool after_return_ = false;
+};
+
+}  // namespace molvolt

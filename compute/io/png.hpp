@@ -1,0 +1,11 @@
+#pragma once
+
+#include <ostream>
+
+#include "compute/model/image.hpp"
+
+namespace molvolt {
+
+void write_png(std::ostream& out, const Image& image);
+
+}  // namespace molvolt

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+
+#include "compute/model/structure.hpp"
+
+namespace molvolt {
+
+// Atoms, charges and force field. The positions come from another file.
+Structure read_prmtop(const std::filesystem::path& path);
+
+}  // namespace molvolt

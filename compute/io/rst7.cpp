@@ -1,0 +1,111 @@
+// Amber's restart or coordinate file, as text: a title; the number of atoms and perhaps a time; the
+// positions in 6F12.7; perhaps as many velocities; perhaps a box.
+#include "compute/io/rst7.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ostream.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/io/fields.hpp"
+#include "compute/model/errors.hpp"
+#include "compute/model/limits.hpp"
+
+namespace molvolt {
+namespace {
+
+constexpr std::size_t kWidth = 12;
+constexpr double kVelocityUnit = 20.455;  // Å/ps
+
+// The count of a line that holds a count and at most a time and a temperature.
+std::optional<Index> atom_count_on(std::string_view line) {
+  const auto fields = split(line);
+  if (fields.empty() || fields.size() > 3 || fields[0].find_first_not_of("0123456789") != std::string_view::npos ||
+      fields[0].size() > 12 ||
+      !std::ranges::all_of(fields, [](std::string_view f) { return parse_number(f).has_value(); }))
+    return std::nullopt;
+  return std::stoll(std::string(fields[0]));
+}
+
+// Reads up to the line with the count. A title may be missing, may take several lines, or may itself be a number.
+void read_header(LineReader& reader, const Structure& structure) {
+  const Index atoms = std::ssize(structure.atoms);
+  for (int lines = 0; lines < 10 && reader.next();) {
+    if (trimmed(reader.line()).empty()) continue;
+    const std::optional<Index> count = atom_count_on(reader.line());
+    if (count == atoms) return;
+    if (count && reader.number() > 1)
+      reader.fail(fmt::format("the file has {} atoms, but {} has {}", *count, structure.source, atoms));
+    ++lines;
+  }
+  throw InputError(reader.file(), std::min<Index>(2, std::max<Index>(reader.number(), 1)),
+                   "the number of atoms should stand here, after the title; this is not an Amber restart file");
+}
+
+std::vector<Vec3d> vectors_of(std::span<const double> numbers, double scale) {
+  std::vector<Vec3d> vectors;
+  for (std::size_t n = 0; n < numbers.size(); n += 3)
+    vectors.push_back(Vec3d{numbers[n], numbers[n + 1], numbers[n + 2]} * scale);
+  return vectors;
+}
+
+void write_vectors(std::ostream& out, std::span<const Vec3d> vectors, double scale) {
+  for (std::size_t i = 0; i < vectors.size(); ++i) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double value = vectors[i][axis] * scale;
+      // A large value gives up decimals to stay in its field.
+      fmt::print(out, "{:12.{}f}", value, std::abs(value) < 999 ? 7 : 3);
+    }
+    if (i % 2 == 1 || i + 1 == vectors.size()) out << '\n';
+  }
+}
+
+}  // namespace
+
+void read_rst7(const std::filesystem::path& path, Structure& structure) {
+  LineReader reader(path);
+  read_header(reader, structure);
+  const std::size_t each = 3 * structure.atoms.size();
+  std::vector<double> numbers;
+  std::size_t last_decimals = 0;
+  bool last_is_short = false;
+  while (reader.next()) {
+    const std::string_view line = trimmed(reader.line());
+    if (line.empty() || (numbers.empty() && atom_count_on(line) == std::ssize(structure.atoms) && reader.number() == 2))
+      continue;
+    const std::size_t before = numbers.size();
+    read_fortran_numbers(reader, kWidth, numbers);
+    if (std::any_of(numbers.begin() + static_cast<Index>(before), numbers.end(),
+                    [](double v) { return std::abs(v) > kMaxCoordinate; }))
+      reader.fail(fmt::format("a value is past the limit of ±{:.0f}", kMaxCoordinate));
+    if (numbers.size() > 2 * each + 6)
+      reader.fail("there are more numbers than positions, velocities and a box; is this a trajectory?");
+    // In fixed columns, a line that stops inside a field has lost digits.
+    const std::size_t used = reader.line().find_last_not_of(kBlanks) + 1;
+    last_is_short = last_decimals == 7 && used % kWidth != 0 && used / kWidth + 1 == numbers.size() - before;
+    last_decimals = used % kWidth == 0 ? line.size() - line.rfind('.') - 1 : 0;
+  }
+
+  const auto is_box = [](std::size_t count) { return count == 0 || count == 3 || count == 6; };
+  const bool moving = numbers.size() >= 2 * each && is_box(numbers.size() - 2 * each);
+  if (!moving && (numbers.size() < each || !is_box(numbers.size() - each))) {
+    reader.fail(fmt::format("the file ends after {} numbers; {} atoms need {}, or {} with velocities", numbers.size(),
+                            structure.atoms.size(), each, 2 * each));
+  }
+  if (last_is_short) reader.fail("the file ends in the middle of a number");
+  structure.positions = vectors_of(std::span(numbers).first(each), 1);
+  structure.frame_count = 1;
+  // With one or two atoms, velocities and a box are as long as each other. The topology decides.
+  const bool may_be_box = is_box(numbers.size() - each) && structure.topology &&
+                          std::ranges::count(structure.topology->unsupported, "a periodic box") > 0;
+  if (moving && !may_be_box) structure.velocities = vectors_of(std::span(numbers).subspan(each, each), kVelocityUnit);
+}
+
+void write_rst7(std::ostream& out, std::span<const Vec3d> positions, std::span<const Vec3d> velocities, double time) {
+  fmt::print(out, "written by molvolt\n{:6}{:15.7E}\n", positions.size(), time);
+  write_vectors(out, positions, 1);
+  write_vectors(out, velocities, 1 / kVelocityUnit);
+}
+
+}  // namespace molvolt

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+// Elements are atomic numbers; 0 is unknown.
+namespace molvolt {
+
+std::uint8_t element_of_symbol(std::string_view symbol);  // in any letter case
+std::uint8_t element_of_mass(double mass);                // 0 unless an element weighs just that
+std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_name);
+
+const char* element_symbol(std::uint8_t element);
+float covalent_radius(std::uint8_t element);
+float van_der_waals_radius(std::uint8_t element);
+bool is_metal(std::uint8_t element);
+
+}  // namespace molvolt

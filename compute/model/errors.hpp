@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "compute/model/vec3.hpp"
+
+namespace molvolt {
+
+// A file that cannot be used. Reads "FILE:LINE: what", or "FILE: what" where no line is at fault.
+class InputError : public std::runtime_error {
+ public:
+  InputError(const std::string& file, const std::string& what);
+  InputError(const std::string& file, Index line, const std::string& what);
+};
+
+// A setting that makes no sense, whatever the input.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A piece of a user's file, made fit for a message: quoted, short, with no control characters.
+std::string excerpt(std::string_view text);
+
+}  // namespace molvolt

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compute/model/vec3.hpp"
+
+// Input beyond these is refused. docs/files.md lists them for users.
+namespace molvolt {
+
+constexpr Index kMaxAtoms = 10'000'000;  // summed over the frames of a file
+constexpr Index kMaxDynamicsAtoms = 200'000;
+constexpr Index kMaxLineBytes = Index{1} << 16;
+constexpr Index kMaxTextBytes = Index{1} << 32;  // after unpacking
+constexpr double kMaxCoordinate = 1e6;           // Å, of atoms and of grid points
+constexpr double kMaxCharge = 1000;              // e
+constexpr double kMaxRadius = 1000;              // Å
+
+}  // namespace molvolt

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/model/grid.hpp"
+#include "compute/model/potential.hpp"
+#include "compute/model/vec3.hpp"
+
+namespace molvolt {
+
+// An atom as kernels and shaders see it. Its position is measured from the molecule's centroid, so
+// that single precision is as good wherever the file puts the molecule.
+struct alignas(16) PointCharge {
+  float x, y, z, charge;
+  MOLVOLT_HOST_DEVICE Vec3f position() const { return {x, y, z}; }
+};
+
+MOLVOLT_HOST_DEVICE PointCharge point_charge(const Vec3d& position, double charge) {
+  const Vec3f at = position.as<float>();
+  return {at.x, at.y, at.z, static_cast<float>(charge)};
+}
+
+// One launch of a kernel. The pointers are in the memory of the kernel's device.
+struct SumJob {
+  const PointCharge* charges;
+  Index charge_count;
+  Grid grid;  // in the charges' frame
+  Potential potential;
+  float* values;            // kcal/(mol e)
+  bool accumulate = false;  // add to the values instead of replacing them
+
+  MOLVOLT_HOST_DEVICE void store(Index at, float value) const { values[at] = accumulate ? values[at] + value : value; }
+};
+
+// A kernel reads the fields that it lists as tunable; the others are 0.
+struct LaunchSettings {
+  int block_size = 0;
+  int tile_atoms = 0;
+  int points_per_thread = 0;
+  bool operator==(const LaunchSettings&) const = default;
+};
+
+}  // namespace molvolt

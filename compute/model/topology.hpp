@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "compute/model/vec3.hpp"
+
+// The Amber force field of one system, with the parameters resolved for each term.
+namespace molvolt {
+
+struct Bond {  // K (r - r0)²
+  static constexpr int kAtoms = 2;
+  int atom[kAtoms];
+  double stiffness, length;
+  bool to_hydrogen;
+};
+
+struct Angle {  // K (θ - θ0)²
+  static constexpr int kAtoms = 3;
+  int atom[kAtoms];
+  double stiffness, radians;
+};
+
+struct Torsion {  // K (1 + cos(nφ - γ)); impropers too
+  static constexpr int kAtoms = 4;
+  int atom[kAtoms];
+  double height, periodicity, phase;
+};
+
+struct LennardJones {  // A/r¹² - B/r⁶
+  double a, b;
+};
+
+struct Pair14 {  // the ends of a torsion, with the 1-4 scaling applied
+  static constexpr int kAtoms = 2;
+  int atom[kAtoms];
+  double coulomb;  // k qi qj / SCEE
+  LennardJones lennard_jones;
+};
+
+struct Topology {
+  std::vector<double> charges, masses;
+  std::vector<Bond> bonds;
+  std::vector<Angle> angles;
+  std::vector<Torsion> torsions;
+  std::vector<Pair14> pairs14;
+
+  int type_count = 0;
+  std::vector<int> types;
+  std::vector<LennardJones> lennard_jones;   // type_count × type_count
+  std::vector<std::vector<int>> exclusions;  // for each atom, the later atoms it has no plain pair with
+
+  std::vector<double> born_radii, born_screens;  // empty where the file has none
+
+  // What the file asks for that molvolt does not compute. The fields above, bonds and charges
+  // apart, may be incomplete unless this is empty.
+  std::vector<std::string> unsupported;
+
+  int atom_count() const { return static_cast<int>(charges.size()); }
+};
+
+// Atoms joined by constrained bonds, such as a methyl group or a water; or one free atom.
+struct Cluster {
+  static constexpr int kMaxConstraints = 4;
+  struct Constraint {
+    int a, b;  // places in `atom`
+    double length;
+  };
+
+  int atom_count, constraint_count;
+  int atom[kMaxConstraints + 1];
+  double inverse_mass[kMaxConstraints + 1];  // with kAccelerationUnit in it; 0 in unused places
+  Constraint constraint[kMaxConstraints];
+};
+
+}  // namespace molvolt

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "compute/model/potential.hpp"
+#include "compute/model/units.hpp"
+#include "compute/physics/scalar.hpp"
+
+// The formulas that SIMD code needs are .inc files with no guard and no namespace: it must include
+// them again inside each instruction set's namespace, or the compiler cannot inline them.
+namespace molvolt {
+
+// Added to every r² of the sum, so that a grid point on an atom stays finite.
+constexpr double kSoftening = 1e-8;
+
+#include "compute/physics/pair_forces.inc"
+#include "compute/physics/pair_potential.inc"
+
+}  // namespace molvolt

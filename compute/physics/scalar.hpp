@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cmath>
+
+#include "compute/model/host_device.hpp"
+
+// The arithmetic that the formulas are written in, for plain numbers. compute/cpu/pack.inc has the
+// same functions for SIMD vectors.
+namespace molvolt {
+
+MOLVOLT_HOST_DEVICE double inv_sqrt(double x) { return 1 / std::sqrt(x); }
+MOLVOLT_HOST_DEVICE double reciprocal(double x) { return 1 / x; }
+MOLVOLT_HOST_DEVICE double exp_of(double x) { return std::exp(x); }
+MOLVOLT_HOST_DEVICE double log_of(double x) { return std::log(x); }
+MOLVOLT_HOST_DEVICE double abs_of(double x) { return std::fabs(x); }
+MOLVOLT_HOST_DEVICE double larger(double a, double b) { return std::fmax(a, b); }
+
+template <class Real>
+MOLVOLT_HOST_DEVICE Real choose(bool condition, Real yes, Real no) {
+  return condition ? yes : no;
+}
+
+#ifdef __CUDACC__
+// With -ftz=true, each is one instruction of the special-function unit, good to 1 or 2 ulp.
+__device__ __forceinline__ float inv_sqrt(float x) { return rsqrtf(x); }
+__device__ __forceinline__ float reciprocal(float x) { return __fdividef(1.0F, x); }
+__device__ __forceinline__ float exp_of(float x) { return __expf(x); }
+__device__ __forceinline__ float log_of(float x) { return __logf(x); }
+__device__ __forceinline__ float abs_of(float x) { return fabsf(x); }
+__device__ __forceinline__ float larger(float a, float b) { return fmaxf(a, b); }
+#endif
+
+}  // namespace molvolt
