@@ -1,0 +1,6 @@
+# What tools/make-samples takes the samples from.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - ambertools=26.0
+  - openmm=8.6.1
+  - apbs=3.4.1
