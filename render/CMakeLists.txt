@@ -1,0 +1,14 @@
+molvolt_library(molvolt_render
+  SOURCES atom_pass.cpp camera.cpp canvas.cpp gl.cpp headless_context.cpp program.cpp scene_renderer.cpp slice_pass.cpp
+          surface_pass.cpp
+  USES molvolt_model glad::glad glm::glm-header-only
+  PRIVATE molvolt_assets OpenGL::EGL)
+
+molvolt_library(molvolt_interop
+  SOURCES interop/frame_buffers.cpp interop/frame_slot.cpp
+  USES molvolt_render molvolt_engine)
+if(MOLVOLT_CUDA)
+  target_sources(molvolt_interop PRIVATE interop/cuda_route.cpp)
+  target_link_libraries(molvolt_interop PRIVATE molvolt_cuda)
+  target_compile_definitions(molvolt_interop PRIVATE MOLVOLT_WITH_CUDA)
+endif()

@@ -1,0 +1,66 @@
+#include "render/gl.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+namespace molvolt::gl {
+
+void load_functions(GLADloadproc find) {
+  if (gladLoadGLLoader(find) == 0 || GLAD_GL_VERSION_3_3 == 0) throw NoDriver("the driver has no OpenGL 3.3");
+}
+
+std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }
+
+bool renders_in_software() {
+  const std::string name = renderer_name();
+  return name.starts_with("llvmpipe") || name.starts_with("softpipe");
+}
+
+int limit(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  check("asking for a limit");
+  return value;
+}
+
+void check(const char* work, std::source_location where) {
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR) return;
+  throw std::runtime_error(fmt::format(
+      "{}:{}: OpenGL {} while {}", std::filesystem::path(where.file_name()).filename().string(), where.line(),
+      error == GL_OUT_OF_MEMORY ? "ran out of memory" : fmt::format("error {:#x}", error), work));
+}
+
+GLuint create(Kind kind) {
+  GLuint id = 0;
+  switch (kind) {
+    case Kind::buffer: glGenBuffers(1, &id); break;
+    case Kind::texture: glGenTextures(1, &id); break;
+    case Kind::vertex_array: glGenVertexArrays(1, &id); break;
+    case Kind::framebuffer: glGenFramebuffers(1, &id); break;
+    case Kind::renderbuffer: glGenRenderbuffers(1, &id); break;
+    case Kind::program: id = glCreateProgram(); break;
+  }
+  check("creating an object");
+  return id;
+}
+
+void destroy(Kind kind, GLuint id) noexcept {
+  switch (kind) {
+    case Kind::buffer: glDeleteBuffers(1, &id); break;
+    case Kind::texture: glDeleteTextures(1, &id); break;
+    case Kind::vertex_array: glDeleteVertexArrays(1, &id); break;
+    case Kind::framebuffer: glDeleteFramebuffers(1, &id); break;
+    case Kind::renderbuffer: glDeleteRenderbuffers(1, &id); break;
+    case Kind::program: glDeleteProgram(id); break;
+  }
+}
+
+void set_storage(const Buffer& buffer, Index bytes, const void* data, GLenum usage) {
+  glBindBuffer(GL_COPY_WRITE_BUFFER, buffer.id());
+  glBufferData(GL_COPY_WRITE_BUFFER, bytes, data, usage);
+  check("filling a buffer");
+}
+
+}  // namespace molvolt::gl

@@ -1,0 +1,71 @@
+#include "render/interop/frame_buffers.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace molvolt {
+
+GridBudget drawing_budget(Devices& devices) {
+  // The map, two slots, the texture and meshes; and on the host, the copy that is checked and
+  // the slots' staging memory.
+  GridBudget budget = devices.grid_budget(16, 24);
+  budget.max_points = std::min(budget.max_points, static_cast<double>(kMaxMeshedPoints));
+  budget.max_edge = gl::limit(GL_MAX_3D_TEXTURE_SIZE);
+  budget.reason = "drawing with " + budget.reason;
+  return budget;
+}
+
+FrameBuffers::FrameBuffers(Device& device, bool allow_interop)
+    : route_(choose_route(device, allow_interop)), slots_{route_.make_slot(), route_.make_slot()} {
+  glBindTexture(GL_TEXTURE_3D, map_.id());
+  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+    glTexParameteri(GL_TEXTURE_3D, filter, GL_LINEAR);
+  for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
+    glTexParameteri(GL_TEXTURE_3D, axis, GL_CLAMP_TO_EDGE);
+  gl::check("making the map's texture");
+}
+
+FrameTarget FrameBuffers::open(const FrameBytes& bytes) {
+  constexpr Index kLeastBytes = 1 << 16;
+  if (std::exchange(is_open_, false)) slots_[1]->close({});
+  FrameBytes capacity = capacity_;
+  for (int part = 0; part < kFrameParts; ++part) {
+    // A mesh changes size with every frame, so it gets room to spare.
+    const Index wanted = std::max(part >= kVerticesPart ? bytes[part] * 3 / 2 : bytes[part], kLeastBytes);
+    if (capacity[part] < std::max(bytes[part], kLeastBytes)) capacity[part] = wanted;
+  }
+  const FrameTarget target = slots_[1]->open(capacity);
+  capacity_ = capacity;
+  is_open_ = true;
+  return target;
+}
+
+const FrameView& FrameBuffers::show(const Frame& frame) {
+  is_open_ = false;
+  FrameSlot& slot = *slots_[1];
+  slot.close(frame.bytes());
+  update_texture(frame.grid, slot.buffer(kValuesPart));
+  std::swap(slots_[0], slots_[1]);
+  return shown_.emplace(FrameView{.structure = frame.structure,
+                                  .grid = frame.grid,
+                                  .mesh = frame.mesh,
+                                  .atoms = slot.buffer(kAtomsPart),
+                                  .map = map_.id(),
+                                  .vertices = slot.buffer(kVerticesPart),
+                                  .triangles = slot.buffer(kTrianglesPart)});
+}
+
+// From a buffer to a texture is a copy within the GPU.
+void FrameBuffers::update_texture(const Grid& grid, GLuint values) {
+  const Vec3<GLsizei> size = grid.shape.as<GLsizei>();
+  glBindTexture(GL_TEXTURE_3D, map_.id());
+  if (grid.shape != map_shape_)
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_R32F, size.z, size.y, size.x, 0, GL_RED, GL_FLOAT, nullptr);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, values);
+  glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, size.z, size.y, size.x, GL_RED, GL_FLOAT, nullptr);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+  gl::check("copying the map to its texture");
+  map_shape_ = grid.shape;
+}
+
+}  // namespace molvolt

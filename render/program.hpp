@@ -1,0 +1,28 @@
+#pragma once
+
+#include "render/camera.hpp"
+#include "render/gl.hpp"
+
+namespace molvolt::gl {
+
+// Two shaders from the shaders folder, each with common.glsl in front.
+class Program {
+ public:
+  Program(const char* vertex_shader, const char* fragment_shader);
+
+  void use(const Viewpoint& viewpoint) const;
+
+  // For the program in use.
+  void set(const char* name, int value) const { glUniform1i(place(name), value); }
+  void set(const char* name, float value) const { glUniform1f(place(name), value); }
+  void set(const char* name, const glm::vec3& value) const { glUniform3f(place(name), value.x, value.y, value.z); }
+  void set(const char* name, const glm::vec4& value) const {
+    glUniform4f(place(name), value.x, value.y, value.z, value.w);
+  }
+
+ private:
+  GLint place(const char* name) const { return glGetUniformLocation(program_.id(), name); }
+  Object<Kind::program> program_;
+};
+
+}  // namespace molvolt::gl

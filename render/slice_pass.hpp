@@ -1,0 +1,21 @@
+#pragma once
+
+#include "render/frame_view.hpp"
+#include "render/look.hpp"
+#include "render/program.hpp"
+
+namespace molvolt {
+
+// The slice's plane as (normal, offset), with the viewer on its positive side.
+glm::vec4 slice_plane(const Grid& grid, const Look& look, const Viewpoint& viewpoint);
+
+class SlicePass {
+ public:
+  void draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint) const;
+
+ private:
+  gl::Program program_{"slice.vert", "slice.frag"};
+  gl::VertexArray no_attributes_;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,28 @@
+// Put in front of every shader.
+#version 330 core
+
+uniform mat4 view;
+uniform mat4 projection;
+
+// Two triangles' worth of vertices give the corners of a square from -1 to 1.
+vec2 square_corner(int vertex) {
+  const vec2 corners[6] = vec2[](vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1));
+  return corners[vertex % 6];
+}
+
+// A key light over the viewer's left shoulder, and a soft one from the viewer. `normal` is in view space.
+vec3 lit(vec3 colour, vec3 normal, float gloss) {
+  const vec3 key = vec3(-0.38, 0.52, 0.765);
+  const vec3 halfway = vec3(-0.202, 0.277, 0.939);
+  float diffuse = 0.22 + 0.55 * max(dot(normal, key), 0.0) + 0.28 * max(normal.z, 0.0);
+  float highlight = max(dot(normal, halfway), 0.0);
+  highlight *= highlight;
+  highlight *= highlight;
+  highlight *= highlight;
+  highlight *= highlight;
+  return colour * diffuse + gloss * highlight * highlight;
+}
+
+float depth_at(float view_z) {
+  return 0.5 - 0.5 * (projection[2][2] * view_z + projection[3][2]) / view_z;
+}
