@@ -1,0 +1,28 @@
+molvolt_library(molvolt_state
+  SOURCES state/molecule.cpp state/settings.cpp state/workspace.cpp
+  USES molvolt_engine molvolt_io glm::glm-header-only
+  PRIVATE molvolt_assets)
+
+molvolt_library(molvolt_panels
+  SOURCES panels/display_panel.cpp panels/dynamics_panel.cpp panels/field_panel.cpp panels/file_panel.cpp
+          panels/kernel_panel.cpp panels/status_bar.cpp panels/timing_panel.cpp panels/widgets.cpp
+  USES molvolt_state imgui::imgui implot::implot)
+
+molvolt_library(molvolt_gui
+  SOURCES gui/layout.cpp gui/legend.cpp gui/open_dialog.cpp gui/overlay.cpp gui/scene_view.cpp gui/software_gl.cpp
+          gui/still.cpp gui/viewer.cpp gui/window.cpp
+  USES molvolt_panels molvolt_interop
+  PRIVATE molvolt_assets glfw)
+
+molvolt_library(molvolt_cli
+  SOURCES cli/bench.cpp cli/command_line.cpp cli/common.cpp cli/energy.cpp cli/info.cpp cli/map.cpp cli/md.cpp
+          cli/progress_bar.cpp cli/render.cpp cli/window.cpp
+  USES molvolt_gui
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
+# Nothing here is hot, and optimising CLI11 and JSON would double the time to a first picture.
+target_compile_options(molvolt_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(molvolt main.cpp)
+target_link_libraries(molvolt PRIVATE molvolt_cli)
+molvolt_warnings(molvolt)

@@ -1,0 +1,243 @@
+// Every command and flag. This is the only file that sees CLI11, which is slow to compile.
+#include "app/cli/command_line.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cmath>
+
+#include "app/cli/options.hpp"
+#include "compute/io/fields.hpp"
+#include "compute/model/errors.hpp"
+#include "compute/model/limits.hpp"
+
+namespace molvolt::cli {
+namespace {
+
+// Unlike CLI::Range, this refuses NaN.
+CLI::Validator within(double least, double most) {
+  return {[=](const std::string& text) {
+            const auto value = parse_number(text);
+            if (value && *value >= least && *value <= most) return std::string();
+            return fmt::format("{} is not a number from {:.10g} to {:.10g}", excerpt(text), least, most);
+          },
+          ""};
+}
+
+template <class Number>
+CLI::Option* add_number(CLI::App& app, const char* flag, Number& value, double least, double most, const char* help) {
+  return app.add_option(flag, value, help)->check(within(least, most));
+}
+
+// For a table whose rows have a value and a name.
+template <class Table, class Value>
+void add_choice(CLI::App& app, const char* flag, const Table& table, Value& value, const char* help) {
+  std::vector<std::string> names;
+  std::string current;
+  for (const auto& row : table) {
+    names.emplace_back(row.name);
+    if (row.value == value) current = row.name;
+  }
+  const auto set = [&table, &value](const std::string& name) {
+    for (const auto& row : table)
+      if (name == row.name) value = row.value;
+  };
+  app.add_option_function<std::string>(flag, set, help)
+      ->transform(CLI::IsMember(names, CLI::ignore_case))
+      ->default_str(current)
+      ->type_name("");
+}
+
+void add_device_options(CLI::App& app, Options& options) {
+  static constexpr std::array<Choice<std::optional<Backend>>, 3> kBackends{
+      {{std::nullopt, "auto"}, {Backend::cpu, name_of(Backend::cpu)}, {Backend::cuda, name_of(Backend::cuda)}}};
+  app.option_defaults()->group("Device");
+  add_choice(app, "--backend", kBackends, options.backend, "Where to compute; auto takes the GPU if there is one");
+  add_number(app, "--threads", options.threads, 1, 1024, "CPU threads (default: all cores)");
+}
+
+void add_kernel_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Device");
+  app.add_option("--kernel", options.kernel, "cuda: tuned or gather; cpu: simd or reference (default: the fastest)");
+  add_number(app, "--block-size", options.launch.block_size, 1, 1e6, "Threads in a block; on the CPU, rows in a task");
+  add_number(app, "--tile-atoms", options.launch.tile_atoms, 1, 1e6, "Atoms staged at a time");
+  add_number(app, "--points-per-thread", options.launch.points_per_thread, 1, 1e6,
+             "Grid points that a thread or SIMD lane keeps in registers");
+}
+
+void add_field_options(CLI::App& app, Options& options) {
+  PotentialSettings& potential = options.settings.potential;
+  GridSettings& grid = options.settings.grid;
+  app.option_defaults()->group("Field");
+  add_choice(app, "--model", kModels, potential.model, "k q/r, k q/(4 r²), or k q exp(-κr)/(78.5 r)");
+  add_number(app, "--dielectric", potential.dielectric, 0.01, 1e4, "In place of the model's 1, 4 or 78.5");
+  add_number(app, "--salt", potential.salt_molar, 0, 20, "Ionic strength in mol/L, for debye")->capture_default_str();
+  add_number(app, "--map-temperature", potential.temperature, 1, 1e4, "In K, for debye and for kT/e")
+      ->capture_default_str();
+  add_choice(app, "--units", kUnits, potential.unit, "Of the potential");
+  app.add_option("--method", "How to sum; both mean the direct sum")->check(CLI::IsMember({"auto", "direct"}));
+  add_number(app, "--spacing", grid.spacing, 1e-3, 1e4, "Between grid points, in Å")->capture_default_str();
+  CLI::Option* padding = add_number(app, "--padding", grid.padding, 0, 1e5, "From the atoms to the grid's sides, in Å")
+                             ->capture_default_str();
+  CLI::Option* shape = app.add_option_function<std::array<Index, 3>>(
+      "--shape", [&grid](const std::array<Index, 3>& n) { grid.shape = {n[0], n[1], n[2]}; },
+      "Points along x, y and z, in place of --padding");
+  shape->check(within(1, 1e9))->excludes(padding)->type_name("NX NY NZ");
+  app.add_option_function<std::array<double, 3>>(
+         "--origin", [&grid](const std::array<double, 3>& x) { grid.origin = {x[0], x[1], x[2]}; },
+         "The first point, with --shape (default: centred on the molecule)")
+      ->check(within(-kMaxCoordinate, kMaxCoordinate))
+      ->needs(shape)
+      ->type_name("X Y Z");
+}
+
+void add_solvent_option(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Dynamics");
+  add_choice(app, "--solvent", kSolvents, options.settings.dynamics.solvent, "None, or implicit water");
+}
+
+void add_dynamics_options(CLI::App& app, Options& options) {
+  DynamicsSettings& dynamics = options.settings.dynamics;
+  add_solvent_option(app, options);
+  add_number(app, "--minimize", options.settings.minimise_first, 0, 1e9, "Steps of minimisation before dynamics");
+  add_number(app, "--timestep", dynamics.timestep_fs, 1e-3, 100, "In fs")->capture_default_str();
+  add_choice(app, "--thermostat", kThermostats, dynamics.thermostat, "Langevin dynamics, or constant energy");
+  add_number(app, "--temperature", dynamics.temperature, 0, 1e5, "In K, of the thermostat and of the first velocities")
+      ->capture_default_str();
+  add_number(app, "--friction", dynamics.friction, 0, 1e6, "In 1/ps")->capture_default_str();
+  add_number(app, "--seed", dynamics.seed, 0, 0x1p64, "Of the first velocities and the thermostat's noise")
+      ->capture_default_str();
+}
+
+void add_picture_options(CLI::App& app, Options& options) {
+  app.option_defaults()->group("Picture");
+  app.add_option_function<std::array<int, 2>>(
+         "--size", [&](const std::array<int, 2>& size) { options.viewer.size = {size[0], size[1]}; },
+         "In pixels (default: 1600 900)")
+      ->check(within(16, 16384))
+      ->type_name("W H");
+  add_number(app, "--level", options.level, 1e-9, 1e9,
+             "Of the ± isosurfaces, in --units (default: 1 kT/e in debye, 2 in distance, more in vacuum)");
+  const auto show = [&look = options.settings.look](const std::string& list) {
+    look.atoms = look.isosurface = look.slice = false;
+    for (const std::string_view word : split(list, ", ")) {
+      const std::string name = in_capitals(word);
+      bool* shown = name == "ATOMS"        ? &look.atoms
+                    : name == "ISOSURFACE" ? &look.isosurface
+                    : name == "SLICE"      ? &look.slice
+                                           : nullptr;
+      if (shown == nullptr)
+        throw UsageError(fmt::format("--show: {} is not atoms, isosurface or slice", excerpt(word)));
+      *shown = true;
+    }
+  };
+  app.add_option_function<std::string>("--show", show, "Any of atoms,isosurface,slice (default: all three)")
+      ->type_name("LIST");
+  app.add_flag_callback(
+      "--no-interop", [&] { options.viewer.allow_interop = false; }, "Copy from CUDA to OpenGL through host memory");
+}
+
+void define_window(CLI::App& app, Options& options) {
+  app.add_flag("--play", options.settings.transport.playing, "Start dynamics");
+  app.add_flag("--spin", options.viewer.spin, "Turn the camera");
+  add_number(app, "--quit-after", options.viewer.quit_after, 0, 1e9, "Close this many seconds after the first map");
+  app.add_option("--screenshot", options.screenshot, "Write the whole window to this PNG file when it closes");
+  for (const auto add :
+       {add_field_options, add_dynamics_options, add_picture_options, add_device_options, add_kernel_options})
+    add(app, options);
+}
+
+void define_map(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "The map to write, as .dx")->required();
+  for (const auto add : {add_field_options, add_device_options, add_kernel_options}) add(app, options);
+}
+
+void define_energy(CLI::App& app, Options& options) {
+  for (const auto add : {add_solvent_option, add_device_options}) add(app, options);
+}
+
+void define_md(CLI::App& app, Options& options) {
+  add_number(app, "--steps", options.steps, 0, 1e12, "Time steps to take")->capture_default_str();
+  add_number(app, "--every", options.every, 1, 1e12, "Steps between rows of the log")->capture_default_str();
+  app.add_option("--log", options.log, "Write energies and temperature to this CSV file");
+  app.add_option("-o,--output", options.output, "Write the last positions and velocities to this .rst7 file");
+  for (const auto add : {add_dynamics_options, add_device_options}) add(app, options);
+}
+
+void define_render(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "The picture to write, as .png")->required();
+  for (const auto add : {add_field_options, add_picture_options, add_device_options, add_kernel_options})
+    add(app, options);
+}
+
+void define_bench(CLI::App& app, Options& options) {
+  options.settings.potential.model = Model::vacuum;
+  add_number(app, "--random-atoms", options.random_atoms, 1, kMaxAtoms, "Seeded random charges in place of a file")
+      ->excludes("FILE");
+  for (const auto add : {add_field_options, add_device_options, add_kernel_options}) add(app, options);
+  app.get_option("--kernel")->description("A kernel's name, or all (default: the fastest of each back end)");
+  app.get_option("--backend")->description("auto runs all that are there");
+}
+
+struct Command {
+  const char* name;  // empty for the window
+  const char* summary;
+  bool needs_files;
+  void (*define)(CLI::App&, Options&);
+  void (*run)(const Options&);
+};
+
+constexpr std::array<Command, 7> kCommands{{
+    {"", "", false, define_window, run_window},
+    {"info", "Say what a file holds", true, [](CLI::App&, Options&) {}, run_info},
+    {"map", "Write the potential on a grid", true, define_map, run_map},
+    {"energy", "Evaluate an Amber topology's energy and forces", true, define_energy, run_energy},
+    {"md", "Run molecular dynamics", true, define_md, run_md},
+    {"render", "Draw the window's picture without a display", false, define_render, run_render},
+    {"bench", "Time the kernels of the direct sum", false, define_bench, run_bench},
+}};
+
+}  // namespace
+
+void run(int argc, char** argv) {
+  CLI::App program("molvolt shows a molecule's electric field, live. With no command, it opens the window.", "molvolt");
+  program.set_version_flag("--version", "molvolt " MOLVOLT_VERSION);
+  program.require_subcommand(0, 1);
+  program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+
+  std::array<Options, kCommands.size()> options;
+  std::array<CLI::App*, kCommands.size()> apps{};
+  for (std::size_t n = 0; n < kCommands.size(); ++n) {
+    CLI::App& app =
+        *(apps[n] =
+              n == 0 ? &program : program.add_subcommand(kCommands[n].name, kCommands[n].summary)->group("Commands"));
+    app.option_defaults()->group("Options")->take_last();
+    app.add_option("FILE", options[n].files,
+                   kCommands[n].needs_files
+                       ? "A PQR file, or an Amber topology and its coordinates"
+                       : "A PQR file, or an Amber topology and its coordinates (default: a sample)")
+        ->required(kCommands[n].needs_files)
+        ->take_all()
+        ->type_name("");
+    app.add_flag("--json", options[n].json, "Print the result as one JSON object");
+    kCommands[n].define(app, options[n]);
+  }
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what());
+  }
+  const auto chosen = std::find_if(apps.rbegin(), apps.rend(), [](const CLI::App* app) { return app->parsed(); });
+  const auto n = apps.rend() - chosen - 1;
+  if (n > 0 && !program.parse_order().empty())
+    throw UsageError(fmt::format("files and options go after the command: molvolt {} ...", kCommands[n].name));
+  kCommands[n].run(options[n]);
+}
+
+}  // namespace molvolt::cli

@@ -1,0 +1,31 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/common.hpp"
+#include "compute/engine/simulation.hpp"
+#include "compute/io/formats.hpp"
+
+namespace molvolt::cli {
+
+void run_energy(const Options& options) {
+  const Structure structure = read_positioned(options.files);
+  Devices devices(options.backend, options.threads);
+  tell_device(devices, options);
+  const Solvent solvent = options.settings.dynamics.solvent;
+  const auto [energy, forces] = evaluate_forces(devices.chosen(), structure, solvent);
+
+  Json terms{
+      {"bond", energy.bond}, {"angle", energy.angle}, {"torsion", energy.torsion}, {"nonbonded", energy.nonbonded}};
+  if (solvent == Solvent::obc2) terms["gb"] = energy.gb;
+  terms["total"] = energy.total();
+  if (!options.json) {
+    for (const auto& [name, value] : terms.items()) fmt::print("{:<10}{:16.4f} kcal/mol\n", name, value.get<double>());
+    return;
+  }
+  Json list = Json::array();
+  for (const Vec3d& force : forces) list.push_back(to_json(force));
+  print_json({{"energy", terms}, {"forces", list}});
+}
+
+}  // namespace molvolt::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/gui/viewer.hpp"
+#include "app/state/settings.hpp"
+#include "compute/engine/device.hpp"
+
+namespace molvolt::cli {
+
+// What the command line said. Each command reads the fields of its own flags.
+struct Options {
+  std::vector<std::filesystem::path> files;
+  std::filesystem::path output, log, screenshot;
+  bool json = false;
+
+  std::optional<Backend> backend;
+  int threads = 0;
+  std::string kernel;
+  LaunchSettings launch;
+
+  Settings settings;
+  std::optional<double> level;  // in the chosen unit
+  ViewerOptions viewer;
+
+  Index steps = 5000, every = 500;
+  Index random_atoms = 0;
+};
+
+void run_window(const Options& options);
+void run_info(const Options& options);
+void run_map(const Options& options);
+void run_energy(const Options& options);
+void run_md(const Options& options);
+void run_render(const Options& options);
+void run_bench(const Options& options);
+
+}  // namespace molvolt::cli

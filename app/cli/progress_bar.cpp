@@ -1,0 +1,34 @@
+#include "app/cli/progress_bar.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+
+namespace molvolt::cli {
+
+ProgressBar::~ProgressBar() {
+  if (on_screen_) std::fputs("\r\033[K", stderr);
+}
+
+void ProgressBar::show(double done) {
+  const double elapsed = watch_.seconds();
+  if (elapsed < next_time_ || done <= 0) return;
+  constexpr int kWidth = 30;
+  const std::string bar =
+      fmt::format("{} [{:<{}}] {:3.0f} %, about {:.0f} s left", label_,
+                  std::string(static_cast<int>(done * kWidth), '#'), kWidth, 100 * done, elapsed * (1 - done) / done);
+  on_screen_ = isatty(STDERR_FILENO) == 1;
+  fmt::print(stderr, "{}{}{}", on_screen_ ? "\r" : "", bar, on_screen_ ? "\033[K" : "\n");
+  next_time_ = on_screen_ ? elapsed + 0.1 : std::max(elapsed + 5, 1.25 * elapsed);
+}
+
+Progress ProgressBar::callback() {
+  return [this](double done) {
+    show(done);
+    return true;
+  };
+}
+
+}  // namespace molvolt::cli

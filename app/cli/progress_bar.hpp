@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "compute/model/progress.hpp"
+
+namespace molvolt::cli {
+
+// On standard error, once the work has turned out long: a bar on a terminal, else a line now and then.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::string label) : label_(std::move(label)) {}
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(double done);
+  Progress callback();
+
+ private:
+  std::string label_;
+  Stopwatch watch_;
+  double next_time_ = 0.5;
+  bool on_screen_ = false;
+};
+
+}  // namespace molvolt::cli

@@ -1,0 +1,56 @@
+#include "app/gui/window.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/common.hpp"
+#include "compute/io/output_file.hpp"
+#include "compute/io/png.hpp"
+#include "compute/model/errors.hpp"
+
+namespace molvolt::cli {
+namespace {
+
+void open_window(const Options& options) {
+  if (!options.screenshot.empty()) check_output("--screenshot", options.screenshot, ".png");
+  Window::require_display();
+  const Molecule molecule = open_molecule(options);
+  if (const auto obstacle = dynamics_obstacle(*molecule, options.settings.dynamics.solvent);
+      obstacle && options.settings.transport.playing)
+    throw InputError(molecule->source, "cannot play: " + *obstacle);
+  Devices devices(options.backend, options.threads);
+  tell_device(devices, options);
+
+  const ViewerReport report =
+      run_viewer(devices, molecule, picture_settings(options, devices.chosen(), *molecule), options.viewer);
+  if (!options.screenshot.empty())
+    write_file(options.screenshot, [&](std::ostream& out) { write_png(out, report.last_picture); });
+  if (!options.json) return;
+  print_json({{"frames_per_second", report.rates.frames_per_second},
+              {"slowest_frame_ms", 1e3 * report.rates.slowest_frame_seconds},
+              {"maps_per_second", report.rates.maps_per_second},
+              {"triangles", report.rates.mean_triangles},
+              {"steps_per_second", report.rates.steps_per_second},
+              {"interop", report.interop}});
+}
+
+}  // namespace
+
+void run_window(const Options& options) {
+  try {
+    open_window(options);
+  } catch (const NoDisplay& error) {
+    const char* picture = std::getenv("MOLVOLT_PICTURE");  // set by ./run
+    if (picture == nullptr)
+      throw NoDisplay(
+          fmt::format("there is no display to open a window on ({}); molvolt render draws without one", error.what()));
+    tell("there is no display, so the picture goes to a file");
+    Options still = options;
+    still.output = options.screenshot.empty() ? picture : options.screenshot;
+    run_render(still);
+  }
+}
+
+}  // namespace molvolt::cli

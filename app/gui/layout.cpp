@@ -1,0 +1,95 @@
+#include "app/gui/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/panels/widgets.hpp"
+
+namespace molvolt {
+namespace {
+
+using ui::em;
+
+constexpr ImGuiWindowFlags kFixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                                    ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_NoBringToFrontOnFocus;
+
+template <class Contents>
+void fixed_window(const char* id, const Area& area, ImGuiWindowFlags flags, Contents contents) {
+  ImGui::SetNextWindowPos(area.top_left);
+  ImGui::SetNextWindowSize({area.bottom_right.x - area.top_left.x, area.bottom_right.y - area.top_left.y});
+  if (ImGui::Begin(id, nullptr, kFixed | flags)) contents();
+  ImGui::End();
+}
+
+void message_box(Workspace& workspace, const Area& picture) {
+  if (workspace.message().empty()) return;
+  const float width = std::min(em(34), picture.bottom_right.x - picture.top_left.x);
+  ImGui::SetNextWindowPos({(picture.top_left.x + picture.bottom_right.x) / 2, picture.top_left.y + em(5.5F)},
+                          ImGuiCond_Always, {0.5F, 0});
+  ImGui::SetNextWindowSize({width, 0});
+  ImGui::PushStyleColor(ImGuiCol_Border, ui::kWarning);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
+  if (ImGui::Begin("message", nullptr,
+                   ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing)) {
+    ui::text(workspace.message(), ui::kWarning);
+    if (ui::button("Dismiss", 0, "Close this message (Escape).") || ImGui::IsKeyPressed(ImGuiKey_Escape))
+      workspace.dismiss_message();
+  }
+  ImGui::End();
+  ImGui::PopStyleVar(2);
+  ImGui::PopStyleColor();
+}
+
+}  // namespace
+
+Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line) {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const float floor = std::round(size.y - em(1) - 2 * ImGui::GetStyle().WindowPadding.y);
+  const Area picture{{std::round(em(19.5F)), 0}, {std::round(size.x - em(21)), floor}};
+  Settings settings = workspace.settings();
+  ui::FileChoice file;
+
+  fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
+    file = ui::file_panel(workspace.structure());
+    ui::dynamics_panel(settings, workspace.structure(), status);
+    ui::field_panel(settings, workspace.grid());
+    ui::display_panel(settings);
+  });
+  fixed_window("computed", {{picture.bottom_right.x, 0}, {size.x, floor}}, 0, [&] {
+    ui::kernel_panel(settings.kernel, kernels_, settings.potential.model);
+    ui::timing_panel(status, settings.kernel, contestants_);
+  });
+  fixed_window("status", {{0, floor}, size}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
+               [&] { ui::status_bar(status_line); });
+  message_box(workspace, picture);
+
+  if (!ImGui::GetIO().WantCaptureKeyboard) {
+    if (ImGui::IsKeyPressed(ImGuiKey_Space, false)) settings.transport.playing = !settings.transport.playing;
+    file.browse |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_O);
+  }
+  workspace.change(settings);
+  if (file.sample != nullptr) workspace.open(*file.sample);
+  if (file.browse) dialog_.open();
+  if (auto paths = dialog_.draw(); !paths.empty()) workspace.open(std::move(paths));
+  return picture;
+}
+
+bool steer(Camera& camera, const Area& picture, const Grid& grid) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantCaptureMouse) return false;
+  const glm::vec2 movement =
+      glm::vec2(io.MouseDelta.x, io.MouseDelta.y) / std::max(picture.bottom_right.y - picture.top_left.y, 1.0F);
+  const bool left = ImGui::IsMouseDragging(ImGuiMouseButton_Left, 0);
+  const bool panning = (left && io.KeyShift) || ImGui::IsMouseDragging(ImGuiMouseButton_Right, 0) ||
+                       ImGui::IsMouseDragging(ImGuiMouseButton_Middle, 0);
+  // The frame of the press also holds the pointer's way to that spot.
+  const bool just_pressed = std::ranges::any_of(io.MouseClicked, std::identity{});
+  if (panning && !just_pressed) camera.pan(movement);
+  if (left && !panning && !just_pressed) camera.orbit(movement);
+  camera.zoom(std::pow(1.12F, io.MouseWheel));
+  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) camera = Camera::framing(grid);
+  return left || panning;
+}
+
+}  // namespace molvolt

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <span>
+
+#include "app/gui/open_dialog.hpp"
+#include "app/panels/panels.hpp"
+#include "app/state/workspace.hpp"
+#include "render/camera.hpp"
+
+namespace molvolt {
+
+struct Area {
+  ImVec2 top_left, bottom_right;
+};
+
+// Places the panels round the picture, and passes what the user does in them to the workspace.
+class Layout {
+ public:
+  Layout(std::span<const KernelVariant> kernels, ui::Contestants contestants)
+      : kernels_(kernels), contestants_(std::move(contestants)) {}
+
+  // Returns what is left for the picture.
+  Area draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line);
+
+ private:
+  std::span<const KernelVariant> kernels_;
+  ui::Contestants contestants_;
+  OpenDialog dialog_;
+};
+
+// Orbits, pans and zooms with the mouse over the picture. Returns whether a button is dragging.
+bool steer(Camera& camera, const Area& picture, const Grid& grid);
+
+}  // namespace molvolt

@@ -1,0 +1,80 @@
+#include "app/gui/legend.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/panels/widgets.hpp"
+#include "app/state/molecule.hpp"
+
+namespace molvolt {
+namespace {
+
+using ui::em;
+
+constexpr ImU32 kInk = IM_COL32(236, 238, 243, 255);
+
+ImU32 packed(const glm::vec3& colour, float alpha = 1) {
+  return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, alpha});
+}
+
+void centred_text(ImDrawList& list, float x, float y, const std::string& words) {
+  list.AddText({std::round(x - ImGui::CalcTextSize(words.c_str()).x / 2), std::round(y)}, kInk, words.c_str());
+}
+
+// Three digits at most, and never an exponent for a usual value.
+std::string number(double value) {
+  if (value == 0) return "0";
+  return std::abs(value) >= 100 ? fmt::format("{:+.0f}", value) : fmt::format("{:+.3g}", value);
+}
+
+void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, float half_width) {
+  const float top = centre.y - em(0.4F);
+  const float bottom = centre.y + em(0.4F);
+  const ImU32 zero = packed(kZeroColour);
+  for (const auto& [side, colour] : {std::pair(-1.0F, kNegativeColour), std::pair(1.0F, kPositiveColour)})
+    list.AddRectFilledMultiColor({centre.x, top}, {centre.x + side * half_width, bottom}, zero, packed(colour),
+                                 packed(colour), zero);
+  for (int tick = -kContoursPerSide; tick <= kContoursPerSide; ++tick) {
+    const float share = static_cast<float>(tick) / kContoursPerSide;
+    const float x = centre.x + share * half_width;
+    list.AddLine({x, bottom}, {x, bottom + em(0.25F)}, kInk);
+    if (tick % kContoursPerSide == 0)
+      centred_text(list, x, bottom + em(0.3F),
+                   number(share * settings.look.slice_range * settings.potential.units_per_kcal()));
+  }
+}
+
+}  // namespace
+
+void draw_legend(const Structure& structure, const Settings& settings, ImVec2 top_left, ImVec2 bottom_right) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.PushClipRect(top_left, bottom_right);
+  const char* unit = info(settings.potential.unit).name;
+  const double scale = settings.potential.units_per_kcal();
+
+  std::string model = "Model: " + describe(settings.potential);
+  if (settings.look.isosurface)
+    model += fmt::format("\nIsosurfaces at {} and {} {}", number(settings.levels.negative * scale),
+                         number(settings.levels.positive * scale), unit);
+  const std::string title = title_of(structure);
+  const ImVec2 corner{top_left.x + em(0.9F), top_left.y + em(0.7F)};
+  const ImVec2 model_size = ImGui::CalcTextSize(model.c_str());
+  const float width = std::max(model_size.x, 1.4F * ImGui::CalcTextSize(title.c_str()).x);
+  const ImU32 backdrop = packed(kBackgroundColour, 0.8F);
+  list.AddRectFilled({corner.x - em(0.5F), corner.y - em(0.3F)},
+                     {corner.x + width + em(0.5F), corner.y + em(2) + model_size.y}, backdrop, em(0.4F));
+  list.AddText(ImGui::GetFont(), em(1.4F), corner, kInk, title.c_str());
+  list.AddText({corner.x, corner.y + em(1.65F)}, ImGui::GetColorU32(ui::kQuiet), model.c_str());
+
+  const float half_width = std::min(em(10), 0.36F * (bottom_right.x - top_left.x));
+  const ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};
+  list.AddRectFilled({centre.x - half_width - em(1.8F), centre.y - em(2)},
+                     {centre.x + half_width + em(1.8F), centre.y + em(2)}, backdrop, em(0.4F));
+  centred_text(list, centre.x, centre.y - em(1.7F), fmt::format("Potential ({})", unit));
+  draw_colour_bar(list, settings, centre, half_width);
+  list.PopClipRect();
+}
+
+}  // namespace molvolt

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace molvolt {
+
+// A file chooser that lists folders and the files that molvolt reads.
+class OpenDialog {
+ public:
+  void open();
+  // Returns the files when the user has chosen some.
+  std::vector<std::filesystem::path> draw();
+
+ private:
+  struct Entry {
+    std::string name;
+    bool is_folder;
+    bool selected = false;
+  };
+
+  void enter(const std::filesystem::path& folder);
+  bool draw_entries();  // true on a double click of a file
+  std::vector<std::filesystem::path> chosen_files();
+
+  std::filesystem::path folder_;
+  std::vector<Entry> entries_;
+  std::string typed_, problem_;
+  bool opening_ = false;
+};
+
+}  // namespace molvolt

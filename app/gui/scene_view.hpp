@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "compute/engine/frame_exchange.hpp"
+#include "compute/model/progress.hpp"
+#include "render/interop/frame_buffers.hpp"
+#include "render/scene_renderer.hpp"
+
+namespace molvolt {
+
+// The picture in the middle of the window: takes the worker's frames, and draws them when they or
+// the shot change. A software driver draws a part in each turn of the window's loop, so that the
+// controls stay alive, and smooths edges only at rest.
+class SceneView {
+ public:
+  SceneView(Device& device, bool allow_interop, FrameExchange& exchange);
+
+  // Takes the next frame, if there is one and the last is drawn. Returns whether it did.
+  bool collect();
+  const Frame& frame() const { return frame_; }  // has no structure before the first
+
+  // `urgent` finishes the picture now. Returns whether this finished the picture of a new full map.
+  bool draw(Shot shot, bool animating, bool urgent);
+  bool is_drawing() const { return renderer_.is_drawing(); }
+  const Canvas& picture() const { return renderer_.picture(); }  // of no size before the first
+  const Route& route() const { return buffers_.route(); }
+
+ private:
+  bool is_busy() const { return is_drawing() && !refining_; }
+
+  FrameExchange& exchange_;
+  FrameBuffers buffers_;
+  SceneRenderer renderer_;
+  bool software_ = gl::renders_in_software();
+  Frame frame_;
+  std::optional<Shot> begun_;  // nothing if the frame has changed since
+  bool refining_ = false;      // the picture is being drawn again, only smoother
+  bool new_map_ = false;
+  Stopwatch since_change_;
+};
+
+}  // namespace molvolt

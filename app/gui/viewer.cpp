@@ -1,0 +1,164 @@
+// The window's loop: take the worker's newest frame, draw it with the panels, and pass on what the
+// user asked for. Nothing here waits for a computation.
+#include "app/gui/viewer.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "app/gui/layout.hpp"
+#include "app/gui/legend.hpp"
+#include "app/gui/scene_view.hpp"
+#include "app/gui/window.hpp"
+#include "app/panels/widgets.hpp"
+#include "compute/engine/live_worker.hpp"
+
+namespace molvolt {
+namespace {
+
+class Viewer {
+ public:
+  Viewer(Devices& devices, const Molecule& molecule, const Settings& settings, const ViewerOptions& options)
+      : options_(options),
+        device_name_(devices.chosen().name()),
+        window_(options.size),
+        workspace_(molecule, settings, drawing_budget(devices)),
+        layout_(devices.chosen().kernels(),
+                {devices.has_gpu(), device_name_, devices.cpu().resources(), devices.why_no_gpu()}),
+        exchange_(Window::wake),
+        scene_(devices.chosen(), options.allow_interop, exchange_),
+        worker_(devices, exchange_) {
+    if (!scene_.route().interop && devices.has_gpu()) fmt::print(stderr, "molvolt: {}\n", scene_.route().description);
+    worker_.ask(workspace_.request());
+  }
+
+  ViewerReport run() {
+    for (;;) {
+      const Stopwatch watch;
+      const bool last =
+          window_.should_close() || (options_.quit_after && total_ && total_->seconds() >= *options_.quit_after);
+      take_news();
+      const Rates rates = total_ ? total_->rates(status_.steps_taken) : Rates{};
+      const bool new_map = draw(last);
+      if (last) return {rates, scene_.route().interop, read_pixels(window_.pixels())};
+      window_.present();
+      count_frame(watch.seconds(), new_map);
+      Window::wait_for_events(time_to_rest() - watch.seconds());
+    }
+  }
+
+ private:
+  void take_news() {
+    if (auto paths = window_.take_dropped_files(); !paths.empty()) workspace_.open(std::move(paths));
+    workspace_.finish_opening();
+
+    const int problems_seen = status_.problem_count;
+    status_ = worker_.status();
+    if (status_.problem_count != problems_seen) {
+      Settings stopped = workspace_.settings();
+      stopped.transport.playing = false;
+      workspace_.change(stopped);
+      workspace_.complain(status_.problem);
+    }
+    if (scene_.collect() && scene_.frame().structure != framed_) {
+      framed_ = scene_.frame().structure;
+      camera_ = Camera::framing(scene_.frame().grid);
+      window_.set_title(title_of(*framed_) + " – molvolt");
+    }
+    if (!total_ && (scene_.picture().size().x > 0 || status_.problem_count > 0)) total_.emplace(status_.steps_taken);
+  }
+
+  // Returns whether a new map has reached the screen.
+  bool draw(bool last) {
+    window_.begin_frame();
+    const Area area = layout_.draw(workspace_, status_, status_line());
+    worker_.ask(workspace_.request());
+    const Settings& settings = workspace_.settings();
+    const bool steering = steer(camera_, area, workspace_.grid());
+    if (options_.spin) camera_.orbit({0.12F * ImGui::GetIO().DeltaTime, 0});
+
+    const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
+    const glm::ivec2 size((area.bottom_right.x - area.top_left.x) * scale.x,
+                          (area.bottom_right.y - area.top_left.y) * scale.y);
+    const bool new_map =
+        scene_.draw({settings.look, camera_, size}, settings.transport.playing, steering || options_.spin || last);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glClearColor(kBackgroundColour.r, kBackgroundColour.g, kBackgroundColour.b, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    if (const Canvas& picture = scene_.picture(); picture.size().x > 0) {
+      picture.copy_to(0, {area.top_left.x * scale.x, window_.pixels().y - picture.size().y});
+      draw_legend(*framed_, settings, area.top_left, area.bottom_right);
+    }
+    window_.draw_overlay();
+    return new_map;
+  }
+
+  ui::StatusLine status_line() const {
+    const Route& route = scene_.route();
+    ui::StatusLine line{.device = route.interop ? device_name_ + ", " + route.description : device_name_,
+                        .activity = workspace_.is_opening() ? "Reading" : status_.activity,
+                        .progress = workspace_.is_opening() ? -1 : status_.progress,
+                        .warning = scene_.frame().coarse ? "coarse preview"
+                                   : route.interop       ? ""
+                                                         : route.description};
+    if (workspace_.settings().transport.playing) {
+      line.rates = fmt::format("{:.0f} maps/s     {} steps/s     ", recent_rates_.maps_per_second,
+                               ui::with_separators(std::llround(recent_rates_.steps_per_second)));
+    }
+    line.rates += ui::with_separators(scene_.frame().mesh.triangles) + " triangles";
+    return line;
+  }
+
+  void count_frame(double seconds, bool new_map) {
+    if (!total_) return;
+    for (FrameStats* stats : {&*total_, &recent_}) {
+      stats->add_frame(seconds);
+      if (new_map) stats->add_map(scene_.frame().mesh.triangles);
+    }
+    if (recent_.seconds() < 1) return;
+    recent_rates_ = recent_.rates(status_.steps_taken);
+    recent_ = FrameStats(status_.steps_taken);
+  }
+
+  // From the start of one frame to the next, unless input or a new map comes sooner.
+  double time_to_rest() {
+    constexpr int kFramesToSettle = 3;  // ImGui takes queued input a step at a time
+    const ImGuiIO& io = ImGui::GetIO();
+    const bool input = ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || io.WantTextInput;
+    quiet_frames_ = input ? 0 : std::min(quiet_frames_ + 1, kFramesToSettle);
+    if (options_.spin || scene_.is_drawing()) return 0;
+    return workspace_.settings().transport.playing || status_.activity != nullptr || quiet_frames_ < kFramesToSettle
+               ? 1.0 / 30
+               : 0.1;
+  }
+
+  ViewerOptions options_;
+  std::string device_name_;
+  Window window_;
+
+  Workspace workspace_;
+  Layout layout_;
+  FrameExchange exchange_;
+  SceneView scene_;
+  LiveWorker worker_;  // last of these, so that it stops before the buffers go
+
+  LiveStatus status_;
+  Camera camera_;
+  Molecule framed_;
+
+  int quiet_frames_ = 0;
+
+  std::optional<FrameStats> total_;
+  FrameStats recent_{0};
+  Rates recent_rates_;
+};
+
+}  // namespace
+
+ViewerReport run_viewer(Devices& devices, const Molecule& molecule, const Settings& settings,
+                        const ViewerOptions& options) {
+  return Viewer(devices, molecule, settings, options).run();
+}
+
+}  // namespace molvolt

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <glm/glm.hpp>
+#include <optional>
+
+#include "app/gui/frame_stats.hpp"
+#include "app/state/molecule.hpp"
+#include "app/state/settings.hpp"
+#include "compute/engine/devices.hpp"
+#include "compute/model/image.hpp"
+
+namespace molvolt {
+
+struct ViewerOptions {
+  glm::ivec2 size{1600, 900};
+  bool spin = false;
+  bool allow_interop = true;
+  std::optional<double> quit_after;  // seconds from the first map
+};
+
+struct ViewerReport {
+  Rates rates;  // since the first map
+  bool interop;
+  Image last_picture;  // of the whole window
+};
+
+// Opens the window, and returns when it is closed.
+ViewerReport run_viewer(Devices& devices, const Molecule& molecule, const Settings& settings,
+                        const ViewerOptions& options);
+
+}  // namespace molvolt

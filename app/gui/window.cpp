@@ -1,0 +1,98 @@
+#include "app/gui/window.hpp"
+
+#include "render/gl.hpp"
+//
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace molvolt {
+namespace {
+
+std::string last_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description != nullptr ? description : "no reason was given";
+}
+
+GLFWwindow* create_window(glm::ivec2 size) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  for (const int bits : {GLFW_DEPTH_BITS, GLFW_STENCIL_BITS}) glfwWindowHint(bits, 0);  // the scene has its own
+  for (const int name : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME, GLFW_WAYLAND_APP_ID})
+    glfwWindowHintString(name, "molvolt");
+  // The software driver that ./run fetches is reached through EGL.
+  for (const int api : {GLFW_NATIVE_CONTEXT_API, GLFW_EGL_CONTEXT_API}) {
+    glfwWindowHint(GLFW_CONTEXT_CREATION_API, api);
+    GLFWwindow* window = glfwCreateWindow(size.x, size.y, "molvolt", nullptr, nullptr);
+    if (window == nullptr) continue;
+    glfwMakeContextCurrent(window);
+    gl::load_functions(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
+    glfwSwapInterval(1);
+    return window;
+  }
+  throw gl::NoDriver(last_error());
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  // Left to itself GLFW tries Wayland first, which prints an error where there is none.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (glfwInit() == GLFW_FALSE) throw NoDisplay(last_error());
+}
+
+Window::Library::~Library() { glfwTerminate(); }
+
+Window::Window(glm::ivec2 size) : handle_(create_window(size), glfwDestroyWindow) {
+  glfwSetWindowUserPointer(handle_.get(), this);
+  glfwSetDropCallback(handle_.get(), [](GLFWwindow* window, int count, const char** paths) {
+    static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
+  });
+  ImGui_ImplGlfw_InitForOpenGL(handle_.get(), true);
+}
+
+Window::~Window() { ImGui_ImplGlfw_Shutdown(); }
+
+void Window::wait_for_events(double at_most_seconds) {
+  if (at_most_seconds > 0) {
+    glfwWaitEventsTimeout(at_most_seconds);
+  } else {
+    glfwPollEvents();
+  }
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
+
+bool Window::should_close() const { return glfwWindowShouldClose(handle_.get()) == GLFW_TRUE; }
+
+glm::ivec2 Window::pixels() const {
+  glm::ivec2 size;
+  glfwGetFramebufferSize(handle_.get(), &size.x, &size.y);
+  return size;
+}
+
+void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle_.get(), title.c_str()); }
+
+std::vector<std::filesystem::path> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
+
+void Window::begin_frame() {
+  ImGui_ImplGlfw_NewFrame();
+  // The panels follow the display's scale and grow with a large window, but shrink to fit a small one.
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const float for_display = ImGui_ImplGlfw_GetContentScaleForWindow(handle_.get());
+  const float for_window = std::min(size.x / 1600, size.y / 900);
+  overlay_.set_scale(
+      std::clamp(std::round(20 * std::min(std::max(for_display, for_window), size.x / 1200)) / 20, 0.6F, 4.0F));
+  overlay_.begin();
+}
+
+void Window::present() { glfwSwapBuffers(handle_.get()); }
+
+}  // namespace molvolt

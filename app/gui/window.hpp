@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <glm/glm.hpp>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "app/gui/overlay.hpp"
+
+struct GLFWwindow;
+
+namespace molvolt {
+
+class NoDisplay : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A desktop window with an OpenGL context and the overlay in it. Throws NoDisplay or gl::NoDriver.
+class Window {
+ public:
+  explicit Window(glm::ivec2 size);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  static void require_display() { const Library library; }
+  static void wait_for_events(double at_most_seconds);
+  static void wake();  // from any thread
+
+  bool should_close() const;
+  glm::ivec2 pixels() const;
+  void set_title(const std::string& title);
+  std::vector<std::filesystem::path> take_dropped_files();
+
+  void begin_frame();
+  void draw_overlay() { overlay_.draw(); }
+  void present();
+
+ private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
+  Overlay overlay_;
+  std::vector<std::filesystem::path> dropped_;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,40 @@
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+
+namespace molvolt::ui {
+
+void field_panel(Settings& settings, const Grid& grid) {
+  if (!section("Field")) return;
+  PotentialSettings& potential = settings.potential;
+  const Model before = potential.model;
+  choose("Model", kModels, potential.model);
+  if (potential.model != before) potential.dielectric.reset();
+  ImGui::BeginDisabled(potential.model != Model::debye);
+  slider("Salt", potential.salt_molar, {0, 1, "%.3f mol/L"}, "The ionic strength, for the debye model.");
+  ImGui::EndDisabled();
+
+  if (ImGui::BeginCombo(row("Units").c_str(), info(potential.unit).name)) {
+    for (const UnitInfo& unit : kUnits)
+      if (ImGui::Selectable(unit.name, unit.value == potential.unit)) potential.unit = unit.value;
+    ImGui::EndCombo();
+  } else {
+    tooltip(fmt::format("The unit of the levels and the colour bar. kT is taken at {:g} K.", potential.temperature));
+  }
+
+  slider("Spacing", settings.grid.spacing, {0.15, 8, "%.2f Å", true},
+         "The distance between grid points. Half the spacing is eight times the work.");
+  if (!settings.grid.shape)
+    slider("Padding", settings.grid.padding, {0, 40, "%.0f Å"}, "How far the grid reaches past the atoms.");
+  text(fmt::format("{} × {} × {} points", grid.shape.x, grid.shape.y, grid.shape.z), kQuiet);
+  if (!settings.grid.shape) return;
+  ImGui::SameLine();
+  if (ImGui::SmallButton("Fit to molecule"))
+    settings.grid = {.spacing = settings.grid.spacing, .padding = settings.grid.padding};
+  tooltip("Let the grid's shape follow the molecule again.");
+}
+
+}  // namespace molvolt::ui

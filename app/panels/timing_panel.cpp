@@ -1,0 +1,161 @@
+#include <fmt/format.h>
+#include <implot.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+
+namespace molvolt::ui {
+namespace {
+
+struct Names {
+  std::string own, rival;
+};
+
+void bar(const std::string& name, std::optional<double> seconds, double longest, const ImVec4& colour, bool estimated) {
+  text(name, colour);
+  ImGui::SameLine(em(5.2F));
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float full = ImGui::GetContentRegionAvail().x - em(4.8F);
+  if (seconds) {
+    const float width = std::max(em(0.15F), full * static_cast<float>(*seconds / longest));
+    ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + em(0.1F)}, {corner.x + width, corner.y + em(0.95F)},
+                                              ImGui::GetColorU32(colour), em(0.12F));
+  }
+  ImGui::Dummy({full, em(1)});
+  text_on_right(seconds ? (estimated ? "≈ " : "") + duration(*seconds) : "…", colour);
+}
+
+void race_bars(const char* title, const char* help, const Race& race, const Names& names, bool estimated) {
+  const std::optional<double> own = race.own.latest();
+  const std::optional<double> rival = race.rival.latest();
+  ImGui::PushFont(nullptr, ImGui::GetStyle().FontSizeBase * 1.15F);
+  text(title);
+  tooltip(help);
+  if (own && rival) {
+    const double ratio = std::max(*rival / *own, *own / *rival);
+    text_on_right(fmt::format("{}{:.{}f}× {}", estimated ? "≈ " : "", ratio, ratio < 20 ? 1 : 0,
+                              *own <= *rival ? "faster" : "slower"),
+                  kAccent);
+  }
+  ImGui::PopFont();
+  const double longest = std::max(own.value_or(0), rival.value_or(0));
+  bar(names.own, own, longest, kAccent, false);
+  bar(names.rival, rival, longest, kRival, estimated);
+}
+
+// Each has its own axis, from zero, so that a change in the faster one can be seen.
+void history_plot(const char* id, const Race& race) {
+  constexpr double kSecondsShown = 11;
+  if (race.own.samples().empty() ||
+      !ImPlot::BeginPlot(id, {-1, em(5.6F)}, ImPlotFlags_CanvasOnly | ImPlotFlags_NoInputs | ImPlotFlags_NoFrame))
+    return;
+  const double now =
+      std::max(race.own.samples().back().time, race.rival.samples().empty() ? 0 : race.rival.samples().back().time);
+  struct Line {
+    const History& history;
+    ImAxis axis;
+    ImVec4 colour;
+    double headroom;
+    std::vector<double> times, milliseconds;
+  };
+  std::array<Line, 2> lines{{{race.own, ImAxis_Y1, kAccent, 1.6}, {race.rival, ImAxis_Y2, kRival, 1.15}}};
+  ImPlot::SetupAxisLimits(ImAxis_X1, -kSecondsShown, 0, ImPlotCond_Always);
+  ImPlot::SetupAxisFormat(ImAxis_X1, "%g s");
+  ImPlot::SetupAxisTicks(ImAxis_X1, 1 - kSecondsShown, -2, 3);
+  for (Line& line : lines) {
+    const std::vector<History::Sample>& samples = line.history.samples();
+    for (std::size_t n = 0; n < samples.size(); ++n) {
+      if (n + 1 < samples.size() && samples[n + 1].time < now - kSecondsShown) continue;
+      line.times.push_back(samples[n].time - now);
+      line.milliseconds.push_back(1e3 * samples[n].seconds);
+    }
+    if (samples.empty()) continue;
+    line.times.push_back(0);
+    line.milliseconds.push_back(line.milliseconds.back());
+    ImPlot::PushStyleColor(ImPlotCol_AxisText, line.colour);
+    ImPlot::SetupAxis(line.axis, nullptr, line.axis == ImAxis_Y2 ? ImPlotAxisFlags_AuxDefault : ImPlotAxisFlags_None);
+    ImPlot::PopStyleColor();
+    ImPlot::SetupAxisFormat(line.axis, "%g ms");
+    ImPlot::SetupAxisLimits(line.axis, 0, line.headroom * std::ranges::max(line.milliseconds), ImPlotCond_Always);
+  }
+  for (const Line& line : lines) {
+    if (line.times.empty()) continue;
+    ImPlot::SetAxes(ImAxis_X1, line.axis);
+    ImPlot::SetNextLineStyle(line.colour, em(0.11F));
+    ImPlot::PlotStairs(line.axis == ImAxis_Y1 ? "own" : "rival", line.times.data(), line.milliseconds.data(),
+                       static_cast<int>(line.times.size()));
+  }
+  ImPlot::EndPlot();
+}
+
+void figure(const char* label, const std::string& value, const std::string& help) {
+  text(label, kQuiet);
+  tooltip(help);
+  text_on_right(value, ImGui::GetStyleColorVec4(ImGuiCol_Text));
+}
+
+std::string error_text(const std::optional<double>& error) { return error ? fmt::format("{:.1e}", *error) : "…"; }
+
+void sum_section(const LiveStatus& status, const Names& names) {
+  const bool estimated = status.rival_share < 1;
+  race_bars("Kernel alone",
+            "The sum of every atom at every grid point, on the device's own clock. The median of the last few maps.",
+            status.kernel, names, estimated);
+  if (estimated && status.kernel.rival.latest())
+    text(fmt::format("{} time estimated from {:.2g} % of the grid", names.rival, 100 * status.rival_share), kQuiet);
+  history_plot("##kernel", status.kernel);
+
+  const std::optional<double> seconds = status.kernel.own.latest();
+  figure("Evaluations a second", seconds ? with_prefix(status.evaluations / *seconds) : "…",
+         "An evaluation is one atom at one grid point.");
+  if (status.ceiling) {
+    figure(
+        "Share of the ceiling",
+        seconds ? fmt::format("{:.0f} %", 100 * status.evaluations / *seconds / *status.ceiling) : "…",
+        fmt::format("This card's special-function units were measured at {} roots a second. A kernel gets past that by "
+                    "taking some roots on other units, or by needing fewer.",
+                    with_prefix(*status.ceiling)));
+  }
+  figure("Error against float64", error_text(status.kernel.error),
+         "The relative L2 error of this map, on 1,000 points at least 1 Å from every atom.");
+  ImGui::Separator();
+  race_bars(
+      "Whole update",
+      "From new positions to a finished mesh: the sum, marching cubes, and writing the buffers that OpenGL draws from.",
+      status.update, names, estimated);
+}
+
+void step_section(const Race& step, const Names& names) {
+  race_bars("Dynamics step", "Forces, integration and constraints, for one time step.", step, names, false);
+  history_plot("##step", step);
+  const std::optional<double> seconds = step.own.latest();
+  figure("Steps a second, alone", seconds ? with_prefix(1 / *seconds) : "…", "If the device did nothing else.");
+  figure("Force error against float64", error_text(step.error),
+         fmt::format("The relative L2 error of the forces. It and the CPU's time are measured for up to {} atoms.",
+                     with_separators(kMaxComparedAtoms)));
+}
+
+}  // namespace
+
+void timing_panel(const LiveStatus& status, const KernelChoice& kernel, const Contestants& contestants) {
+  if (!section("Timing") || status.rival_kernel == nullptr) return;
+  if (contestants.has_gpu) {
+    text("GPU: " + contestants.gpu_name, kAccent);
+    text(fmt::format("CPU: {} kernel, {}", status.rival_kernel->name, contestants.cpu_resources), kRival);
+  } else {
+    text(fmt::format("No GPU is in use ({}), so two CPU kernels are compared: {}.", contestants.why_no_gpu,
+                     contestants.cpu_resources),
+         kQuiet);
+  }
+  ImGui::Separator();
+  sum_section(status,
+              contestants.has_gpu ? Names{"GPU", "CPU"} : Names{kernel.variant->name, status.rival_kernel->name});
+  if (status.step.own.samples().empty()) return;
+  ImGui::Separator();
+  step_section(status.step, contestants.has_gpu ? Names{"GPU", "CPU"} : Names{"float32", "float64"});
+}
+
+}  // namespace molvolt::ui

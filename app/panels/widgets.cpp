@@ -1,0 +1,133 @@
+#include "app/panels/widgets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace molvolt::ui {
+
+void text(const std::string& words) { ImGui::TextUnformatted(words.c_str()); }
+
+void text(const std::string& words, const ImVec4& colour) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  ImGui::PushTextWrapPos(0);
+  text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::PopStyleColor();
+}
+
+void text_on_right(const std::string& words, const ImVec4& colour) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() +
+                       std::max(0.0F, ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(words.c_str()).x));
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  text(words);
+  ImGui::PopStyleColor();
+}
+
+void tooltip(const std::string& words) {
+  if (words.empty() || ImGui::IsItemActive() || !ImGui::BeginItemTooltip()) return;
+  ImGui::PushTextWrapPos(em(22));
+  text(words);
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+bool section(const char* title) { return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen); }
+
+std::string row(const char* label) {
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextUnformatted(label);
+  ImGui::SameLine(em(6.6F));
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  return fmt::format("##{}", label);
+}
+
+bool button(const char* label, float width, const std::string& help) {
+  const bool pressed = ImGui::Button(label, {width, 0});
+  tooltip(help);
+  return pressed;
+}
+
+void checkbox(const char* label, bool& value, const char* help) {
+  ImGui::Checkbox(label, &value);
+  tooltip(help);
+}
+
+void slider(const char* label, double& value, const Range& range, const char* help, double scale) {
+  double shown = value * scale;
+  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | (range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  if (ImGui::SliderScalar(row(label).c_str(), ImGuiDataType_Double, &shown, &range.least, &range.most, range.format,
+                          flags) &&
+      std::isfinite(shown))
+    value = shown / scale;
+  tooltip(fmt::format("{} Ctrl+click to type a value.", help));
+}
+
+void slider(const char* label, float& value, const Range& range, const char* help, double scale) {
+  double wide = value;
+  slider(label, wide, range, help, scale);
+  value = static_cast<float>(wide);
+}
+
+int segments(const char* id, std::span<const Segment> choices, int chosen) {
+  const float gap = em(0.12F);
+  const auto count = static_cast<float>(choices.size());
+  float spare = ImGui::GetContentRegionAvail().x - gap * (count - 1);
+  for (const Segment& choice : choices) spare -= ImGui::CalcTextSize(choice.label.c_str()).x;
+
+  ImGui::PushID(id);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+  const ImGuiID dragging_key = ImGui::GetID("dragging");
+  const bool dragging = ImGui::GetStateStorage()->GetBool(dragging_key);
+  bool held = false;
+  int result = chosen;
+  for (int n = 0; n < std::ssize(choices); ++n) {
+    const Segment& choice = choices[n];
+    if (n > 0) ImGui::SameLine(0, gap);
+    for (const ImGuiCol part : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive}) {
+      const ImGuiCol plain = part == ImGuiCol_ButtonHovered ? part : ImGuiCol_Button;
+      ImGui::PushStyleColor(part, ImGui::GetStyleColorVec4(n == chosen ? ImGuiCol_ButtonActive : plain));
+    }
+    ImGui::BeginDisabled(!choice.enabled);
+    const bool pressed =
+        ImGui::Button(choice.label.c_str(), {ImGui::CalcTextSize(choice.label.c_str()).x + spare / count, 0});
+    ImGui::EndDisabled();
+    ImGui::PopStyleColor(3);
+    held = held || ImGui::IsItemActive();
+    const float mouse = ImGui::GetMousePos().x;
+    const bool under_mouse = dragging && mouse >= ImGui::GetItemRectMin().x && mouse <= ImGui::GetItemRectMax().x;
+    if (choice.enabled && (pressed || under_mouse)) result = n;
+    tooltip(choice.help);
+  }
+  ImGui::GetStateStorage()->SetBool(dragging_key, held && ImGui::IsMouseDown(ImGuiMouseButton_Left));
+  ImGui::PopStyleVar();
+  ImGui::PopID();
+  return result;
+}
+
+namespace {
+
+std::string three_digits(double value) {
+  return fmt::format("{:.{}f}", value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
+}
+
+}  // namespace
+
+std::string duration(double seconds) {
+  if (seconds < 1e-3) return three_digits(seconds * 1e6) + " µs";
+  return seconds < 1 ? three_digits(seconds * 1e3) + " ms" : three_digits(seconds) + " s";
+}
+
+std::string with_prefix(double value) {
+  constexpr std::array kPrefixes{"", " k", " M", " G", " T", " P"};
+  std::size_t n = 0;
+  for (; value >= 999.5 && n + 1 < kPrefixes.size(); ++n) value /= 1000;
+  return three_digits(value) + kPrefixes[n];
+}
+
+std::string with_separators(long long value) { return fmt::format("{}", fmt::group_digits(value)); }
+
+}  // namespace molvolt::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+// The few controls that the panels are made of. Each has a label on its left and a tooltip.
+namespace molvolt::ui {
+
+constexpr ImVec4 kAccent{0.36F, 0.82F, 0.55F, 1};  // also the chosen device's bars
+constexpr ImVec4 kRival{0.98F, 0.68F, 0.30F, 1};
+constexpr ImVec4 kWarning{1.00F, 0.50F, 0.45F, 1};
+constexpr ImVec4 kQuiet{0.62F, 0.66F, 0.73F, 1};
+
+// Lengths are in multiples of the font's size, so that all scales with the display.
+inline float em(float count) { return count * ImGui::GetFontSize(); }
+
+// These take text as it is, never as a format.
+void text(const std::string& words);
+void text(const std::string& words, const ImVec4& colour);  // wraps
+void text_on_right(const std::string& words, const ImVec4& colour);
+void tooltip(const std::string& words);  // of the last item, even a disabled one
+
+bool section(const char* title);
+// Starts a row with a label, and returns an ID for the control that fills the rest of it.
+std::string row(const char* label);
+bool button(const char* label, float width, const std::string& help);
+void checkbox(const char* label, bool& value, const char* help);
+
+struct Range {
+  double least, most;
+  const char* format;
+  bool logarithmic = false;
+};
+
+// The slider shows value × scale.
+void slider(const char* label, double& value, const Range& range, const char* help, double scale = 1);
+void slider(const char* label, float& value, const Range& range, const char* help, double scale = 1);
+
+// Buttons side by side, of which one is chosen. Dragging across them chooses too.
+struct Segment {
+  std::string label, help;
+  bool enabled = true;
+};
+int segments(const char* id, std::span<const Segment> choices, int chosen);
+
+// For a table whose rows have a value, a name and an explanation.
+template <class Table, class Value>
+void choose(const char* label, const Table& table, Value& value) {
+  std::vector<Segment> choices;
+  choices.reserve(table.size());
+  for (const auto& entry : table) choices.push_back({entry.name, entry.explanation});
+  value = table[segments(row(label).c_str(), choices, static_cast<int>(value))].value;
+}
+
+std::string duration(double seconds);          // as "1.25 ms"
+std::string with_prefix(double value);         // as "4.96 T"
+std::string with_separators(long long value);  // as "2,489"
+
+}  // namespace molvolt::ui
