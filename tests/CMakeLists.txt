@@ -1,0 +1,34 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+add_executable(molvolt-tests
+  app/workspace_test.cpp
+  compute/amber_test.cpp
+  compute/dynamics_test.cpp
+  compute/forces_test.cpp
+  compute/grid_test.cpp
+  compute/live_test.cpp
+  compute/mesh_test.cpp
+  compute/pqr_test.cpp
+  compute/sum_test.cpp
+  render/picture_test.cpp
+  support.cpp)
+target_link_libraries(molvolt-tests PRIVATE molvolt_gui molvolt_assets nlohmann_json::nlohmann_json GTest::gmock_main)
+target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# Tests find their data from the project's root.
+gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 300)
+
+foreach(suite commands window)
+  add_test(NAME ${suite} COMMAND Python3::Interpreter -B tests/app/${suite}_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()
+
+if(MOLVOLT_CUDA)
+  add_library(old_driver SHARED app/old_driver.cpp)
+  set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                                              LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/old_driver)
+  set_property(TEST commands APPEND PROPERTY ENVIRONMENT MOLVOLT_OLD_DRIVER=$<TARGET_FILE_DIR:old_driver>)
+endif()

@@ -1,0 +1,181 @@
+"""Runs the commands as a user would. MOLVOLT names the binary."""
+
+import csv
+import json
+import math
+import os
+import resource
+import shutil
+import signal
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+MOLVOLT = str(Path(os.environ.get("MOLVOLT", "build/molvolt")).resolve())
+SAMPLES = Path(__file__).resolve().parents[2] / "assets/samples"
+VILLIN = [SAMPLES / "villin.prmtop.gz", SAMPLES / "villin.rst7.gz"]
+PAIR = "ATOM 1 NA NA 1 1.0 2.0 3.0 1.0 1.5\nATOM 2 CL CL 2 4.0 2.0 3.0 -0.5 2.0\n"
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+
+
+class Commands(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.folder)
+        (self.folder / "pair.pqr").write_text(PAIR)
+
+    def run_molvolt(self, *words, status=0, env=None, before=None):
+        without_display = {key: value for key, value in os.environ.items() if not key.endswith("DISPLAY")}
+        done = subprocess.run(
+            [MOLVOLT, *map(str, words)],
+            cwd=self.folder,
+            env=without_display | (env or {}),
+            preexec_fn=before,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def json_of(self, *words, **more):
+        return json.loads(self.run_molvolt(*words, "--json", **more).stdout)
+
+    def files(self):
+        return sorted(path.name for path in self.folder.iterdir())
+
+    def test_help_and_version(self):
+        self.assertRegex(self.run_molvolt("--version").stdout, r"^molvolt \d+\.\d+\.\d+\n$")
+        overview = self.run_molvolt("--help").stdout
+        for command in ("info", "map", "energy", "md", "render", "bench"):
+            self.assertRegex(overview, rf"\n +{command} ")
+            self.assertIn("--json", self.run_molvolt(command, "--help").stdout)
+
+    def test_info(self):
+        self.assertEqual(
+            self.json_of("info", "pair.pqr"),
+            {
+                "atoms": 2,
+                "residues": 2,
+                "frames": 1,
+                "elements": {"Cl": 1, "Na": 1},
+                "net_charge": 0.5,
+                "centroid": [2.5, 2, 3],
+                "dipole": [-1, 1, 1.5],
+            },
+        )
+
+    def test_map_has_coulombs_law_in_the_order_of_dx(self):
+        grid = ("--origin", -4, -1.5, 0, "--shape", 2, 3, 4, "--spacing", 1.5)
+        self.run_molvolt(
+            "map", "pair.pqr", *grid, "--model", "vacuum", "--dielectric", 2, "--units", "mV", "-o", "a.dx"
+        )
+        header, body = (self.folder / "a.dx").read_text().split("data follows\n")
+        for words in ("model: vacuum (dielectric 2)", "units: mV", "pair.pqr", "counts 2 3 4\norigin -4 -1.5 0\n"):
+            self.assertIn(words, header)
+        points = [(-4 + 1.5 * i, -1.5 + 1.5 * j, 1.5 * k) for i in range(2) for j in range(3) for k in range(4)]
+        values = body.split("attribute")[0].split()
+        self.assertEqual(len(values), len(points))
+        for point, value in zip(points, values):
+            volts = 14.399645 * (1 / math.dist(point, (1, 2, 3)) - 0.5 / math.dist(point, (4, 2, 3))) / 2
+            self.assertAlmostEqual(float(value) / 1000, volts, delta=1e-5)
+
+    def test_bad_options_exit_with_2(self):
+        for words in (
+            ("--spacing", "nan"),
+            ("--spacing", 0),
+            ("--shape", 0, 1, 1),
+            ("--origin", 0, 0, 0),
+            ("--model", "water"),
+            ("--kernel", "nonesuch"),
+            ("--tile-atoms", 77),
+            ("-o", "a.txt"),
+            ("-o", "a.dx.gz"),
+            ("--nonesuch",),
+        ):
+            self.assertEqual(self.run_molvolt("map", "pair.pqr", "-o", "a.dx", *words, status=2).stdout, "")
+        self.run_molvolt("--model", "vacuum", "map", "pair.pqr", "-o", "a.dx", status=2)
+        self.assertEqual(self.files(), ["pair.pqr"])
+
+    def test_a_failure_leaves_the_old_output_whole(self):
+        def fill_the_disk():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+
+        (self.folder / "a.dx").write_text("precious")
+        (self.folder / "{0}%s.pqr").write_text(PAIR + "ATOM 3 O HOH 3 0.0 nan 0.0 1.0 1.0\n")
+        for words, before, message in (
+            (["{0}%s.pqr"], None, "molvolt: {0}%s.pqr:3: y is"),
+            (["absent.pqr"], None, "molvolt: absent.pqr: cannot be opened"),
+            (["pair.pqr", "--spacing", 0.001], None, "Å would fit"),
+            (["pair.pqr"], fill_the_disk, "molvolt: a.dx: cannot be written"),
+        ):
+            self.assertIn(message, self.run_molvolt("map", *words, "-o", "a.dx", status=1, before=before).stderr)
+            self.assertEqual((self.folder / "a.dx").read_text(), "precious")
+        self.assertEqual(self.files(), ["a.dx", "pair.pqr", "{0}%s.pqr"])
+
+    def test_a_missing_gpu_is_said_or_is_an_error(self):
+        self.assertIn("computing on the CPU", self.run_molvolt("energy", *VILLIN, env=NO_GPU).stderr)
+        self.assertIn(
+            "cannot run", self.run_molvolt("energy", *VILLIN, "--backend", "cuda", env=NO_GPU, status=1).stderr
+        )
+
+    def test_an_old_driver_is_named_with_the_version_needed(self):
+        if "MOLVOLT_OLD_DRIVER" not in os.environ:
+            self.skipTest("built without CUDA")
+        done = self.run_molvolt("energy", *VILLIN, env={"LD_LIBRARY_PATH": os.environ["MOLVOLT_OLD_DRIVER"]})
+        self.assertRegex(done.stderr, "supports CUDA 12.4, .* driver 580 or later; computing on the CPU")
+
+    def test_forces_need_a_force_field(self):
+        for command in ("energy", "md"):
+            self.assertIn("no force field", self.run_molvolt(command, "pair.pqr", status=1).stderr)
+
+    def test_md_goes_on_from_its_own_restart(self):
+        def log_of(*words):
+            self.run_molvolt("md", *words, "--steps", 25, "--every", 10, "--thermostat", "none", "--log", "log.csv")
+            return list(csv.DictReader((self.folder / "log.csv").read_text().splitlines()))
+
+        first = log_of(*VILLIN)
+        self.assertEqual(list(first[0]), ["step", "time_ps", "potential", "kinetic", "total", "temperature"])
+        self.assertEqual([(row["step"], row["time_ps"]) for row in first], [("0", "0"), ("10", "0.02"), ("20", "0.04")])
+        speed = self.json_of("md", *VILLIN, "--steps", 10, "--thermostat", "none", "-o", "half.rst7")
+        self.assertAlmostEqual(speed["ns_per_day"] * speed["microseconds_per_step"], 2 * 86400, delta=1e-3)
+        second = log_of(VILLIN[0], "half.rst7")
+        for column in ("potential", "kinetic"):
+            self.assertAlmostEqual(float(second[1][column]), float(first[2][column]), delta=0.05)
+
+    def test_a_blow_up_keeps_its_last_good_frame_and_the_old_files(self):
+        (self.folder / "end.rst7").write_text("precious")
+        done = self.run_molvolt(
+            "md", *VILLIN, "--timestep", 8, "--every", 1, "--log", "log.csv", "-o", "end.rst7", status=1
+        )
+        self.assertRegex(done.stderr, r"blew up at step \d+: .*atom \d+.* is in end.failed.rst7 and log.csv")
+        self.assertEqual((self.folder / "end.rst7").read_text(), "precious")
+        last = list(csv.DictReader((self.folder / "log.csv").read_text().splitlines()))[-1]
+        energy = self.json_of("energy", VILLIN[0], "end.failed.rst7")["energy"]["total"]
+        self.assertAlmostEqual(energy / float(last["potential"]), 1, delta=1e-4)
+
+    def test_bench(self):
+        report = self.json_of("bench", "--random-atoms", 100, "--shape", 20, 30, 40, "--kernel", "all", env=NO_GPU)
+        self.assertIsNone(report["ceiling"])
+        self.assertEqual([result["kernel"] for result in report["results"]], ["simd", "reference"])
+        for result in report["results"]:
+            self.assertAlmostEqual(result["seconds"] * result["evaluations_per_second"], 100 * 24000, delta=1e-3)
+            self.assertTrue(0 < result["error"] < 2e-6)
+
+    def test_with_no_display_there_is_a_picture_or_a_pointer_to_render(self):
+        self.assertIn("molvolt render", self.run_molvolt("pair.pqr", status=1).stderr)
+        if (
+            subprocess.run([MOLVOLT, "render", "--spacing", "8", "-o", self.folder / "a.png"], check=False).returncode
+            == 3
+        ):
+            self.skipTest("no OpenGL driver")
+        done = self.run_molvolt("pair.pqr", "--size", 321, 123, env={"MOLVOLT_PICTURE": "shown.png"})
+        self.assertIn("shown.png", done.stdout)
+        self.assertEqual(struct.unpack(">II", (self.folder / "shown.png").read_bytes()[16:24]), (321, 123))
+
+
+if __name__ == "__main__":
+    unittest.main()

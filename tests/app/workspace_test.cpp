@@ -1,0 +1,53 @@
+#include "app/state/workspace.hpp"
+
+#include <thread>
+
+#include "tests/support.hpp"
+
+namespace molvolt {
+namespace {
+
+class Workspaces : public testing::Test {
+ protected:
+  void open(const std::filesystem::path& path) {
+    for (workspace_.open({path}); workspace_.is_opening(); std::this_thread::yield()) workspace_.finish_opening();
+  }
+
+  CpuDevice cpu_{1};
+  Workspace workspace_{villin(),
+                       {.kernel = with_defaults(cpu_.kernels().front()), .transport = {.playing = true}},
+                       {2e6, 2048, "the test"}};
+  const LiveRequest before_ = workspace_.request();
+};
+
+TEST_F(Workspaces, ABadFileLeavesTheSceneAsItWas) {
+  open(scratch_file("bad.pqr", "REMARK\nATOM 1 N ALA 1 0.0 zero 0.0 1.0 1.5\n"));
+  EXPECT_THAT(workspace_.message(), testing::HasSubstr("bad.pqr:2: y is"));
+  EXPECT_TRUE(workspace_.request() == before_);
+}
+
+TEST_F(Workspaces, AMoleculeTooLargeForItsGridLeavesTheSceneAsItWas) {
+  open(scratch_file("wide.pqr", "ATOM 1 N ALA 1 0.0 0.0 0.0 1.0 1.5\nATOM 2 N ALA 2 300.0 300.0 300.0 1.0 1.5\n"));
+  EXPECT_THAT(workspace_.message(), testing::HasSubstr("a spacing of 2.6 Å would fit"));
+  EXPECT_TRUE(workspace_.request() == before_);
+}
+
+TEST_F(Workspaces, AGridTooFineIsNotTaken) {
+  Settings finer = workspace_.settings();
+  finer.grid.spacing = 0.15;
+  workspace_.change(finer);
+  EXPECT_THAT(workspace_.message(), testing::HasSubstr("would fit"));
+  EXPECT_TRUE(workspace_.request() == before_);
+}
+
+TEST_F(Workspaces, AStructureWithNoForceFieldDoesNotPlay) {
+  open(scratch_file("ion.pqr", "ATOM 1 NA NA 1 0.0 0.0 0.0 1.0 1.5\n"));
+  EXPECT_EQ(workspace_.structure().atoms.size(), 1);
+  Settings playing = workspace_.settings();
+  playing.transport.playing = true;
+  workspace_.change(playing);
+  EXPECT_FALSE(workspace_.request().transport.playing);
+}
+
+}  // namespace
+}  // namespace molvolt

@@ -1,0 +1,120 @@
+#include <thread>
+
+#include "compute/cpu/sum.hpp"
+#include "compute/engine/live_worker.hpp"
+#include "tests/support.hpp"
+
+namespace molvolt {
+namespace {
+
+// Plays the window's part, with no OpenGL.
+class Live : public OnEachDevice {
+ protected:
+  void start() {
+    request_ = {
+        .structure = villin(),
+        .task = {{{20, 20, 20}, {-20, -20, -20}, {2, 2, 2}}, resolve({}), with_defaults(device().kernels().front())},
+        .levels = IsoLevels{}};
+    worker_ = std::make_unique<LiveWorker>(devices(), exchange_);
+    exchange_.offer({});
+  }
+
+  void TearDown() override {
+    worker_.reset();
+    memory_ = {};
+  }
+
+  // Serves the worker until `done`; false if that never comes.
+  template <class Done>
+  bool serve_until(Done done) {
+    worker_->ask(request_);
+    for (const Stopwatch watch; watch.seconds() < 120; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
+      status_ = worker_->status();
+      if (const auto reply = exchange_.collect()) take(*reply);
+      if (done()) return true;
+    }
+    return false;
+  }
+
+  void take(const FrameExchange::Reply& reply) {
+    if (reply.frame) {
+      frame_ = *reply.frame;
+      atoms_.resize(frame_.structure->atoms.size());
+      device().copy(atoms_.data(), memory_[kAtomsPart].get(), reply.bytes[kAtomsPart]);
+      device().copy(&first_value_, memory_[kValuesPart].get(), sizeof(float));
+      fresh_maps_ += frame_.moved ? 1 : 0;
+    }
+    FrameTarget target{.capacity = reply.bytes};
+    for (int part = 0; part < kFrameParts; ++part)
+      target.memory[part] = (memory_[part] = device().allocate(reply.bytes[part])).get();
+    exchange_.offer(target);
+  }
+
+  bool at_start() const { return !atoms_.empty() && atoms_[0].x == centred_charges(*villin())[0].x; }
+
+  bool map_fits_atoms() const {
+    return !atoms_.empty() &&
+           std::abs(first_value_ / cpu::potential_at(atoms_, request_.task.potential, frame_.grid.origin) - 1) < 1e-4;
+  }
+
+  LiveRequest request_;
+  LiveStatus status_;
+  Frame frame_;
+  std::vector<PointCharge> atoms_;
+  float first_value_ = 0;
+  int fresh_maps_ = 0;
+
+ private:
+  std::array<DeviceMemory, kFrameParts> memory_;
+  FrameExchange exchange_{[] {}};
+  std::unique_ptr<LiveWorker> worker_;
+};
+ON_EACH_DEVICE(Live);
+
+TEST_P(Live, TheFieldFollowsTheAtomsAndResetBringsThemBack) {
+  start();
+  ASSERT_TRUE(serve_until([&] { return at_start(); }));
+  EXPECT_TRUE(map_fits_atoms());
+  EXPECT_GT(frame_.mesh.triangles, 0);
+
+  request_.transport.playing = true;
+  ASSERT_TRUE(serve_until([&] { return fresh_maps_ > 5 && status_.step.error; }));
+  EXPECT_FALSE(at_start());
+  EXPECT_TRUE(map_fits_atoms());
+  EXPECT_LT(status_.step.error.value_or(1), 1e-4);
+
+  request_.transport = {.resets = 1};
+  ASSERT_TRUE(serve_until([&] { return at_start() && status_.energies.empty(); }));
+  EXPECT_TRUE(map_fits_atoms());
+}
+
+TEST_P(Live, EachPressOfStepTakesOneStep) {
+  start();
+  ASSERT_TRUE(serve_until([&] { return at_start(); }));
+  request_.transport.steps = 3;
+  ASSERT_TRUE(serve_until([&] { return fresh_maps_ == 2 && status_.steps_taken > 0 && status_.energies.size() == 2; }));
+  EXPECT_EQ(status_.energies.back().step, 3);
+}
+
+TEST_P(Live, ANewModelIsComputedAndChecked) {
+  start();
+  ASSERT_TRUE(serve_until([&] { return status_.kernel.error && status_.kernel.rival.latest(); }));
+  EXPECT_LT(status_.kernel.error.value_or(1), 2e-5);
+  request_.task.potential = resolve({.model = Model::debye});
+  EXPECT_TRUE(serve_until([&] { return map_fits_atoms(); }));
+  EXPECT_EQ(fresh_maps_, 1);  // the positions were not new
+}
+
+TEST_P(Live, ABlowUpStopsTheRunAndTheWorkerGoesOn) {
+  start();
+  request_.dynamics.timestep_fs = 8;
+  request_.transport.playing = true;
+  ASSERT_TRUE(serve_until([&] { return status_.problem_count > 0; }));
+  EXPECT_THAT(status_.problem, testing::HasSubstr("blew up"));
+  request_.task.potential = resolve({.model = Model::vacuum});
+  EXPECT_TRUE(serve_until([&] { return map_fits_atoms(); }));
+  EXPECT_EQ(status_.problem_count, 1);
+}
+
+}  // namespace
+}  // namespace molvolt

@@ -1,0 +1,141 @@
+#include "assets/embedded.hpp"
+#include "compute/io/formats.hpp"
+#include "compute/model/elements.hpp"
+#include "compute/topology/bonds.hpp"
+#include "tests/support.hpp"
+
+namespace molvolt {
+namespace {
+
+// NOLINTBEGIN(bugprone-throwing-static-initialization): a throw here would rightly fail the tests
+const std::string kFirst = "ATOM      1  N   ALA A   1      -1.500   2.250   3.000 -0.3500 1.8200\n";
+const std::string kSecond = "ATOM      2  CA  ALA A   1      -0.100   2.250   3.000  0.1000 1.9000\n";
+// NOLINTEND(bugprone-throwing-static-initialization)
+
+Structure read(const std::string& text, const std::string& name = "in.pqr") {
+  return read_positioned(std::array{scratch_file(name, text)});
+}
+
+TEST(Pqr, EveryWayOfSavingGivesTheSameAtoms) {
+  const std::string clean = kFirst + kSecond;
+  for (const std::string& text : {
+           clean,
+           replaced(clean, "\n", "\r\n"),
+           replaced(clean, "\n", "\r"),
+           replaced(clean, "\n", "  \n\n"),
+           replaced(clean, " ", "\t"),
+           replaced(clean, " ", ","),
+           replaced(replaced(clean, " ", ";"), ".", ","),
+           replaced(clean, ".", ","),
+           replaced(clean, "ATOM", "  atom"),
+           replaced(clean, "ATOM      ", "HETATM1000"),
+           replaced(clean, " A ", "   "),
+           replaced(clean, " A   1 ", " A1000B"),
+           replaced(clean, " A   1 ", " 7 -12 "),
+           replaced(clean, " 3.000", " +3e0"),
+           replaced(clean, " N ", " \"N\" "),
+           replaced(clean, "00\n", "00   C\n"),
+           "\xEF\xBB\xBF" + clean,
+           "Atom charges of alanine\nREMARK ATOM 1.0 2.0 3.0 4.0 5.0\n" + clean + "TER\nEND\n",
+           clean.substr(0, clean.size() - 1),
+       }) {
+    SCOPED_TRACE(text);
+    const Structure structure = read(text);
+    ASSERT_EQ(structure.atoms.size(), 2);
+    EXPECT_EQ(structure.residues.size(), 1);
+    EXPECT_EQ(structure.atoms[0].name, "N");
+    EXPECT_EQ(structure.positions[0], (Vec3d{-1.5, 2.25, 3}));
+    EXPECT_EQ(structure.atoms[0].charge, -0.35);
+    EXPECT_EQ(structure.atoms[1].radius, 1.9);
+  }
+}
+
+TEST(Pqr, FieldsThatTouchAreParted) {
+  const Structure structure = read(
+      "ATOM      1 HD21AASN A   1    -101.500-202.2501003.000-10.3500 1.8200\n"
+      "ATOM      2  OH2 TIP3 W9999   1101.5001202.250-303.000  0.500012.5000\n");
+  EXPECT_EQ(structure.atoms[0].name, "HD21");
+  EXPECT_EQ(structure.positions[0], (Vec3d{-101.5, -202.25, 1003}));
+  EXPECT_EQ(structure.atoms[0].charge, -10.35);
+  EXPECT_EQ(structure.positions[1], (Vec3d{1101.5, 1202.25, -303}));
+  EXPECT_EQ(structure.atoms[1].charge, 0.5);
+  EXPECT_EQ(structure.atoms[1].radius, 12.5);
+  EXPECT_EQ(structure.residues[1], (Residue{"TIP3", "W", "9999"}));
+}
+
+TEST(Pqr, OfAlternateLocationsTheFirstIsKept) {
+  const Structure structure =
+      read(kFirst + replaced(kSecond, " ALA", "AALA") + replaced(replaced(kSecond, " ALA", "BALA"), "3.000", "3.500"));
+  EXPECT_THAT(structure.positions, testing::ElementsAre(Vec3d{-1.5, 2.25, 3}, Vec3d{-0.1, 2.25, 3}));
+  EXPECT_EQ(structure.residues.size(), 1);
+  EXPECT_THAT(structure.notes, testing::ElementsAre(testing::HasSubstr("left out")));
+}
+
+TEST(Pqr, ABadLineIsNamed) {
+  for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
+           {replaced(kSecond, "2.250", "nan"), "y is \"nan\""},
+           {replaced(kSecond, "1.9000", "inf"), "radius is \"inf\""},
+           {replaced(kSecond, "0.1000", "O.1000"), "charge is \"O.1000\""},
+           {replaced(kSecond, "3.000", "3e9"), "z is 3e+09, past the limit"},
+           {replaced(kSecond, "1.9000", "-1.9"), "the radius is -1.9"},
+           {replaced(kSecond, " 1.9000", ""), "\"A\" stands where the residue number should"},
+           {replaced(replaced(kSecond, " A ", "   "), " 1.9000", ""), "\"ALA\" stands where the residue number should"},
+           {replaced(kSecond, " 1.9000", " 1.9 0.5"), "\"-0.100\" stands where the residue number should"},
+           {kSecond.substr(0, 42), "the line has too few fields"},
+           {"ATOM", "the line has too few fields"},
+           {replaced(kSecond, "ATOM", "ATM "), "this looks like an atom"},
+           {std::string(100'000, 'x'), "the line is over the limit"},
+       })
+    EXPECT_REFUSAL(read((kFirst + "\r\n").append(line)), "in.pqr:3: " + words);
+  EXPECT_REFUSAL(read(replaced(kFirst + replaced(kSecond, " 1.9000", ""), " A ", " 2 ")),
+                 "in.pqr:2: the line has too few fields");
+}
+
+TEST(Pqr, WhatIsNoStructureIsRefused) {
+  EXPECT_REFUSAL(read(""), "no ATOM or HETATM line");
+  EXPECT_REFUSAL(read(std::string("A\0T\0O\0M\0", 8)), "not plain text");
+  EXPECT_REFUSAL(read(kFirst, "in.pdf"), "does not read this kind of file");
+  EXPECT_REFUSAL(read_charged(std::array{scratch_file("zero.pqr", replaced(kFirst, "-0.35", " 0.00"))}),
+                 "every charge is zero");
+}
+
+TEST(Pqr, GzipIsReadUnlessItIsCutOff) {
+  const std::string packed(embedded("peptide_rna.pqr.gz"));
+  EXPECT_NEAR(net_charge(read(packed, "IN.PQR.GZ")), -14, 1e-3);  // as the file's own header says
+  EXPECT_REFUSAL(read(packed.substr(0, packed.size() / 2), "in.pqr.gz"), "cut off");
+}
+
+TEST(Pqr, ModelsAreFramesAndNoAtomIsDroppedInSilence) {
+  const Structure ensemble = read("MODEL 1\n" + kFirst + "ENDMDL\nMODEL 2\n" + kFirst + "ENDMDL\nEND\n");
+  EXPECT_EQ(ensemble.atoms.size(), 1);
+  EXPECT_THAT(ensemble.notes, testing::ElementsAre("using the first of 2 frames"));
+  EXPECT_REFUSAL(read(kFirst + "END\n" + kSecond), "in.pqr:3: line 2 ends a frame");
+}
+
+TEST(Elements, AreGuessedFromNames) {
+  for (const auto& [atom, residue, symbol] : {std::array{"CA", "ALA", "C"},
+                                              {"CA", "CA", "Ca"},
+                                              {"1HG2", "THR", "H"},
+                                              {"HG", "SER", "H"},
+                                              {"Na+", "Na+", "Na"},
+                                              {"CLA", "CLA", "Cl"},
+                                              {"CL1", "LIG", "Cl"},
+                                              {"FE", "HEM", "Fe"},
+                                              {"NA", "HEM", "N"},
+                                              {"OP1", "DA", "O"}})
+    EXPECT_STREQ(element_symbol(guess_element(atom, residue)), symbol) << atom << " in " << residue;
+}
+
+TEST(Bonds, FromDistancesAreThoseOfTheTopology) {
+  Structure bare = *villin();
+  bare.topology.reset();
+  std::vector<AtomPair> expected = villin()->bonds;
+  for (AtomPair& bond : expected) std::ranges::sort(bond);
+  std::vector<AtomPair> found = find_bonds(bare);
+  std::ranges::sort(expected);
+  std::ranges::sort(found);
+  EXPECT_EQ(found, expected);
+}
+
+}  // namespace
+}  // namespace molvolt

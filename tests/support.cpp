@@ -1,0 +1,50 @@
+#include "tests/support.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+
+#include "assets/embedded.hpp"
+#include "compute/io/line_reader.hpp"
+
+namespace molvolt {
+namespace fs = std::filesystem;
+
+void OnEachDevice::SetUp() {
+  devices_ = std::make_unique<Devices>(GetParam() == Backend::cpu ? std::optional(Backend::cpu) : std::nullopt, 2);
+  if (device().backend() != GetParam()) GTEST_SKIP() << devices_->why_no_gpu();
+}
+
+fs::path scratch_file(const std::string& name, const std::string& contents) {
+  static const struct Folder {
+    fs::path path = fs::path(testing::TempDir()) / ("molvolt-tests-" + std::to_string(getpid()));
+    ~Folder() {
+      std::error_code ignored;
+      fs::remove_all(path, ignored);
+    }
+  } folder;
+  fs::create_directories(folder.path);
+  std::ofstream(folder.path / name, std::ios::binary) << contents;
+  return folder.path / name;
+}
+
+std::string unpacked_sample(const std::string& name) {
+  std::string text;
+  for (LineReader reader(scratch_file("packed.gz", std::string(embedded(name + ".gz")))); reader.next();)
+    text.append(reader.line()).push_back('\n');
+  return text;
+}
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  EXPECT_NE(text.find(from), std::string::npos) << from;
+  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+const Molecule& villin() {
+  static const Molecule molecule = open_sample(kSamples.front());
+  return molecule;
+}
+
+}  // namespace molvolt

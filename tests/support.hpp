@@ -1,0 +1,41 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "app/state/molecule.hpp"
+#include "compute/engine/devices.hpp"
+
+namespace molvolt {
+
+// A test that runs once on the CPU and once on CUDA. With no GPU, the second reports itself skipped.
+class OnEachDevice : public testing::TestWithParam<Backend> {
+ protected:
+  void SetUp() override;
+  Devices& devices() { return *devices_; }
+  Device& device() { return devices_->chosen(); }
+
+ private:
+  std::unique_ptr<Devices> devices_;
+};
+
+#define ON_EACH_DEVICE(Suite)                                                       \
+  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values(Backend::cpu, Backend::cuda), \
+                           [](const auto& test) { return name_of(test.param); })
+
+#define EXPECT_REFUSAL(statement, words) \
+  EXPECT_THAT([&] { statement; }, testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(words)))
+
+// Writes a file in a folder that is removed when the tests end.
+std::filesystem::path scratch_file(const std::string& name, const std::string& contents);
+
+std::string unpacked_sample(const std::string& name);
+std::string replaced(std::string text, const std::string& from, const std::string& to);  // everywhere
+
+const Molecule& villin();
+
+}  // namespace molvolt
