@@ -20,11 +20,17 @@ bootstrap_micromamba() {
     local work=$cache/bootstrap
     say "no micromamba, mamba or conda was found; fetching micromamba"
     rm -rf "$work"
+    mkdir -p "$work"
     local pip=(python3 -m pip)
-    if ! "${pip[@]}" --version &>/dev/null; then
-        python3 -m venv "$work/venv" &>/dev/null ||
-            fail "this needs one of micromamba, mamba or conda, or else Python 3 with pip or venv"
+    if "${pip[@]}" --version &>/dev/null; then
+        :
+    elif python3 -m venv "$work/venv" &>/dev/null; then
         pip=("$work/venv/bin/python" -m pip)
+    elif (cd "$work" && apt-get download python3-pip-whl && dpkg-deb -x ./*.deb deb && python3 -V) &>/dev/null; then
+        # Debian and Ubuntu come with a Python that has neither, but pip's wheel runs as it is.
+        pip=(python3 "$(echo "$work"/deb/usr/share/python-wheels/pip-*.whl)/pip")
+    else
+        fail "this needs one of micromamba, mamba or conda, or else Python 3 with pip or venv"
     fi
     "${pip[@]}" install --quiet --no-cache-dir --only-binary :all: --target "$work/site" 'py-rattler<1'
     PYTHONPATH=$work/site RATTLER_CACHE_DIR=$work/cache python3 "$root/tools/fetch_micromamba.py" "$cache/micromamba"
@@ -42,11 +48,12 @@ find_installer() {
 # create_environment NAME FILE: makes $cache/NAME hold the packages that FILE lists, unless it does.
 create_environment() {
     local prefix=$cache/$1 file=$2 packages
-    cmp -s "$file" "$prefix/.made-from" && return
+    is_made() { [[ -f $prefix/.made-from && $(<"$prefix/.made-from") == "$(<"$file")" ]]; }
+    is_made && return
     mkdir -p "$cache"
     (
         flock 9
-        cmp -s "$file" "$prefix/.made-from" && exit
+        is_made && exit
         find_installer
         say "creating the environment $prefix; this is done once, and may take some minutes"
         rm -rf "$prefix"

@@ -16,19 +16,27 @@
 namespace molvolt::cli {
 namespace {
 
-// Unlike CLI::Range, this refuses NaN.
+// Left to itself, CLI11 lets NaN through a range, reads "0,5" as 5 and "010" as 8. So this checks the
+// number and writes it again in a form with only one reading.
 CLI::Validator within(double least, double most) {
-  return {[=](const std::string& text) {
+  return {[=](std::string& text) {
+            if (text.find(',') != std::string::npos)
+              return fmt::format("{} has a comma; write a decimal point, and nothing between thousands", excerpt(text));
             const auto value = parse_number(text);
-            if (value && *value >= least && *value <= most) return std::string();
-            return fmt::format("{} is not a number from {:.10g} to {:.10g}", excerpt(text), least, most);
+            if (!value || *value < least || *value > most)
+              return fmt::format("{} is not a number from {:.10g} to {:.10g}", excerpt(text), least, most);
+            const bool only_digits =
+                text.find_first_not_of("0123456789") == std::string::npos;  // a seed may be too long for a double
+            text = only_digits ? text.substr(std::min(text.find_first_not_of('0'), text.size() - 1))
+                               : fmt::format("{}", *value);
+            return std::string();
           },
           ""};
 }
 
 template <class Number>
 CLI::Option* add_number(CLI::App& app, const char* flag, Number& value, double least, double most, const char* help) {
-  return app.add_option(flag, value, help)->check(within(least, most));
+  return app.add_option(flag, value, help)->transform(within(least, most));
 }
 
 // For a table whose rows have a value and a name.
@@ -84,11 +92,11 @@ void add_field_options(CLI::App& app, Options& options) {
   CLI::Option* shape = app.add_option_function<std::array<Index, 3>>(
       "--shape", [&grid](const std::array<Index, 3>& n) { grid.shape = {n[0], n[1], n[2]}; },
       "Points along x, y and z, in place of --padding");
-  shape->check(within(1, 1e9))->excludes(padding)->type_name("NX NY NZ");
+  shape->transform(within(1, 1e9))->excludes(padding)->type_name("NX NY NZ");
   app.add_option_function<std::array<double, 3>>(
          "--origin", [&grid](const std::array<double, 3>& x) { grid.origin = {x[0], x[1], x[2]}; },
          "The first point, with --shape (default: centred on the molecule)")
-      ->check(within(-kMaxCoordinate, kMaxCoordinate))
+      ->transform(within(-kMaxCoordinate, kMaxCoordinate))
       ->needs(shape)
       ->type_name("X Y Z");
 }
@@ -116,7 +124,7 @@ void add_picture_options(CLI::App& app, Options& options) {
   app.add_option_function<std::array<int, 2>>(
          "--size", [&](const std::array<int, 2>& size) { options.viewer.size = {size[0], size[1]}; },
          "In pixels (default: 1600 900)")
-      ->check(within(16, 16384))
+      ->transform(within(16, 16384))
       ->type_name("W H");
   add_number(app, "--level", options.level, 1e-9, 1e9,
              "Of the ± isosurfaces, in --units (default: 1 kT/e in debye, 2 in distance, more in vacuum)");

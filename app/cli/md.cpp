@@ -10,9 +10,20 @@
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/rst7.hpp"
+#include "compute/model/errors.hpp"
 
 namespace molvolt::cli {
 namespace {
+
+void check_log(const Options& options) {
+  require_writable(options.log);
+  std::vector<std::filesystem::path> others = options.files;
+  others.push_back(options.output);
+  for (const std::filesystem::path& other : others) {
+    if (std::error_code ignored; other == options.log || std::filesystem::equivalent(other, options.log, ignored))
+      throw UsageError(fmt::format("--log {}: this would overwrite {}", options.log.string(), other.string()));
+  }
+}
 
 // Goes in batches, which end at each row of the log and are short enough for the progress bar.
 void run_steps(Simulation& simulation, const Options& options, std::vector<Observation>& log) {
@@ -44,8 +55,9 @@ void write_results(const Options& options, const Structure& structure, const Goo
   std::vector<Vec3d> positions = frame.state.positions;
   const Vec3d centre = centroid(structure.positions);
   for (Vec3d& position : positions) position += centre;
-  write_file(options.output,
-             [&](std::ostream& out) { write_rst7(out, positions, frame.velocities, frame.observation.time); });
+  write_file(options.output, [&](std::ostream& out) {
+    write_rst7(out, positions, frame.velocities, structure.time + frame.observation.time);
+  });
 }
 
 // What a failed run has to show goes beside the files it was meant for, never over them.
@@ -67,7 +79,7 @@ std::string keep_failed_run(Options options, const Structure& structure, const G
 
 void run_md(const Options& options) {
   if (!options.output.empty()) check_output("-o", options.output, ".rst7");
-  if (!options.log.empty()) require_writable(options.log);
+  if (!options.log.empty()) check_log(options);
   const Structure structure = read_positioned(options.files);
   Devices devices(options.backend, options.threads);
   tell_device(devices, options);

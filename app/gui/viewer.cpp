@@ -60,12 +60,13 @@ class Viewer {
       workspace_.change(stopped);
       workspace_.complain(status_.problem);
     }
+    if (!total_ && ((framed_ && !scene_.is_drawing()) || status_.problem_count > 0))
+      total_.emplace(status_.steps_taken);
     if (scene_.collect() && scene_.frame().structure != framed_) {
       framed_ = scene_.frame().structure;
       camera_ = Camera::framing(scene_.frame().grid);
       window_.set_title(title_of(*framed_) + " – molvolt");
     }
-    if (!total_ && (scene_.picture().size().x > 0 || status_.problem_count > 0)) total_.emplace(status_.steps_taken);
   }
 
   // Returns whether a new map has reached the screen.
@@ -99,10 +100,11 @@ class Viewer {
     ui::StatusLine line{.device = route.interop ? device_name_ + ", " + route.description : device_name_,
                         .activity = workspace_.is_opening() ? "Reading" : status_.activity,
                         .progress = workspace_.is_opening() ? -1 : status_.progress,
-                        .warning = scene_.frame().coarse ? "coarse preview"
-                                   : route.interop       ? ""
-                                                         : route.description};
-    if (workspace_.settings().transport.playing) {
+                        .warning = route.interop ? "" : route.description};
+    const bool playing = workspace_.settings().transport.playing;
+    if (scene_.frame().coarse)
+      line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
+    if (playing) {
       line.rates = fmt::format("{:.0f} maps/s     {} steps/s     ", recent_rates_.maps_per_second,
                                ui::with_separators(std::llround(recent_rates_.steps_per_second)));
     }

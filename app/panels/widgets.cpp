@@ -58,11 +58,11 @@ void checkbox(const char* label, bool& value, const char* help) {
 
 void slider(const char* label, double& value, const Range& range, const char* help, double scale) {
   double shown = value * scale;
-  const ImGuiSliderFlags flags = ImGuiSliderFlags_AlwaysClamp | (range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  const ImGuiSliderFlags flags = range.logarithmic ? ImGuiSliderFlags_Logarithmic : 0;
   if (ImGui::SliderScalar(row(label).c_str(), ImGuiDataType_Double, &shown, &range.least, &range.most, range.format,
                           flags) &&
       std::isfinite(shown))
-    value = shown / scale;
+    value = std::clamp(range.logarithmic ? std::abs(shown) : shown, range.least, range.most) / scale;
   tooltip(fmt::format("{} Ctrl+click to type a value.", help));
 }
 

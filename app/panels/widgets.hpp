@@ -32,7 +32,7 @@ void checkbox(const char* label, bool& value, const char* help);
 struct Range {
   double least, most;
   const char* format;
-  bool logarithmic = false;
+  bool logarithmic = false;  // of a magnitude; a typed sign is ignored
 };
 
 // The slider shows value × scale.

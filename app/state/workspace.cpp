@@ -28,7 +28,10 @@ void Workspace::change(Settings wanted) {
     wanted.kernel = with_defaults(*wanted.kernel.variant);
   }
   if (dynamics_obstacle(*molecule_, wanted.dynamics.solvent)) wanted.transport.playing = false;
-  if (wanted.transport.playing && !settings_.transport.playing) dismiss_message();
+  if (wanted.transport.playing && !settings_.transport.playing) {
+    ++wanted.transport.plays;
+    dismiss_message();
+  }
   try {
     task_ = plan_sum(wanted, *molecule_, budget_);
     settings_ = wanted;

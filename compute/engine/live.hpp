@@ -15,7 +15,7 @@ namespace molvolt {
 // The buttons of dynamics. A press counts up, so none is lost between two looks by the worker.
 struct Transport {
   bool playing = false;
-  int steps = 0, resets = 0, minimisations = 0;
+  int plays = 0, steps = 0, resets = 0, minimisations = 0;
   bool operator==(const Transport&) const = default;
 };
 

@@ -33,10 +33,10 @@ std::optional<double> LiveSession::work() {
   try {
     adopt(link_.newest_request());
     if (!maker_) return std::nullopt;
-    run_dynamics();
+    if (pictured_) run_dynamics();  // a long minimisation must not keep the molecule off the screen
     // While atoms move, a map is made when the window can take it, and dynamics has had as much
     // time as the last map took.
-    const bool due = !playing() || (owed_to_dynamics_ <= 0 && exchange_.has_target());
+    const bool due = !playing() || !pictured_ || (owed_to_dynamics_ <= 0 && exchange_.has_target());
     if (due && (atoms_moved_ || map_stale_ || (wants_timing() && clock_.seconds() >= next_timing_))) update_map();
     if (due && frame_stale_ && !map_stale_) publish(false);
     finish_comparison();
@@ -72,10 +72,11 @@ void LiveSession::adopt(const LiveRequest& request) {
     if (!status_.ceiling) status_.ceiling = devices_.chosen().measure_ceiling();
     maker_ = std::make_unique<FrameMaker>(devices_.chosen(), request.structure);
     positions_new_ = true;
+    pictured_ = false;
     reset_dynamics();
   }
   request_ = request;
-  if (!request.transport.playing) halted_ = false;
+  if (!request.transport.playing || request.transport.plays != old.transport.plays) halted_ = false;
   if (!same_field(request, old)) picture_stale_ = true;
   if (request.task != old.task || request.structure != old.structure) {
     map_stale_ = true;
@@ -127,7 +128,7 @@ void LiveSession::minimise(Index steps) {
   simulation_->minimise(steps, [&](double done) {
     const LiveRequest newest = link_.newest_request();
     return show_progress("Minimising", done) && newest.structure == request_.structure &&
-           newest.transport.resets == done_.resets;
+           newest.transport.resets == done_.resets && (newest.transport.playing || !request_.transport.playing);
   });
   atoms_moved_ = true;
 }
@@ -174,13 +175,13 @@ void LiveSession::update_map() {
 
   map_stale_ = true;
   Stopwatch summing;
-  std::optional<double> kernel_seconds = sum(request_.task, picture_stale_);
+  std::optional<double> kernel_seconds = sum(request_.task, picture_stale_ || frame_stale_);
   if (!kernel_seconds && projected_seconds_ > 0) {
     SumTask coarse = request_.task;
     coarse.grid = coarsened(coarse.grid, std::cbrt(projected_seconds_ / kCoarseSeconds));
     if (!sum(coarse, false) || !publish(true)) return;
     owed_to_dynamics_ = watch.seconds();
-    if (playing() && status_.kernel.own.current_count() > 0) return;  // the full map waits for a pause
+    if (playing()) return;  // the full map waits for a pause
     summing = {};
     kernel_seconds = sum(request_.task, false);
   }
@@ -207,7 +208,7 @@ std::optional<double> LiveSession::sum(const SumTask& task, bool give_up_if_slow
     if (elapsed < kPatienceSeconds) return true;
     const LiveRequest newest = link_.newest_request();
     return show_progress("Computing the map", done) && newest.structure == request_.structure &&
-           newest.task == request_.task && newest.transport == request_.transport;
+           newest.task == request_.task && newest.levels == request_.levels && newest.transport == request_.transport;
   });
 }
 
@@ -226,6 +227,7 @@ std::optional<double> LiveSession::publish(bool coarse) {
   maker_->write(frame, *target);
   const double written = writing.seconds();
   exchange_.publish(std::move(frame));
+  pictured_ = true;
   picture_stale_ = false;
   frame_stale_ = coarse;
   return planned + written;

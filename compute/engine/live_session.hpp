@@ -63,6 +63,7 @@ class LiveSession {
   Transport done_;  // the presses that have been served
   bool halted_ = false;
 
+  bool pictured_ = false;         // a frame of this structure has been sent
   bool atoms_moved_ = false;      // the simulation is ahead of the sum's charges
   bool picture_stale_ = false;    // the screen shows another field than the one asked for
   bool map_stale_ = false;        // the sum does not hold the full map that is asked for

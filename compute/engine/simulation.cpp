@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "compute/engine/minimise.hpp"
@@ -120,6 +121,12 @@ Simulation::Simulation(Device& device, const Structure& structure, const Dynamic
       clusters_(find_clusters(topology_, structure.source)),
       stepper_(device.make_stepper(topology_, clusters_, settings.solvent)) {
   stepper_->set_state(resting_state(structure));
+  // A run that goes on from a restart must not meet the last run's noise again: repeated noise drives
+  // the molecule along. So the file's velocities are stirred into the seed.
+  for (const Vec3d& velocity : structure.velocities) {
+    const Bits128 mixed = philox({{std::bit_cast<std::uint32_t>(static_cast<float>(velocity.x))}}, settings_.seed);
+    settings_.seed = std::uint64_t{mixed.word[0]} << 32 | mixed.word[1];
+  }
 }
 
 void Simulation::set_bath(const DynamicsSettings& settings) {

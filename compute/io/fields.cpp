@@ -41,7 +41,14 @@ std::optional<double> parse_number(std::string_view field) {
   return value;
 }
 
-void read_fortran_numbers(const LineReader& reader, std::size_t width, std::vector<double>& numbers) {
+void FortranNumbers::append_line(const LineReader& reader, std::size_t width, std::vector<double>& numbers) {
+  const bool in_columns = (reader.line().find_last_not_of(kBlanks) + 1) % width == 0;
+  // What is left of "8.50000000E-01" may still be a number.
+  if (reader.is_cut_off() && !in_columns && lines_ > 0 && lines_in_columns_ == lines_)
+    reader.fail("the file ends in the middle of a number");
+  ++lines_;
+  lines_in_columns_ += in_columns ? 1 : 0;
+
   for (std::string_view word : split(reader.line())) {
     const bool only_digits = word.find_first_not_of("-0123456789") == std::string_view::npos;
     if (const auto number = parse_number(word); number && (word.size() <= width || !only_digits)) {

@@ -19,8 +19,14 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 // A finite number and nothing else. Takes a plus sign, Fortran's D exponent and a decimal comma.
 std::optional<double> parse_number(std::string_view field);
 
-// Appends the numbers on the current line. They are right-aligned in fields of `width`, where they
-// may touch, or else stand apart in any way.
-void read_fortran_numbers(const LineReader& reader, std::size_t width, std::vector<double>& numbers);
+// Reads a file's numbers, which are right-aligned in fields of a fixed width, where they may touch, or
+// else stand apart in any way.
+class FortranNumbers {
+ public:
+  void append_line(const LineReader& reader, std::size_t width, std::vector<double>& numbers);
+
+ private:
+  Index lines_ = 0, lines_in_columns_ = 0;
+};
 
 }  // namespace molvolt

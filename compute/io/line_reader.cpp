@@ -51,8 +51,9 @@ bool LineReader::next() {
     unread_.remove_prefix(1);
     return true;
   }
-  if (line_.empty()) --number_;
-  return !line_.empty();
+  cut_off_ = !line_.empty();
+  if (!cut_off_) --number_;
+  return cut_off_;
 }
 
 void LineReader::fail(const std::string& what) const {

@@ -18,6 +18,7 @@ class LineReader {
 
   bool next();  // false at the end of the file
   std::string_view line() const { return line_; }
+  bool is_cut_off() const { return cut_off_; }  // the line is the last, and has no line end
   Index number() const { return number_; }
   const std::string& file() const { return file_; }
 
@@ -35,7 +36,7 @@ class LineReader {
   std::string buffer_, line_;
   std::string_view unread_;
   Index number_ = 0, bytes_ = 0;
-  bool after_return_ = false;
+  bool after_return_ = false, cut_off_ = false;
 };
 
 }  // namespace molvolt

@@ -40,10 +40,12 @@ enum Pointer : std::uint8_t {
 };
 
 // Sections that stand for terms we do not compute.
-constexpr std::array<std::pair<const char*, const char*>, 7> kForeignSections{{
+constexpr std::array<std::pair<const char*, const char*>, 9> kForeignSections{{
     {"CMAP_COUNT", "CMAP terms"},
     {"CHARMM_CMAP_COUNT", "CMAP terms"},
-    {"CHARMM_UREY_BRADLEY_COUNT", "CHARMM terms (Urey-Bradley, harmonic impropers)"},
+    {"CHARMM_UREY_BRADLEY_COUNT", "CHARMM's Urey-Bradley terms"},
+    {"CHARMM_NUM_IMPROPERS", "CHARMM's harmonic impropers"},
+    {"LENNARD_JONES_14_ACOEF", "CHARMM's own 1-4 parameters"},
     {"LENNARD_JONES_CCOEF", "12-6-4 terms"},
     {"LENNARD_JONES_DCOEF", "pairwise 12-6-4 terms"},
     {"AMOEBA_FORCEFIELD", "the AMOEBA force field"},

@@ -68,6 +68,7 @@ PrmtopSections::PrmtopSections(const std::filesystem::path& path) : file_(path.s
   LineReader reader(path);
   PrmtopSection* section = nullptr;
   std::optional<FieldFormat> format;
+  FortranNumbers fortran;
   Index values = 0;
   while (reader.next()) {
     const std::string_view line = trimmed(reader.line());
@@ -87,7 +88,7 @@ PrmtopSections::PrmtopSections(const std::filesystem::path& path) : file_(path.s
         read_names(line, format->width, section->names);
       } else {
         section->line_starts.emplace_back(std::ssize(section->numbers), reader.number());
-        read_fortran_numbers(reader, format->width, section->numbers);
+        fortran.append_line(reader, format->width, section->numbers);
       }
       values += std::ssize(section->numbers) + std::ssize(section->names);
       if (values > kMaxValues) reader.fail(fmt::format("the file is over the limit of {} values", kMaxValues));

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 #include "compute/io/fields.hpp"
 #include "compute/model/errors.hpp"
@@ -17,6 +18,15 @@ namespace {
 
 constexpr std::size_t kWidth = 12;
 constexpr double kVelocityUnit = 20.455;  // Å/ps
+
+// Amber's own programs write NetCDF restarts by default, under the same extensions.
+void refuse_netcdf(const std::filesystem::path& path) {
+  std::string magic(4, ' ');
+  std::ifstream(path, std::ios::binary).read(magic.data(), std::ssize(magic));
+  if (magic == "CDF\x01" || magic == "CDF\x02" || magic == "\x89HDF")
+    throw InputError(path.string(),
+                     "this is a NetCDF restart; write it as text, with cpptraj's \"trajout NAME.rst7 restart\"");
+}
 
 // The count of a line that holds a count and at most a time and a temperature.
 std::optional<Index> atom_count_on(std::string_view line) {
@@ -29,12 +39,14 @@ std::optional<Index> atom_count_on(std::string_view line) {
 }
 
 // Reads up to the line with the count. A title may be missing, may take several lines, or may itself be a number.
-void read_header(LineReader& reader, const Structure& structure) {
+// Returns the time on it.
+double read_header(LineReader& reader, const Structure& structure) {
   const Index atoms = std::ssize(structure.atoms);
   for (int lines = 0; lines < 10 && reader.next();) {
     if (trimmed(reader.line()).empty()) continue;
     const std::optional<Index> count = atom_count_on(reader.line());
-    if (count == atoms) return;
+    if (const auto fields = split(reader.line()); count == atoms)
+      return fields.size() > 1 ? parse_number(fields[1]).value_or(0) : 0;
     if (count && reader.number() > 1)
       reader.fail(fmt::format("the file has {} atoms, but {} has {}", *count, structure.source, atoms));
     ++lines;
@@ -64,27 +76,23 @@ void write_vectors(std::ostream& out, std::span<const Vec3d> vectors, double sca
 }  // namespace
 
 void read_rst7(const std::filesystem::path& path, Structure& structure) {
+  refuse_netcdf(path);
   LineReader reader(path);
-  read_header(reader, structure);
+  structure.time = read_header(reader, structure);
   const std::size_t each = 3 * structure.atoms.size();
   std::vector<double> numbers;
-  std::size_t last_decimals = 0;
-  bool last_is_short = false;
+  FortranNumbers fortran;
   while (reader.next()) {
     const std::string_view line = trimmed(reader.line());
     if (line.empty() || (numbers.empty() && atom_count_on(line) == std::ssize(structure.atoms) && reader.number() == 2))
       continue;
     const std::size_t before = numbers.size();
-    read_fortran_numbers(reader, kWidth, numbers);
+    fortran.append_line(reader, kWidth, numbers);
     if (std::any_of(numbers.begin() + static_cast<Index>(before), numbers.end(),
                     [](double v) { return std::abs(v) > kMaxCoordinate; }))
       reader.fail(fmt::format("a value is past the limit of ±{:.0f}", kMaxCoordinate));
     if (numbers.size() > 2 * each + 6)
       reader.fail("there are more numbers than positions, velocities and a box; is this a trajectory?");
-    // In fixed columns, a line that stops inside a field has lost digits.
-    const std::size_t used = reader.line().find_last_not_of(kBlanks) + 1;
-    last_is_short = last_decimals == 7 && used % kWidth != 0 && used / kWidth + 1 == numbers.size() - before;
-    last_decimals = used % kWidth == 0 ? line.size() - line.rfind('.') - 1 : 0;
   }
 
   const auto is_box = [](std::size_t count) { return count == 0 || count == 3 || count == 6; };
@@ -93,7 +101,7 @@ void read_rst7(const std::filesystem::path& path, Structure& structure) {
     reader.fail(fmt::format("the file ends after {} numbers; {} atoms need {}, or {} with velocities", numbers.size(),
                             structure.atoms.size(), each, 2 * each));
   }
-  if (last_is_short) reader.fail("the file ends in the middle of a number");
+
   structure.positions = vectors_of(std::span(numbers).first(each), 1);
   structure.frame_count = 1;
   // With one or two atoms, velocities and a box are as long as each other. The topology decides.

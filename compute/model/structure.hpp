@@ -34,6 +34,7 @@ struct Structure {
   std::vector<Residue> residues;
   std::vector<Vec3d> positions;   // of the first frame
   std::vector<Vec3d> velocities;  // Å/ps; empty where the file has none
+  double time = 0;                // of the first frame, where the file gives it
   Index frame_count = 0;
   std::vector<AtomPair> bonds;  // for drawing; empty until someone looks for them
   std::optional<Topology> topology;

@@ -86,6 +86,7 @@ class Commands(unittest.TestCase):
         for words in (
             ("--spacing", "nan"),
             ("--spacing", 0),
+            ("--spacing", "0,5"),
             ("--shape", 0, 1, 1),
             ("--origin", 0, 0, 0),
             ("--model", "water"),
@@ -98,6 +99,15 @@ class Commands(unittest.TestCase):
             self.assertEqual(self.run_molvolt("map", "pair.pqr", "-o", "a.dx", *words, status=2).stdout, "")
         self.run_molvolt("--model", "vacuum", "map", "pair.pqr", "-o", "a.dx", status=2)
         self.assertEqual(self.files(), ["pair.pqr"])
+
+    def test_numbers_are_decimal(self):
+        report = self.json_of("map", "pair.pqr", "--shape", "010", "1e1", "+2", "--spacing", "01.5", "-o", "a.dx")
+        self.assertEqual((report["shape"], report["spacing"][0]), ([10, 10, 2], 1.5))
+
+    def test_a_log_never_replaces_an_input(self):
+        shutil.copy(VILLIN[1], self.folder / "start.rst7")
+        self.run_molvolt("md", VILLIN[0], "start.rst7", "--steps", 1, "--log", "./start.rst7", status=2)
+        self.assertEqual((self.folder / "start.rst7").read_bytes(), VILLIN[1].read_bytes())
 
     def test_a_failure_leaves_the_old_output_whole(self):
         def fill_the_disk():

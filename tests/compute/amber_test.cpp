@@ -66,6 +66,7 @@ TEST_F(Amber, ARestartIsReadBackWithItsVelocities) {
   EXPECT_THAT(text.str(), testing::HasSubstr("\n   1.0000000   0.0000000  -0.0977756"));  // Amber's unit of velocity
   const Structure structure = read(prmtop_, text.str());
   EXPECT_EQ(structure.positions, positions);
+  EXPECT_EQ(structure.time, 1);
   EXPECT_LT(length(structure.velocities.at(5) - velocities[5]), 1e-5);
 }
 
@@ -73,6 +74,7 @@ TEST_F(Amber, TermsThatAreNotComputedAreRefusedByName) {
   for (const auto& [prmtop, name] : std::vector<std::pair<std::string, std::string>>{
            {prmtop_ + "%FLAG CMAP_COUNT\n%FORMAT(2I8)\n       5       1\n", "CMAP"},
            {prmtop_ + "%FLAG LENNARD_JONES_CCOEF\n%FORMAT(5E16.8)\n  0.00000000E+00  1.20000000E+02\n", "12-6-4"},
+           {prmtop_ + "%FLAG CHARMM_NUM_IMPROPERS\n%FORMAT(10I8)\n       1\n", "harmonic impropers"},
            {with_integer("POINTERS", 30, 1), "extra points"},
            {with_integer("POINTERS", 27, 1), "a periodic box"},
            {with_integer("IPOL", 0, 1), "polarisable"},
@@ -95,10 +97,12 @@ TEST_F(Amber, ABadTopologyIsBlamedByLine) {
   EXPECT_REFUSAL(read(with_integer("ATOM_TYPE_INDEX", 0, 0), rst7_), line_after("ATOM_TYPE_INDEX", 2));
   EXPECT_REFUSAL(read(with_integer("POINTERS", 0, 9999999), rst7_), line_after("ATOM_NAME", 0) + "ATOM_NAME has");
   EXPECT_REFUSAL(read(prmtop_.substr(0, prmtop_.find("%FLAG MASS")), rst7_), "there is no MASS section");
+  EXPECT_REFUSAL(read(prmtop_.substr(0, prmtop_.rfind("E-01")), rst7_), "in the middle of a number");
   EXPECT_REFUSAL(read(replaced(prmtop_, "1.20100000E+01", "1.2O100000E+01"), rst7_), line_after("MASS", 2));
 }
 
 TEST_F(Amber, BadCoordinatesAreRefused) {
+  EXPECT_REFUSAL(read(prmtop_, "CDF\x02 and so on"), "NetCDF");
   EXPECT_REFUSAL(read(prmtop_, unpacked_sample("dhfr.rst7")), "in.rst7:2: the file has 2489 atoms, but");
   EXPECT_REFUSAL(read(prmtop_, rst7_.substr(0, rst7_.find('\n', 5000))), "the file ends after");
   EXPECT_REFUSAL(read(prmtop_, rst7_.substr(0, rst7_.size() - 6)), "in the middle of a number");

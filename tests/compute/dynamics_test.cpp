@@ -162,6 +162,22 @@ TEST_P(Dynamics, VelocitiesComeFromTheFileIfItHasThem) {
   EXPECT_NEAR(run.observe().observation.kinetic, 0.5 * 10e-3 * 500 * 500 / 4184, 1e-9);
 }
 
+TEST_P(Dynamics, ChainedRunsDiffuseInsteadOfRepeatingTheirNoise) {
+  Structure atom = toy({{}}, {10}, {});
+  atom.velocities = {{1, 0, 0}};
+  Vec3d travelled;
+  double path = 0;
+  for (int segment = 0; segment < 100; ++segment) {
+    Simulation run(device(), atom, {.solvent = Solvent::vacuum, .friction = 100});
+    run.advance(48);
+    const GoodFrame& end = run.observe();
+    travelled += end.state.positions[0];
+    path += length(end.state.positions[0]);
+    atom.velocities = end.velocities;
+  }
+  EXPECT_LT(length(travelled), 0.4 * path);  // a random walk gives 0.1, and repeated noise 1
+}
+
 TEST(Noise, PhiloxGivesItsPublishedAnswers) {
   EXPECT_THAT(philox({}, 0).word, testing::ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
   EXPECT_THAT(philox({{~0U, ~0U, ~0U, ~0U}}, ~0ULL).word,

@@ -19,8 +19,10 @@ class Live : public OnEachDevice {
     exchange_.offer({});
   }
 
+  void stop() { worker_.reset(); }
+
   void TearDown() override {
-    worker_.reset();
+    stop();
     memory_ = {};
   }
 
@@ -103,6 +105,26 @@ TEST_P(Live, ANewModelIsComputedAndChecked) {
   request_.task.potential = resolve({.model = Model::debye});
   EXPECT_TRUE(serve_until([&] { return map_fits_atoms(); }));
   EXPECT_EQ(fresh_maps_, 1);  // the positions were not new
+}
+
+TEST_P(Live, ASlowMapIsShownCoarseAndHoldsNothingUp) {
+  start();
+  // However fast the device, this map takes many seconds.
+  KernelVariant slow = device().kernels().front();
+  slow.launch = [fast = slow.launch](const SumJob& job, const LaunchSettings& launch) {
+    std::this_thread::sleep_for(std::chrono::microseconds(job.grid.points() / 4));
+    fast(job, launch);
+  };
+  request_.task.grid = {{2000, 100, 100}, {-20, -20, -20}, {0.02, 0.4, 0.4}};
+  request_.task.kernel = with_defaults(slow);
+  EXPECT_TRUE(serve_until([&] { return frame_.mesh.triangles > 0; }));
+  EXPECT_TRUE(frame_.coarse);
+  request_.levels.reset();
+  EXPECT_TRUE(serve_until([&] { return frame_.mesh.triangles == 0; }));
+  request_.transport.playing = true;
+  EXPECT_TRUE(serve_until([&] { return status_.energies.size() > 3; }));
+  EXPECT_EQ(fresh_maps_, 0);
+  stop();  // before `slow` goes
 }
 
 TEST_P(Live, ABlowUpStopsTheRunAndTheWorkerGoesOn) {
