@@ -33,7 +33,7 @@ bootstrap_micromamba() {
         fail "this needs one of micromamba, mamba or conda, or else Python 3 with pip or venv"
     fi
     "${pip[@]}" install --quiet --no-cache-dir --only-binary :all: --target "$work/site" 'py-rattler<1'
-    PYTHONPATH=$work/site RATTLER_CACHE_DIR=$work/cache python3 "$root/tools/fetch_micromamba.py" "$cache/micromamba"
+    PYTHONPATH=$work/site XDG_CACHE_HOME=$work/cache python3 "$root/tools/fetch_micromamba.py" "$cache/micromamba"
     rm -rf "$work"
 }
 

@@ -59,7 +59,7 @@ void history_plot(const char* id, const Race& race) {
     ImAxis axis;
     ImVec4 colour;
     double headroom;
-    std::vector<double> times, milliseconds;
+    std::vector<double> times, seconds;
   };
   std::array<Line, 2> lines{{{race.own, ImAxis_Y1, kAccent, 1.6}, {race.rival, ImAxis_Y2, kRival, 1.15}}};
   ImPlot::SetupAxisLimits(ImAxis_X1, -kSecondsShown, 0, ImPlotCond_Always);
@@ -70,22 +70,24 @@ void history_plot(const char* id, const Race& race) {
     for (std::size_t n = 0; n < samples.size(); ++n) {
       if (n + 1 < samples.size() && samples[n + 1].time < now - kSecondsShown) continue;
       line.times.push_back(samples[n].time - now);
-      line.milliseconds.push_back(1e3 * samples[n].seconds);
+      line.seconds.push_back(samples[n].median);
     }
     if (samples.empty()) continue;
     line.times.push_back(0);
-    line.milliseconds.push_back(line.milliseconds.back());
+    line.seconds.push_back(line.seconds.back());
     ImPlot::PushStyleColor(ImPlotCol_AxisText, line.colour);
     ImPlot::SetupAxis(line.axis, nullptr, line.axis == ImAxis_Y2 ? ImPlotAxisFlags_AuxDefault : ImPlotAxisFlags_None);
     ImPlot::PopStyleColor();
-    ImPlot::SetupAxisFormat(line.axis, "%g ms");
-    ImPlot::SetupAxisLimits(line.axis, 0, line.headroom * std::ranges::max(line.milliseconds), ImPlotCond_Always);
+    const double highest = std::ranges::max(line.seconds);
+    const std::string top = duration(highest);
+    ImPlot::SetupAxisTicks(line.axis, std::array{0.0, highest}.data(), 2, std::array{"0", top.c_str()}.data());
+    ImPlot::SetupAxisLimits(line.axis, 0, line.headroom * highest, ImPlotCond_Always);
   }
   for (const Line& line : lines) {
     if (line.times.empty()) continue;
     ImPlot::SetAxes(ImAxis_X1, line.axis);
     ImPlot::SetNextLineStyle(line.colour, em(0.11F));
-    ImPlot::PlotStairs(line.axis == ImAxis_Y1 ? "own" : "rival", line.times.data(), line.milliseconds.data(),
+    ImPlot::PlotStairs(line.axis == ImAxis_Y1 ? "own" : "rival", line.times.data(), line.seconds.data(),
                        static_cast<int>(line.times.size()));
   }
   ImPlot::EndPlot();
@@ -105,7 +107,7 @@ void sum_section(const LiveStatus& status, const Names& names) {
             "The sum of every atom at every grid point, on the device's own clock. The median of the last few maps.",
             status.kernel, names, estimated);
   if (estimated && status.kernel.rival.latest())
-    text(fmt::format("{} time estimated from {:.2g} % of the grid", names.rival, 100 * status.rival_share), kQuiet);
+    text(fmt::format("≈ estimated from {:.2g} % of the grid", 100 * status.rival_share), kQuiet);
   history_plot("##kernel", status.kernel);
 
   const std::optional<double> seconds = status.kernel.own.latest();

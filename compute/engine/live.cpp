@@ -11,16 +11,16 @@ void History::add(double time, double seconds) {
   constexpr double kLeastGap = 0.05;
   if (current_ >= kMedianOf && time - samples_.back().time < kLeastGap) return;
   if (samples_.size() == kKept) samples_.erase(samples_.begin());
-  samples_.push_back({time, seconds});
+  samples_.push_back({time, seconds, seconds});
   current_ = std::min(current_ + 1, kMedianOf);
+  std::vector<double> recent(current_);
+  std::ranges::transform(std::span(samples_).last(current_), recent.begin(), &Sample::seconds);
+  samples_.back().median = median(recent);
 }
 
 std::optional<double> History::latest() const {
   if (current_ == 0) return std::nullopt;
-  std::vector<double> recent(current_);
-  std::transform(samples_.end() - current_, samples_.end(), recent.begin(),
-                 [](const Sample& sample) { return sample.seconds; });
-  return median(recent);
+  return samples_.back().median;
 }
 
 }  // namespace molvolt

@@ -33,12 +33,14 @@ struct LiveRequest {
 class History {
  public:
   struct Sample {
-    double time, seconds;  // since the worker began; measured
+    double time;     // since the worker began
+    double seconds;  // as measured
+    double median;   // of this and the last few; drawing now and then interrupts a measurement
   };
 
   void add(double time, double seconds);
-  void start_anew() { current_ = 0; }    // what was measured so far stays in the plot, but not in `latest`
-  std::optional<double> latest() const;  // the median of the last few
+  void start_anew() { current_ = 0; }  // what was measured so far stays in the plot, but not in `latest`
+  std::optional<double> latest() const;
   int current_count() const { return current_; }
   const std::vector<Sample>& samples() const { return samples_; }
 

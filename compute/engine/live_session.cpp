@@ -7,8 +7,10 @@
 namespace molvolt {
 namespace {
 
-constexpr double kPieceSeconds = 0.002;   // the GPU is shared with drawing, so work comes in short pieces
-constexpr double kBatchSeconds = 0.001;   // of dynamics; drawing often waits for one, so 3 ms costs 15 % of the frames
+constexpr double kPieceSeconds = 0.002;  // the GPU is shared with drawing, so work comes in short pieces
+constexpr double kBatchSeconds = 0.001;  // of dynamics; drawing often waits for one, so 3 ms costs 15 % of the frames
+// Of dynamics between two maps, or a window that no screen paces would take the whole GPU.
+constexpr double kLeastDynamicsSeconds = 0.004;
 constexpr double kSlowMapSeconds = 0.4;   // a slower map is shown coarse first
 constexpr double kCoarseSeconds = 0.05;   // what the coarse map may take
 constexpr double kPatienceSeconds = 0.1;  // a map is finished within this, even if no longer wanted
@@ -143,12 +145,15 @@ void LiveSession::run_dynamics() {
   const Index steps = playing() ? batch_steps_ : single_steps;
   if (steps <= 0) return;
 
-  if (!simulation().last_good_frame()) status_.energies.push_back(simulation_->observe().observation);
+  const bool starting = !simulation().last_good_frame();
+  if (starting) status_.energies.push_back(simulation_->observe().observation);
   const double step_seconds = simulation_->advance(steps) / static_cast<double>(steps);
   status_.steps_taken += steps;
   status_.step.own.add(clock_.seconds(), step_seconds);
   atoms_moved_ = true;
-  owed_to_dynamics_ -= step_seconds * static_cast<double>(steps);
+  // A measured time may include drawing, which must not count as a turn for dynamics.
+  fastest_step_ = starting ? step_seconds : std::min(fastest_step_, step_seconds);
+  owed_to_dynamics_ -= fastest_step_ * static_cast<double>(steps);
   batch_steps_ = std::clamp<Index>(std::llround(kBatchSeconds / step_seconds), 1, 4 * steps);
 }
 
@@ -190,7 +195,7 @@ void LiveSession::update_map() {
   const double summed = taking + summing.seconds();
   status_.kernel.own.add(clock_.seconds(), *kernel_seconds);
   if (const auto publishing = publish(false)) status_.update.own.add(clock_.seconds(), summed + *publishing);
-  owed_to_dynamics_ = std::min(summed, kSlowMapSeconds);
+  owed_to_dynamics_ = std::clamp(summed, kLeastDynamicsSeconds, kSlowMapSeconds);
   next_timing_ = clock_.seconds() + std::max(kPatienceSeconds, 2 * summed);
 }
 

@@ -63,14 +63,14 @@ class LiveSession {
   Transport done_;  // the presses that have been served
   bool halted_ = false;
 
-  bool pictured_ = false;         // a frame of this structure has been sent
-  bool atoms_moved_ = false;      // the simulation is ahead of the sum's charges
-  bool picture_stale_ = false;    // the screen shows another field than the one asked for
-  bool map_stale_ = false;        // the sum does not hold the full map that is asked for
-  bool frame_stale_ = false;      // the screen lacks the sum's map, or has other levels
-  bool positions_new_ = false;    // no full map of these positions has been drawn
-  double projected_seconds_ = 0;  // of the last sum that was given up as slow
-  double owed_to_dynamics_ = 0;   // seconds
+  bool pictured_ = false;                           // a frame of this structure has been sent
+  bool atoms_moved_ = false;                        // the simulation is ahead of the sum's charges
+  bool picture_stale_ = false;                      // the screen shows another field than the one asked for
+  bool map_stale_ = false;                          // the sum does not hold the full map that is asked for
+  bool frame_stale_ = false;                        // the screen lacks the sum's map, or has other levels
+  bool positions_new_ = false;                      // no full map of these positions has been drawn
+  double projected_seconds_ = 0;                    // of the last sum that was given up as slow
+  double owed_to_dynamics_ = 0, fastest_step_ = 0;  // seconds
   Index batch_steps_ = 1;
 
   int generation_ = 0;  // counts changes that outdate a comparison under way
