@@ -27,7 +27,7 @@ target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-
 molvolt_library(molvolt_engine
   SOURCES engine/accuracy.cpp engine/bench.cpp engine/comparison.cpp engine/cpu_device.cpp engine/devices.cpp
           engine/direct_sum.cpp engine/frame.cpp engine/frame_exchange.cpp engine/kernel_table.cpp engine/live.cpp
-          engine/live_session.cpp engine/live_worker.cpp engine/minimise.cpp engine/simulation.cpp
+          engine/live_scheduler.cpp engine/live_worker.cpp engine/minimise.cpp engine/simulation.cpp
   USES molvolt_cpu molvolt_topology)
 
 if(MOLVOLT_CUDA)

@@ -55,19 +55,19 @@ void add_choice(CLI::App& app, const char* flag, const Table& table, Value& valu
   app.add_option_function<std::string>(flag, set, help)
       ->transform(CLI::IsMember(names, CLI::ignore_case))
       ->default_str(current)
-      ->type_name("");
+      ->option_text(fmt::format("{} [{}]", fmt::join(names, "|"), current));
 }
 
 void add_device_options(CLI::App& app, Options& options) {
   static constexpr std::array<Choice<std::optional<Backend>>, 3> kBackends{
       {{std::nullopt, "auto"}, {Backend::cpu, name_of(Backend::cpu)}, {Backend::cuda, name_of(Backend::cuda)}}};
-  app.option_defaults()->group("Device");
+  app.option_defaults()->group("DEVICE");
   add_choice(app, "--backend", kBackends, options.backend, "Where to compute; auto takes the GPU if there is one");
   add_number(app, "--threads", options.threads, 1, 1024, "CPU threads (default: all cores)");
 }
 
 void add_kernel_options(CLI::App& app, Options& options) {
-  app.option_defaults()->group("Device");
+  app.option_defaults()->group("DEVICE");
   app.add_option("--kernel", options.kernel, "cuda: tuned or gather; cpu: simd or reference (default: the fastest)");
   add_number(app, "--block-size", options.launch.block_size, 1, 1e6, "Threads in a block; on the CPU, rows in a task");
   add_number(app, "--tile-atoms", options.launch.tile_atoms, 1, 1e6, "Atoms staged at a time");
@@ -78,14 +78,16 @@ void add_kernel_options(CLI::App& app, Options& options) {
 void add_field_options(CLI::App& app, Options& options) {
   PotentialSettings& potential = options.settings.potential;
   GridSettings& grid = options.settings.grid;
-  app.option_defaults()->group("Field");
+  app.option_defaults()->group("FIELD");
   add_choice(app, "--model", kModels, potential.model, "k q/r, k q/(4 r²), or k q exp(-κr)/(78.5 r)");
   add_number(app, "--dielectric", potential.dielectric, 0.01, 1e4, "In place of the model's 1, 4 or 78.5");
   add_number(app, "--salt", potential.salt_molar, 0, 20, "Ionic strength in mol/L, for debye")->capture_default_str();
   add_number(app, "--map-temperature", potential.temperature, 1, 1e4, "In K, for debye and for kT/e")
       ->capture_default_str();
   add_choice(app, "--units", kUnits, potential.unit, "Of the potential");
-  app.add_option("--method", "How to sum; both mean the direct sum")->check(CLI::IsMember({"auto", "direct"}));
+  app.add_option("--method", "How to sum; both mean the direct sum")
+      ->check(CLI::IsMember({"auto", "direct"}))
+      ->option_text("auto|direct");
   add_number(app, "--spacing", grid.spacing, 1e-3, 1e4, "Between grid points, in Å")->capture_default_str();
   CLI::Option* padding = add_number(app, "--padding", grid.padding, 0, 1e5, "From the atoms to the grid's sides, in Å")
                              ->capture_default_str();
@@ -102,7 +104,7 @@ void add_field_options(CLI::App& app, Options& options) {
 }
 
 void add_solvent_option(CLI::App& app, Options& options) {
-  app.option_defaults()->group("Dynamics");
+  app.option_defaults()->group("DYNAMICS");
   add_choice(app, "--solvent", kSolvents, options.settings.dynamics.solvent, "None, or implicit water");
 }
 
@@ -120,7 +122,7 @@ void add_dynamics_options(CLI::App& app, Options& options) {
 }
 
 void add_picture_options(CLI::App& app, Options& options) {
-  app.option_defaults()->group("Picture");
+  app.option_defaults()->group("PICTURE");
   app.add_option_function<std::array<int, 2>>(
          "--size", [&](const std::array<int, 2>& size) { options.viewer.size = {size[0], size[1]}; },
          "In pixels (default: 1600 900)")
@@ -220,8 +222,8 @@ void run(int argc, char** argv) {
   for (std::size_t n = 0; n < kCommands.size(); ++n) {
     CLI::App& app =
         *(apps[n] =
-              n == 0 ? &program : program.add_subcommand(kCommands[n].name, kCommands[n].summary)->group("Commands"));
-    app.option_defaults()->group("Options")->take_last();
+              n == 0 ? &program : program.add_subcommand(kCommands[n].name, kCommands[n].summary)->group("COMMANDS"));
+    app.option_defaults()->group("OPTIONS")->take_last();
     app.add_option("FILE", options[n].files,
                    kCommands[n].needs_files
                        ? "A PQR file, or an Amber topology and its coordinates"

@@ -10,7 +10,7 @@
 
 namespace molvolt {
 
-// All that the user has set. Flags and panels edit it; nothing else does.
+// All that the user has set, by flags or in the panels.
 struct Settings {
   PotentialSettings potential;
   GridSettings grid;

@@ -1,6 +1,6 @@
 #include "compute/engine/live_worker.hpp"
 
-#include "compute/engine/live_session.hpp"
+#include "compute/engine/live_scheduler.hpp"
 
 namespace molvolt {
 
@@ -29,9 +29,9 @@ void LiveWorker::run(const std::stop_token& stop, Devices& devices, FrameExchang
     const std::scoped_lock lock(mutex_);
     status_ = status;
   };
-  LiveSession session(devices, exchange, {stop, newest_request, report});
+  LiveScheduler scheduler(devices, exchange, {stop, newest_request, report});
   while (!stop.stop_requested()) {
-    const std::optional<double> pause = session.work();
+    const std::optional<double> pause = scheduler.work();
     std::unique_lock lock(mutex_);
     if (!pause) {
       asked_.wait(lock, stop, [this] { return is_new_; });

@@ -1,4 +1,4 @@
-#include "compute/engine/live_session.hpp"
+#include "compute/engine/live_scheduler.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@ namespace molvolt {
 namespace {
 
 constexpr double kPieceSeconds = 0.002;  // the GPU is shared with drawing, so work comes in short pieces
-constexpr double kBatchSeconds = 0.001;  // of dynamics; drawing often waits for one, so 3 ms costs 15 % of the frames
+constexpr double kBatchSeconds = 0.001;  // of dynamics; drawing often has to wait for one
 // Of dynamics between two maps, or a window that no screen paces would take the whole GPU.
 constexpr double kLeastDynamicsSeconds = 0.004;
 constexpr double kSlowMapSeconds = 0.4;   // a slower map is shown coarse first
@@ -24,10 +24,10 @@ bool same_field(const LiveRequest& a, const LiveRequest& b) {
 
 }  // namespace
 
-LiveSession::LiveSession(Devices& devices, FrameExchange& exchange, Link link)
+LiveScheduler::LiveScheduler(Devices& devices, FrameExchange& exchange, Link link)
     : devices_(devices), exchange_(exchange), link_(std::move(link)) {}
 
-std::optional<double> LiveSession::work() {
+std::optional<double> LiveScheduler::work() {
   const auto wants_timing = [&] {
     const History& timings = status_.kernel.own;
     return maker_ && timings.current_count() < (timings.latest().value_or(0) > kSlowMapSeconds ? 1 : kTimingsAtRest);
@@ -36,8 +36,7 @@ std::optional<double> LiveSession::work() {
     adopt(link_.newest_request());
     if (!maker_) return std::nullopt;
     if (pictured_) run_dynamics();  // a long minimisation must not keep the molecule off the screen
-    // While atoms move, a map is made when the window can take it, and dynamics has had as much
-    // time as the last map took.
+    // While atoms move, a map is made when the window can take it, and dynamics has had its turn.
     const bool due = !playing() || !pictured_ || (owed_to_dynamics_ <= 0 && exchange_.has_target());
     if (due && (atoms_moved_ || map_stale_ || (wants_timing() && clock_.seconds() >= next_timing_))) update_map();
     if (due && frame_stale_ && !map_stale_) publish(false);
@@ -62,7 +61,7 @@ std::optional<double> LiveSession::work() {
   return std::nullopt;
 }
 
-void LiveSession::adopt(const LiveRequest& request) {
+void LiveScheduler::adopt(const LiveRequest& request) {
   if (!request.structure) return;
   const LiveRequest old = request_;
   if (request.structure != old.structure || !maker_) {
@@ -92,7 +91,7 @@ void LiveSession::adopt(const LiveRequest& request) {
   if (simulation_) simulation_->set_bath(request.dynamics);
 }
 
-void LiveSession::forget_timings(bool of_rival) {
+void LiveScheduler::forget_timings(bool of_rival) {
   for (Race* race : {&status_.kernel, &status_.update}) {
     race->own.start_anew();
     if (of_rival) race->rival.start_anew();
@@ -107,7 +106,7 @@ void LiveSession::forget_timings(bool of_rival) {
   next_comparison_ = clock_.seconds() + kPatienceSeconds;  // a slider may still be moving
 }
 
-void LiveSession::reset_dynamics() {
+void LiveScheduler::reset_dynamics() {
   atoms_moved_ = atoms_moved_ || simulation_ != nullptr;
   simulation_.reset();
   done_.resets = request_.transport.resets;
@@ -117,7 +116,7 @@ void LiveSession::reset_dynamics() {
   ++generation_;
 }
 
-Simulation& LiveSession::simulation() {
+Simulation& LiveScheduler::simulation() {
   if (!simulation_) {
     simulation_ = std::make_unique<Simulation>(devices_.chosen(), *request_.structure, request_.dynamics);
     compared_ = false;
@@ -126,7 +125,7 @@ Simulation& LiveSession::simulation() {
   return *simulation_;
 }
 
-void LiveSession::minimise(Index steps) {
+void LiveScheduler::minimise(Index steps) {
   simulation_->minimise(steps, [&](double done) {
     const LiveRequest newest = link_.newest_request();
     return show_progress("Minimising", done) && newest.structure == request_.structure &&
@@ -135,7 +134,7 @@ void LiveSession::minimise(Index steps) {
   atoms_moved_ = true;
 }
 
-void LiveSession::run_dynamics() {
+void LiveScheduler::run_dynamics() {
   const Transport& asked = request_.transport;
   if (std::exchange(done_.minimisations, asked.minimisations) != asked.minimisations) {
     simulation();
@@ -157,7 +156,7 @@ void LiveSession::run_dynamics() {
   batch_steps_ = std::clamp<Index>(std::llround(kBatchSeconds / step_seconds), 1, 4 * steps);
 }
 
-void LiveSession::take_positions() {
+void LiveScheduler::take_positions() {
   atoms_moved_ = false;
   picture_stale_ = map_stale_ = positions_new_ = true;
   if (!simulation_) {
@@ -168,7 +167,7 @@ void LiveSession::take_positions() {
   simulation_->write_charges(maker_->sum().charges());
 }
 
-void LiveSession::update_map() {
+void LiveScheduler::update_map() {
   if (atoms_moved_ && simulation_ && simulation_->last_good_frame()) {
     const Observation now = simulation_->observe().observation;
     if (status_.energies.size() == kEnergiesKept) status_.energies.erase(status_.energies.begin());
@@ -200,7 +199,7 @@ void LiveSession::update_map() {
 }
 
 // Gives nothing if the map is no longer wanted, or if it turns out slow; then `projected_seconds_` says how slow.
-std::optional<double> LiveSession::sum(const SumTask& task, bool give_up_if_slow) {
+std::optional<double> LiveScheduler::sum(const SumTask& task, bool give_up_if_slow) {
   constexpr double kEnoughToProject = 0.02;
   projected_seconds_ = 0;
   const Stopwatch watch;
@@ -218,7 +217,7 @@ std::optional<double> LiveSession::sum(const SumTask& task, bool give_up_if_slow
 }
 
 // Returns the seconds that meshing and writing took, without the wait for the window.
-std::optional<double> LiveSession::publish(bool coarse) {
+std::optional<double> LiveScheduler::publish(bool coarse) {
   const Stopwatch planning;
   Frame frame = maker_->plan(request_.levels);
   const double planned = planning.seconds();
@@ -238,7 +237,7 @@ std::optional<double> LiveSession::publish(bool coarse) {
   return planned + written;
 }
 
-void LiveSession::start_comparison() {
+void LiveScheduler::start_comparison() {
   std::optional<SumSnapshot> sum;
   if (!map_stale_) {
     sum = {.charges = maker_->sum().download_charges(),
@@ -266,7 +265,7 @@ void LiveSession::start_comparison() {
                  });
 }
 
-void LiveSession::finish_comparison() {
+void LiveScheduler::finish_comparison() {
   if (!comparison_.valid() || comparison_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) return;
   const Comparison result = comparison_.get();
   const double now = clock_.seconds();
@@ -287,7 +286,7 @@ void LiveSession::finish_comparison() {
   }
 }
 
-bool LiveSession::show_progress(const char* activity, double done) {
+bool LiveScheduler::show_progress(const char* activity, double done) {
   status_.activity = activity;
   status_.progress = done;
   link_.report(status_);

@@ -14,7 +14,7 @@ namespace molvolt {
 
 // Decides what the worker does next, and does it: dynamics, a map, a frame or a measurement. All of
 // it runs on the worker's thread.
-class LiveSession {
+class LiveScheduler {
  public:
   struct Link {
     std::stop_token stop;
@@ -22,7 +22,7 @@ class LiveSession {
     std::function<void(const LiveStatus&)> report;
   };
 
-  LiveSession(Devices& devices, FrameExchange& exchange, Link link);
+  LiveScheduler(Devices& devices, FrameExchange& exchange, Link link);
 
   // Does one short piece of work. Returns the seconds that may pass before the next is due, unless a
   // new request comes; nothing if there is no more to do.
