@@ -120,7 +120,7 @@ class CudaStepper final : public Stepper {
   DynamicsState state() override { return {positions_.download(stream_), velocities_.download(stream_), step_}; }
 
   Forces forces() override {
-    queue_forces(true);
+    queue_forces(true, stream_);
     Forces forces{.energy = bonded_.last_energy(stream_), .on_atoms = {}};
     pairs_.add_last_energy(forces.energy, stream_);
     std::vector<FixedPoint> totals = sums_.download(stream_);
@@ -154,24 +154,27 @@ class CudaStepper final : public Stepper {
   }
 
   // The bonded terms run beside the pairs.
-  void queue_forces(bool with_energy) {
-    follow(side_.get(), stream_);
+  void queue_forces(bool with_energy, cudaStream_t stream) {
+    follow(side_.get(), stream);
     bonded_.queue(positions_.data(), sums(), side_.get());
-    pairs_.queue(rounded_.data(), sums(), with_energy, stream_);
-    follow(stream_, side_.get());
+    pairs_.queue(rounded_.data(), sums(), with_energy, stream);
+    follow(stream, side_.get());
   }
 
   RunnableGraph record(int steps) {
     const Motion motion{positions_.data(), velocities_.data(), forces_.data(), rounded_.data()};
-    MOLVOLT_CUDA(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
+    // On a stream of its own: any other use of a stream that is being recorded fails.
+    const Stream recorder = make_stream();
+    cudaStream_t stream = recorder.get();
+    MOLVOLT_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
     for (int step = 0; step < steps; ++step) {
-      queue_forces(false);
-      launch(move_clusters, one_thread_each(clusters_.size(), kWarpSize, stream_), clusters_.data(), clusters_.size(),
+      queue_forces(false, stream);
+      launch(move_clusters, one_thread_each(clusters_.size(), kWarpSize, stream), clusters_.data(), clusters_.size(),
              motion, sums(), control_.data(), step);
     }
-    launch(count_steps, {1, 1, stream_}, control_.data(), steps);
+    launch(count_steps, {1, 1, stream}, control_.data(), steps);
     cudaGraph_t recorded = nullptr;
-    MOLVOLT_CUDA(cudaStreamEndCapture(stream_, &recorded));
+    MOLVOLT_CUDA(cudaStreamEndCapture(stream, &recorded));
     const Graph graph(recorded);
     cudaGraphExec_t runnable = nullptr;
     MOLVOLT_CUDA(cudaGraphInstantiate(&runnable, graph.get()));
