@@ -30,7 +30,7 @@ PairInputs<T> pair_inputs(const Topology& topology, Solvent solvent) {
     }
     if (solvent == Solvent::vacuum) continue;
     inputs.offset_radius[i] = static_cast<T>(offset_radius(topology.born_radii[i]));
-    inputs.scaled_radius[i] = static_cast<T>(offset_radius(topology.born_radii[i]) * topology.born_screens[i]);
+    inputs.scaled_radius[i] = static_cast<T>(scaled_radius(topology.born_radii[i], topology.born_screens[i]));
   }
   return inputs;
 }

@@ -235,7 +235,7 @@ PairForces::PairForces(const Topology& topology, Solvent solvent, cudaStream_t s
         atoms.emplace_back(static_cast<float>(topology.charges[i] * std::sqrt(kCoulomb)), topology.types[i]);
     if (solvent == Solvent::obc2) {
       atom.radius = static_cast<float>(topology.born_radii[i]);
-      atom.scaled_radius = static_cast<float>(offset_radius(topology.born_radii[i]) * topology.born_screens[i]);
+      atom.scaled_radius = static_cast<float>(scaled_radius(topology.born_radii[i], topology.born_screens[i]));
     }
     for (const int j : topology.exclusions[i]) {  // they are sorted
       if (std::ssize(masks) == first_mask.back() || masks.back().block != j / kWarpSize)

@@ -136,7 +136,8 @@ class PrmtopReader {
         found.emplace_back(name);
     }
     if (pointer(NUMEXTRA) > 0 || std::ranges::count(topology_.masses, 0.0) > 0) found.emplace_back("extra points");
-    if (pointer(IFBOX) > 0) found.emplace_back("a periodic box");
+    topology_.periodic = pointer(IFBOX) > 0;
+    if (topology_.periodic) found.emplace_back("a periodic box");
     if (pointer(IFCAP) > 0) found.emplace_back("a solvent cap");
     if (pointer(IFPERT) > 0) found.emplace_back("perturbed atoms");
     if (pointer(NPARM) > 0) found.emplace_back("locally enhanced sampling");

@@ -105,8 +105,7 @@ void read_rst7(const std::filesystem::path& path, Structure& structure) {
   structure.positions = vectors_of(std::span(numbers).first(each), 1);
   structure.frame_count = 1;
   // With one or two atoms, velocities and a box are as long as each other. The topology decides.
-  const bool may_be_box = is_box(numbers.size() - each) && structure.topology &&
-                          std::ranges::count(structure.topology->unsupported, "a periodic box") > 0;
+  const bool may_be_box = is_box(numbers.size() - each) && structure.topology && structure.topology->periodic;
   if (moving && !may_be_box) structure.velocities = vectors_of(std::span(numbers).subspan(each, each), kVelocityUnit);
 }
 

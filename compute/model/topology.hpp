@@ -53,6 +53,8 @@ struct Topology {
 
   std::vector<double> born_radii, born_screens;  // empty where the file has none
 
+  bool periodic = false;
+
   // What the file asks for that molvolt does not compute. The fields above, bonds and charges
   // apart, may be incomplete unless this is empty.
   std::vector<std::string> unsupported;

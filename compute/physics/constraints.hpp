@@ -126,9 +126,7 @@ class ConstraintSolver {
 };
 
 template <int count>
-struct ConstraintCount {
-  static constexpr int kValue = count;
-};
+struct ConstraintCount {};
 
 // Calls `work` with the cluster's number of constraints as a type.
 template <class Work>

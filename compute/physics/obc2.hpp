@@ -16,6 +16,9 @@ MOLVOLT_HOST_DEVICE Real offset_radius(Real radius) {
   return radius - Real(kBornOffset);
 }
 
+// The size of an atom as a shield for others.
+inline double scaled_radius(double radius, double screen) { return offset_radius(radius) * screen; }
+
 template <class Real>
 struct BornRadius {
   Real value;
