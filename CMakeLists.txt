@@ -40,7 +40,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
-foreach(package fmt hwy gemmi glm glad glfw3 imgui implot CLI11 nlohmann_json)
+foreach(package fmt hwy gemmi chemfiles glm glad glfw3 imgui implot CLI11 nlohmann_json)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 

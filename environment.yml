@@ -21,6 +21,8 @@ dependencies:
   - implot=0.17
   - glm=1.0.3
   - gemmi=0.7.5
+  - chemfiles-lib=0.10.4
+  - cuda-nvrtc-dev
   - libhwy=1.4
   - cli11=2.7
   - nlohmann_json=3.12

@@ -1,11 +1,12 @@
 molvolt_library(molvolt_state
   SOURCES state/molecule.cpp state/settings.cpp state/workspace.cpp
-  USES molvolt_engine molvolt_io glm::glm-header-only
+  USES molvolt_engine molvolt_io molvolt_prepare glm::glm-header-only
   PRIVATE molvolt_assets)
 
 molvolt_library(molvolt_panels
   SOURCES panels/display_panel.cpp panels/dynamics_panel.cpp panels/field_panel.cpp panels/file_panel.cpp
-          panels/kernel_panel.cpp panels/status_bar.cpp panels/timing_panel.cpp panels/widgets.cpp
+          panels/kernel_panel.cpp panels/preparation_panel.cpp panels/source_panel.cpp panels/status_bar.cpp
+          panels/timing_panel.cpp panels/widgets.cpp
   USES molvolt_state imgui::imgui implot::implot)
 
 molvolt_library(molvolt_gui
@@ -16,7 +17,7 @@ molvolt_library(molvolt_gui
 
 molvolt_library(molvolt_cli
   SOURCES cli/bench.cpp cli/command_line.cpp cli/common.cpp cli/energy.cpp cli/info.cpp cli/map.cpp cli/md.cpp
-          cli/progress_bar.cpp cli/render.cpp cli/window.cpp
+          cli/md_output.cpp cli/prepare.cpp cli/probe.cpp cli/progress_bar.cpp cli/render.cpp cli/window.cpp
   USES molvolt_gui
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")

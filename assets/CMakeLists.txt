@@ -1,8 +1,8 @@
-# Builds the shaders, the font and the samples into the binary.
+# Builds the shaders, the font, the force field and the samples into the binary.
 find_file(MOLVOLT_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf PATHS ${CMAKE_PREFIX_PATH} ENV CONDA_PREFIX /usr/share
           PATH_SUFFIXES fonts fonts/truetype/ubuntu fonts/truetype/dejavu fonts/TTF REQUIRED
           DOC "The TrueType font of the window")
-file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* samples/*.gz)
+file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* samples/*.gz force_field.json)
 list(APPEND files ${MOLVOLT_FONT})
 
 set(definitions "")

@@ -1,18 +1,28 @@
 molvolt_library(molvolt_model
-  SOURCES model/elements.cpp model/errors.cpp model/grid.cpp model/potential.cpp model/structure.cpp
+  SOURCES model/elements.cpp model/errors.cpp model/grid.cpp model/potential.cpp model/preparation.cpp
+          model/structure.cpp model/text.cpp
   USES fmt::fmt
   PRIVATE gemmi::headers)
 
 molvolt_library(molvolt_physics SOURCES physics/cube_table.cpp USES molvolt_model)
 
 molvolt_library(molvolt_io
-  SOURCES io/dx.cpp io/fields.cpp io/formats.cpp io/line_reader.cpp io/output_file.cpp io/png.cpp io/pqr.cpp
-          io/prmtop.cpp io/prmtop_sections.cpp io/rst7.cpp
+  SOURCES io/cube.cpp io/dcd.cpp io/dx.cpp io/fields.cpp io/file_set.cpp io/formats.cpp io/gro.cpp io/line_reader.cpp
+          io/map_file.cpp io/matching.cpp io/mmcif.cpp io/mol2.cpp io/mrc.cpp io/output_file.cpp io/pdb.cpp io/png.cpp
+          io/points.cpp io/pqr.cpp io/prmtop.cpp io/prmtop_sections.cpp io/psf.cpp io/rst7.cpp io/sites.cpp
+          io/text_frames.cpp io/trajectory.cpp io/xdr_index.cpp
   USES molvolt_model
-  PRIVATE ZLIB::ZLIB PNG::PNG)
-set_source_files_properties(io/dx.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
+  PRIVATE ZLIB::ZLIB PNG::PNG gemmi::gemmi_cpp chemfiles)
+set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
 
 molvolt_library(molvolt_topology SOURCES topology/bonds.cpp topology/clusters.cpp USES molvolt_model)
+
+molvolt_library(molvolt_prepare
+  SOURCES prepare/assembly.cpp prepare/chains.cpp prepare/draft.cpp prepare/force_field.cpp prepare/group.cpp
+          prepare/heavy_atoms.cpp prepare/hydrogens.cpp prepare/ligands.cpp prepare/names.cpp prepare/placement.cpp
+          prepare/prepare.cpp prepare/riders.cpp prepare/states.cpp prepare/terms.cpp
+  USES molvolt_topology
+  PRIVATE molvolt_assets nlohmann_json::nlohmann_json)
 
 molvolt_library(molvolt_cpu
   SOURCES cpu/host.cpp cpu/mesher.cpp cpu/pair_rows.cpp cpu/stepper.cpp cpu/sum_reference.cpp cpu/sum_simd.cpp
@@ -27,13 +37,13 @@ target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-
 molvolt_library(molvolt_engine
   SOURCES engine/accuracy.cpp engine/bench.cpp engine/comparison.cpp engine/cpu_device.cpp engine/devices.cpp
           engine/direct_sum.cpp engine/frame.cpp engine/frame_exchange.cpp engine/kernel_table.cpp engine/live.cpp
-          engine/live_scheduler.cpp engine/live_worker.cpp engine/minimise.cpp engine/simulation.cpp
+          engine/live_scheduler.cpp engine/live_worker.cpp engine/minimise.cpp engine/probes.cpp engine/simulation.cpp
   USES molvolt_cpu molvolt_topology)
 
 if(MOLVOLT_CUDA)
   molvolt_library(molvolt_cuda
-    SOURCES cuda/bonded_forces.cu cuda/ceiling.cu cuda/mesher.cu cuda/pair_forces.cu cuda/runtime.cpp cuda/stepper.cu
-            cuda/sum_gather.cu cuda/sum_tuned.cu
+    SOURCES cuda/bonded_forces.cu cuda/ceiling.cu cuda/mesher.cu cuda/pair_forces.cu cuda/probe.cu cuda/runtime.cpp
+            cuda/stepper.cu cuda/sum_gather.cu cuda/sum_tuned.cu
     USES molvolt_physics CUDA::cudart_static)
   # Flushing subnormal numbers to zero makes a root or a reciprocal one instruction instead of four.
   target_compile_options(molvolt_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;-lineinfo>")

@@ -37,8 +37,11 @@ void bind(int unit, const gl::Texture& texture, GLenum format, GLuint buffer) {
 void AtomPass::upload_styles_and_bonds(const Structure& structure) {
   std::vector<glm::vec4> styles;
   styles.reserve(structure.atoms.size());
-  for (const Atom& atom : structure.atoms)
-    styles.emplace_back(colour_of(atom.element), van_der_waals_radius(atom.element));
+  for (const Atom& atom : structure.atoms) {
+    const float marked = std::ssize(styles) < structure.charged() ? 0 : 0.8F;
+    styles.emplace_back(glm::mix(colour_of(atom.element), kUnchargedColour, marked),
+                        van_der_waals_radius(atom.element));
+  }
   gl::set_storage(styles_, std::ssize(styles) * Index{sizeof(glm::vec4)}, styles.data(), GL_STATIC_DRAW);
   gl::set_storage(bonds_, std::ssize(structure.bonds) * Index{sizeof(AtomPair)}, structure.bonds.data(),
                   GL_STATIC_DRAW);
@@ -46,6 +49,7 @@ void AtomPass::upload_styles_and_bonds(const Structure& structure) {
 
 void AtomPass::draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint) {
   const Structure& structure = *frame.structure;
+  if (structure.atoms.empty()) return;
   if (uploaded_ != frame.structure) upload_styles_and_bonds(structure);
   uploaded_ = frame.structure;
   bind(2, bonds_texture_, GL_RG32I, bonds_.id());

@@ -25,6 +25,7 @@ constexpr int kContoursPerSide = 5;
 
 constexpr glm::vec3 kBackgroundColour{0.055F, 0.067F, 0.094F};
 constexpr glm::vec3 kNegativeColour{0.93F, 0.20F, 0.18F};
+constexpr glm::vec3 kUnchargedColour{0.10F, 1.00F, 0.35F};  // of atoms that add nothing to the field
 constexpr glm::vec3 kZeroColour{0.90F, 0.90F, 0.92F};
 constexpr glm::vec3 kPositiveColour{0.16F, 0.42F, 0.98F};
 

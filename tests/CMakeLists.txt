@@ -9,9 +9,15 @@ add_executable(molvolt-tests
   compute/forces_test.cpp
   compute/grid_test.cpp
   compute/live_test.cpp
+  compute/map_files_test.cpp
   compute/mesh_test.cpp
   compute/pqr_test.cpp
+  compute/prepare_geometry_test.cpp
+  compute/prepare_test.cpp
+  compute/probe_test.cpp
+  compute/structure_files_test.cpp
   compute/sum_test.cpp
+  compute/trajectory_test.cpp
   render/picture_test.cpp
   support.cpp)
 target_link_libraries(molvolt-tests PRIVATE molvolt_gui molvolt_assets nlohmann_json::nlohmann_json GTest::gmock_main)

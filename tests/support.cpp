@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <sstream>
 
 #include "assets/embedded.hpp"
 #include "compute/io/line_reader.hpp"
@@ -28,6 +29,12 @@ fs::path scratch_file(const std::string& name, const std::string& contents) {
   return folder.path / name;
 }
 
+std::string contents_of(const fs::path& path) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(path, std::ios::binary).rdbuf();
+  return bytes.str();
+}
+
 std::string unpacked_sample(const std::string& name) {
   std::string text;
   for (LineReader reader(scratch_file("packed.gz", std::string(embedded(name + ".gz")))); reader.next();)
@@ -43,7 +50,7 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 }
 
 const Molecule& villin() {
-  static const Molecule molecule = open_sample(kSamples.front());
+  static const Molecule molecule = open_document({}).molecule;
   return molecule;
 }
 

@@ -33,6 +33,7 @@ class OnEachDevice : public testing::TestWithParam<Backend> {
 // Writes a file in a folder that is removed when the tests end.
 std::filesystem::path scratch_file(const std::string& name, const std::string& contents);
 
+std::string contents_of(const std::filesystem::path& path);
 std::string unpacked_sample(const std::string& name);
 std::string replaced(std::string text, const std::string& from, const std::string& to);  // everywhere
 

@@ -1,14 +1,14 @@
-"""Builds the samples and their reference values. tools/make-samples runs it with the packages it needs."""
+"""Builds the samples and their reference values. tools/make-assets runs it with the packages it needs."""
 
 import gzip
 import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import openmm
+from leap import PROTEIN, run_leap
 from openmm import app, unit
 
 SHARE = Path(sys.prefix) / "share"
@@ -43,11 +43,7 @@ def build_topology(source: Path, work: Path) -> tuple[Path, Path]:
     model.topology.setPeriodicBoxVectors(None)
     with open(work / "heavy.pdb", "w") as out:
         app.PDBFile.writeFile(model.topology, model.positions, out)
-    (work / "leap.in").write_text(
-        "source leaprc.protein.ff14SB\nset default PBRadii mbondi2\n"
-        "protein = loadpdb heavy.pdb\nsaveamberparm protein out.prmtop out.rst7\nquit\n"
-    )
-    subprocess.run(["tleap", "-f", "leap.in"], cwd=work, check=True, stdout=subprocess.DEVNULL)
+    run_leap([PROTEIN], ["protein = loadpdb heavy.pdb", "saveamberparm protein out.prmtop out.rst7"], work)
     return work / "out.prmtop", work / "out.rst7"
 
 

@@ -19,8 +19,8 @@ struct Job {
 
 Job make_job(const Options& options, const GridBudget& budget) {
   if (options.random_atoms == 0) {
-    const Molecule molecule = open_molecule(options);
-    return {centred_charges(*molecule), plan_sum(options.settings, *molecule, budget).grid};
+    const Document document = open_one_frame(options);
+    return {centred_charges(*document.molecule), plan_sum(options.settings, document, budget).grid};
   }
   GridSettings settings = options.settings.grid;
   settings.shape = settings.shape.value_or(Vec3<Index>{128, 128, 128});

@@ -12,6 +12,7 @@
 #include "compute/io/fields.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/limits.hpp"
+#include "compute/prepare/states.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -75,9 +76,8 @@ void add_kernel_options(CLI::App& app, Options& options) {
              "Grid points that a thread or SIMD lane keeps in registers");
 }
 
-void add_field_options(CLI::App& app, Options& options) {
+void add_model_options(CLI::App& app, Options& options) {
   PotentialSettings& potential = options.settings.potential;
-  GridSettings& grid = options.settings.grid;
   app.option_defaults()->group("FIELD");
   add_choice(app, "--model", kModels, potential.model, "k q/r, k q/(4 r²), or k q exp(-κr)/(78.5 r)");
   add_number(app, "--dielectric", potential.dielectric, 0.01, 1e4, "In place of the model's 1, 4 or 78.5");
@@ -85,6 +85,11 @@ void add_field_options(CLI::App& app, Options& options) {
   add_number(app, "--map-temperature", potential.temperature, 1, 1e4, "In K, for debye and for kT/e")
       ->capture_default_str();
   add_choice(app, "--units", kUnits, potential.unit, "Of the potential");
+}
+
+void add_field_options(CLI::App& app, Options& options) {
+  GridSettings& grid = options.settings.grid;
+  add_model_options(app, options);
   app.add_option("--method", "How to sum; both mean the direct sum")
       ->check(CLI::IsMember({"auto", "direct"}))
       ->option_text("auto|direct");
@@ -103,6 +108,47 @@ void add_field_options(CLI::App& app, Options& options) {
       ->type_name("X Y Z");
 }
 
+void add_map_unit_option(CLI::App& app, Options& options) {
+  add_choice(app, "--map-units", kUnits, options.origin.map_unit,
+             "Of a map that is read (default: what it says, else kT/e)");
+}
+
+void add_input_options(CLI::App& app, Options& options) {
+  PreparationSettings& preparation = options.origin.preparation;
+  app.option_defaults()->group("INPUT");
+  app.add_option_function<Index>(
+         "--frame", [&](Index number) { options.origin.only_frame = number - 1; },
+         "The frame or model to use, counting from 1")
+      ->transform(within(1, 1e15));
+  add_map_unit_option(app, options);
+  app.add_flag("--prepare", preparation.replace_charges, "Prepare even a file that has charges of its own");
+  add_choice(app, "--keep", kKeeps, preparation.keep, "Protein, DNA and RNA; or ions and ligands too; or water too");
+  app.add_option("--ligand", preparation.ligands, "A MOL2 or PQR file with a ligand's charges; may be repeated")
+      ->allow_extra_args(false)
+      ->take_all()
+      ->type_name("FILE");
+  const auto protonate = [&](const std::vector<std::string>& lists) {
+    for (const std::string& list : lists)
+      for (const std::string_view wish : split(list, ", ;"))
+        preparation.protonations.push_back(parse_protonation(wish));
+  };
+  app.add_option_function<std::vector<std::string>>("--protonation", protonate,
+                                                    "As A:57=HIP,35=GLH or HIS=HID; may be repeated")
+      ->allow_extra_args(false)
+      ->take_all()
+      ->type_name("LIST");
+  // A name has no dot, so "--assembly 1abc.pdb" asks for the first.
+  const auto assemble = [&](const std::string& word) {
+    const bool is_file = word.find('.') != std::string::npos;
+    if (is_file) options.origin.files.emplace_back(word);
+    preparation.assembly = is_file ? "" : word;
+  };
+  app.add_option_function<std::string>("--assembly", assemble,
+                                       "Build a biological assembly (default: the file's first)")
+      ->expected(0, 1)
+      ->type_name("[NAME]");
+}
+
 void add_solvent_option(CLI::App& app, Options& options) {
   app.option_defaults()->group("DYNAMICS");
   add_choice(app, "--solvent", kSolvents, options.settings.dynamics.solvent, "None, or implicit water");
@@ -111,7 +157,8 @@ void add_solvent_option(CLI::App& app, Options& options) {
 void add_dynamics_options(CLI::App& app, Options& options) {
   DynamicsSettings& dynamics = options.settings.dynamics;
   add_solvent_option(app, options);
-  add_number(app, "--minimize", options.settings.minimise_first, 0, 1e9, "Steps of minimisation before dynamics");
+  add_number(app, "--minimize", options.settings.minimise_first, 0, 1e9,
+             "Steps of minimisation first (default: 300 after preparation, else 0)");
   add_number(app, "--timestep", dynamics.timestep_fs, 1e-3, 100, "In fs")->capture_default_str();
   add_choice(app, "--thermostat", kThermostats, dynamics.thermostat, "Langevin dynamics, or constant energy");
   add_number(app, "--temperature", dynamics.temperature, 0, 1e5, "In K, of the thermostat and of the first velocities")
@@ -150,7 +197,7 @@ void add_picture_options(CLI::App& app, Options& options) {
 }
 
 void define_window(CLI::App& app, Options& options) {
-  app.add_flag("--play", options.settings.transport.playing, "Start dynamics");
+  app.add_flag("--play", options.settings.transport.playing, "Start dynamics, or a trajectory");
   app.add_flag("--spin", options.viewer.spin, "Turn the camera");
   add_number(app, "--quit-after", options.viewer.quit_after, 0, 1e9, "Close this many seconds after the first map");
   app.add_option("--screenshot", options.screenshot, "Write the whole window to this PNG file when it closes");
@@ -160,8 +207,18 @@ void define_window(CLI::App& app, Options& options) {
 }
 
 void define_map(CLI::App& app, Options& options) {
-  app.add_option("-o,--output", options.output, "The map to write, as .dx")->required();
+  app.add_option("-o,--output", options.output, "The map to write, as .dx, .cube or .mrc")->required();
   for (const auto add : {add_field_options, add_device_options, add_kernel_options}) add(app, options);
+}
+
+void define_probe(CLI::App& app, Options& options) {
+  app.add_option("--points", options.points, "A file with one \"x y z\" a line, in Å")->required();
+  app.add_option("-o,--output", options.output, "Write the table to this .csv file");
+  for (const auto add : {add_model_options, add_device_options}) add(app, options);
+}
+
+void define_prepare(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "The structure to write, as .pqr or .pdb")->required();
 }
 
 void define_energy(CLI::App& app, Options& options) {
@@ -170,9 +227,13 @@ void define_energy(CLI::App& app, Options& options) {
 
 void define_md(CLI::App& app, Options& options) {
   add_number(app, "--steps", options.steps, 0, 1e12, "Time steps to take")->capture_default_str();
-  add_number(app, "--every", options.every, 1, 1e12, "Steps between rows of the log")->capture_default_str();
+  add_number(app, "--every", options.every, 1, 1e12, "Steps between frames, and between rows of the log")
+      ->capture_default_str();
   app.add_option("--log", options.log, "Write energies and temperature to this CSV file");
-  app.add_option("-o,--output", options.output, "Write the last positions and velocities to this .rst7 file");
+  app.add_option("-o,--output", options.run_outputs,
+                 "A trajectory (.dcd, .xtc) or the last frame (.rst7, .pdb, .pqr); may be repeated")
+      ->allow_extra_args(false)
+      ->take_all();
   for (const auto add : {add_dynamics_options, add_device_options}) add(app, options);
 }
 
@@ -199,11 +260,13 @@ struct Command {
   void (*run)(const Options&);
 };
 
-constexpr std::array<Command, 7> kCommands{{
+constexpr std::array<Command, 9> kCommands{{
     {"", "", false, define_window, run_window},
-    {"info", "Say what a file holds", true, [](CLI::App&, Options&) {}, run_info},
+    {"info", "Say what a file holds", true, add_map_unit_option, run_info},
     {"map", "Write the potential on a grid", true, define_map, run_map},
-    {"energy", "Evaluate an Amber topology's energy and forces", true, define_energy, run_energy},
+    {"probe", "Give the potential and field at points, in every frame", true, define_probe, run_probe},
+    {"prepare", "Add missing atoms, charges and radii", true, define_prepare, run_prepare},
+    {"energy", "Evaluate energy and forces", true, define_energy, run_energy},
     {"md", "Run molecular dynamics", true, define_md, run_md},
     {"render", "Draw the window's picture without a display", false, define_render, run_render},
     {"bench", "Time the kernels of the direct sum", false, define_bench, run_bench},
@@ -224,15 +287,18 @@ void run(int argc, char** argv) {
         *(apps[n] =
               n == 0 ? &program : program.add_subcommand(kCommands[n].name, kCommands[n].summary)->group("COMMANDS"));
     app.option_defaults()->group("OPTIONS")->take_last();
-    app.add_option("FILE", options[n].files,
-                   kCommands[n].needs_files
-                       ? "A PQR file, or an Amber topology and its coordinates"
-                       : "A PQR file, or an Amber topology and its coordinates (default: a sample)")
-        ->required(kCommands[n].needs_files)
+    app.add_option_function<std::vector<std::filesystem::path>>(
+           "FILE",
+           [&files = options[n].origin.files](const auto& paths) {
+             files.insert(files.end(), paths.begin(), paths.end());
+           },
+           fmt::format("A structure, or a topology with coordinates or trajectories; and perhaps a map{}",
+                       kCommands[n].needs_files ? "" : " (default: a sample)"))
         ->take_all()
         ->type_name("");
     app.add_flag("--json", options[n].json, "Print the result as one JSON object");
     kCommands[n].define(app, options[n]);
+    if (kCommands[n].run != run_info) add_input_options(app, options[n]);
   }
 
   try {
@@ -247,6 +313,7 @@ void run(int argc, char** argv) {
   const auto n = apps.rend() - chosen - 1;
   if (n > 0 && !program.parse_order().empty())
     throw UsageError(fmt::format("files and options go after the command: molvolt {} ...", kCommands[n].name));
+  if (kCommands[n].needs_files && options[n].origin.files.empty()) throw UsageError("FILE is required");
   kCommands[n].run(options[n]);
 }
 

@@ -8,6 +8,7 @@
 #include "compute/io/fields.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/model/errors.hpp"
+#include "compute/prepare/prepare.hpp"
 
 namespace molvolt::cli {
 
@@ -15,6 +16,10 @@ void tell(const std::string& news) { fmt::print(stderr, "molvolt: {}\n", news); 
 
 void tell_notes(const Structure& structure) {
   for (const std::string& note : structure.notes) tell(fmt::format("{}: {}", structure.source, note));
+  if (!structure.report) return;
+  tell(fmt::format("{}: prepared {}", structure.source, summary_of(structure, *structure.report)));
+  for (const Finding& finding : structure.report->left_out)
+    tell(fmt::format("{}: left out {}", structure.source, describe(finding)));
 }
 
 void tell_device(Devices& devices, const Options& options) {
@@ -24,7 +29,15 @@ void tell_device(Devices& devices, const Options& options) {
            : fmt::format("{}; computing on the CPU ({})", devices.why_no_gpu(), devices.cpu().resources()));
 }
 
-void print_json(const Json& object) { fmt::print("{}\n", object.dump(-1, ' ', false, Json::error_handler_t::replace)); }
+std::string to_text(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+void print_json(const Json& object) { fmt::print("{}\n", to_text(object)); }
+
+Json to_json(const Grid& grid) {
+  return {{"shape", {grid.shape.x, grid.shape.y, grid.shape.z}},
+          {"origin", to_json(grid.origin)},
+          {"spacing", to_json(grid.spacing)}};
+}
 
 Json to_json(const Vec3d& vector) { return {vector.x, vector.y, vector.z}; }
 
@@ -46,17 +59,35 @@ Settings settings_for(const Options& options, Device& device) {
   return settings;
 }
 
-Settings picture_settings(const Options& options, Device& device, const Structure& structure) {
+Settings picture_settings(const Options& options, Device& device, const Document& document) {
   Settings settings = settings_for(options, device);
+  settings.shows_file_map = document.map != nullptr;
   set_level(settings, options.level ? *options.level / settings.potential.units_per_kcal()
-                                    : default_level(settings.potential, structure));
+                                    : default_level(settings, *document.molecule));
   return settings;
 }
 
-Molecule open_molecule(const Options& options) {
-  Molecule molecule = options.files.empty() ? open_sample(kSamples.front()) : open_files(options.files);
-  tell_notes(*molecule);
-  return molecule;
+Document open_all_frames(const Options& options) {
+  Document document = open_document(options.origin);
+  tell_notes(*document.molecule);
+  return document;
+}
+
+Document open_one_frame(const Options& options) {
+  Document document = open_all_frames(options);
+  if (const Structure& structure = *document.molecule; structure.frame_count > 1)
+    tell(fmt::format("{}: using the first of {} frames; --frame picks another", structure.source,
+                     structure.frame_count));
+  return document;
+}
+
+Molecule open_for_forces(const Options& options) {
+  const Document document = open_one_frame(options);
+  if (document.map) throw InputError(document.map->source, "a structure is needed here, not a map");
+  if (const Structure& structure = *document.molecule; structure.uncharged > 0)
+    tell(fmt::format("{}: the {} with no charges cannot be simulated, for want of a force field", structure.source,
+                     counted(structure.uncharged, "atom")));
+  return document.molecule;
 }
 
 void check_output(const char* flag, const std::filesystem::path& path, const char* extension) {

@@ -4,16 +4,15 @@
 
 #include "app/cli/common.hpp"
 #include "compute/engine/simulation.hpp"
-#include "compute/io/formats.hpp"
 
 namespace molvolt::cli {
 
 void run_energy(const Options& options) {
-  const Structure structure = read_positioned(options.files);
+  const Molecule molecule = open_for_forces(options);
   Devices devices(options.backend, options.threads);
   tell_device(devices, options);
   const Solvent solvent = options.settings.dynamics.solvent;
-  const auto [energy, forces] = evaluate_forces(devices.chosen(), structure, solvent);
+  const auto [energy, forces] = evaluate_forces(devices.chosen(), *molecule, solvent);
 
   Json terms{
       {"bond", energy.bond}, {"angle", energy.angle}, {"torsion", energy.torsion}, {"nonbonded", energy.nonbonded}};

@@ -6,48 +6,56 @@
 #include "app/cli/progress_bar.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/model/errors.hpp"
 
 namespace molvolt::cli {
+namespace {
 
-void run_map(const Options& options) {
-  const Format* format = format_of(options.output);
-  if (format == nullptr || format->write_map == nullptr || is_gzip_name(options.output))
-    throw UsageError(fmt::format("-o {}: a map's name must end in .dx", options.output.string()));
-  require_writable(options.output);
-  const Structure structure = read_charged(options.files);
-  tell_notes(structure);
+// Adds how it went to `report`.
+Map compute_map(const Options& options, const Structure& structure, Json& report) {
+  require_field(structure);
   Devices devices(options.backend, options.threads);
   tell_device(devices, options);
   const Settings settings = settings_for(options, devices.chosen());
-
-  Map map{.grid = plan_grid(settings.grid, bounding_box(structure.positions),
-                            devices.grid_budget(sizeof(float), sizeof(float))),
-          .settings = settings.potential,
-          .source = structure.source};
-  const Grid& grid = map.grid;
+  const Grid grid =
+      plan_grid(settings.grid, bounding_box(structure.positions), devices.grid_budget(sizeof(float), sizeof(float)));
   DirectSum sum(devices.chosen(), centred_charges(structure));
-  const SumTask task{grid.seen_from(centroid(structure.positions)), resolve(settings.potential), settings.kernel};
+  const SumTask task{grid.seen_from(centre_of(structure)), resolve(settings.potential), settings.kernel};
   const double seconds = sum.sum_in_pieces(task, kProgressSeconds, ProgressBar("summing").callback()).value_or(0);
-  map.values = sum.download_values();
-  write_file(options.output,
-             [&](std::ostream& out) { format->write_map(out, map, ProgressBar("writing").callback()); });
+  report = {{"model", info(settings.potential.model).name},
+            {"method", "direct"},
+            {"backend", name_of(devices.chosen().backend())},
+            {"kernel", settings.kernel.variant->name},
+            {"seconds", seconds}};
+  return {
+      .grid = grid, .values = sum.download_values(), .model = describe(settings.potential), .source = structure.source};
+}
 
-  const char* unit = info(settings.potential.unit).name;
+}  // namespace
+
+void run_map(const Options& options) {
+  const Format& format =
+      output_format("-o", options.output, [](const Format& candidate) { return candidate.write_map != nullptr; });
+  require_writable(options.output);
+  const Document document = open_one_frame(options);
+  Json report = Json::object();
+  Map map = document.map ? *document.map : compute_map(options, *document.molecule, report);
+  map.unit = options.settings.potential.unit;
+  map.temperature = options.settings.potential.temperature;
+  write_file(options.output, [&](std::ostream& out) {
+    format.write_map(out, map, *document.molecule, ProgressBar("writing").callback());
+  });
+
   if (options.json) {
-    print_json({{"shape", {grid.shape.x, grid.shape.y, grid.shape.z}},
-                {"origin", to_json(grid.origin)},
-                {"spacing", to_json(grid.spacing)},
-                {"model", info(settings.potential.model).name},
-                {"units", unit},
-                {"method", "direct"},
-                {"backend", name_of(devices.chosen().backend())},
-                {"kernel", settings.kernel.variant->name},
-                {"seconds", seconds}});
-  } else {
-    fmt::print("wrote {}: {} × {} × {} points in {}, model {}; the sum took {:.3g} s\n", options.output.string(),
-               grid.shape.x, grid.shape.y, grid.shape.z, unit, describe(settings.potential), seconds);
+    report.update(to_json(map.grid));
+    report["units"] = info(map.unit).name;
+    print_json(report);
+    return;
   }
+  const Vec3<Index>& shape = map.grid.shape;
+  fmt::print("wrote {}: {} × {} × {} points in {}, {}\n", options.output.string(), shape.x, shape.y, shape.z,
+             info(map.unit).name,
+             document.map ? "converted from " + map.source
+                          : fmt::format("model {}; the sum took {:.3g} s", map.model, report["seconds"].get<double>()));
 }
 
 }  // namespace molvolt::cli

@@ -13,8 +13,9 @@ namespace molvolt::cli {
 
 // What the command line said. Each command reads the fields of its own flags.
 struct Options {
-  std::vector<std::filesystem::path> files;
-  std::filesystem::path output, log, screenshot;
+  Origin origin;
+  std::filesystem::path output, log, screenshot, points;
+  std::vector<std::filesystem::path> run_outputs;
   bool json = false;
 
   std::optional<Backend> backend;
@@ -33,6 +34,8 @@ struct Options {
 void run_window(const Options& options);
 void run_info(const Options& options);
 void run_map(const Options& options);
+void run_probe(const Options& options);
+void run_prepare(const Options& options);
 void run_energy(const Options& options);
 void run_md(const Options& options);
 void run_render(const Options& options);

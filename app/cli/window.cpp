@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "app/cli/common.hpp"
 #include "compute/io/output_file.hpp"
@@ -13,18 +14,31 @@
 namespace molvolt::cli {
 namespace {
 
+void choose_what_plays(Settings& settings, const Document& document) {
+  const Structure& structure = *document.molecule;
+  if (document.map) throw InputError(document.map->source, "cannot play: a map from a file does not follow the atoms");
+  if (plays_frames(settings, structure)) {
+    settings.film.playing = std::exchange(settings.transport.playing, false);
+  } else if (const auto obstacle = dynamics_obstacle(structure, settings.dynamics.solvent)) {
+    throw InputError(structure.source, "cannot play: " + *obstacle);
+  }
+}
+
 void open_window(const Options& options) {
   if (!options.screenshot.empty()) check_output("--screenshot", options.screenshot, ".png");
   Window::require_display();
-  const Molecule molecule = open_molecule(options);
-  if (const auto obstacle = dynamics_obstacle(*molecule, options.settings.dynamics.solvent);
-      obstacle && options.settings.transport.playing)
-    throw InputError(molecule->source, "cannot play: " + *obstacle);
+  Options whole = options;
+  const Index frame = std::exchange(whole.origin.only_frame, std::nullopt).value_or(0);
+  const Document document = open_all_frames(whole);
+  require_frame(*document.molecule, frame);
   Devices devices(options.backend, options.threads);
   tell_device(devices, options);
 
-  const ViewerReport report =
-      run_viewer(devices, molecule, picture_settings(options, devices.chosen(), *molecule), options.viewer);
+  Settings settings = picture_settings(options, devices.chosen(), document);
+  if (!document.map) settings.film.frame = frame;
+  if (settings.transport.playing) choose_what_plays(settings, document);
+
+  const ViewerReport report = run_viewer(devices, document, settings, options.viewer);
   if (!options.screenshot.empty())
     write_file(options.screenshot, [&](std::ostream& out) { write_png(out, report.last_picture); });
   if (!options.json) return;

@@ -43,20 +43,44 @@ void message_box(Workspace& workspace, const Area& picture) {
 
 }  // namespace
 
+void Layout::report_window(Workspace& workspace, const Area& picture) {
+  const Structure& structure = workspace.structure();
+  if (!shows_report_ || !structure.report) return;
+  const PreparationSettings& current = workspace.document().origin.preparation;
+  PreparationSettings wanted = current;
+  ImGui::SetNextWindowPos({picture.bottom_right.x - em(0.5F), em(0.5F)}, ImGuiCond_Appearing, {1, 0});
+  ImGui::SetNextWindowSize({em(29), em(29)}, ImGuiCond_Appearing);
+  if (ImGui::Begin("Preparation", &shows_report_, ImGuiWindowFlags_NoCollapse)) {
+    ImGui::BeginDisabled(workspace.is_opening());
+    if (ui::preparation_panel(wanted, structure, *structure.report)) ligand_dialog_.open();
+    ImGui::EndDisabled();
+  }
+  ImGui::End();
+  std::ranges::move(ligand_dialog_.draw(), std::back_inserter(wanted.ligands));
+  if (wanted != current) workspace.prepare(wanted);
+}
+
 Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const float floor = std::round(size.y - em(1) - 2 * ImGui::GetStyle().WindowPadding.y);
   const Area picture{{std::round(em(19.5F)), 0}, {std::round(size.x - em(21)), floor}};
   Settings settings = workspace.settings();
+  const Structure& structure = workspace.structure();
   ui::FileChoice file;
 
   fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
-    file = ui::file_panel(workspace.structure());
-    ui::dynamics_panel(settings, workspace.structure(), status);
+    file = ui::file_panel(structure);
+    ui::map_panel(settings, workspace.document());
+    ui::trajectory_panel(settings, structure);
+    if (!settings.shows_file_map) ui::dynamics_panel(settings, structure, status);
     ui::field_panel(settings, workspace.grid());
     ui::display_panel(settings);
   });
   fixed_window("computed", {{picture.bottom_right.x, 0}, {size.x, floor}}, 0, [&] {
+    if (settings.shows_file_map) {
+      ui::text("This map comes from a file, so there is no sum to time.", ui::kQuiet);
+      return;
+    }
     ui::kernel_panel(settings.kernel, kernels_, settings.potential.model);
     ui::timing_panel(status, settings.kernel, contestants_);
   });
@@ -65,13 +89,18 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
   message_box(workspace, picture);
 
   if (!ImGui::GetIO().WantCaptureKeyboard) {
-    if (ImGui::IsKeyPressed(ImGuiKey_Space, false)) settings.transport.playing = !settings.transport.playing;
+    const bool frames = settings.film.playing || (!settings.transport.playing && plays_frames(settings, structure));
+    bool& playing = frames ? settings.film.playing : settings.transport.playing;
+    if (ImGui::IsKeyPressed(ImGuiKey_Space, false)) playing = !playing;
     file.browse |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_O);
   }
   workspace.change(settings);
   if (file.sample != nullptr) workspace.open(*file.sample);
   if (file.browse) dialog_.open();
   if (auto paths = dialog_.draw(); !paths.empty()) workspace.open(std::move(paths));
+  if (file.prepare && !structure.report) workspace.prepare({.replace_charges = true});
+  shows_report_ = file.prepare ? !shows_report_ || !structure.report : shows_report_;
+  report_window(workspace, picture);
   return picture;
 }
 

@@ -25,9 +25,15 @@ class Layout {
   Area draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line);
 
  private:
+  void report_window(Workspace& workspace, const Area& picture);
+
   std::span<const KernelVariant> kernels_;
   ui::Contestants contestants_;
-  OpenDialog dialog_;
+  OpenDialog dialog_{"Open a structure",
+                     "Ctrl+click to choose several: a topology with coordinates, or a structure with a map."};
+  OpenDialog ligand_dialog_{"Charges for a ligand",
+                            "Choose a MOL2 or PQR file with the ligand's charges and hydrogens."};
+  bool shows_report_ = false;
 };
 
 // Orbits, pans and zooms with the mouse over the picture. Returns whether a button is dragging.

@@ -1,6 +1,7 @@
 #include "app/gui/legend.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -29,6 +30,25 @@ std::string number(double value) {
   return std::abs(value) >= 100 ? fmt::format("{:+.0f}", value) : fmt::format("{:+.3g}", value);
 }
 
+std::string describe_origin(const Map& map) {
+  const std::string name = std::filesystem::path(map.source).filename().string();
+  return map.model.empty() ? "Map: " + name : fmt::format("Map: {}, model {}", name, map.model);
+}
+
+std::string describe_uncharged(const Structure& structure) {
+  constexpr std::size_t kMostNamed = 5;
+  if (structure.uncharged == 0 || !structure.report) return "";
+  std::vector<std::string> names;
+  for (const Finding& finding : structure.report->left_out) {
+    const std::string name = finding.fate == Fate::partly_drawn ? "part of " + finding.residue : finding.residue;
+    if (finding.fate != Fate::removed && std::ranges::count(names, name) == 0) names.push_back(name);
+    if (names.size() <= kMostNamed) continue;
+    names.back() = "…";
+    break;
+  }
+  return fmt::format("Green, with no charges: {}", fmt::join(names, ", "));
+}
+
 void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, float half_width) {
   const float top = centre.y - em(0.4F);
   const float bottom = centre.y + em(0.4F);
@@ -48,25 +68,30 @@ void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, 
 
 }  // namespace
 
-void draw_legend(const Structure& structure, const Settings& settings, ImVec2 top_left, ImVec2 bottom_right) {
+void draw_legend(const Structure& structure, const Map* map, const Settings& settings, ImVec2 top_left,
+                 ImVec2 bottom_right) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(top_left, bottom_right);
   const char* unit = info(settings.potential.unit).name;
   const double scale = settings.potential.units_per_kcal();
 
-  std::string model = "Model: " + describe(settings.potential);
+  std::string model = map == nullptr ? "Model: " + describe(settings.potential) : describe_origin(*map);
   if (settings.look.isosurface)
     model += fmt::format("\nIsosurfaces at {} and {} {}", number(settings.levels.negative * scale),
                          number(settings.levels.positive * scale), unit);
   const std::string title = title_of(structure);
   const ImVec2 corner{top_left.x + em(0.9F), top_left.y + em(0.7F)};
-  const ImVec2 model_size = ImGui::CalcTextSize(model.c_str());
+  const std::string marked = describe_uncharged(structure);
+  const ImVec2 model_size = ImGui::CalcTextSize((marked.empty() ? model : model + '\n' + marked).c_str());
   const float width = std::max(model_size.x, 1.4F * ImGui::CalcTextSize(title.c_str()).x);
   const ImU32 backdrop = packed(kBackgroundColour, 0.8F);
   list.AddRectFilled({corner.x - em(0.5F), corner.y - em(0.3F)},
                      {corner.x + width + em(0.5F), corner.y + em(2) + model_size.y}, backdrop, em(0.4F));
   list.AddText(ImGui::GetFont(), em(1.4F), corner, kInk, title.c_str());
   list.AddText({corner.x, corner.y + em(1.65F)}, ImGui::GetColorU32(ui::kQuiet), model.c_str());
+
+  list.AddText({corner.x, corner.y + em(1.65F) + ImGui::CalcTextSize(model.c_str()).y}, packed(kUnchargedColour),
+               marked.c_str());
 
   const float half_width = std::min(em(10), 0.36F * (bottom_right.x - top_left.x));
   const ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};

@@ -7,6 +7,8 @@
 namespace molvolt {
 
 // Writes the molecule's name, the model and a colour bar over the picture between these corners.
-void draw_legend(const Structure& structure, const Settings& settings, ImVec2 top_left, ImVec2 bottom_right);
+// `map` is the file's, if that is what is shown.
+void draw_legend(const Structure& structure, const Map* map, const Settings& settings, ImVec2 top_left,
+                 ImVec2 bottom_right);
 
 }  // namespace molvolt

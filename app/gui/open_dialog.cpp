@@ -15,11 +15,6 @@
 
 namespace molvolt {
 namespace fs = std::filesystem;
-namespace {
-
-constexpr const char* kTitle = "Open a structure";
-
-}  // namespace
 
 void OpenDialog::open() {
   std::error_code ignored;
@@ -37,8 +32,7 @@ void OpenDialog::enter(const fs::path& folder) {
     const std::string name = entry->path().filename().string();
     const Format* format = format_of(name);
     const bool is_folder = entry->is_directory(ignored);
-    if (!name.starts_with('.') && (is_folder || (format != nullptr && format->readable())))
-      entries.push_back({name, is_folder});
+    if (!name.starts_with('.') && (is_folder || format != nullptr)) entries.push_back({name, is_folder});
   }
   problem_ = error ? folder.string() + ": " + error.message() : "";
   if (error) return;
@@ -99,10 +93,10 @@ std::vector<fs::path> OpenDialog::chosen_files() {
 
 std::vector<fs::path> OpenDialog::draw() {
   using ui::em;
-  if (std::exchange(opening_, false)) ImGui::OpenPopup(kTitle);
+  if (std::exchange(opening_, false)) ImGui::OpenPopup(title_);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Appearing, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({em(36), em(27)}, ImGuiCond_Appearing);
-  if (!ImGui::BeginPopupModal(kTitle)) return {};
+  if (!ImGui::BeginPopupModal(title_)) return {};
 
   ui::text(folder_.string(), ui::kAccent);
   ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
@@ -110,8 +104,7 @@ std::vector<fs::path> OpenDialog::draw() {
   bool confirmed = draw_entries();
   ImGui::EndChild();
   ImGui::PopStyleColor();
-  ui::text(problem_.empty() ? "Ctrl+click to choose a topology and coordinates with different names." : problem_,
-           problem_.empty() ? ui::kQuiet : ui::kWarning);
+  ui::text(problem_.empty() ? hint_ : problem_, problem_.empty() ? ui::kQuiet : ui::kWarning);
 
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-2 * (em(5) + ImGui::GetStyle().ItemSpacing.x));

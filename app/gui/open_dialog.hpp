@@ -9,6 +9,8 @@ namespace molvolt {
 // A file chooser that lists folders and the files that molvolt reads.
 class OpenDialog {
  public:
+  OpenDialog(const char* title, const char* hint) : title_(title), hint_(hint) {}
+
   void open();
   // Returns the files when the user has chosen some.
   std::vector<std::filesystem::path> draw();
@@ -24,6 +26,7 @@ class OpenDialog {
   bool draw_entries();  // true on a double click of a file
   std::vector<std::filesystem::path> chosen_files();
 
+  const char *title_, *hint_;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
   std::string typed_, problem_;

@@ -11,7 +11,7 @@
 namespace molvolt {
 
 // The window's picture, legend included, with no display.
-Image draw_still(Devices& devices, const Molecule& molecule, const Settings& settings, glm::ivec2 size,
+Image draw_still(Devices& devices, const Document& document, const Settings& settings, glm::ivec2 size,
                  bool allow_interop, const Progress& progress);
 
 }  // namespace molvolt

@@ -18,11 +18,11 @@ namespace {
 
 class Viewer {
  public:
-  Viewer(Devices& devices, const Molecule& molecule, const Settings& settings, const ViewerOptions& options)
+  Viewer(Devices& devices, const Document& document, const Settings& settings, const ViewerOptions& options)
       : options_(options),
         device_name_(devices.chosen().name()),
         window_(options.size),
-        workspace_(molecule, settings, drawing_budget(devices)),
+        workspace_(document, settings, drawing_budget(devices)),
         layout_(devices.chosen().kernels(),
                 {devices.has_gpu(), device_name_, devices.cpu().resources(), devices.why_no_gpu()}),
         exchange_(Window::wake),
@@ -56,18 +56,43 @@ class Viewer {
     status_ = worker_.status();
     if (status_.problem_count != problems_seen) {
       Settings stopped = workspace_.settings();
-      stopped.transport.playing = false;
+      stopped.transport.playing = stopped.film.playing = false;
       workspace_.change(stopped);
       workspace_.complain(status_.problem);
     }
     if (!total_ && ((framed_ && !scene_.is_drawing()) || status_.problem_count > 0))
       total_.emplace(status_.steps_taken);
-    if (scene_.collect() && scene_.frame().structure != framed_) {
-      framed_ = scene_.frame().structure;
-      camera_ = Camera::framing(scene_.frame().grid);
-      window_.set_title(title_of(*framed_) + " – molvolt");
-    }
+    if (scene_.collect()) frame_camera();
+    advance_film();
   }
+
+  // Preparing a molecule in another way should not take the view away from it.
+  void frame_camera() {
+    const Frame& frame = scene_.frame();
+    if (frame.structure == framed_) return;
+    const Camera fresh = Camera::framing(frame.grid);
+    if (!framed_ || frame.structure->source != framed_->source ||
+        std::abs(fresh.distance / framing_distance_ - 1) > 0.1)
+      camera_ = fresh;
+    framing_distance_ = fresh.distance;
+    framed_ = frame.structure;
+    window_.set_title(title_of(*framed_) + " – molvolt");
+  }
+
+  // The next frame is asked for when this one has come, so that none is skipped.
+  void advance_film() {
+    Settings settings = workspace_.settings();
+    Film& film = settings.film;
+    if (!film.playing || framed_ != workspace_.document().molecule || scene_.frame().number != film.frame ||
+        until_next_frame() > 0)
+      return;
+    film.frame = (film.frame + 1) % framed_->frame_count;
+    film_clock_ = {};
+    workspace_.change(settings);
+  }
+
+  double until_next_frame() const { return 1 / workspace_.settings().film.frames_per_second - film_clock_.seconds(); }
+  bool is_playing() const { return workspace_.settings().transport.playing || workspace_.settings().film.playing; }
 
   // Returns whether a new map has reached the screen.
   bool draw(bool last) {
@@ -81,15 +106,14 @@ class Viewer {
     const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
     const glm::ivec2 size((area.bottom_right.x - area.top_left.x) * scale.x,
                           (area.bottom_right.y - area.top_left.y) * scale.y);
-    const bool new_map =
-        scene_.draw({settings.look, camera_, size}, settings.transport.playing, steering || options_.spin || last);
+    const bool new_map = scene_.draw({settings.look, camera_, size}, is_playing(), steering || options_.spin || last);
 
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClearColor(kBackgroundColour.r, kBackgroundColour.g, kBackgroundColour.b, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     if (const Canvas& picture = scene_.picture(); picture.size().x > 0) {
       picture.copy_to(0, {area.top_left.x * scale.x, window_.pixels().y - picture.size().y});
-      draw_legend(*framed_, settings, area.top_left, area.bottom_right);
+      draw_legend(*framed_, workspace_.request().map.get(), settings, area.top_left, area.bottom_right);
     }
     window_.draw_overlay();
     return new_map;
@@ -101,13 +125,12 @@ class Viewer {
                         .activity = workspace_.is_opening() ? "Reading" : status_.activity,
                         .progress = workspace_.is_opening() ? -1 : status_.progress,
                         .warning = route.interop ? "" : route.description};
-    const bool playing = workspace_.settings().transport.playing;
+    const bool playing = is_playing();
     if (scene_.frame().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
-    if (playing) {
-      line.rates = fmt::format("{:.0f} maps/s     {} steps/s     ", recent_rates_.maps_per_second,
-                               ui::with_separators(std::llround(recent_rates_.steps_per_second)));
-    }
+    if (playing) line.rates = fmt::format("{:.0f} maps/s     ", recent_rates_.maps_per_second);
+    if (workspace_.settings().transport.playing)
+      line.rates += ui::with_separators(std::llround(recent_rates_.steps_per_second)) + " steps/s     ";
     line.rates += ui::with_separators(scene_.frame().mesh.triangles) + " triangles";
     return line;
   }
@@ -130,9 +153,8 @@ class Viewer {
     const bool input = ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || io.WantTextInput;
     quiet_frames_ = input ? 0 : std::min(quiet_frames_ + 1, kFramesToSettle);
     if (options_.spin || scene_.is_drawing()) return 0;
-    return workspace_.settings().transport.playing || status_.activity != nullptr || quiet_frames_ < kFramesToSettle
-               ? 1.0 / 30
-               : 0.1;
+    if (workspace_.settings().film.playing && until_next_frame() > 0) return std::min(until_next_frame(), 1.0 / 30);
+    return is_playing() || status_.activity != nullptr || quiet_frames_ < kFramesToSettle ? 1.0 / 30 : 0.1;
   }
 
   ViewerOptions options_;
@@ -148,6 +170,8 @@ class Viewer {
   LiveStatus status_;
   Camera camera_;
   Molecule framed_;
+  float framing_distance_ = 1;
+  Stopwatch film_clock_;
 
   int quiet_frames_ = 0;
 
@@ -158,9 +182,9 @@ class Viewer {
 
 }  // namespace
 
-ViewerReport run_viewer(Devices& devices, const Molecule& molecule, const Settings& settings,
+ViewerReport run_viewer(Devices& devices, const Document& document, const Settings& settings,
                         const ViewerOptions& options) {
-  return Viewer(devices, molecule, settings, options).run();
+  return Viewer(devices, document, settings, options).run();
 }
 
 }  // namespace molvolt

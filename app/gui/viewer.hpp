@@ -25,7 +25,7 @@ struct ViewerReport {
 };
 
 // Opens the window, and returns when it is closed.
-ViewerReport run_viewer(Devices& devices, const Molecule& molecule, const Settings& settings,
+ViewerReport run_viewer(Devices& devices, const Document& document, const Settings& settings,
                         const ViewerOptions& options);
 
 }  // namespace molvolt

@@ -23,7 +23,7 @@ void transport_buttons(Transport& transport) {
     ++transport.steps;
   }
   ImGui::SameLine();
-  if (button("Reset", width, "Go back to the file's positions.")) {
+  if (button("Reset", width, "Go back to the positions that the run started from.")) {
     transport.playing = false;
     ++transport.resets;
   }
@@ -60,7 +60,10 @@ void dynamics_panel(Settings& settings, const Structure& structure, const LiveSt
   ImGui::BeginDisabled(obstacle.has_value());
   transport_buttons(settings.transport);
   ImGui::EndDisabled();
-  if (obstacle) text("No dynamics: " + *obstacle + ".", kQuiet);
+  if (obstacle)
+    text(structure.topology ? "No dynamics: " + *obstacle + "." : "No dynamics: the file has no force field.", kQuiet);
+  if (!obstacle && structure.uncharged > 0)
+    text("The green atoms have no force field: they stay in place, and the others do not feel them.", kQuiet);
   if (dynamics_obstacle(structure, Solvent::vacuum)) return;
 
   choose("Solvent", kSolvents, dynamics.solvent);

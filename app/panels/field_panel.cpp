@@ -7,16 +7,18 @@
 
 namespace molvolt::ui {
 
-void field_panel(Settings& settings, const Grid& grid) {
-  if (!section("Field")) return;
-  PotentialSettings& potential = settings.potential;
+namespace {
+
+void model_rows(PotentialSettings& potential) {
   const Model before = potential.model;
   choose("Model", kModels, potential.model);
   if (potential.model != before) potential.dielectric.reset();
   ImGui::BeginDisabled(potential.model != Model::debye);
   slider("Salt", potential.salt_molar, {0, 1, "%.3f mol/L"}, "The ionic strength, for the debye model.");
   ImGui::EndDisabled();
+}
 
+void unit_row(PotentialSettings& potential) {
   if (ImGui::BeginCombo(row("Units").c_str(), info(potential.unit).name)) {
     for (const UnitInfo& unit : kUnits)
       if (ImGui::Selectable(unit.name, unit.value == potential.unit)) potential.unit = unit.value;
@@ -24,7 +26,9 @@ void field_panel(Settings& settings, const Grid& grid) {
   } else {
     tooltip(fmt::format("The unit of the levels and the colour bar. kT is taken at {:g} K.", potential.temperature));
   }
+}
 
+void grid_rows(Settings& settings, const Grid& grid) {
   slider("Spacing", settings.grid.spacing, {0.15, 8, "%.2f Å", true},
          "The distance between grid points. Half the spacing is eight times the work.");
   if (!settings.grid.shape)
@@ -35,6 +39,15 @@ void field_panel(Settings& settings, const Grid& grid) {
   if (ImGui::SmallButton("Fit to molecule"))
     settings.grid = {.spacing = settings.grid.spacing, .padding = settings.grid.padding};
   tooltip("Let the grid's shape follow the molecule again.");
+}
+
+}  // namespace
+
+void field_panel(Settings& settings, const Grid& grid) {
+  if (!section("Field")) return;
+  if (!settings.shows_file_map) model_rows(settings.potential);
+  unit_row(settings.potential);
+  if (!settings.shows_file_map) grid_rows(settings, grid);
 }
 
 }  // namespace molvolt::ui

@@ -1,17 +1,32 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "compute/model/text.hpp"
 
 namespace molvolt::ui {
 
+namespace {
+
+std::string count_residues(const std::vector<Finding>& findings) {
+  constexpr std::size_t kMostNamed = 6;
+  std::vector<std::string> counts;
+  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostNamed)))
+    counts.push_back(fmt::format("{}{} {}", finding.fate == Fate::partly_drawn ? "part of " : "", finding.places.size(),
+                                 finding.residue));
+  return fmt::format("{}{}", fmt::join(counts, ", "), findings.size() > kMostNamed ? " and more" : "");
+}
+
+}  // namespace
+
 FileChoice file_panel(const Structure& structure) {
   FileChoice choice;
-  choice.browse = button(
-      "Open…", em(5.6F),
-      "Open a PQR file, or an Amber topology with its coordinates (Ctrl+O). Files can also be dropped on the window.");
+  choice.browse = button("Open…", em(5.6F),
+                         "Open a structure, a topology with its coordinates or trajectory, or a map (Ctrl+O). Files "
+                         "can also be dropped on the window.");
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::BeginCombo("##samples", "Samples")) {
@@ -23,11 +38,28 @@ FileChoice file_panel(const Structure& structure) {
   } else {
     tooltip("Molecules that come with molvolt.");
   }
-  const double charge = std::round(net_charge(structure) * 100) / 100;
-  text(fmt::format("{} atoms, {} residues, charge {} e", with_separators(std::ssize(structure.atoms)),
-                   with_separators(std::ssize(structure.residues)), charge == 0 ? "0" : fmt::format("{:+g}", charge)),
-       kQuiet);
+  if (!structure.atoms.empty()) {
+    text(fmt::format("{}, {}, {}", counted(structure.charged(), "atom"),
+                     counted(std::ssize(structure.residues), "residue"),
+                     structure.has_charges ? "charge " + describe_charge(net_charge(structure)) + " e" : "no charges"),
+         kQuiet);
+  }
+  if (structure.report) {
+    text(fmt::format("Prepared: added {} and {}.", counted(structure.report->heavy_atoms_added, "heavy atom"),
+                     counted(structure.report->hydrogens_added, "hydrogen")),
+         kQuiet);
+    if (!structure.report->left_out.empty())
+      text("Left out: " + count_residues(structure.report->left_out) + '.', kRival);
+    const std::string warnings =
+        structure.notes.empty() ? "" : fmt::format(" ({})", counted(std::ssize(structure.notes), "note"));
+    choice.prepare = button(("Report and settings" + warnings + "…").c_str(), -FLT_MIN,
+                            "What preparation did; and water, assemblies, ligands and protonation.");
+    return choice;
+  }
   for (const std::string& note : structure.notes) text(note, kRival);
+  if (structure.has_charges && !structure.topology)
+    choice.prepare =
+        button("Prepare for dynamics", -FLT_MIN, "Replace the file's charges with Amber's, and add a force field.");
   return choice;
 }
 

@@ -13,10 +13,15 @@ namespace molvolt::ui {
 
 struct FileChoice {
   bool browse = false;
+  bool prepare = false;  // or show how it was prepared
   const Sample* sample = nullptr;
 };
 
 FileChoice file_panel(const Structure& structure);
+// Returns whether to browse for a ligand's file.
+bool preparation_panel(PreparationSettings& settings, const Structure& structure, const PreparationReport& report);
+void map_panel(Settings& settings, const Document& document);
+void trajectory_panel(Settings& settings, const Structure& structure);
 void dynamics_panel(Settings& settings, const Structure& structure, const LiveStatus& status);
 void field_panel(Settings& settings, const Grid& grid);
 void display_panel(Settings& settings);

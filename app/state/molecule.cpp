@@ -1,55 +1,108 @@
 #include "app/state/molecule.hpp"
 
-#include <cerrno>
-#include <cstdlib>
-#include <system_error>
-#include <vector>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "assets/embedded.hpp"
-#include "compute/io/formats.hpp"
+#include "compute/io/file_set.hpp"
 #include "compute/io/output_file.hpp"
+#include "compute/io/temporary_folder.hpp"
+#include "compute/model/errors.hpp"
+#include "compute/model/text.hpp"
+#include "compute/prepare/prepare.hpp"
 #include "compute/topology/bonds.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
 
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
+Structure prepared(const Structure& structure, const PreparationSettings& settings) {
+  std::vector<Structure> ligands;
+  ligands.reserve(settings.ligands.size());
+  for (const fs::path& path : settings.ligands) ligands.push_back(read_files({&path, 1}));
+  return prepare(structure, settings, ligands);
+}
+
+// Coordinates that do not fit a bare structure may be of the prepared one, as those that `md` writes are.
+Structure with_coordinates(const Structure& atoms, const FileSet& files, const Origin& origin, bool to_prepare) {
+  Structure structure = atoms;
+  if (!structure.positions.empty()) structure.bonds = find_bonds(structure);  // which the coordinates must respect
+  try {
+    add_coordinates(structure, files.coordinates);
+    return structure;
+  } catch (const InputError& misfit) {
+    if (!to_prepare || atoms.positions.empty()) throw;
+    try {
+      structure = prepared(atoms, origin.preparation);
+      add_coordinates(structure, files.coordinates);
+      return structure;
+    } catch (const InputError&) {
+      throw misfit;
+    }
   }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
+}
+
+Structure read_structure(const FileSet& files, const Origin& origin) {
+  Structure structure = read_atoms(files);
+  const bool has_wishes = origin.preparation != PreparationSettings{};
+  const bool to_prepare = !structure.has_charges || origin.preparation.replace_charges;
+  if (has_wishes && !to_prepare)
+    throw InputError(structure.source,
+                     "the file has charges of its own, so it is not prepared; add --prepare to replace them");
+  if (!files.coordinates.empty()) structure = with_coordinates(structure, files, origin, to_prepare);
+  if (structure.positions.empty())
+    throw InputError(structure.source, "a topology has no positions; give its coordinates too");
+  if (origin.only_frame) {
+    require_frame(structure, *origin.only_frame);
+    keep_only_frame(structure, *origin.only_frame);
   }
-
-  fs::path path() const { return path_; }
-
- private:
-  std::string path_ = fs::temp_directory_path() / "molvolt-XXXXXX";
-};
-
-Molecule ready_to_draw(Structure structure) {
-  structure.bonds = find_bonds(structure);
-  return std::make_shared<const Structure>(std::move(structure));
+  if (!to_prepare || structure.report) return structure;
+  try {
+    return prepared(structure, origin.preparation);
+  } catch (const InputError&) {
+    if (files.map.empty() || has_wishes) throw;
+    return structure;  // beside a map, it need only be drawn
+  }
 }
 
 }  // namespace
 
-Molecule open_files(std::span<const fs::path> paths) { return ready_to_draw(read_charged(paths)); }
+Document open_document(const Origin& origin) {
+  std::vector<fs::path> paths = origin.files;
+  std::optional<TemporaryFolder> folder;  // the readers take files
+  if (paths.empty()) {
+    folder.emplace();
+    for (const char* name : origin.sample->files)
+      if (name != nullptr)
+        write_file(paths.emplace_back(folder->path() / name), [&](std::ostream& out) { out << embedded(name); });
+  }
+  const FileSet files = sort_files(paths);
+  Document document{origin};
+  Structure structure = files.atoms.empty() ? Structure{} : read_structure(files, origin);
+  if (!files.map.empty()) document.map = std::make_shared<const Map>(read_map(files.map, origin.map_unit, structure));
+  if (folder) structure.source = origin.sample->title;
+  structure.bonds = find_bonds(structure);
+  document.molecule = std::make_shared<const Structure>(std::move(structure));
+  return document;
+}
 
-Molecule open_sample(const Sample& sample) {
-  const TemporaryFolder folder;  // the readers take files
-  std::vector<fs::path> paths;
-  for (const char* name : sample.files)
-    if (name != nullptr)
-      write_file(paths.emplace_back(folder.path() / name), [&](std::ostream& out) { out << embedded(name); });
-  Structure structure = read_charged(paths);
-  structure.source = sample.title;
-  return ready_to_draw(std::move(structure));
+bool has_field(const Structure& structure) {
+  return std::ranges::any_of(structure.atoms, [](const Atom& atom) { return atom.charge != 0; });
+}
+
+void require_field(const Structure& structure) {
+  if (has_field(structure)) return;
+  throw InputError(structure.source,
+                   structure.has_charges
+                       ? "every charge is zero, so there is no field to show; --prepare assigns Amber's"
+                       : "a structure is needed here, not a map");
+}
+
+void require_frame(const Structure& structure, Index frame) {
+  if (frame >= std::max<Index>(structure.frame_count, 1))
+    throw InputError(structure.source,
+                     fmt::format("there is no frame {}, only {}", frame + 1, counted(structure.frame_count, "frame")));
 }
 
 std::string title_of(const Structure& structure) { return fs::path(structure.source).filename().string(); }

@@ -3,12 +3,14 @@
 #include <array>
 #include <filesystem>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "compute/model/map.hpp"
 #include "compute/model/structure.hpp"
 
-// The structure on show: from the user's files, or one of the samples in the binary.
+// What is worked on: from the user's files, or one of the samples in the binary.
 namespace molvolt {
 
 using Molecule = std::shared_ptr<const Structure>;
@@ -26,8 +28,29 @@ inline constexpr std::array<Sample, 4> kSamples{{
     {"Peptide on an RNA hairpin", "Phage lambda's N peptide bound to boxB RNA. Charges only.", {"peptide_rna.pqr.gz"}},
 }};
 
-Molecule open_files(std::span<const std::filesystem::path> paths);
-Molecule open_sample(const Sample& sample);
+// What to open, and how.
+struct Origin {
+  std::vector<std::filesystem::path> files;
+  const Sample* sample = kSamples.data();  // if there are no files
+  PreparationSettings preparation;
+  std::optional<Unit> map_unit;
+  std::optional<Index> only_frame;  // counting from 0
+};
+
+struct Document {
+  Origin origin;
+  Molecule molecule;               // has positions; beside a map it may have no charges, or no atoms
+  std::shared_ptr<const Map> map;  // from a file; else null
+};
+
+// Reads the files, and prepares a structure that has no charges.
+Document open_document(const Origin& origin);
+
+// Refuses a structure whose map would be all zeros.
+void require_field(const Structure& structure);
+bool has_field(const Structure& structure);
+
+void require_frame(const Structure& structure, Index frame);
 
 std::string title_of(const Structure& structure);
 

@@ -2,11 +2,14 @@
 
 #include <cmath>
 
+#include "compute/model/errors.hpp"
+
 namespace molvolt {
 
-double default_level(const PotentialSettings& potential, const Structure& structure) {
+double default_level(const Settings& settings, const Structure& structure) {
+  const PotentialSettings& potential = settings.potential;
   const double kt = kBoltzmann * potential.temperature;
-  if (potential.model == Model::debye) return kt;
+  if (potential.model == Model::debye || settings.shows_file_map) return kt;
   // A lone charge is at 1 kT/e 11.8 Å away, past the grid's usual padding; at 2 kT/e, 8.4 Å away.
   if (potential.model == Model::distance) return 2 * kt;
   // With nothing to screen it, the net charge alone would push a surface at 1 kT/e far off the grid.
@@ -21,13 +24,28 @@ double default_level(const PotentialSettings& potential, const Structure& struct
 
 void set_level(Settings& settings, double level) {
   settings.levels = {static_cast<float>(-level), static_cast<float>(level)};
-  settings.look.slice_range =
-      static_cast<float>(level * (settings.potential.model == Model::vacuum ? 2 : kContoursPerSide));
+  settings.look.slice_range = static_cast<float>(
+      level * (settings.potential.model == Model::vacuum && !settings.shows_file_map ? 2 : kContoursPerSide));
 }
 
-SumTask plan_sum(const Settings& settings, const Structure& structure, const GridBudget& budget) {
-  const Grid grid = plan_grid(settings.grid, bounding_box(structure.positions), budget);
-  return {grid.seen_from(centroid(structure.positions)), resolve(settings.potential), settings.kernel};
+Index minimisation_steps(const Settings& settings, const Structure& structure) {
+  constexpr Index kAfterPreparation = 300;
+  return settings.minimise_first.value_or(structure.report ? kAfterPreparation : 0);
+}
+
+bool plays_frames(const Settings& settings, const Structure& structure) {
+  return structure.frame_count > 1 &&
+         (structure.is_trajectory || dynamics_obstacle(structure, settings.dynamics.solvent));
+}
+
+SumTask plan_sum(const Settings& settings, const Document& document, const GridBudget& budget) {
+  const Structure& structure = *document.molecule;
+  if (!settings.shows_file_map) require_field(structure);
+  const Grid grid = settings.shows_file_map ? document.map->grid
+                                            : plan_grid(settings.grid, bounding_box(structure.positions), budget);
+  if (!fits(grid.shape.as<double>(), budget))
+    throw InputError(document.map->source, "the map is too large for " + budget.reason);
+  return {grid.seen_from(centre_of(structure)), resolve(settings.potential), settings.kernel};
 }
 
 std::optional<IsoLevels> wanted_levels(const Settings& settings) {

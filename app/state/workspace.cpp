@@ -2,53 +2,102 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
 
 namespace molvolt {
+namespace fs = std::filesystem;
+namespace {
 
-Workspace::Workspace(Molecule molecule, const Settings& settings, GridBudget budget)
-    : molecule_(std::move(molecule)),
+bool lies_in(const Grid& grid, const Vec3d& point) {
+  for (int axis = 0; axis < 3; ++axis)
+    if (point[axis] < grid.origin[axis] || point[axis] > grid.last_point()[axis]) return false;
+  return true;
+}
+
+// A map that covers the user's structure opens beside it, and bare coordinates become its frames.
+Document open_beside(const Document& shown, const std::vector<fs::path>& paths) {
+  const auto has_atoms = [](const fs::path& path) {
+    return format_of(path) == nullptr || format_of(path)->read_structure != nullptr;
+  };
+  const Origin alone{.files = with_companion(paths), .map_unit = shown.origin.map_unit};
+  if (shown.origin.files.empty() || std::ranges::any_of(alone.files, has_atoms)) return open_document(alone);
+
+  const FileSet before = sort_files(shown.origin.files);
+  if (before.atoms.empty()) return open_document(alone);
+  const bool only_a_map = paths.size() == 1 && format_of(paths[0])->read_map != nullptr;
+  Origin joined = shown.origin;
+  joined.files = only_a_map ? before.coordinates : std::vector<fs::path>{};
+  if (std::ranges::count(joined.files, before.atoms) == 0) joined.files.push_back(before.atoms);
+  joined.files.insert(joined.files.end(), paths.begin(), paths.end());
+  Document document = open_document(joined);
+  return !only_a_map || lies_in(document.map->grid, centre_of(*document.molecule)) ? document : open_document(alone);
+}
+
+}  // namespace
+
+Workspace::Workspace(Document document, const Settings& settings, GridBudget budget)
+    : document_(std::move(document)),
       settings_(settings),
       budget_(std::move(budget)),
-      task_(plan_sum(settings_, *molecule_, budget_)) {}
+      task_(plan_sum(settings_, document_, budget_)) {}
 
 LiveRequest Workspace::request() const {
-  return {molecule_,          task_, wanted_levels(settings_), settings_.dynamics, settings_.minimise_first,
-          settings_.transport};
+  return {.structure = document_.molecule,
+          .task = task_,
+          .levels = wanted_levels(settings_),
+          .dynamics = settings_.dynamics,
+          .minimise_first = minimisation_steps(settings_, structure()),
+          .transport = settings_.transport,
+          .frame = settings_.film.frame,
+          .map = settings_.shows_file_map ? document_.map : nullptr};
 }
 
 void Workspace::change(Settings wanted) {
   if (wanted == settings_) return;
   const Model model = wanted.potential.model;
-  if (model != settings_.potential.model) set_level(wanted, default_level(wanted.potential, *molecule_));
+  if (model != settings_.potential.model || wanted.shows_file_map != settings_.shows_file_map)
+    set_level(wanted, default_level(wanted, structure()));
   if (const auto obstacle = wanted.kernel.obstacle(model)) {
     complain(fmt::format("the launch settings went back to their defaults: in this model, {}", *obstacle));
     wanted.kernel = with_defaults(*wanted.kernel.variant);
   }
-  if (dynamics_obstacle(*molecule_, wanted.dynamics.solvent)) wanted.transport.playing = false;
+  if (wanted.shows_file_map) wanted.film = {.frames_per_second = wanted.film.frames_per_second};
+  // Dynamics starts from the frame on show, so the two never play at once.
+  const bool film_moved = wanted.film.frame != settings_.film.frame || (wanted.film.playing && !settings_.film.playing);
+  if (film_moved || wanted.shows_file_map || dynamics_obstacle(structure(), wanted.dynamics.solvent))
+    wanted.transport.playing = false;
+  if (!film_moved && wanted.transport != settings_.transport) wanted.film.playing = false;
   if (wanted.transport.playing && !settings_.transport.playing) {
     ++wanted.transport.plays;
     dismiss_message();
   }
   try {
-    task_ = plan_sum(wanted, *molecule_, budget_);
+    task_ = plan_sum(wanted, document_, budget_);
     settings_ = wanted;
   } catch (const std::runtime_error& error) {
     complain(error.what());
   }
 }
 
-void Workspace::open(std::vector<std::filesystem::path> paths) {
-  start_opening([paths = std::move(paths)] { return open_files(with_companion(paths)); });
+void Workspace::open(std::vector<fs::path> paths) {
+  start_opening([shown = document_, paths = std::move(paths)] { return open_beside(shown, paths); });
 }
 
 void Workspace::open(const Sample& sample) {
-  start_opening([&sample] { return open_sample(sample); });
+  start_opening([&sample] { return open_document({.sample = &sample}); });
 }
 
-void Workspace::start_opening(std::function<Molecule()> read) {
+void Workspace::prepare(const PreparationSettings& preparation) {
+  Origin origin = document_.origin;
+  origin.preparation = preparation;
+  start_opening([origin] { return open_document(origin); });
+}
+
+void Workspace::start_opening(std::function<Document()> read) {
   if (is_opening()) {
     next_to_open_ = std::move(read);  // replacing the future would wait for it
   } else {
@@ -58,19 +107,26 @@ void Workspace::start_opening(std::function<Molecule()> read) {
 
 bool Workspace::finish_opening() {
   if (!is_opening() || opening_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-  std::future<Molecule> finished = std::move(opening_);
+  std::future<Document> finished = std::move(opening_);
   if (next_to_open_) {
     start_opening(std::exchange(next_to_open_, {}));
     return false;
   }
   try {
-    Molecule molecule = finished.get();
+    Document document = finished.get();
     Settings fresh = settings_;
-    fresh.grid = {.spacing = settings_.grid.spacing, .padding = settings_.grid.padding};
     fresh.transport.playing = false;
-    if (fresh.potential.model == Model::vacuum) set_level(fresh, default_level(fresh.potential, *molecule));
-    task_ = plan_sum(fresh, *molecule, budget_);
-    molecule_ = std::move(molecule);
+    const bool only_prepared =
+        document.origin.files == document_.origin.files && document.origin.preparation != document_.origin.preparation;
+    if (!only_prepared) {
+      fresh.grid = {.spacing = settings_.grid.spacing, .padding = settings_.grid.padding};
+      fresh.shows_file_map = document.map != nullptr;
+    }
+    fresh.film = {.frames_per_second = fresh.film.frames_per_second};
+    if ((fresh.potential.model == Model::vacuum && !only_prepared) || fresh.shows_file_map != settings_.shows_file_map)
+      set_level(fresh, default_level(fresh, *document.molecule));
+    task_ = plan_sum(fresh, document, budget_);
+    document_ = std::move(document);
     settings_ = fresh;
     dismiss_message();
     return true;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <future>
 #include <optional>
 #include <string>
@@ -12,22 +11,24 @@
 
 namespace molvolt {
 
-// The molecule on show with its settings, which are always ones that can be computed. A file or a
+// The document on show with its settings, which are always ones that can be computed. A file or a
 // change that cannot be used leaves all as it was, and sets a message.
 class Workspace {
  public:
-  Workspace(Molecule molecule, const Settings& settings, GridBudget budget);
+  Workspace(Document document, const Settings& settings, GridBudget budget);
 
-  const Structure& structure() const { return *molecule_; }
+  const Document& document() const { return document_; }
+  const Structure& structure() const { return *document_.molecule; }
   const Settings& settings() const { return settings_; }
   const Grid& grid() const { return task_.grid; }
   LiveRequest request() const;
 
   void change(Settings wanted);
 
-  // Reading happens on another thread. finish_opening says whether the molecule has just changed.
-  void open(std::vector<std::filesystem::path> paths);
+  // Reading happens on another thread. finish_opening says whether the document has just changed.
+  void open(std::vector<std::filesystem::path> paths);  // a map, or coordinates, may join the structure on show
   void open(const Sample& sample);
+  void prepare(const PreparationSettings& preparation);
   bool is_opening() const { return opening_.valid(); }
   bool finish_opening();
 
@@ -36,14 +37,14 @@ class Workspace {
   void dismiss_message() { message_.clear(); }
 
  private:
-  void start_opening(std::function<Molecule()> read);
+  void start_opening(std::function<Document()> read);
 
-  Molecule molecule_;
+  Document document_;
   Settings settings_;
   GridBudget budget_;
   SumTask task_;
-  std::future<Molecule> opening_;
-  std::function<Molecule()> next_to_open_;
+  std::future<Document> opening_;
+  std::function<Document()> next_to_open_;
   std::string message_;
 };
 

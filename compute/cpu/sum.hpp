@@ -4,6 +4,7 @@
 #include <string>
 
 #include "compute/cpu/thread_pool.hpp"
+#include "compute/model/probe.hpp"
 #include "compute/model/sum_job.hpp"
 
 namespace molvolt::cpu {
@@ -21,5 +22,7 @@ void sum_simd(ThreadPool& pool, const SumJob& job, const LaunchSettings& launch)
 
 // The one that the SIMD kernels use on this CPU, as "AVX2".
 std::string instruction_set();
+
+void probe(ThreadPool& pool, const ProbeJob& job);
 
 }  // namespace molvolt::cpu

@@ -1,6 +1,7 @@
 #include "compute/cpu/sum.hpp"
 #include "compute/physics/dispatch.hpp"
 #include "compute/physics/formulas.hpp"
+#include "compute/physics/probe.hpp"
 
 namespace molvolt::cpu {
 
@@ -21,6 +22,13 @@ void sum_reference(ThreadPool& pool, const SumJob& job) {
   pool.run(grid.shape.x * grid.shape.y, [&](Index row) {
     for (Index at = row * grid.shape.z; at < (row + 1) * grid.shape.z; ++at)
       job.store(at, static_cast<float>(potential_at(charges, job.potential, grid.point(at))));
+  });
+}
+
+void probe(ThreadPool& pool, const ProbeJob& job) {
+  with_model(job.potential.model, [&](auto model) {
+    pool.run(job.point_count,
+             [&](Index point) { job.readings[point] = partial_reading<model.value>(job, point, 0, 1); });
   });
 }
 

@@ -63,6 +63,8 @@ double CpuDevice::timed(const std::function<void()>& work) {
   return watch.seconds();
 }
 
+void CpuDevice::probe(const ProbeJob& job) { cpu::probe(pool_, job); }
+
 std::unique_ptr<Mesher> CpuDevice::make_mesher() { return cpu::make_mesher(pool_); }
 
 std::unique_ptr<Stepper> CpuDevice::make_stepper(const Topology& topology, std::span<const Cluster> clusters,

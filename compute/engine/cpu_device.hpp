@@ -23,6 +23,7 @@ class CpuDevice final : public Device {
   void copy(void* to, const void* from, Index bytes) override;
   double timed(const std::function<void()>& work) override;
   std::span<const KernelVariant> kernels() const override { return kernels_; }
+  void probe(const ProbeJob& job) override;
   std::unique_ptr<Mesher> make_mesher() override;
   std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,
                                         Solvent solvent) override;

@@ -73,6 +73,7 @@ class CudaDevice final : public Device {
   double timed(const std::function<void()>& work) override { return timer_.time(stream_.get(), work); }
 
   std::span<const KernelVariant> kernels() const override { return kernels_; }
+  void probe(const ProbeJob& job) override { cuda::probe(job, stream_.get()); }
   std::unique_ptr<Mesher> make_mesher() override { return cuda::make_mesher(stream_.get()); }
 
   std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,

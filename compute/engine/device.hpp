@@ -10,6 +10,7 @@
 #include "compute/engine/kernel_table.hpp"
 #include "compute/model/dynamics.hpp"
 #include "compute/model/mesh.hpp"
+#include "compute/model/probe.hpp"
 #include "compute/model/topology.hpp"
 
 namespace molvolt {
@@ -41,6 +42,7 @@ class Device {
   virtual double timed(const std::function<void()>& work) = 0;
 
   virtual std::span<const KernelVariant> kernels() const = 0;  // the fastest first
+  virtual void probe(const ProbeJob& job) = 0;                 // may only queue it
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
   // The topology and the clusters must outlive the stepper.
   virtual std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,

@@ -11,11 +11,11 @@ constexpr Index kAtomsPerBatch = 8192;
 
 }  // namespace
 
-std::vector<PointCharge> centred_charges(const Structure& structure) {
-  const Vec3d centre = centroid(structure.positions);
+std::vector<PointCharge> centred_charges(const Structure& structure, std::span<const Vec3d> positions) {
+  const Vec3d centre = centre_of(structure, positions);
   std::vector<PointCharge> charges(structure.atoms.size());
   for (std::size_t i = 0; i < charges.size(); ++i)
-    charges[i] = point_charge(structure.positions[i] - centre, structure.atoms[i].charge);
+    charges[i] = point_charge(positions[i] - centre, structure.atoms[i].charge);
   return charges;
 }
 
@@ -23,7 +23,16 @@ DirectSum::DirectSum(Device& device, std::span<const PointCharge> charges)
     : device_(device),
       charge_count_(std::ssize(charges)),
       charges_(device.allocate(static_cast<Index>(charges.size_bytes()))) {
+  upload_charges(charges);
+}
+
+void DirectSum::upload_charges(std::span<const PointCharge> charges) {
   device_.copy(charges_.get(), charges.data(), static_cast<Index>(charges.size_bytes()));
+}
+
+void DirectSum::upload_values(const Grid& grid, std::span<const float> values) {
+  make_room(grid);
+  device_.copy(values_.get(), values.data(), static_cast<Index>(values.size_bytes()));
 }
 
 void DirectSum::make_room(const Grid& grid) {

@@ -10,8 +10,11 @@
 
 namespace molvolt {
 
-// The structure's atoms, measured from their centroid.
-std::vector<PointCharge> centred_charges(const Structure& structure);
+// The structure's atoms at these positions, measured from their centre.
+std::vector<PointCharge> centred_charges(const Structure& structure, std::span<const Vec3d> positions);
+inline std::vector<PointCharge> centred_charges(const Structure& structure) {
+  return centred_charges(structure, structure.positions);
+}
 
 // What to compute from a set of charges, and how.
 struct SumTask {
@@ -30,6 +33,9 @@ class DirectSum {
   double sum_at_once(const SumTask& task);
   // Asks `progress` after each piece of about `piece_seconds`; gives nothing if it says to stop.
   std::optional<double> sum_in_pieces(const SumTask& task, double piece_seconds, const Progress& progress);
+
+  void upload_charges(std::span<const PointCharge> charges);            // as many as before
+  void upload_values(const Grid& grid, std::span<const float> values);  // in place of a sum
 
   PointCharge* charges() const { return static_cast<PointCharge*>(charges_.get()); }
   Index charge_count() const { return charge_count_; }

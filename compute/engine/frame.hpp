@@ -21,6 +21,7 @@ struct Frame {
   std::shared_ptr<const Structure> structure;
   Grid grid{};  // measured from the centroid, like the atoms
   MeshSize mesh;
+  Index number = 0;     // among the structure's frames
   bool coarse = false;  // a stand-in for a slow map
   bool moved = false;   // the first full map of these positions
   bool repeat = false;  // looks like the last one; it was made only to be timed

@@ -8,6 +8,7 @@
 #include "compute/engine/comparison.hpp"
 #include "compute/engine/direct_sum.hpp"
 #include "compute/engine/simulation.hpp"
+#include "compute/model/map.hpp"
 
 // What the window and its worker say to each other: plain values, copied under a lock.
 namespace molvolt {
@@ -26,6 +27,8 @@ struct LiveRequest {
   DynamicsSettings dynamics;
   Index minimise_first = 0;  // steps, before each run's first
   Transport transport;
+  Index frame = 0;                 // of the structure; dynamics starts from it
+  std::shared_ptr<const Map> map;  // to show in place of the sum, on the task's grid
   bool operator==(const LiveRequest&) const = default;
 };
 

@@ -19,7 +19,8 @@ constexpr Index kMinimiseSteps = 500;
 constexpr std::size_t kEnergiesKept = 600;
 
 bool same_field(const LiveRequest& a, const LiveRequest& b) {
-  return a.structure == b.structure && a.task.grid == b.task.grid && a.task.potential == b.task.potential;
+  return a.structure == b.structure && a.map == b.map && a.task.grid == b.task.grid &&
+         a.task.potential == b.task.potential;
 }
 
 }  // namespace
@@ -30,7 +31,8 @@ LiveScheduler::LiveScheduler(Devices& devices, FrameExchange& exchange, Link lin
 std::optional<double> LiveScheduler::work() {
   const auto wants_timing = [&] {
     const History& timings = status_.kernel.own;
-    return maker_ && timings.current_count() < (timings.latest().value_or(0) > kSlowMapSeconds ? 1 : kTimingsAtRest);
+    return maker_ && !request_.map &&
+           timings.current_count() < (timings.latest().value_or(0) > kSlowMapSeconds ? 1 : kTimingsAtRest);
   };
   try {
     adopt(link_.newest_request());
@@ -72,6 +74,7 @@ void LiveScheduler::adopt(const LiveRequest& request) {
     status_.energies.clear();
     if (!status_.ceiling) status_.ceiling = devices_.chosen().measure_ceiling();
     maker_ = std::make_unique<FrameMaker>(devices_.chosen(), request.structure);
+    shown_frame_ = 0;
     positions_new_ = true;
     pictured_ = false;
     reset_dynamics();
@@ -79,15 +82,18 @@ void LiveScheduler::adopt(const LiveRequest& request) {
   request_ = request;
   if (!request.transport.playing || request.transport.plays != old.transport.plays) halted_ = false;
   if (!same_field(request, old)) picture_stale_ = true;
-  if (request.task != old.task || request.structure != old.structure) {
+  if (request.task != old.task || !same_field(request, old)) {
     map_stale_ = true;
     const bool same_rival = devices_.has_gpu() || request.task.kernel.variant == old.task.kernel.variant;
     forget_timings(!same_field(request, old) || !same_rival);
   }
   if (request.levels != old.levels) frame_stale_ = true;
   if (request.transport.resets != done_.resets || request.dynamics.solvent != old.dynamics.solvent ||
-      request.dynamics.timestep_fs != old.dynamics.timestep_fs)
+      request.dynamics.timestep_fs != old.dynamics.timestep_fs ||
+      (simulation_ && (request.frame != old.frame || request.map)))
     reset_dynamics();
+  if (request.frame != shown_frame_ && (request.frame != old.frame || request.structure != old.structure))
+    atoms_moved_ = true;
   if (simulation_) simulation_->set_bath(request.dynamics);
 }
 
@@ -102,7 +108,7 @@ void LiveScheduler::forget_timings(bool of_rival) {
   const auto rivals = devices_.cpu().kernels();
   status_.rival_kernel = request_.task.kernel.variant == &rivals.front() ? &rivals.back() : &rivals.front();
   ++generation_;
-  compared_ = false;
+  compared_ = request_.map != nullptr;                     // a file's map has nothing to be timed
   next_comparison_ = clock_.seconds() + kPatienceSeconds;  // a slider may still be moving
 }
 
@@ -118,7 +124,8 @@ void LiveScheduler::reset_dynamics() {
 
 Simulation& LiveScheduler::simulation() {
   if (!simulation_) {
-    simulation_ = std::make_unique<Simulation>(devices_.chosen(), *request_.structure, request_.dynamics);
+    simulation_ =
+        std::make_unique<Simulation>(devices_.chosen(), *request_.structure, request_.dynamics, request_.frame);
     compared_ = false;
     if (request_.minimise_first > 0) minimise(request_.minimise_first);
   }
@@ -159,12 +166,13 @@ void LiveScheduler::run_dynamics() {
 void LiveScheduler::take_positions() {
   atoms_moved_ = false;
   picture_stale_ = map_stale_ = positions_new_ = true;
-  if (!simulation_) {
-    const std::vector<PointCharge> charges = centred_charges(*request_.structure);
-    devices_.chosen().copy(maker_->sum().charges(), charges.data(), std::ssize(charges) * Index{sizeof(PointCharge)});
-    return;
+  if (simulation_) {
+    simulation_->write_charges(maker_->sum().charges());
+  } else {
+    maker_->sum().upload_charges(
+        centred_charges(*request_.structure, positions_in(*request_.structure, request_.frame)));
   }
-  simulation_->write_charges(maker_->sum().charges());
+  shown_frame_ = request_.frame;
 }
 
 void LiveScheduler::update_map() {
@@ -177,6 +185,12 @@ void LiveScheduler::update_map() {
   if (atoms_moved_) take_positions();
   const double taking = watch.seconds();
 
+  if (request_.map) {
+    maker_->sum().upload_values(request_.task.grid, request_.map->values);
+    map_stale_ = false;
+    publish(false);
+    return;
+  }
   map_stale_ = true;
   Stopwatch summing;
   std::optional<double> kernel_seconds = sum(request_.task, picture_stale_ || frame_stale_);
@@ -212,7 +226,8 @@ std::optional<double> LiveScheduler::sum(const SumTask& task, bool give_up_if_sl
     if (elapsed < kPatienceSeconds) return true;
     const LiveRequest newest = link_.newest_request();
     return show_progress("Computing the map", done) && newest.structure == request_.structure &&
-           newest.task == request_.task && newest.levels == request_.levels && newest.transport == request_.transport;
+           newest.task == request_.task && newest.frame == request_.frame && newest.map == request_.map &&
+           newest.levels == request_.levels && newest.transport == request_.transport;
   });
 }
 
@@ -221,6 +236,7 @@ std::optional<double> LiveScheduler::publish(bool coarse) {
   const Stopwatch planning;
   Frame frame = maker_->plan(request_.levels);
   const double planned = planning.seconds();
+  frame.number = shown_frame_;
   frame.coarse = coarse;
   frame.repeat = !picture_stale_ && !frame_stale_;
   frame.moved = !coarse && std::exchange(positions_new_, false);
@@ -270,7 +286,7 @@ void LiveScheduler::finish_comparison() {
   const Comparison result = comparison_.get();
   const double now = clock_.seconds();
   if (result.generation != generation_) {
-    compared_ = false;
+    compared_ = request_.map != nullptr;
     return;
   }
   next_comparison_ = now + std::max(0.5, 8 * result.seconds);

@@ -72,6 +72,7 @@ class LiveScheduler {
   double projected_seconds_ = 0;                    // of the last sum that was given up as slow
   double owed_to_dynamics_ = 0, fastest_step_ = 0;  // seconds
   Index batch_steps_ = 1;
+  Index shown_frame_ = 0;  // that the sum's charges are of, or started from
 
   int generation_ = 0;  // counts changes that outdate a comparison under way
   bool compared_ = false;

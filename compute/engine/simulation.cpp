@@ -24,9 +24,10 @@ const Topology& usable_topology(const Structure& structure, Solvent solvent) {
   return *structure.topology;
 }
 
-DynamicsState resting_state(const Structure& structure) {
-  DynamicsState state{.positions = structure.positions, .velocities = std::vector<Vec3d>(structure.atoms.size())};
-  const Vec3d centre = centroid(structure.positions);
+DynamicsState resting_state(const Structure& structure, std::span<const Vec3d> positions) {
+  DynamicsState state{.positions = {positions.begin(), positions.begin() + structure.charged()},
+                      .velocities = std::vector<Vec3d>(structure.charged())};
+  const Vec3d centre = centre_of(structure, positions);
   for (Vec3d& position : state.positions) position -= centre;
   return state;
 }
@@ -80,11 +81,19 @@ bool restore_lengths(const Cluster& cluster, std::vector<Vec3d>& positions) {
 
 std::optional<std::string> dynamics_obstacle(const Structure& structure, Solvent solvent) {
   if (!structure.topology)
-    return "the file has charges but no force field; forces need an Amber topology and its coordinates";
+    return structure.has_charges ? "the file has charges but no force field; forces need an Amber topology, or else "
+                                   "--prepare, which replaces the charges with Amber's"
+                                 : "the file has no force field until it is prepared";
   const Topology& topology = *structure.topology;
   if (!topology.unsupported.empty()) {
     return fmt::format("the topology has {}, which molvolt does not compute; it still gives maps",
                        fmt::join(topology.unsupported, " and "));
+  }
+  if (topology.atom_count() < structure.charged()) {
+    return fmt::format(
+        "the ligand {} has charges but no bonds, angles or torsions of a force field; without its charges, the rest "
+        "can be simulated",
+        describe(structure.residues[structure.atoms[topology.atom_count()].residue]));
   }
   if (topology.atom_count() > kMaxDynamicsAtoms)
     return fmt::format("{} atoms are over the limit of {} for forces", topology.atom_count(), kMaxDynamicsAtoms);
@@ -99,9 +108,10 @@ std::optional<std::string> dynamics_obstacle(const Structure& structure, Solvent
 
 Forces evaluate_forces(Device& device, const Structure& structure, Solvent solvent) {
   const auto stepper = device.make_stepper(usable_topology(structure, solvent), {}, solvent);
-  stepper->set_state(resting_state(structure));
+  const DynamicsState state = resting_state(structure, structure.positions);
+  stepper->set_state(state);
   Forces forces = stepper->forces();
-  if (const auto overlap = find_overlap(structure, structure.positions, forces))
+  if (const auto overlap = find_overlap(structure, state.positions, forces))
     throw InputError(structure.source, *overlap);
   return forces;
 }
@@ -113,14 +123,15 @@ StepParameters step_parameters(const DynamicsSettings& settings) {
           settings.seed};
 }
 
-Simulation::Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings)
+Simulation::Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings, Index frame)
     : device_(device),
       structure_(structure),
       topology_(usable_topology(structure, settings.solvent)),
       settings_(settings),
       clusters_(find_clusters(topology_, structure.source)),
-      stepper_(device.make_stepper(topology_, clusters_, settings.solvent)) {
-  stepper_->set_state(resting_state(structure));
+      stepper_(device.make_stepper(topology_, clusters_, settings.solvent)),
+      has_velocities_(frame == 0 && !structure.velocities.empty()) {
+  stepper_->set_state(resting_state(structure, positions_in(structure, frame)));
   // A run that goes on from a restart must not meet the last run's noise again: repeated noise drives
   // the molecule along. So the file's velocities are stirred into the seed.
   for (const Vec3d& velocity : structure.velocities) {
@@ -165,7 +176,7 @@ void Simulation::start() {
       blow_up(state.step, fmt::format("the bonds to hydrogen at {} are far from their lengths",
                                       describe_atom(structure_, cluster.atom[0])));
   }
-  const bool from_file = !good_ && !structure_.velocities.empty();
+  const bool from_file = !good_ && has_velocities_;
   state.velocities = from_file ? structure_.velocities : draw_velocities(topology_, settings_, state.step);
   stepper_->set_state(state);
   state.velocities = kicked(state, stepper_->forces(), -0.5);  // leapfrog keeps them half a step behind

@@ -41,10 +41,11 @@ struct GoodFrame {
   std::vector<Vec3d> velocities;  // at the instant of the positions
 };
 
-// A run of molecular dynamics on one device. The structure must outlive it.
+// A run of molecular dynamics on one device, from a frame of the structure, which must outlive it. Atoms with no
+// charges take no part.
 class Simulation {
  public:
-  Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings);
+  Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings, Index frame = 0);
 
   // May change at any time. The solvent, the time step and the seed may not.
   void set_bath(const DynamicsSettings& settings);
@@ -72,6 +73,7 @@ class Simulation {
   DynamicsSettings settings_;
   std::vector<Cluster> clusters_;
   std::unique_ptr<Stepper> stepper_;
+  bool has_velocities_;  // from the file
   bool started_ = false;
   std::optional<GoodFrame> good_;
 };

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <filesystem>
 #include <ostream>
 
-#include "compute/model/map.hpp"
-#include "compute/model/progress.hpp"
+#include "compute/io/map_file.hpp"
 
 namespace molvolt {
 
-void write_dx(std::ostream& out, const Map& map, const Progress& progress);
+MapFile read_dx(const std::filesystem::path& path);
+void write_dx(std::ostream& out, const Map& map, const Structure& structure, const Progress& progress);
 
 }  // namespace molvolt

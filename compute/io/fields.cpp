@@ -3,23 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
 #include "compute/model/errors.hpp"
+#include "compute/model/limits.hpp"
 
 namespace molvolt {
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
-
-std::string in_capitals(std::string_view text) {
-  std::string result(text);
-  for (char& c : result) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return result;
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -39,6 +33,31 @@ std::optional<double> parse_number(std::string_view field) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+double number_in(const LineReader& reader, std::string_view field, std::string_view what, double limit) {
+  const std::optional<double> value = parse_number(field);
+  if (!value) reader.fail(fmt::format("{} is {}, which is not a finite number", what, excerpt(field)));
+  if (std::abs(*value) > limit) reader.fail(fmt::format("{} is {:g}, past the limit of ±{:.10g}", what, *value, limit));
+  return *value;
+}
+
+Index count_in(const LineReader& reader, std::string_view field, std::string_view what, Index least, Index most) {
+  const double value = parse_number(field).value_or(NAN);
+  if (value != std::floor(value) || value < static_cast<double>(least) || value > static_cast<double>(most))
+    reader.fail(fmt::format("{} is {}, which is not a whole number from {} to {}", what, excerpt(field), least, most));
+  return static_cast<Index>(value);
+}
+
+Vec3d vector_in(const LineReader& reader, std::span<const std::string_view> fields, std::string_view what) {
+  if (fields.size() != 3)
+    reader.fail(fmt::format("{} needs three numbers, x, y and z, and this has {} fields", what, fields.size()));
+  return {number_in(reader, fields[0], "x", kMaxCoordinate), number_in(reader, fields[1], "y", kMaxCoordinate),
+          number_in(reader, fields[2], "z", kMaxCoordinate)};
+}
+
+void require_room_for_atom(const LineReader& reader, Index atoms_so_far) {
+  if (atoms_so_far >= kMaxAtoms) reader.fail(fmt::format("the file is over the limit of {} atoms", kMaxAtoms));
 }
 
 void FortranNumbers::append_line(const LineReader& reader, std::size_t width, std::vector<double>& numbers) {

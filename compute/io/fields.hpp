@@ -1,23 +1,30 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "compute/io/line_reader.hpp"
+#include "compute/model/text.hpp"
 
 // Cutting lines into fields, and fields into numbers.
 namespace molvolt {
 
-constexpr std::string_view kBlanks = " \t\f\v\x1a";
-
 std::string_view trimmed(std::string_view text);
-std::string in_capitals(std::string_view text);
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators = kBlanks);
 
 // A finite number and nothing else. Takes a plus sign, Fortran's D exponent and a decimal comma.
 std::optional<double> parse_number(std::string_view field);
+
+// These blame the reader's line for a field that is not what it should be. `what` names it in the message.
+double number_in(const LineReader& reader, std::string_view field, std::string_view what, double limit);
+Index count_in(const LineReader& reader, std::string_view field, std::string_view what, Index least, Index most);
+Vec3d vector_in(const LineReader& reader, std::span<const std::string_view> fields, std::string_view what);  // in Å
+
+void require_room_for_atom(const LineReader& reader, Index atoms_so_far);
 
 // Reads a file's numbers, which are right-aligned in fields of a fixed width, where they may touch, or
 // else stand apart in any way.

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "compute/model/map.hpp"
-#include "compute/model/progress.hpp"
+#include "compute/io/map_file.hpp"
+#include "compute/io/trajectory.hpp"
 #include "compute/model/structure.hpp"
 
 namespace molvolt {
@@ -15,13 +15,17 @@ namespace molvolt {
 // A format has the functions that make sense for it; the rest are null.
 struct Format {
   const char* name;
-  std::vector<std::string> extensions;  // in lower case
+  std::vector<std::string> extensions;  // in lower case; the first is the usual one
   Structure (*read_structure)(const std::filesystem::path&) = nullptr;
   bool needs_coordinates = false;
-  void (*read_coordinates)(const std::filesystem::path&, Structure&) = nullptr;
-  void (*write_map)(std::ostream&, const Map&, const Progress&) = nullptr;
+  // Gives positions and frames for the atoms of a topology.
+  Structure (*read_coordinates)(const std::filesystem::path&, const Structure& topology) = nullptr;
+  MapFile (*read_map)(const std::filesystem::path&) = nullptr;
+  bool may_be_gzipped = true;
 
-  bool readable() const { return read_structure != nullptr || read_coordinates != nullptr; }
+  void (*write_structure)(std::ostream&, const Structure&) = nullptr;
+  void (*append_frame)(std::ostream&, std::span<const Vec3d>, const FrameStamp&) = nullptr;
+  void (*write_map)(std::ostream&, const Map&, const Structure&, const Progress&) = nullptr;
 };
 
 std::span<const Format> formats();
@@ -29,18 +33,10 @@ std::span<const Format> formats();
 // By the extension, in any letter case and before any ".gz"; null if there is no such format.
 const Format* format_of(const std::filesystem::path& path);
 
+// The format that an output's name asks for, which must be one that `suits`. `flag` is for the message.
+const Format& output_format(const char* flag, const std::filesystem::path& path, bool (*suits)(const Format&));
+
 bool is_gzip_name(const std::filesystem::path& path);
-
-// One structure, or a topology and its coordinates in either order. A topology alone has no positions.
-Structure read_files(std::span<const std::filesystem::path> paths);
-
-// The same, for work that needs positions.
-Structure read_positioned(std::span<const std::filesystem::path> paths);
-
-// The same, for work that needs a field. Refuses a structure whose map would be all zeros.
-Structure read_charged(std::span<const std::filesystem::path> paths);
-
-// For one half of an Amber pair, adds the other half if just one lies beside it under the same name.
-std::vector<std::filesystem::path> with_companion(std::vector<std::filesystem::path> paths);
+std::filesystem::path without_gz(const std::filesystem::path& path);  // and without its folder
 
 }  // namespace molvolt

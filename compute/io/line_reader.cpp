@@ -38,6 +38,7 @@ bool LineReader::refill() {
 }
 
 bool LineReader::next() {
+  if (std::exchange(repeat_, false)) return true;
   line_.clear();
   ++number_;
   while (!unread_.empty() || refill()) {
@@ -54,6 +55,24 @@ bool LineReader::next() {
   cut_off_ = !line_.empty();
   if (!cut_off_) --number_;
   return cut_off_;
+}
+
+bool LineReader::next_with_text() {
+  while (next())
+    if (line_.find_first_not_of(kBlanks) != std::string::npos) return true;
+  return false;
+}
+
+void LineReader::go_to(const Mark& mark) {
+  if (mark.offset != this->mark().offset) {
+    gzclearerr(source_.get());
+    if (gzseek(source_.get(), mark.offset, SEEK_SET) < 0) throw InputError(file_, "cannot be read a second time");
+    bytes_ = mark.offset;
+    unread_ = {};
+  }
+  number_ = mark.number;
+  after_return_ = mark.after_return;
+  cut_off_ = repeat_ = false;
 }
 
 void LineReader::fail(const std::string& what) const {

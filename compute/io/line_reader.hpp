@@ -11,18 +11,30 @@ struct gzFile_s;
 
 namespace molvolt {
 
+constexpr std::string_view kBlanks = " \t\f\v\x1a";
+
 // The lines of a text file, gzipped or not, whatever their line ends.
 class LineReader {
  public:
   explicit LineReader(const std::filesystem::path& path);
 
   bool next();  // false at the end of the file
+  bool next_with_text();
+  void put_back() { repeat_ = !line_.empty(); }  // the next line is this one again
   std::string_view line() const { return line_; }
   bool is_cut_off() const { return cut_off_; }  // the line is the last, and has no line end
   Index number() const { return number_; }
   const std::string& file() const { return file_; }
 
   [[noreturn]] void fail(const std::string& what) const;  // blames the current line
+
+  // The place after the current line.
+  struct Mark {
+    Index offset, number;
+    bool after_return;
+  };
+  Mark mark() const { return {bytes_ - std::ssize(unread_), number_, after_return_}; }
+  void go_to(const Mark& mark);
 
  private:
   struct Close {
@@ -36,7 +48,7 @@ class LineReader {
   std::string buffer_, line_;
   std::string_view unread_;
   Index number_ = 0, bytes_ = 0;
-  bool after_return_ = false, cut_off_ = false;
+  bool after_return_ = false, cut_off_ = false, repeat_ = false;
 };
 
 }  // namespace molvolt

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
-#include <fstream>
 #include <system_error>
+#include <utility>
 
 #include "compute/model/errors.hpp"
 
@@ -31,13 +32,6 @@ fs::path target_of(const fs::path& path) {
   return target;
 }
 
-void write_stream(const fs::path& to, const fs::path& name, const std::function<void(std::ostream&)>& write) {
-  std::ofstream out(to, std::ios::binary);
-  if (out) write(out);
-  out.close();
-  if (!out) refuse(name, errno);
-}
-
 }  // namespace
 
 void require_writable(const fs::path& path) {
@@ -48,23 +42,38 @@ void require_writable(const fs::path& path) {
   if (fs::exists(target) && access(target.c_str(), W_OK) != 0) refuse(path, errno);
 }
 
-void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
-  require_writable(path);
-  if (is_stream(path)) {
-    write_stream(path, path, write);
-    return;
-  }
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  static std::atomic<int> count = 0;
+  require_writable(path_);
+  if (!is_stream(path_))
+    partial_ = target_of(path_).parent_path() / fmt::format(".molvolt-{}-{}.partial", getpid(), ++count);
+  out_.open(partial_.empty() ? path_ : partial_, std::ios::binary);
+  if (!out_) refuse(path_, errno);
+}
+
+OutputFile::~OutputFile() {
+  std::error_code ignored;
+  fs::remove(partial_, ignored);
+}
+
+void OutputFile::write(const std::function<void(std::ostream&)>& more) {
+  more(out_);
+  if (!out_) refuse(path_, errno);
+}
+
+void OutputFile::commit_as(const fs::path& path) {
+  out_.close();
+  if (!out_) refuse(path, errno);
+  if (partial_.empty()) return;
   const fs::path target = target_of(path);
-  const fs::path partial = target.parent_path() / fmt::format(".molvolt-{}.partial", getpid());
-  try {
-    write_stream(partial, path, write);
-    if (fs::exists(target)) fs::permissions(partial, fs::status(target).permissions());
-    fs::rename(partial, target);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw;
-  }
+  if (fs::exists(target)) fs::permissions(partial_, fs::status(target).permissions());
+  fs::rename(partial_, target);
+}
+
+void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  OutputFile file(path);
+  file.write(write);
+  file.commit();
 }
 
 }  // namespace molvolt

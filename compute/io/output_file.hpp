@@ -1,15 +1,33 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 #include <functional>
-#include <ostream>
 
 namespace molvolt {
 
-// Writes beside `path` and then renames, so that a failure leaves what was there.
+// Is written beside its target and renamed by `commit`, so that a failure leaves what was there.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  const std::filesystem::path& path() const { return path_; }
+  void write(const std::function<void(std::ostream&)>& more);
+  void commit() { commit_as(path_); }
+  void commit_as(const std::filesystem::path& path);  // under another name in the same folder
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path partial_;  // empty for a pipe or a device, which is written to directly
+  std::ofstream out_;
+};
+
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
-// Throws now what write_file would throw for want of a place to write, before long work is wasted.
+// Throws now what writing would throw for want of a place to write, before long work is wasted.
 void require_writable(const std::filesystem::path& path);
 
 }  // namespace molvolt

@@ -7,14 +7,17 @@
 #include "compute/io/pqr.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ostream.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
 #include "compute/io/fields.hpp"
+#include "compute/io/text_frames.hpp"
 #include "compute/model/elements.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/limits.hpp"
@@ -67,6 +70,9 @@ bool is_element_field(std::string_view field) {
   return is_letter(field.front()) && std::ranges::count_if(field, is_letter) <= 2 && field.size() <= 4;
 }
 
+// A chain may be a digit, but a longer number there is a residue number with a field too many after it.
+bool is_chain(std::string_view field) { return field.size() == 1 || !parse_number(field); }
+
 // Whatever the letter of an alternate location in front of the name.
 bool same_residue(const Residue& a, const Residue& b) {
   return a.chain == b.chain && a.number == b.number && (a.name.ends_with(b.name) || b.name.ends_with(a.name));
@@ -81,12 +87,10 @@ struct AtomLine {
 
 class PqrReader {
  public:
-  explicit PqrReader(const std::filesystem::path& path) : reader_(path) { structure_.source = reader_.file(); }
+  explicit PqrReader(LineReader& reader) : reader_(reader), structure_{.source = reader.file(), .has_charges = true} {}
 
   Structure read() && {
-    while (reader_.next()) take_line();
-    end_frame();
-    if (structure_.atoms.empty()) throw InputError(reader_.file(), "there is no ATOM or HETATM line");
+    while (!ended_ && reader_.next()) take_line();
     if (structure_.atoms.size() > 20 &&
         std::ranges::all_of(structure_.atoms, [](const Atom& a) { return a.charge == 1; }))
       structure_.notes.emplace_back(
@@ -103,16 +107,17 @@ class PqrReader {
     if (fields.empty()) return;
     const std::string record = in_capitals(fields[0]);
     if (record == "END" || record == "ENDMDL" || record == "MODEL") {
-      end_frame();
+      ended_ = !structure_.atoms.empty();
       return;
     }
+    after_ter_ |= record.starts_with("TER");
     const std::size_t keyword = record.starts_with("ATOM") ? 4 : record.starts_with("HETATM") ? 6 : 0;
     const bool touches_serial = keyword > 0 && record.find_first_of("0123456789*", keyword) != kNone;
     if (keyword == 0 || (record.size() > keyword && !touches_serial)) {
       refuse_if_atom(record, fields);
       return;
     }
-    const bool heading = atoms_read_ == 0 && std::ranges::none_of(fields, [](std::string_view field) {
+    const bool heading = structure_.atoms.empty() && std::ranges::none_of(fields, [](std::string_view field) {
                            return field.find_first_of(".,") != kNone && parse_number(field);
                          });
     if (heading && (fields.size() < 2 || !parse_number(fields[1])) && !touches_serial) return;  // "Atom charges of ..."
@@ -187,9 +192,6 @@ class PqrReader {
 
   Index column_of(std::string_view field) const { return field.data() - reader_.line().data(); }
 
-  // A chain may be a digit, but a longer number there is a residue number with a field too many after it.
-  static bool is_chain(std::string_view field) { return field.size() == 1 || !parse_number(field); }
-
   // With a digit for a chain, a line that has lost a number looks like a line with no chain.
   void check_chain_column(const Residue& residue, std::string_view x) {
     if (residue.chain.empty() && residue.number == last_chain_ && x.find_first_of(".,") == kNone)
@@ -200,14 +202,8 @@ class PqrReader {
   void parse_numbers(const Fields& fields, AtomLine& line) const {
     constexpr std::array kLimits{kMaxCoordinate, kMaxCoordinate, kMaxCoordinate, kMaxCharge, kMaxRadius};
     std::array<double, kNumberNames.size()> values{};
-    for (std::size_t n = 0; n < values.size(); ++n) {
-      const auto value = parse_number(fields[n]);
-      if (!value)
-        reader_.fail(fmt::format("{} is {}, which is not a finite number", kNumberNames[n], excerpt(fields[n])));
-      if (std::abs(*value) > kLimits[n])
-        reader_.fail(fmt::format("{} is {:g}, past the limit of ±{:.0f}", kNumberNames[n], *value, kLimits[n]));
-      values[n] = *value;
-    }
+    for (std::size_t n = 0; n < values.size(); ++n)
+      values[n] = number_in(reader_, fields[n], kNumberNames[n], kLimits[n]);
     if (values[4] < 0)
       reader_.fail(fmt::format("the radius is {:g}; it cannot be negative, and it comes after the charge", values[4]));
     line.position = {values[0], values[1], values[2]};
@@ -223,18 +219,14 @@ class PqrReader {
     constexpr double kFarthest = 15;  // Å; numbers start again in files with no chains
     if (is_new || first->second.first == line.location || length(first->second.second - line.position) > kFarthest)
       return false;
-    if (structure_.frame_count == 0) ++later_locations_;
+    ++later_locations_;
     return true;
   }
 
   void add(AtomLine line) {
-    if (++atoms_read_ > kMaxAtoms) reader_.fail(fmt::format("the file is over the limit of {} atoms", kMaxAtoms));
+    require_room_for_atom(reader_, std::ssize(structure_.atoms));
     if (is_later_location(line)) return;
-    const std::size_t place = atoms_in_frame_++;
-    if (structure_.frame_count > 0) {
-      if (place >= structure_.atoms.size() || structure_.atoms[place].name != line.atom.name) refuse_frame();
-      return;
-    }
+    line.residue.starts_chain = std::exchange(after_ter_, false);
     if (structure_.residues.empty() || !same_residue(structure_.residues.back(), line.residue))
       structure_.residues.push_back(std::move(line.residue));
     line.atom.residue = static_cast<int>(structure_.residues.size()) - 1;
@@ -242,31 +234,40 @@ class PqrReader {
     structure_.positions.push_back(line.position);
   }
 
-  void end_frame() {
-    if (atoms_in_frame_ == 0) return;
-    if (atoms_in_frame_ != structure_.atoms.size()) refuse_frame();
-    if (structure_.frame_count++ == 0) first_frame_end_ = reader_.number();
-    atoms_in_frame_ = 0;
-    locations_.clear();
-  }
-
-  [[noreturn]] void refuse_frame() const {
-    reader_.fail(fmt::format(
-        "line {} ends a frame of {} atoms, but frame {} has other atoms; to read them as one structure, remove the END "
-        "and MODEL lines between them",
-        first_frame_end_, structure_.atoms.size(), structure_.frame_count + 1));
-  }
-
-  LineReader reader_;
+  LineReader& reader_;
   Structure structure_;
   std::string last_chain_;
-  std::size_t atoms_in_frame_ = 0;
   std::unordered_map<std::string, std::pair<char, Vec3d>> locations_;
-  Index later_locations_ = 0, atoms_read_ = 0, first_frame_end_ = 0;
+  Index later_locations_ = 0;
+  bool ended_ = false, after_ter_ = false;
 };
+
+// A field must be there, and have nothing in it that would end it.
+std::string as_field(std::string name, const char* otherwise) {
+  std::ranges::replace_if(name, [](char c) { return std::string_view(" \t;|").find(c) != kNone; }, '_');
+  return name.empty() ? otherwise : name;
+}
 
 }  // namespace
 
-Structure read_pqr(const std::filesystem::path& path) { return PqrReader(path).read(); }
+Structure read_pqr(const std::filesystem::path& path) {
+  return read_text_frames(path, [](LineReader& reader) { return PqrReader(reader).read(); });
+}
+
+void write_pqr(std::ostream& out, const Structure& structure) {
+  for (Index i = 0; i < structure.charged(); ++i) {
+    const Atom& atom = structure.atoms[i];
+    const Residue& residue = structure.residues[atom.residue];
+    if (i > 0 && residue.starts_chain && structure.atoms[i - 1].residue != atom.residue) out << "TER\n";
+    const Vec3d& at = structure.positions[i];
+    const std::string chain = residue.chain.empty() || is_chain(residue.chain) ? residue.chain : "_" + residue.chain;
+    fmt::print(out, "{:<6} {:>5} {:<4} {:>4} {:1} {:>4} {:8.3f} {:8.3f} {:8.3f} {:9.6f} {:6.4f}\n",
+               residue.hetero ? "HETATM" : "ATOM", i + 1, as_field(atom.name, "X"), as_field(residue.name, "UNK"),
+               as_field(chain, ""),
+               is_residue_number(residue.number) ? residue.number : std::to_string(atom.residue + 1), at.x, at.y, at.z,
+               atom.charge, atom.radius);
+  }
+  out << "END\n";
+}
 
 }  // namespace molvolt

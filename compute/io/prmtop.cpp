@@ -11,7 +11,6 @@
 #include "compute/io/prmtop_sections.hpp"
 #include "compute/model/elements.hpp"
 #include "compute/model/limits.hpp"
-#include "compute/model/units.hpp"
 
 namespace molvolt {
 namespace {
@@ -59,6 +58,7 @@ class PrmtopReader {
 
   Structure read() && {
     structure_.source = file_.file();
+    structure_.has_charges = true;
     read_atoms();
     read_residues();
     read_elements();
@@ -116,16 +116,13 @@ class PrmtopReader {
     }
   }
 
-  // Repartitioned masses name the wrong elements, so a mass only decides between a name's readings.
   void read_elements() {
     const PrmtopSection* numbers = file_.has("ATOMIC_NUMBER") ? &file_.numbers("ATOMIC_NUMBER", atoms_) : nullptr;
     for (int i = 0; i < atoms_; ++i) {
       Atom& atom = structure_.atoms[i];
       if (numbers != nullptr) atom.element = static_cast<std::uint8_t>(std::max(0, numbers->integer(i, -1, 118)));
-      if (atom.element != 0 || topology_.masses[i] == 0) continue;
-      const std::uint8_t by_mass = element_of_mass(topology_.masses[i]);
-      const bool agrees = by_mass != 0 && by_mass == element_of_symbol(atom.name.substr(0, 2));
-      atom.element = agrees ? by_mass : guess_element(atom.name, structure_.residues[atom.residue].name);
+      if (atom.element == 0)
+        atom.element = guess_element(atom.name, structure_.residues[atom.residue].name, topology_.masses[i]);
     }
   }
 
@@ -197,15 +194,9 @@ class PrmtopReader {
       if (torsion.height != 0) topology_.torsions.push_back(torsion);
       if (list.numbers[n + 2] < 0 || list.numbers[n + 3] < 0) continue;  // a repeat, or an improper
 
-      const int i = torsion.atom[0];
-      const int j = torsion.atom[3];
-      const LennardJones plain =
-          topology_.lennard_jones[topology_.types[i] * topology_.type_count + topology_.types[j]];
-      const double scnb = scale_factor("SCNB_SCALE_FACTOR", n + 4, 2.0);
-      topology_.pairs14.push_back({.atom = {i, j},
-                                   .coulomb = kCoulomb * topology_.charges[i] * topology_.charges[j] /
-                                              scale_factor("SCEE_SCALE_FACTOR", n + 4, 1.2),
-                                   .lennard_jones = {plain.a / scnb, plain.b / scnb}});
+      topology_.add_pair14(torsion.atom[0], torsion.atom[3],
+                           scale_factor("SCEE_SCALE_FACTOR", n + 4, Topology::kUsualScee),
+                           scale_factor("SCNB_SCALE_FACTOR", n + 4, Topology::kUsualScnb));
     }
   }
 

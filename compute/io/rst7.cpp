@@ -7,9 +7,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 
 #include "compute/io/fields.hpp"
+#include "compute/io/matching.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/limits.hpp"
 
@@ -18,15 +18,6 @@ namespace {
 
 constexpr std::size_t kWidth = 12;
 constexpr double kVelocityUnit = 20.455;  // Å/ps
-
-// Amber's own programs write NetCDF restarts by default, under the same extensions.
-void refuse_netcdf(const std::filesystem::path& path) {
-  std::string magic(4, ' ');
-  std::ifstream(path, std::ios::binary).read(magic.data(), std::ssize(magic));
-  if (magic == "CDF\x01" || magic == "CDF\x02" || magic == "\x89HDF")
-    throw InputError(path.string(),
-                     "this is a NetCDF restart; write it as text, with cpptraj's \"trajout NAME.rst7 restart\"");
-}
 
 // The count of a line that holds a count and at most a time and a temperature.
 std::optional<Index> atom_count_on(std::string_view line) {
@@ -41,14 +32,14 @@ std::optional<Index> atom_count_on(std::string_view line) {
 // Reads up to the line with the count. A title may be missing, may take several lines, or may itself be a number.
 // Returns the time on it.
 double read_header(LineReader& reader, const Structure& structure) {
-  const Index atoms = std::ssize(structure.atoms);
+  const Index atoms = structure.charged();
   for (int lines = 0; lines < 10 && reader.next();) {
     if (trimmed(reader.line()).empty()) continue;
     const std::optional<Index> count = atom_count_on(reader.line());
     if (const auto fields = split(reader.line()); count == atoms)
       return fields.size() > 1 ? parse_number(fields[1]).value_or(0) : 0;
     if (count && reader.number() > 1)
-      reader.fail(fmt::format("the file has {} atoms, but {} has {}", *count, structure.source, atoms));
+      require_atom_count(structure, fmt::format("{}:{}", reader.file(), reader.number()), *count);
     ++lines;
   }
   throw InputError(reader.file(), std::min<Index>(2, std::max<Index>(reader.number(), 1)),
@@ -75,16 +66,15 @@ void write_vectors(std::ostream& out, std::span<const Vec3d> vectors, double sca
 
 }  // namespace
 
-void read_rst7(const std::filesystem::path& path, Structure& structure) {
-  refuse_netcdf(path);
+Structure read_rst7(const std::filesystem::path& path, const Structure& topology) {
   LineReader reader(path);
-  structure.time = read_header(reader, structure);
-  const std::size_t each = 3 * structure.atoms.size();
+  Structure structure{.source = reader.file(), .time = read_header(reader, topology), .frame_count = 1};
+  const std::size_t each = 3 * topology.charged();
   std::vector<double> numbers;
   FortranNumbers fortran;
   while (reader.next()) {
     const std::string_view line = trimmed(reader.line());
-    if (line.empty() || (numbers.empty() && atom_count_on(line) == std::ssize(structure.atoms) && reader.number() == 2))
+    if (line.empty() || (numbers.empty() && atom_count_on(line) == topology.charged() && reader.number() == 2))
       continue;
     const std::size_t before = numbers.size();
     fortran.append_line(reader, kWidth, numbers);
@@ -99,20 +89,21 @@ void read_rst7(const std::filesystem::path& path, Structure& structure) {
   const bool moving = numbers.size() >= 2 * each && is_box(numbers.size() - 2 * each);
   if (!moving && (numbers.size() < each || !is_box(numbers.size() - each))) {
     reader.fail(fmt::format("the file ends after {} numbers; {} atoms need {}, or {} with velocities", numbers.size(),
-                            structure.atoms.size(), each, 2 * each));
+                            topology.charged(), each, 2 * each));
   }
 
   structure.positions = vectors_of(std::span(numbers).first(each), 1);
-  structure.frame_count = 1;
+
   // With one or two atoms, velocities and a box are as long as each other. The topology decides.
-  const bool may_be_box = is_box(numbers.size() - each) && structure.topology && structure.topology->periodic;
+  const bool may_be_box = is_box(numbers.size() - each) && topology.topology && topology.topology->periodic;
   if (moving && !may_be_box) structure.velocities = vectors_of(std::span(numbers).subspan(each, each), kVelocityUnit);
+  return structure;
 }
 
-void write_rst7(std::ostream& out, std::span<const Vec3d> positions, std::span<const Vec3d> velocities, double time) {
-  fmt::print(out, "written by molvolt\n{:6}{:15.7E}\n", positions.size(), time);
-  write_vectors(out, positions, 1);
-  write_vectors(out, velocities, 1 / kVelocityUnit);
+void write_rst7(std::ostream& out, const Structure& structure) {
+  fmt::print(out, "written by molvolt\n{:6}{:15.7E}\n", structure.charged(), structure.time);
+  write_vectors(out, std::span(structure.positions).first(structure.charged()), 1);
+  write_vectors(out, structure.velocities, 1 / kVelocityUnit);
 }
 
 }  // namespace molvolt

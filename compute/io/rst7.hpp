@@ -2,15 +2,13 @@
 
 #include <filesystem>
 #include <ostream>
-#include <span>
 
 #include "compute/model/structure.hpp"
 
 namespace molvolt {
 
-// Gives a topology's atoms their positions, and their velocities if the file has them.
-void read_rst7(const std::filesystem::path& path, Structure& structure);
-
-void write_rst7(std::ostream& out, std::span<const Vec3d> positions, std::span<const Vec3d> velocities, double time);
+// The positions of a topology's atoms, and their velocities if the file has them.
+Structure read_rst7(const std::filesystem::path& path, const Structure& topology);
+void write_rst7(std::ostream& out, const Structure& structure);
 
 }  // namespace molvolt

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "compute/model/choice.hpp"
 #include "compute/model/sum_job.hpp"
 #include "compute/model/vec3.hpp"
 
@@ -12,13 +13,6 @@ namespace molvolt {
 
 enum class Solvent : std::uint8_t { vacuum, obc2 };
 enum class Thermostat : std::uint8_t { langevin, none };
-
-template <class Enum>
-struct Choice {
-  Enum value;
-  const char* name;
-  const char* explanation;
-};
 
 inline constexpr std::array<Choice<Solvent>, 2> kSolvents{{
     {Solvent::vacuum, "vacuum", "No solvent."},

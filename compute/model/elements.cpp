@@ -24,12 +24,27 @@ std::string letters_of(std::string_view name) {
   return letters;
 }
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kCharmmIons{
-    {{"SOD", "NA"}, {"POT", "K"}, {"CLA", "CL"}, {"CAL", "CA"}, {"CES", "CS"}, {"LIT", "LI"}, {"RUB", "RB"}}};
+using Spelling = std::pair<std::string_view, std::string_view>;
+constexpr std::array<Spelling, 8> kCharmmIons{{{"SOD", "NA"},
+                                               {"POT", "K"},
+                                               {"CLA", "CL"},
+                                               {"CAL", "CA"},
+                                               {"CES", "CS"},
+                                               {"LIT", "LI"},
+                                               {"RUB", "RB"},
+                                               {"BAR", "BA"}}};
 
 // Atom names that mean a two-letter element inside a larger residue. CA, CD, HG, NE and the like
 // are missing on purpose: there they are carbon, hydrogen and nitrogen.
 constexpr std::array<std::string_view, 8> kTwoLetterNames{"CL", "BR", "FE", "ZN", "MG", "MN", "CU", "SE"};
+
+// 0 unless an element weighs just that.
+std::uint8_t element_of_mass(double mass) {
+  constexpr std::uint8_t kUranium = 92;
+  for (std::uint8_t element = 1; element <= kUranium; ++element)
+    if (std::abs(gemmi::Element(element).weight() - mass) < 0.06) return element;
+  return 0;
+}
 
 }  // namespace
 
@@ -37,13 +52,6 @@ std::uint8_t element_of_symbol(std::string_view symbol) {
   const std::string letters = letters_of(symbol);
   if (letters.empty() || letters.size() > 2) return 0;
   return static_cast<std::uint8_t>(gemmi::Element(letters).atomic_number());
-}
-
-std::uint8_t element_of_mass(double mass) {
-  constexpr std::uint8_t kUranium = 92;
-  for (std::uint8_t element = 1; element <= kUranium; ++element)
-    if (std::abs(gemmi::Element(element).weight() - mass) < 0.06) return element;
-  return 0;
 }
 
 std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_name) {
@@ -55,6 +63,18 @@ std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_
   }
   const bool two_letters = std::ranges::find(kTwoLetterNames, name) != kTwoLetterNames.end();
   return element_of_symbol(two_letters ? name : name.substr(0, 1));
+}
+
+// Repartitioned masses name the wrong light elements, so there a mass only decides between a name's readings.
+std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_name, double mass) {
+  constexpr std::uint8_t kSodium = 11;
+  if (mass == 0) return 0;
+  const std::uint8_t by_mass = element_of_mass(mass);
+  const bool agrees = by_mass != 0 && by_mass == element_of_symbol(atom_name.substr(0, 2));
+  const std::uint8_t by_name = guess_element(atom_name, residue_name);
+  const bool lone_ion = by_mass >= kSodium &&
+                        (by_name == 0 || std::ranges::count(kCharmmIons, letters_of(atom_name), &Spelling::first) > 0);
+  return agrees || lone_ion ? by_mass : by_name;
 }
 
 const char* element_symbol(std::uint8_t element) { return gemmi::Element(element).name(); }

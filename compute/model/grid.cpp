@@ -18,11 +18,6 @@ Vec3d counts_covering(const Vec3d& extent, double spacing) {
   return counts;
 }
 
-bool fits(const Vec3d& counts, const GridBudget& budget) {
-  return counts.x * counts.y * counts.z <= budget.max_points &&
-         std::max({counts.x, counts.y, counts.z}) <= budget.max_edge;
-}
-
 // The next number up with two significant digits.
 double next_round_number(double value) {
   const double step = std::pow(10, std::floor(std::log10(value) + 1e-9) - 1);
@@ -42,6 +37,11 @@ double next_round_number(double value) {
 }
 
 }  // namespace
+
+bool fits(const Vec3d& counts, const GridBudget& budget) {
+  return counts.x * counts.y * counts.z <= budget.max_points &&
+         std::max({counts.x, counts.y, counts.z}) <= budget.max_edge;
+}
 
 Grid plan_grid(const GridSettings& settings, const Box& molecule, const GridBudget& budget) {
   const Vec3d ones{1, 1, 1};

@@ -48,6 +48,8 @@ struct GridBudget {
   std::string reason;  // as "the 12 GB of free memory"
 };
 
+bool fits(const Vec3d& counts, const GridBudget& budget);
+
 // Throws if the grid is over the budget, and names a spacing that is not.
 Grid plan_grid(const GridSettings& settings, const Box& molecule, const GridBudget& budget);
 

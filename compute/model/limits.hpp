@@ -5,8 +5,10 @@
 // Input beyond these is refused. docs/files.md lists them for users.
 namespace molvolt {
 
-constexpr Index kMaxAtoms = 10'000'000;  // summed over the frames of a file
+constexpr Index kMaxAtoms = 10'000'000;  // in a frame; in an mmCIF file, over all its models
 constexpr Index kMaxDynamicsAtoms = 200'000;
+constexpr Index kMaxProbes = 10'000'000;
+constexpr Index kMaxMapPoints = Index{1} << 31;  // of a map that is read
 constexpr Index kMaxLineBytes = Index{1} << 16;
 constexpr Index kMaxTextBytes = Index{1} << 32;  // after unpacking
 constexpr double kMaxCoordinate = 1e6;           // Å, of atoms and of grid points

@@ -31,7 +31,7 @@ struct PotentialSettings {
   Model model = Model::distance;
   std::optional<double> dielectric;  // in place of the model's own
   double salt_molar = 0.15;
-  double temperature = 298.15;  // K; for κ and for kT/e
+  double temperature = kRoomTemperature;  // K; for κ and for kT/e
   Unit unit = Unit::kt_per_e;
 
   double epsilon() const { return dielectric.value_or(info(model).dielectric); }

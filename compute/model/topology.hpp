@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/model/units.hpp"
 #include "compute/model/vec3.hpp"
 
 // The Amber force field of one system, with the parameters resolved for each term.
@@ -60,6 +61,13 @@ struct Topology {
   std::vector<std::string> unsupported;
 
   int atom_count() const { return static_cast<int>(charges.size()); }
+
+  // Divides the plain pair's Coulomb and Lennard-Jones terms by Amber's SCEE and SCNB.
+  static constexpr double kUsualScee = 1.2, kUsualScnb = 2.0;
+  void add_pair14(int i, int j, double scee = kUsualScee, double scnb = kUsualScnb) {
+    const LennardJones plain = lennard_jones[types[i] * type_count + types[j]];
+    pairs14.push_back({{i, j}, kCoulomb * charges[i] * charges[j] / scee, {plain.a / scnb, plain.b / scnb}});
+  }
 };
 
 // Atoms joined by constrained bonds, such as a methyl group or a water; or one free atom.

@@ -1,6 +1,7 @@
 """Runs the commands as a user would. MOLVOLT names the binary."""
 
 import csv
+import gzip
 import json
 import math
 import os
@@ -16,6 +17,7 @@ from pathlib import Path
 MOLVOLT = str(Path(os.environ.get("MOLVOLT", "build/molvolt")).resolve())
 SAMPLES = Path(__file__).resolve().parents[2] / "assets/samples"
 VILLIN = [SAMPLES / "villin.prmtop.gz", SAMPLES / "villin.rst7.gz"]
+DATA = Path(__file__).resolve().parents[1] / "data"
 PAIR = "ATOM 1 NA NA 1 1.0 2.0 3.0 1.0 1.5\nATOM 2 CL CL 2 4.0 2.0 3.0 -0.5 2.0\n"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
@@ -49,7 +51,7 @@ class Commands(unittest.TestCase):
     def test_help_and_version(self):
         self.assertRegex(self.run_molvolt("--version").stdout, r"^molvolt \d+\.\d+\.\d+\n$")
         overview = self.run_molvolt("--help").stdout
-        for command in ("info", "map", "energy", "md", "render", "bench"):
+        for command in ("info", "map", "probe", "prepare", "energy", "md", "render", "bench"):
             self.assertRegex(overview, rf"\n +{command} ")
             self.assertIn("--json", self.run_molvolt(command, "--help").stdout)
 
@@ -166,6 +168,52 @@ class Commands(unittest.TestCase):
         last = list(csv.DictReader((self.folder / "log.csv").read_text().splitlines()))[-1]
         energy = self.json_of("energy", VILLIN[0], "end.failed.rst7")["energy"]["total"]
         self.assertAlmostEqual(energy / float(last["potential"]), 1, delta=1e-4)
+
+    def write_bare_rna(self):
+        """The heavy atoms of two strands, with a ligand that has no charges."""
+        lines = gzip.decompress((DATA / "rna.pdb.gz").read_bytes()).decode().splitlines()
+        lines = [line for line in lines if line.startswith(("ATOM", "HETATM", "TER")) and line[76:78] != " H"]
+        lines.append("HETATM  999  S   SO4 B 301     -20.000   0.000   0.000  1.00  0.00           S")
+        (self.folder / "rna.pdb").write_text("\n".join(lines) + "\n")
+
+    def test_a_bare_structure_is_prepared_and_what_is_left_out_is_named(self):
+        self.write_bare_rna()
+        self.assertNotIn("net_charge", self.json_of("info", "rna.pdb"))
+        report = self.json_of("prepare", "rna.pdb", "-o", "rna.pqr")
+        self.assertEqual((report["atoms"], report["net_charge"], report["disulfides"]), (254, -6, 0))
+        self.assertEqual([(row["residue"], row["places"]) for row in report["left_out"]], [("SO4", ["B:301"])])
+        (self.folder / "points").write_text("30 0 0\n")
+        bare = self.run_molvolt("probe", "rna.pdb", "--points", "points", "--json")
+        self.assertIn("left out SO4 B:301", bare.stderr)
+        charged = self.json_of("probe", "rna.pqr", "--points", "points")["frames"][0]["potential"][0]
+        self.assertAlmostEqual(json.loads(bare.stdout)["frames"][0]["potential"][0] / charged, 1, delta=1e-3)
+        self.assertIn("--prepare", self.run_molvolt("map", "rna.pqr", "--keep", "all", "-o", "a.dx", status=1).stderr)
+        self.assertIn("no biological", self.run_molvolt("map", "--assembly", "rna.pdb", "-o", "a.dx", status=1).stderr)
+
+    def test_md_of_a_bare_structure_writes_frames_that_open_with_it(self):
+        self.write_bare_rna()
+        outputs = ("-o", "run.dcd", "-o", "run.xtc", "-o", "end.pqr")
+        done = self.run_molvolt("md", "rna.pdb", "--steps", 20, "--every", 10, *outputs)
+        self.assertIn("cannot be simulated", done.stderr)
+        (self.folder / "points").write_text("30 0 0\n")
+        last = self.json_of("probe", "end.pqr", "--points", "points")["frames"][0]["potential"][0]
+        for name in ("run.dcd", "run.xtc"):
+            rows = list(
+                csv.DictReader(self.run_molvolt("probe", "rna.pdb", name, "--points", "points").stdout.splitlines())
+            )
+            self.assertIn("using the first of 3 frames", self.run_molvolt("energy", "rna.pdb", name).stderr)
+            self.assertEqual([row["frame"] for row in rows], ["1", "2", "3"])
+            self.assertAlmostEqual(float(rows[2]["potential (kT/e)"]) / last, 1, delta=5e-3)
+
+    def test_a_map_is_converted_described_and_probed(self):
+        self.run_molvolt("map", DATA / "apbs_ion.dx.gz", "--units", "mV", "-o", "a.mrc")
+        self.run_molvolt("map", "a.mrc", "-o", "a.cube")
+        report = self.json_of("info", "a.cube")
+        self.assertEqual((report["shape"], report["units"]), ([33, 33, 33], "kT/e"))
+        self.assertLess(math.dist(report["peak"], (11, -5.5, 24.5)), 1e-4)
+        (self.folder / "points").write_text("6 -5.5 24.5\n")
+        reading = self.json_of("probe", "a.cube", "--points", "points", "--units", "kcal/mol/e")["frames"][0]
+        self.assertAlmostEqual(reading["potential"][0], 332.06 / 78.5 / 5, delta=0.01)
 
     def test_bench(self):
         report = self.json_of("bench", "--random-atoms", 100, "--shape", 20, 30, 40, "--kernel", "all", env=NO_GPU)

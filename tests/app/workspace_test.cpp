@@ -10,11 +10,16 @@ namespace {
 class Workspaces : public testing::Test {
  protected:
   void open(const std::filesystem::path& path) {
-    for (workspace_.open({path}); workspace_.is_opening(); std::this_thread::yield()) workspace_.finish_opening();
+    workspace_.open({path});
+    wait();
+  }
+
+  void wait() {
+    for (; workspace_.is_opening(); std::this_thread::yield()) workspace_.finish_opening();
   }
 
   CpuDevice cpu_{1};
-  Workspace workspace_{villin(),
+  Workspace workspace_{{.molecule = villin()},
                        {.kernel = with_defaults(cpu_.kernels().front()), .transport = {.playing = true}},
                        {2e6, 2048, "the test"}};
   const LiveRequest before_ = workspace_.request();
@@ -47,6 +52,40 @@ TEST_F(Workspaces, AStructureWithNoForceFieldDoesNotPlay) {
   playing.transport.playing = true;
   workspace_.change(playing);
   EXPECT_FALSE(workspace_.request().transport.playing);
+}
+
+TEST_F(Workspaces, AMapOpensBesideTheStructureThatItCovers) {
+  open(scratch_file("ion.pqr", "ATOM 1 NA NA 1 11.0 -5.5 24.5 1.0 1.5\n"));
+  open("tests/data/apbs_ion.dx.gz");
+  EXPECT_EQ(workspace_.structure().atoms.size(), 1);
+  EXPECT_NE(workspace_.request().map, nullptr);
+  EXPECT_EQ(workspace_.grid().origin, (Vec3d{1 - 11, -10 + 5.5, 12 - 24.5}));
+
+  open(scratch_file("far.pqr", "ATOM 1 NA NA 1 90.0 0.0 0.0 1.0 1.5\n"));
+  EXPECT_EQ(workspace_.request().map, nullptr);
+  open("tests/data/apbs_ion.dx.gz");
+  EXPECT_THAT(workspace_.structure().atoms, testing::IsEmpty());
+}
+
+TEST_F(Workspaces, ATrajectoryJoinsTheStructureAndNeverPlaysWithDynamics) {
+  open(scratch_file("strands.pdb.gz", contents_of("tests/data/rna.pdb.gz")));
+  open(scratch_file("run.xtc", contents_of("tests/data/rna.xtc")));
+  ASSERT_EQ(workspace_.structure().frame_count, 3) << workspace_.message();
+  Settings settings = workspace_.settings();
+  settings.transport.playing = true;
+  workspace_.change(settings);
+  settings = workspace_.settings();
+  settings.film.frame = 2;
+  workspace_.change(settings);
+  EXPECT_EQ(workspace_.request().frame, 2);
+  EXPECT_FALSE(workspace_.request().transport.playing);
+}
+
+TEST_F(Workspaces, APreparationThatFailsLeavesTheSceneAsItWas) {
+  workspace_.prepare({.replace_charges = true, .protonations = {{"1", "HIP"}}});
+  wait();
+  EXPECT_THAT(workspace_.message(), testing::HasSubstr("LEU 1 cannot be HIP"));
+  EXPECT_TRUE(workspace_.request() == before_);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <sstream>
 
 #include "compute/engine/simulation.hpp"
-#include "compute/io/formats.hpp"
+#include "compute/io/file_set.hpp"
 #include "compute/io/rst7.hpp"
 #include "tests/support.hpp"
 
@@ -11,7 +11,7 @@ namespace {
 class Amber : public testing::Test {
  protected:
   static Structure read(const std::string& prmtop, const std::string& rst7) {
-    return read_positioned(std::array{scratch_file("in.rst7", rst7), scratch_file("in.prmtop", prmtop)});
+    return read_files(std::array{scratch_file("in.rst7", rst7), scratch_file("in.prmtop", prmtop)});
   }
 
   static double energy_of(const Structure& structure) {
@@ -62,7 +62,7 @@ TEST_F(Amber, ARestartIsReadBackWithItsVelocities) {
   positions[0] = {-123.4567891, -234.5, -20000.125};  // these fields touch
   const std::vector<Vec3d> velocities(positions.size(), {20.455, 0, -2});
   std::ostringstream text;
-  write_rst7(text, positions, velocities, 1);
+  write_rst7(text, {.atoms = villin()->atoms, .positions = positions, .velocities = velocities, .time = 1});
   EXPECT_THAT(text.str(), testing::HasSubstr("\n   1.0000000   0.0000000  -0.0977756"));  // Amber's unit of velocity
   const Structure structure = read(prmtop_, text.str());
   EXPECT_EQ(structure.positions, positions);
@@ -108,7 +108,7 @@ TEST_F(Amber, BadCoordinatesAreRefused) {
   EXPECT_REFUSAL(read(prmtop_, rst7_.substr(0, rst7_.size() - 6)), "in the middle of a number");
   EXPECT_REFUSAL(read(prmtop_, std::string(rst7_).replace(14, 12, "************")),
                  "in.rst7:3: \"************\" is not a number");
-  EXPECT_REFUSAL(read_positioned(std::array{scratch_file("in.prmtop", prmtop_)}), "give its rst7 file too");
+  EXPECT_REFUSAL(open_document({.files = {scratch_file("in.prmtop", prmtop_)}}), "give its coordinates too");
 }
 
 TEST_F(Amber, OneHalfOfAPairFindsTheOther) {

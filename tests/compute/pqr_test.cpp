@@ -1,5 +1,5 @@
 #include "assets/embedded.hpp"
-#include "compute/io/formats.hpp"
+#include "compute/io/file_set.hpp"
 #include "compute/model/elements.hpp"
 #include "compute/topology/bonds.hpp"
 #include "tests/support.hpp"
@@ -13,7 +13,7 @@ const std::string kSecond = "ATOM      2  CA  ALA A   1      -0.100   2.250   3.
 // NOLINTEND(bugprone-throwing-static-initialization)
 
 Structure read(const std::string& text, const std::string& name = "in.pqr") {
-  return read_positioned(std::array{scratch_file(name, text)});
+  return read_files(std::array{scratch_file(name, text)});
 }
 
 TEST(Pqr, EveryWayOfSavingGivesTheSameAtoms) {
@@ -95,7 +95,7 @@ TEST(Pqr, WhatIsNoStructureIsRefused) {
   EXPECT_REFUSAL(read(""), "no ATOM or HETATM line");
   EXPECT_REFUSAL(read(std::string("A\0T\0O\0M\0", 8)), "not plain text");
   EXPECT_REFUSAL(read(kFirst, "in.pdf"), "does not read this kind of file");
-  EXPECT_REFUSAL(read_charged(std::array{scratch_file("zero.pqr", replaced(kFirst, "-0.35", " 0.00"))}),
+  EXPECT_REFUSAL(require_field(read_files(std::array{scratch_file("zero.pqr", replaced(kFirst, "-0.35", " 0.00"))})),
                  "every charge is zero");
 }
 
@@ -108,7 +108,7 @@ TEST(Pqr, GzipIsReadUnlessItIsCutOff) {
 TEST(Pqr, ModelsAreFramesAndNoAtomIsDroppedInSilence) {
   const Structure ensemble = read("MODEL 1\n" + kFirst + "ENDMDL\nMODEL 2\n" + kFirst + "ENDMDL\nEND\n");
   EXPECT_EQ(ensemble.atoms.size(), 1);
-  EXPECT_THAT(ensemble.notes, testing::ElementsAre("using the first of 2 frames"));
+  EXPECT_EQ(positions_in(ensemble, 1).size(), ensemble.atoms.size());
   EXPECT_REFUSAL(read(kFirst + "END\n" + kSecond), "in.pqr:3: line 2 ends a frame");
 }
 

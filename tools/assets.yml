@@ -1,4 +1,4 @@
-# What tools/make-samples takes the samples from.
+# What tools/make-assets takes the force field and the samples from.
 channels: [conda-forge, nodefaults]
 dependencies:
   - ambertools=26.0

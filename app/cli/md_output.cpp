@@ -1,0 +1,105 @@
+#include "app/cli/md_output.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ostream.h>
+
+#include <algorithm>
+
+#include "compute/model/errors.hpp"
+
+namespace molvolt::cli {
+namespace fs = std::filesystem;
+namespace {
+
+const Format& format_for(const fs::path& path) {
+  return output_format("-o", path, [](const Format& format) {
+    return format.append_frame != nullptr || format.write_structure != nullptr;
+  });
+}
+
+}  // namespace
+
+void RunOutput::check(const Options& options) {
+  for (const fs::path& path : options.run_outputs) {
+    format_for(path);
+    require_writable(path);
+  }
+  if (options.log.empty()) return;
+  require_writable(options.log);
+  std::vector<fs::path> others = options.origin.files;
+  others.insert(others.end(), options.run_outputs.begin(), options.run_outputs.end());
+  for (const fs::path& other : others) {
+    if (std::error_code ignored; other == options.log || fs::equivalent(other, options.log, ignored))
+      throw UsageError(fmt::format("--log {}: this would overwrite {}", options.log.string(), other.string()));
+  }
+}
+
+RunOutput::RunOutput(const Options& options, const Structure& structure)
+    : structure_(structure),
+      centre_(centre_of(structure)),
+      stamp_{0, options.every, step_parameters(options.settings.dynamics).timestep, structure.time} {
+  for (const fs::path& path : options.run_outputs) outputs_.emplace_back(path, &format_for(path));
+  if (options.log.empty()) return;
+  outputs_.emplace_back(options.log, nullptr).file.write([](std::ostream& out) {
+    out << "step,time_ps,potential,kinetic,total,temperature\n";
+  });
+}
+
+bool RunOutput::wants_frames() const {
+  return std::ranges::any_of(outputs_, [](const Output& output) {
+    return output.format == nullptr || output.format->append_frame != nullptr;
+  });
+}
+
+std::vector<Vec3d> RunOutput::positions_of(const GoodFrame& frame) const {
+  std::vector<Vec3d> positions = frame.state.positions;
+  for (Vec3d& position : positions) position += centre_;
+  return positions;
+}
+
+void RunOutput::record(const GoodFrame& frame) {
+  const Observation& row = frame.observation;
+  for (Output& output : outputs_) {
+    output.file.write([&](std::ostream& out) {
+      if (output.format == nullptr) {
+        fmt::print(out, "{},{:.10g},{:.5f},{:.5f},{:.5f},{:.3f}\n", row.step, row.time, row.potential, row.kinetic,
+                   row.total(), row.temperature);
+      } else if (output.format->append_frame != nullptr) {
+        output.format->append_frame(out, positions_of(frame), stamp_);
+      }
+    });
+  }
+  ++stamp_.number;
+}
+
+void RunOutput::write_last(const GoodFrame& last) {
+  for (Output& output : outputs_) {
+    if (output.format == nullptr || output.format->write_structure == nullptr) continue;
+    const Structure moved{.atoms = structure_.atoms,
+                          .residues = structure_.residues,
+                          .positions = positions_of(last),
+                          .velocities = last.velocities,
+                          .time = structure_.time + last.observation.time,
+                          .uncharged = structure_.uncharged};
+    output.file.write([&](std::ostream& out) { output.format->write_structure(out, moved); });
+  }
+}
+
+void RunOutput::finish(const GoodFrame& last) {
+  write_last(last);
+  for (Output& output : outputs_) output.file.commit();
+}
+
+std::string RunOutput::finish_failed(const GoodFrame& last) {
+  write_last(last);
+  std::string names;
+  for (Output& output : outputs_) {
+    fs::path path = output.file.path();
+    if (fs::is_regular_file(path)) path.replace_extension(".failed" + path.extension().string());
+    output.file.commit_as(path);
+    names += (names.empty() ? "" : " and ") + path.string();
+  }
+  return names;
+}
+
+}  // namespace molvolt::cli

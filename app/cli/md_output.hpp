@@ -1,0 +1,43 @@
+#pragma once
+
+#include <list>
+#include <optional>
+#include <string>
+
+#include "app/cli/options.hpp"
+#include "compute/engine/simulation.hpp"
+#include "compute/io/formats.hpp"
+#include "compute/io/output_file.hpp"
+
+namespace molvolt::cli {
+
+// The log, the trajectories and the last frame of a run. They are written as it goes, and get their names at its end.
+class RunOutput {
+ public:
+  static void check(const Options& options);  // before any work is done
+
+  RunOutput(const Options& options, const Structure& structure);
+
+  bool wants_frames() const;
+  void record(const GoodFrame& frame);
+  void finish(const GoodFrame& last);
+  // What a failed run has to show goes beside the files it was meant for, never over them. Returns their names.
+  std::string finish_failed(const GoodFrame& last);
+
+ private:
+  struct Output {
+    Output(const std::filesystem::path& path, const Format* kind) : file(path), format(kind) {}
+    OutputFile file;
+    const Format* format;  // null for the log
+  };
+
+  std::vector<Vec3d> positions_of(const GoodFrame& frame) const;
+  void write_last(const GoodFrame& last);
+
+  const Structure& structure_;
+  Vec3d centre_;
+  FrameStamp stamp_;
+  std::list<Output> outputs_;
+};
+
+}  // namespace molvolt::cli

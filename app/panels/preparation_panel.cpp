@@ -1,0 +1,110 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+#include "compute/prepare/prepare.hpp"
+
+namespace molvolt::ui {
+namespace {
+
+void assembly_row(std::optional<std::string>& chosen, const std::vector<Assembly>& assemblies) {
+  if (assemblies.empty()) return;
+  constexpr const char* kAsDeposited = "as deposited";
+  const std::string current = !chosen ? kAsDeposited : chosen->empty() ? assemblies.front().name : *chosen;
+  if (!ImGui::BeginCombo(row("Assembly").c_str(), current.c_str())) {
+    tooltip("The atoms as the file has them, or a biological assembly built from them.");
+    return;
+  }
+  if (ImGui::Selectable(kAsDeposited, !chosen)) chosen.reset();
+  for (const Assembly& assembly : assemblies)
+    if (ImGui::Selectable(assembly.name.c_str(), assembly.name == current)) chosen = assembly.name;
+  ImGui::EndCombo();
+}
+
+bool ligand_rows(PreparationSettings& settings) {
+  row("Ligands");
+  ImGui::BeginDisabled(settings.keep == Keep::polymer);
+  const bool browse = button("Add charges…", 0, "Take a ligand's charges and hydrogens from a MOL2 or PQR file.");
+  ImGui::EndDisabled();
+  std::erase_if(settings.ligands, [&](const std::filesystem::path& path) {
+    ImGui::PushID(path.c_str());
+    const bool remove = button("Remove", 0, "Go without this file's charges.") || settings.keep == Keep::polymer;
+    ImGui::PopID();
+    ImGui::SameLine();
+    text(path.filename().string());
+    return remove;
+  });
+  return browse;
+}
+
+// Only the rows in sight are drawn: a virus shell has a hundred thousand.
+template <class Row>
+void long_list(std::size_t rows, Row draw_row) {
+  ImGui::BeginChild("rows");
+  ImGuiListClipper clipper;
+  for (clipper.Begin(static_cast<int>(rows)); clipper.Step();) {
+    for (int n = clipper.DisplayStart; n < clipper.DisplayEnd; ++n) {
+      ImGui::PushID(n);
+      draw_row(n);
+      ImGui::PopID();
+    }
+  }
+  ImGui::EndChild();
+}
+
+void findings_tab(const char* title, const std::vector<Finding>& findings) {
+  if (!ImGui::BeginTabItem(fmt::format("{0} ({1})###{0}", title, findings.size()).c_str())) return;
+  long_list(findings.size(), [&](int n) {
+    const std::string words = describe(findings[n]);
+    text(words);
+    tooltip(words);
+  });
+  ImGui::EndTabItem();
+}
+
+void protonation_tab(std::vector<Protonation>& wishes, const std::vector<Site>& sites) {
+  if (!ImGui::BeginTabItem("Protonation")) return;
+  ImGui::BeginDisabled(wishes.empty());
+  if (button("Standard states", 0, "Undo every choice made here.")) wishes.clear();
+  ImGui::EndDisabled();
+  long_list(sites.size(), [&](int n) {
+    const Site& site = sites[n];
+    const auto states = states_like(site.state);
+    std::vector<Segment> choices;
+    int current = -1;  // a half of a disulfide is in none of them
+    for (const auto& state : states) {
+      if (site.state == state.name) current = static_cast<int>(choices.size());
+      choices.push_back({state.name, state.explanation});
+    }
+    const int chosen = segments(row((site.state + ' ' + site.place).c_str()).c_str(), choices, current);
+    if (chosen == current) return;
+    std::erase_if(wishes, [&](const Protonation& wish) { return wish.residues == site.place; });
+    wishes.push_back({site.place, states[chosen].name});
+  });
+  ImGui::EndTabItem();
+}
+
+}  // namespace
+
+bool preparation_panel(PreparationSettings& settings, const Structure& structure, const PreparationReport& report) {
+  text("Amber ff14SB, OL15 and OL3 at pH 7: " + summary_of(structure, report) + '.',
+       ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  for (const std::string& note : structure.notes) text(note, kRival);
+  ImGui::Separator();
+  choose("Keep", kKeeps, settings.keep);
+  assembly_row(settings.assembly, structure.assemblies);
+  const bool browse = ligand_rows(settings);
+  if (settings.replace_charges && button("Use the file's own charges", 0, "Go back to the structure as it was read."))
+    settings = {};
+  if (ImGui::BeginTabBar("report")) {
+    findings_tab("Left out", report.left_out);
+    findings_tab("Changed", report.changed);
+    protonation_tab(settings.protonations, report.sites);
+    ImGui::EndTabBar();
+  }
+  return browse;
+}
+
+}  // namespace molvolt::ui

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+
+namespace molvolt::ui {
+
+void map_panel(Settings& settings, const Document& document) {
+  if (!document.map || !section("Map")) return;
+  const bool can_compute = has_field(*document.molecule);
+  const std::array<Segment, 2> sources{
+      {{"from the file", "Show the map that was opened."},
+       {"computed", can_compute ? "Show molvolt's own sum of the structure's charges." : "There are no charges to sum.",
+        can_compute}}};
+  settings.shows_file_map = segments(row("Show").c_str(), sources, settings.shows_file_map ? 0 : 1) == 0;
+}
+
+void trajectory_panel(Settings& settings, const Structure& structure) {
+  if (structure.frame_count < 2 || settings.shows_file_map ||
+      !section(structure.is_trajectory ? "Trajectory" : "Models"))
+    return;
+  Film& film = settings.film;
+  ImGui::PushID("film");
+  if (button(film.playing ? "Pause###play" : "Play###play", em(4),
+             "Show the frames one after another. The field follows."))
+    film.playing = !film.playing;
+  ImGui::SameLine();
+  Index number = film.frame + 1;
+  for (const ImGuiDir way : {ImGuiDir_Left, ImGuiDir_Right}) {
+    ImGui::PushItemFlag(ImGuiItemFlags_ButtonRepeat, true);
+    if (ImGui::ArrowButton(way == ImGuiDir_Left ? "back" : "on", way)) number += way == ImGuiDir_Left ? -1 : 1;
+    ImGui::PopItemFlag();
+    tooltip(way == ImGuiDir_Left ? "The frame before." : "The next frame.");
+    ImGui::SameLine(0, em(0.15F));
+  }
+  const Index first = 1;
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  ImGui::SliderScalar("##frame", ImGuiDataType_S64, &number, &first, &structure.frame_count,
+                      fmt::format("%lld of {}", structure.frame_count).c_str());
+  tooltip("The frame on show. Ctrl+click to type its number.");
+  const Index frame = std::clamp(number, first, structure.frame_count) - 1;
+  if (frame != film.frame || ImGui::IsItemActive()) film = {frame, false, film.frames_per_second};
+  slider("Speed", film.frames_per_second, {1, 240, "%.0f frames/s", true},
+         "The most frames a second. None is skipped.");
+  ImGui::PopID();
+}
+
+}  // namespace molvolt::ui

@@ -1,0 +1,30 @@
+// A block for each point, in float64: probes are few, and the field near an atom is a difference of large terms.
+#include <cub/block/block_reduce.cuh>
+
+#include "compute/cuda/launch.cuh"
+#include "compute/cuda/sum.hpp"
+#include "compute/physics/dispatch.hpp"
+#include "compute/physics/probe.hpp"
+
+namespace molvolt::cuda {
+namespace {
+
+constexpr int kThreads = 128;
+
+template <Model model>
+__global__ void read_point(ProbeJob job) {
+  using Reduction = cub::BlockReduce<Reading, kThreads>;
+  __shared__ Reduction::TempStorage storage;
+  const Reading sum = Reduction(storage).Reduce(partial_reading<model>(job, blockIdx.x, threadIdx.x, kThreads),
+                                                [](const Reading& a, const Reading& b) { return a + b; });
+  if (threadIdx.x == 0) job.readings[blockIdx.x] = sum;
+}
+
+}  // namespace
+
+void probe(const ProbeJob& job, cudaStream_t stream) {
+  with_model(job.potential.model,
+             [&](auto model) { launch(read_point<decltype(model)::value>, {job.point_count, kThreads, stream}, job); });
+}
+
+}  // namespace molvolt::cuda

@@ -1,0 +1,83 @@
+#include "compute/io/matching.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "compute/model/elements.hpp"
+#include "compute/model/limits.hpp"
+#include "compute/model/text.hpp"
+
+namespace molvolt {
+namespace {
+
+std::string first_letter(const Atom& atom) {
+  return in_capitals(atom.name.substr(std::min(atom.name.find_first_not_of("0123456789"), atom.name.size()), 1));
+}
+
+}  // namespace
+
+WrongAtomCount::WrongAtomCount(const std::string& place, Index found, const Structure& topology)
+    : InputError(place,
+                 fmt::format("the file has {} atoms, but {} has {}", found, topology.source, topology.charged())),
+      count(found) {}
+
+void require_atom_count(const Structure& topology, const std::string& place, Index count) {
+  if (count != topology.charged()) throw WrongAtomCount(place, count, topology);
+}
+
+void require_same_atoms(const Structure& topology, const Structure& coordinates) {
+  require_atom_count(topology, coordinates.source, std::ssize(coordinates.atoms));
+  for (Index i = 0; i < topology.charged(); ++i) {
+    const Atom& ours = topology.atoms[i];
+    const Atom& theirs = coordinates.atoms[i];
+    if (ours.element == theirs.element || ours.element == 0 || theirs.element == 0 ||
+        first_letter(ours) == first_letter(theirs))
+      continue;
+    throw InputError(coordinates.source,
+                     fmt::format("{} is {} in {}; the files hold different atoms, or hold them in another order",
+                                 describe_atom(coordinates, i), excerpt(ours.name), topology.source));
+  }
+}
+
+void require_plausible_bonds(Structure& structure, const std::string& file) {
+  constexpr double kLongestToHydrogen = 1.7;  // Å
+  constexpr double kAcrossBox = 12;           // Å; coarse-grained bonds are shorter
+  constexpr Index kEnoughToJudge = 20;
+  Index to_hydrogen = 0;
+  Index stretched = 0;
+  Index across = 0;
+  const auto judge = [&](int i, int j) {
+    const double distance = length(structure.positions[i] - structure.positions[j]);
+    across += distance > kAcrossBox ? 1 : 0;
+    if ((structure.atoms[i].element == kHydrogen) == (structure.atoms[j].element == kHydrogen)) return;
+    ++to_hydrogen;
+    stretched += distance > kLongestToHydrogen ? 1 : 0;
+  };
+  for (const auto& [i, j] : structure.bonds) judge(i, j);
+  if (structure.topology && structure.bonds.empty())
+    for (const Bond& bond : structure.topology->bonds) judge(bond.atom[0], bond.atom[1]);
+
+  if (to_hydrogen >= kEnoughToJudge && 4 * stretched > to_hydrogen) {
+    throw InputError(file,
+                     fmt::format("these are not coordinates of {}: {} of its {} bonds to hydrogen would be over {} "
+                                 "Å long. Are the atoms in another order?",
+                                 structure.source, stretched, to_hydrogen, kLongestToHydrogen));
+  }
+  if (across > 0) {
+    structure.notes.push_back(fmt::format(
+        "{} bonds are over {} Å long; molecules that a periodic box has split are not made whole", across, kAcrossBox));
+  }
+}
+
+void require_usable(std::span<const Vec3d> positions, const std::string& file, Index frame) {
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(positions[i][axis]) <= kMaxCoordinate) continue;
+      throw InputError(file, fmt::format("in frame {}, {} of atom {} is not a number within ±{:.0f}", frame + 1,
+                                         "xyz"[axis], i + 1, kMaxCoordinate));
+    }
+  }
+}
+
+}  // namespace molvolt

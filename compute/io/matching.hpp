@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+
+#include "compute/model/errors.hpp"
+#include "compute/model/structure.hpp"
+
+// Checks that coordinates belong to a topology. Each throws if they do not.
+namespace molvolt {
+
+class WrongAtomCount : public InputError {
+ public:
+  WrongAtomCount(const std::string& place, Index found, const Structure& topology);
+  Index count;
+};
+
+// `place` is a file, or FILE:LINE.
+void require_atom_count(const Structure& topology, const std::string& place, Index count);
+
+// For coordinates whose atoms have names. Programs name hydrogens and ions differently, so only the elements must
+// agree.
+void require_same_atoms(const Structure& topology, const Structure& coordinates);
+
+// For a topology that has just got its positions from `file`. Adds a note if only a few bonds are stretched.
+void require_plausible_bonds(Structure& structure, const std::string& file);
+
+// Refuses a coordinate that is not finite, or is past the limit.
+void require_usable(std::span<const Vec3d> positions, const std::string& file, Index frame);
+
+}  // namespace molvolt

@@ -1,0 +1,165 @@
+// PDBx/mmCIF. gemmi parses the syntax and reads the assemblies. The atom_site table is taken row by row, so that atoms
+// keep their order and only the coordinates and names are required. The author's names and numbers are preferred.
+#include "compute/io/mmcif.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <gemmi/mmcif.hpp>
+#include <gemmi/numb.hpp>
+#include <gemmi/read_cif.hpp>
+#include <utility>
+
+#include "compute/io/fields.hpp"
+#include "compute/io/gemmi_assemblies.hpp"
+#include "compute/io/line_reader.hpp"
+#include "compute/io/matching.hpp"
+#include "compute/io/sites.hpp"
+#include "compute/model/elements.hpp"
+#include "compute/model/limits.hpp"
+
+namespace molvolt {
+namespace {
+
+namespace cif = gemmi::cif;
+
+enum Column : std::uint8_t {
+  kX,
+  kY,
+  kZ,
+  kGroup,
+  kSymbol,
+  kAuthName,
+  kName,
+  kAuthResidue,
+  kResidue,
+  kAuthChain,
+  kSegment,
+  kAuthNumber,
+  kNumber,
+  kInsertion,
+  kLocation,
+  kOccupancy,
+  kCharge,
+  kModel
+};
+
+cif::Table atom_sites(cif::Block& block) {
+  return block.find("_atom_site.", {"Cartn_x", "Cartn_y", "Cartn_z", "?group_PDB", "?type_symbol", "?auth_atom_id",
+                                    "?label_atom_id", "?auth_comp_id", "?label_comp_id", "?auth_asym_id",
+                                    "?label_asym_id", "?auth_seq_id", "?label_seq_id", "?pdbx_PDB_ins_code",
+                                    "?label_alt_id", "?occupancy", "?pdbx_formal_charge", "?pdbx_PDB_model_num"});
+}
+
+// Lines above the first block are blanked, as a title; gemmi's line numbers stay right.
+cif::Document parse(LineReader& reader) {
+  std::string text;
+  for (bool begun = false; reader.next(); text += '\n') {
+    begun = begun || in_capitals(trimmed(reader.line())).starts_with("DATA_");
+    if (begun) text += reader.line();
+  }
+  if (text.find_first_not_of('\n') == std::string::npos)
+    throw InputError(reader.file(), "there is no data_ block; this is not an mmCIF file");
+  try {
+    return gemmi::read_cif_from_memory(text.data(), text.size(), "");
+  } catch (const std::runtime_error& error) {
+    std::string_view what = error.what();  // as ":12:0(345): Wrong number of values in loop _atom_site.*"
+    Index line = 0;
+    std::from_chars(what.begin() + (what.starts_with(':') ? 1 : 0), what.end(), line);
+    if (const std::size_t words = what.find(": "); words != std::string_view::npos) what.remove_prefix(words + 2);
+    const std::string message = fmt::format("the mmCIF is damaged or cut off ({})", what);
+    throw line > 0 ? InputError(reader.file(), line, message) : InputError(reader.file(), message);
+  }
+}
+
+AtomSite site_of(const cif::Table::Row& row) {
+  const auto text = [&](Column column) { return row.has2(column) ? row.str(column) : ""; };
+  const auto either = [&](Column best, Column other) { return text(row.has2(best) ? best : other); };
+  const auto number = [&](Column column, double otherwise) { return cif::as_number(text(column), otherwise); };
+  return {.atom = {.name = either(kAuthName, kName),
+                   .element = element_of_symbol(text(kSymbol)),
+                   .formal_charge = static_cast<std::int8_t>(std::clamp(number(kCharge, 0), -9.0, 9.0))},
+          .residue = {.name = either(kAuthResidue, kResidue),
+                      .chain = either(kAuthChain, kSegment),
+                      .number = either(kAuthNumber, kNumber) + text(kInsertion),
+                      .segment = text(kSegment),
+                      .hetero = in_capitals(text(kGroup)) == "HETATM"},
+          .position = {number(kX, NAN), number(kY, NAN), number(kZ, NAN)},
+          .is_alternate = row.has2(kLocation),
+          .occupancy = number(kOccupancy, 1)};
+}
+
+std::vector<Structure> read_models(cif::Table& table, const std::string& file) {
+  if (std::cmp_greater(table.length(), kMaxAtoms))
+    throw InputError(file, fmt::format("the file is over the limit of {} atoms", kMaxAtoms));
+  std::vector<SiteCollector> collectors;
+  std::unordered_map<std::string, std::size_t> places;  // by the model's number
+  Index count = 0;
+  for (const cif::Table::Row row : table) {
+    AtomSite site = site_of(row);
+    ++count;
+    if (site.atom.name.empty())
+      throw InputError(file, fmt::format("atom {} has no label_atom_id or auth_atom_id", count));
+    const auto [place, is_new] = places.try_emplace(row.has(kModel) ? row[kModel] : "", collectors.size());
+    if (is_new) collectors.emplace_back();
+    collectors[place->second].add(std::move(site));
+  }
+  std::vector<Structure> models;
+  models.reserve(collectors.size());
+  for (SiteCollector& collector : collectors) {
+    models.push_back(std::move(collector).finish(file));
+    require_usable(models.back().positions, file, std::ssize(models) - 1);
+  }
+  return models;
+}
+
+class Models final : public Frames {
+ public:
+  explicit Models(const std::vector<Structure>& models) : file_(models[0].source) {
+    for (const Structure& model : models) {
+      const bool same = std::ranges::equal(model.atoms, models[0].atoms, {}, &Atom::name, &Atom::name);
+      positions_.push_back(same ? model.positions : std::vector<Vec3d>{});
+    }
+  }
+
+  std::vector<Vec3d> read(Index frame) override {
+    if (positions_[frame].empty())
+      throw InputError(file_, fmt::format("frame {} has other atoms than the first", frame + 1));
+    return positions_[frame];
+  }
+
+ private:
+  std::string file_;
+  std::vector<std::vector<Vec3d>> positions_;
+};
+
+}  // namespace
+
+Structure read_mmcif(const std::filesystem::path& path) {
+  LineReader reader(path);
+  cif::Document document = parse(reader);
+  const auto has_atoms = [](cif::Block& block) { return atom_sites(block).length() > 0; };
+  const auto block = std::ranges::find_if(document.blocks, has_atoms);
+  if (block == document.blocks.end())
+    throw InputError(reader.file(), "there is no _atom_site table with Cartn_x, Cartn_y and Cartn_z");
+  cif::Table table = atom_sites(*block);
+  std::vector<Structure> models = read_models(table, reader.file());
+  const auto frames = models.size() > 1 ? std::make_shared<Models>(models) : nullptr;
+
+  Structure structure = std::move(models[0]);
+  structure.frames = frames;
+  structure.frame_count = std::ssize(models);
+  if (std::any_of(block + 1, document.blocks.end(), has_atoms))
+    structure.notes.push_back(fmt::format("only the first block with atoms, {}, is read", excerpt(block->name)));
+  block->find_mmcif_category("_atom_site.").erase();
+  try {
+    structure.assemblies = from_gemmi(gemmi::make_structure_from_block(*block).assemblies);
+  } catch (const std::exception& error) {
+    structure.notes.push_back(
+        fmt::format("the header could not be read, so there are no assemblies ({})", error.what()));
+  }
+  return structure;
+}
+
+}  // namespace molvolt

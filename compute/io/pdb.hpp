@@ -1,0 +1,13 @@
+#pragma once
+
+#include <ostream>
+
+#include "compute/io/line_reader.hpp"
+#include "compute/model/structure.hpp"
+
+namespace molvolt {
+
+Structure read_pdb_frame(LineReader& reader);
+void write_pdb(std::ostream& out, const Structure& structure);
+
+}  // namespace molvolt

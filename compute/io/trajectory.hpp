@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <ostream>
+#include <span>
+
+#include "compute/model/structure.hpp"
+
+// The binary trajectories. A reader gives the first frame's positions and the frames, but no atoms.
+namespace molvolt {
+
+Structure read_netcdf(const std::filesystem::path& path, const Structure& topology);  // a trajectory or a restart
+Structure read_xtc(const std::filesystem::path& path, const Structure& topology);
+Structure read_trr(const std::filesystem::path& path, const Structure& topology);
+
+bool is_netcdf(const std::filesystem::path& path);
+
+// Frames come at equal intervals.
+struct FrameStamp {
+  Index number;  // counting from 0
+  Index steps_between;
+  double timestep, first_time;  // ps
+};
+
+void append_xtc(std::ostream& out, std::span<const Vec3d> positions, const FrameStamp& stamp);
+
+}  // namespace molvolt

@@ -1,0 +1,115 @@
+#include "compute/prepare/assembly.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <set>
+
+#include "compute/model/errors.hpp"
+#include "compute/model/limits.hpp"
+
+namespace molvolt {
+namespace {
+
+struct Part {
+  Assembly::Copy copy;
+  std::shared_ptr<const std::vector<int>> atoms;  // shared by the copies of the same chains
+};
+
+std::vector<Vec3d> copied(std::span<const Part> parts, std::span<const Vec3d> positions) {
+  std::vector<Vec3d> result;
+  for (const auto& [copy, atoms] : parts) {
+    for (const int i : *atoms) {
+      const Vec3d& at = positions[i];
+      result.push_back(Vec3d{dot(copy.rotation[0], at), dot(copy.rotation[1], at), dot(copy.rotation[2], at)} +
+                       copy.shift);
+    }
+  }
+  return result;
+}
+
+class CopiedFrames final : public Frames {
+ public:
+  CopiedFrames(std::shared_ptr<Frames> frames, std::vector<Part> parts)
+      : frames_(std::move(frames)), parts_(std::move(parts)) {}
+  std::vector<Vec3d> read(Index frame) override { return copied(parts_, frames_->read(frame)); }
+
+ private:
+  std::shared_ptr<Frames> frames_;
+  std::vector<Part> parts_;
+};
+
+const Assembly& find_assembly(const Structure& structure, const std::string& name) {
+  if (structure.assemblies.empty()) throw InputError(structure.source, "the file describes no biological assembly");
+  const auto found =
+      name.empty() ? structure.assemblies.begin() : std::ranges::find(structure.assemblies, name, &Assembly::name);
+  if (found != structure.assemblies.end()) return *found;
+  throw InputError(structure.source,
+                   fmt::format("there is no assembly {}; the file has {}", excerpt(name),
+                               fmt::join(std::views::transform(structure.assemblies, &Assembly::name), ", ")));
+}
+
+std::vector<Part> parts_of(const Structure& structure, const Assembly& assembly) {
+  std::vector<Part> parts;
+  Index total = 0;
+  for (const Assembly::Copy& copy : assembly.copies) {
+    if (!parts.empty() && parts.back().copy.chains == copy.chains && parts.back().copy.segments == copy.segments) {
+      parts.push_back({copy, parts.back().atoms});
+    } else {
+      const std::set chains(copy.chains.begin(), copy.chains.end());
+      const std::set segments(copy.segments.begin(), copy.segments.end());
+      std::vector<int> atoms;
+      for (int i = 0; i < std::ssize(structure.atoms); ++i) {
+        const Residue& residue = structure.residues[structure.atoms[i].residue];
+        if (chains.contains(residue.chain) || segments.contains(residue.segment)) atoms.push_back(i);
+      }
+      parts.push_back({copy, std::make_shared<const std::vector<int>>(std::move(atoms))});
+    }
+    total += std::ssize(*parts.back().atoms);
+    if (total > kMaxAtoms / 2)  // hydrogens will double them
+      throw InputError(structure.source, fmt::format("assembly {} is over the limit of {} atoms, before hydrogens",
+                                                     assembly.name, kMaxAtoms / 2));
+  }
+  if (total == 0)
+    throw InputError(structure.source, fmt::format("the file has none of the chains of assembly {}", assembly.name));
+  return parts;
+}
+
+}  // namespace
+
+Structure build_assembly(const Structure& structure, const std::string& name) {
+  const Assembly& assembly = find_assembly(structure, name);
+  const std::vector<Part> parts = parts_of(structure, assembly);
+  Structure result{.source = structure.source,
+                   .positions = copied(parts, structure.positions),
+                   .frame_count = structure.frame_count,
+                   .frames = structure.frames ? std::make_shared<CopiedFrames>(structure.frames, parts) : nullptr,
+                   .is_trajectory = structure.is_trajectory,
+                   .notes = structure.notes};
+  if (!std::ranges::all_of(result.positions, [](const Vec3d& at) { return length(at) <= kMaxCoordinate; }))
+    throw InputError(structure.source,
+                     fmt::format("assembly {} reaches past the limit of ±{:.0f} Å", assembly.name, kMaxCoordinate));
+
+  std::vector<int> times_copied(structure.residues.size());
+  for (const Part& part : parts) {
+    std::map<int, int> renumbered;
+    for (const int i : *part.atoms) {
+      Atom atom = structure.atoms[i];
+      const auto [place, is_new] = renumbered.try_emplace(atom.residue, static_cast<int>(result.residues.size()));
+      if (is_new) {
+        Residue& residue = result.residues.emplace_back(structure.residues[atom.residue]);
+        if (const int copy = ++times_copied[atom.residue]; copy > 1) residue.chain += fmt::format("-{}", copy);
+      }
+      atom.residue = place->second;
+      result.atoms.push_back(std::move(atom));
+    }
+  }
+  result.notes.push_back(fmt::format("assembly {} has {} atoms, from the file's {}", assembly.name, result.atoms.size(),
+                                     structure.atoms.size()));
+  return result;
+}
+
+}  // namespace molvolt

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "compute/model/structure.hpp"
+
+namespace molvolt {
+
+// The biological assembly of this name, or the file's first. Later copies of chain A are named and so on.
+Structure build_assembly(const Structure& structure, const std::string& name);
+
+}  // namespace molvolt

@@ -1,0 +1,173 @@
+#include "compute/prepare/chains.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+namespace molvolt {
+namespace {
+
+constexpr double kLongestLink = 2.0;  // Å
+
+const char* head_name(const Group& group) { return group.kind == Kind::protein ? "N" : "P"; }
+const char* tail_name(const Group& group) { return group.kind == Kind::protein ? "C" : "O3'"; }
+
+double distance(const Group::Member* a, const Group::Member* b) {
+  return a == nullptr || b == nullptr ? INFINITY : length(a->position - b->position);
+}
+
+Index numbers_apart(const Group& a, const Group& b) {
+  const auto number = [](const std::string& text) {
+    int value = 0;
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    return Index{value};
+  };
+  return number(b.residue.number) - number(a.residue.number);
+}
+
+bool looks_first(const Group& group) {
+  if (group.kind == Kind::nucleic) return group.named_first || group.find("HO5'") != nullptr;
+  if (group.is_cap()) return group.state == "ACE";
+  return group.named_first || group.find("H2") != nullptr || group.find("H3") != nullptr;
+}
+
+bool looks_last(const Group& group) {
+  if (group.is_cap()) return group.state != "ACE";
+  return group.named_last || group.find(group.kind == Kind::nucleic ? "HO3'" : "OXT") != nullptr;
+}
+
+using Backbone = std::array<const char*, 3>;  // from the link inwards
+
+// The first of these atoms that is there, and how many bonds it lies from the link.
+std::pair<const Group::Member*, int> nearest_to_link(const Group& group, const Backbone& names) {
+  for (int bonds = 0; bonds < std::ssize(names); ++bonds)
+    if (const Group::Member* atom = group.find(names[bonds])) return {atom, bonds};
+  return {nullptr, 0};
+}
+
+bool are_linked(const Group& a, const Group& b) {
+  if (a.kind != b.kind || a.residue.chain != b.residue.chain || a.form()->tail < 0 || b.form()->head < 0) return false;
+  if (distance(a.find(tail_name(a)), b.find(head_name(b))) < kLongestLink) return true;
+  if (looks_last(a) || looks_first(b) || b.residue.starts_chain || std::abs(numbers_apart(a, b)) > 1) return false;
+  // Between neighbours by number, a strained link is still one; and where its atoms are missing, the next ones tell.
+  const bool is_protein = a.kind == Kind::protein;
+  const auto [from, bonds_before] =
+      nearest_to_link(a, is_protein ? Backbone{"C", "CA", "N"} : Backbone{"O3'", "C3'", "C4'"});
+  const auto [to, bonds_after] =
+      nearest_to_link(b, is_protein ? Backbone{"N", "CA", "C"} : Backbone{"P", "O5'", "C5'"});
+  return distance(from, to) < std::max(3.0, 2.0 + 1.3 * (bonds_before + bonds_after));
+}
+
+// For two residues that follow each other but are not bonded: is it one chain with a gap, or two chains?
+bool is_gap(const Group& a, const Group& b, bool ter_between) {
+  if (a.kind != b.kind || a.residue.chain != b.residue.chain || a.residue.segment != b.residue.segment) return false;
+  if ((a.is_cap() && looks_last(a)) || (b.is_cap() && looks_first(b)) || (looks_last(a) && looks_first(b)))
+    return false;
+  const bool unnamed = a.residue.chain.empty();
+  if (!unnamed && numbers_apart(a, b) > 1) return true;  // whatever TER or OXT some program put there
+  if (ter_between || looks_last(a) || looks_first(b)) return false;
+  return !unnamed || (numbers_apart(a, b) >= 0 && (b.kind == Kind::protein || b.find("P") != nullptr));
+}
+
+void give_up(Group& group, const char* why) {
+  group.kind = Kind::other;
+  group.why_no_charges = why;
+}
+
+bool is_trace(const Group& group) {
+  return group.is_polymer() && group.heavy.size() == 1 && (group.heavy[0].name == "CA" || group.heavy[0].name == "P");
+}
+
+void weed_out_unbuildable(std::vector<Group>& groups) {
+  std::vector<bool> traces;
+  traces.reserve(groups.size());
+  for (const Group& group : groups) traces.push_back(is_trace(group));
+  for (std::size_t n = 0; n < groups.size(); ++n) {
+    Group& group = groups[n];
+    const Template* form = group.form();
+    if (form == nullptr) continue;
+    const auto known =
+        std::ranges::count_if(group.heavy, [&](const Group::Member& atom) { return form->find(atom.name) >= 0; });
+    if (known == 0 || (group.is_polymer() && 2 * known <= std::ssize(group.heavy))) {
+      give_up(group, "its atoms are not those of the residue of this name");
+    } else if (traces[n] && ((n > 0 && traces[n - 1]) || (n + 1 < groups.size() && traces[n + 1]))) {
+      give_up(group, "only a trace of the backbone is given");
+    }
+  }
+}
+
+constexpr const char* kAlone = "no charges are known for it outside a chain";
+
+// Without the free amino acids and nucleotides, which are ligands.
+std::vector<int> polymer_of(std::vector<Group>& groups) {
+  std::vector<int> polymer;
+  for (int n = 0; n < std::ssize(groups); ++n) {
+    Group& group = groups[n];
+    if (!group.is_polymer()) continue;
+    const bool held = (n > 0 && groups[n - 1].is_polymer() && are_linked(groups[n - 1], group)) ||
+                      (n + 1 < std::ssize(groups) && groups[n + 1].is_polymer() && are_linked(group, groups[n + 1]));
+    if (!held && (group.is_cap() || (group.residue.hetero && group.residue.name != "MSE"))) {
+      give_up(group, kAlone);
+    } else {
+      polymer.push_back(n);
+    }
+  }
+  return polymer;
+}
+
+// An amino acid that is bonded to a residue we do not know is no charged end.
+bool is_bonded_to_unknown(const std::vector<Group>& groups, int n, int other, const char* atom) {
+  if (groups[n].kind != Kind::protein || other < 0 || other >= std::ssize(groups) || groups[other].kind != Kind::other)
+    return false;
+  return std::ranges::any_of(groups[other].heavy,
+                             [&](const Group::Member& near) { return distance(groups[n].find(atom), &near) < 1.7; });
+}
+
+void link(std::vector<Group>& groups, int a, int b) {
+  groups[a].next = b;
+  groups[b].previous = a;
+}
+
+void close_chain(std::vector<Group>& groups, int first, int last, Findings& findings) {
+  if (first != last && !looks_last(groups[last]) && groups[last].form()->tail >= 0 && groups[first].form()->head >= 0 &&
+      distance(groups[last].find(tail_name(groups[last])), groups[first].find(head_name(groups[first]))) <
+          kLongestLink) {
+    link(groups, last, first);
+    findings.changed(groups[first].residue, "bonded to the last residue, which closes a ring");
+    return;
+  }
+  groups[first].first = !is_bonded_to_unknown(groups, first, first - 1, "N");
+  groups[last].last = !is_bonded_to_unknown(groups, last, last + 1, "C");
+  if (groups[first].first && groups[first].last) give_up(groups[first], kAlone);
+  if (groups[first].is_polymer() && groups[first].form() == nullptr) {  // hydroxyproline
+    groups[first].first = false;
+    findings.warn(groups[first].residue, "Amber has no charged N terminus for it, so the chain starts neutral");
+  }
+}
+
+}  // namespace
+
+void find_chains(std::vector<Group>& groups, Findings& findings) {
+  weed_out_unbuildable(groups);
+  const std::vector<int> polymer = polymer_of(groups);
+  for (std::size_t n = 0, start = 0; n < polymer.size(); ++n) {
+    if (n + 1 < polymer.size()) {
+      const int a = polymer[n];
+      const int b = polymer[n + 1];
+      if (are_linked(groups[a], groups[b])) {
+        link(groups, a, b);
+        continue;
+      }
+      const bool ter =
+          std::any_of(&groups[a] + 1, &groups[b] + 1, [](const Group& group) { return group.residue.starts_chain; });
+      if (is_gap(groups[a], groups[b], ter)) {
+        findings.changed(groups[a].residue,
+                         "a gap follows, up to " + describe(groups[b].residue) + "; its ends are neutral");
+        continue;
+      }
+    }
+    close_chain(groups, polymer[std::exchange(start, n + 1)], polymer[n], findings);
+  }
+}
+
+}  // namespace molvolt

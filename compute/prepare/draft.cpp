@@ -1,0 +1,193 @@
+#include "compute/prepare/draft.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compute/model/elements.hpp"
+
+namespace molvolt {
+namespace {
+
+using Members = std::vector<const Group::Member*>;
+
+// Programs disagree on hydrogens' names, so a name counts only if the atom lies where that name belongs. The rest go
+// to free places on their nearest heavy atom. Returns how many are left over.
+int match_hydrogens(const Group& group, const Template& form, Members& given) {
+  constexpr double kShortest = 0.7, kLongest = 1.5;  // Å
+  const auto bond_length = [&](const Group::Member& hydrogen, int slot) -> double {
+    if (slot < 0 || given[slot] != nullptr || form.atoms[slot].element != kHydrogen) return INFINITY;
+    const Group::Member* parent = given[form.atoms[slot].bonded[0]];
+    const double distance = parent == nullptr ? 0 : length(parent->position - hydrogen.position);
+    return distance < kShortest ? INFINITY : distance;
+  };
+  Members misnamed;
+  for (const Group::Member& hydrogen : group.hydrogens) {
+    const int slot = form.find(hydrogen.name);
+    if (bond_length(hydrogen, slot) < kLongest) {
+      given[slot] = &hydrogen;
+    } else {
+      misnamed.push_back(&hydrogen);
+    }
+  }
+  return static_cast<int>(std::ranges::count_if(misnamed, [&](const Group::Member* hydrogen) {
+    int best = -1;
+    for (int slot = 0; slot < std::ssize(form.atoms); ++slot)
+      if (bond_length(*hydrogen, slot) < std::min(kLongest, bond_length(*hydrogen, best))) best = slot;
+    if (best >= 0) given[best] = hydrogen;
+    return best < 0;
+  }));
+}
+
+class DraftMaker {
+ public:
+  DraftMaker(const std::vector<Group>& groups, Findings& findings)
+      : groups_(groups), findings_(findings), spans_(groups.size()) {}
+
+  Draft make(std::span<const Ligand> ligands) && {
+    Structure& structure = draft_.structure;
+    for (std::size_t n = 0; n < groups_.size(); ++n)
+      if (!groups_[n].dropped && groups_[n].kind != Kind::other) add_from_template(n);
+    for (std::size_t n = 0; n < groups_.size(); ++n) add_links(n);
+    for (const Ligand& ligand : ligands) add_ligand(ligand);
+
+    const int charged = size();
+    for (const auto& [atom, residue] : surplus_) add_uncharged(*atom, residue);
+    for (const Group& group : groups_)
+      if (!group.dropped && group.kind == Kind::other) add_uncharged(group);
+    structure.uncharged = size() - charged;
+    add_bonds(
+        bonds_by_distance(std::span(structure.atoms).subspan(charged), std::span(structure.positions).subspan(charged)),
+        charged);
+    draft_.graph = graph_of(structure.bonds, structure.atoms.size());
+    return std::move(draft_);
+  }
+
+ private:
+  int size() const { return static_cast<int>(draft_.structure.atoms.size()); }
+
+  int add_residue(const Residue& residue) {
+    draft_.structure.residues.push_back(residue);
+    return static_cast<int>(draft_.structure.residues.size()) - 1;
+  }
+
+  void add_atom(Atom atom, int source, std::optional<Vec3d> position) {
+    if (source < 0)
+      ++(atom.element == kHydrogen ? findings_.report.hydrogens_added : findings_.report.heavy_atoms_added);
+    draft_.structure.atoms.push_back(std::move(atom));
+    draft_.structure.positions.push_back(position.value_or(Vec3d{}));
+    draft_.sources.push_back(source);
+    draft_.placed.push_back(position.has_value());
+  }
+
+  void add_bonds(std::span<const AtomPair> bonds, int first_atom) {
+    for (const auto& [i, j] : bonds) draft_.structure.bonds.push_back({first_atom + i, first_atom + j});
+  }
+
+  void add_from_template(std::size_t n) {
+    const Group& group = groups_[n];
+    const Template& form = *group.form();
+    Residue named = group.residue;
+    named.name = group.kind == Kind::water ? "HOH" : group.state;
+    named.hetero = !group.is_polymer();
+    named.starts_chain =
+        group.first || (!draft_.spans.empty() && draft_.spans.back().form->tail < 0 && group.kind != Kind::water);
+    const int residue = add_residue(named);
+    draft_.spans.push_back(spans_[n] = {&form, size()});
+
+    const Members given = match(group, form, residue);
+    int rebuilt = 0;
+    for (int slot = 0; slot < std::ssize(form.atoms); ++slot) {
+      const TemplateAtom& atom = form.atoms[slot];
+      const Group::Member* member = given[slot];
+      add_atom({.name = atom.name, .residue = residue, .element = atom.element, .charge = atom.charge},
+               member == nullptr ? -1 : member->source,
+               member == nullptr ? std::nullopt : std::optional(member->position));
+      for (const int other : atom.bonded)
+        if (other < slot) draft_.structure.bonds.push_back({spans_[n].first_atom + other, size() - 1});
+      rebuilt += member == nullptr && atom.element != kHydrogen ? 1 : 0;
+    }
+    if (rebuilt > 0) findings_.changed(group.residue, "missing heavy atoms are rebuilt", rebuilt);
+    if (group.residue.name == "MSE") findings_.changed(group.residue, "taken for methionine");
+    if (group.kind == Kind::ion)
+      findings_.changed(group.residue, fmt::format("an ion of charge {:+g}", form.atoms[0].charge));
+  }
+
+  Members match(const Group& group, const Template& form, int residue) {
+    Members given(form.atoms.size());
+    std::vector<std::string> unknown;
+    for (const Group::Member& atom : group.heavy) {
+      if (const int slot = form.find(atom.name);
+          slot >= 0 && given[slot] == nullptr && form.atoms[slot].element != kHydrogen) {
+        given[slot] = &atom;
+        continue;
+      }
+      surplus_.emplace_back(&atom, residue);
+      unknown.push_back(atom.name);
+    }
+    if (const auto count = static_cast<int>(unknown.size()); count > 0) {
+      const bool is_phosphate = group.kind == Kind::nucleic && group.first && std::ranges::count(unknown, "P") > 0;
+      unknown.resize(std::min<std::size_t>(unknown.size(), 8));
+      findings_.left_out(group.residue,
+                         fmt::format("{} ({})",
+                                     is_phosphate ? "only its 5' phosphate, which Amber's strands lack"
+                                                  : "only the atoms that its template lacks",
+                                     fmt::join(unknown, " ")),
+                         count, Fate::partly_drawn);
+    }
+    if (const int removed = match_hydrogens(group, form, given); removed > 0)
+      findings_.changed(group.residue, "hydrogens that its template lacks are removed", removed);
+    return given;
+  }
+
+  void add_links(std::size_t n) {
+    const Group& group = groups_[n];
+    const Draft::Span& span = spans_[n];
+    if (group.next >= 0)
+      draft_.structure.bonds.push_back(
+          {span.first_atom + span.form->tail, spans_[group.next].first_atom + spans_[group.next].form->head});
+    if (group.disulfide < static_cast<int>(n)) return;
+    const Draft::Span& other = spans_[group.disulfide];
+    draft_.structure.bonds.push_back(
+        {span.first_atom + span.form->find("SG"), other.first_atom + other.form->find("SG")});
+  }
+
+  void add_ligand(const Ligand& ligand) {
+    Residue named = ligand.residue;
+    named.hetero = named.starts_chain = true;
+    const int residue = add_residue(named);
+    add_bonds(ligand.bonds, size());
+    for (std::size_t i = 0; i < ligand.atoms.size(); ++i) {
+      Atom atom = ligand.atoms[i];
+      atom.residue = residue;
+      add_atom(std::move(atom), ligand.sources[i], ligand.positions[i]);
+    }
+  }
+
+  void add_uncharged(const Group::Member& atom, int residue) {
+    add_atom({.name = atom.name, .residue = residue, .element = atom.element}, atom.source, atom.position);
+  }
+
+  void add_uncharged(const Group& group) {
+    const int residue = add_residue(group.residue);
+    for (const std::vector<Group::Member>* members : {&group.heavy, &group.hydrogens})
+      for (const Group::Member& atom : *members) add_uncharged(atom, residue);
+    findings_.left_out(group.residue, group.why_no_charges, group.size(), Fate::drawn);
+  }
+
+  const std::vector<Group>& groups_;
+  Findings& findings_;
+  Draft draft_;
+  std::vector<Draft::Span> spans_;  // by group
+  std::vector<std::pair<const Group::Member*, int>>
+      surplus_;  // heavy atoms that their template lacks, and their residue
+};
+
+}  // namespace
+
+Draft make_draft(const std::vector<Group>& groups, std::span<const Ligand> ligands, Findings& findings) {
+  return DraftMaker(groups, findings).make(ligands);
+}
+
+}  // namespace molvolt

@@ -1,0 +1,107 @@
+#include "compute/prepare/group.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "compute/model/elements.hpp"
+#include "compute/model/text.hpp"
+
+namespace molvolt {
+namespace {
+
+Group make_group(const Structure& structure, const Residue& residue, std::span<const int> atoms) {
+  Group group{identify(residue.name), residue};
+  if (const Template* ion = atoms.size() == 1 ? identify_ion(residue, structure.atoms[atoms[0]]) : nullptr) {
+    static_cast<Identity&>(group) = {Kind::ion, ion->name};
+    group.heavy.push_back({ion->atoms[0].name, atoms[0], structure.positions[atoms[0]], ion->atoms[0].element});
+    return group;
+  }
+  for (const int i : atoms) {
+    const Atom& atom = structure.atoms[i];
+    const std::string name = group.kind == Kind::other ? atom.name : amber_atom_name(atom.name, group);
+    // Some programs take HG and HE of an amino acid for mercury and helium.
+    const std::uint8_t element = group.kind != Kind::other && name.starts_with('H') ? kHydrogen : atom.element;
+    (element == kHydrogen ? group.hydrogens : group.heavy).push_back({name, i, structure.positions[i], element});
+  }
+  return group;
+}
+
+// CHARMM's caps are atoms of the residue that they cap.
+void add_with_caps(const Structure& structure, Residue residue, std::vector<int> atoms, std::vector<Group>& groups) {
+  const auto take = [&](std::initializer_list<std::string_view> names) {
+    const auto taken = std::ranges::stable_partition(
+        atoms, [&](int i) { return std::ranges::count(names, structure.atoms[i].name) == 0; });
+    std::vector<int> result(taken.begin(), taken.end());
+    atoms.erase(taken.begin(), taken.end());
+    return result;
+  };
+  const auto has = [&](std::string_view name) {
+    return std::ranges::any_of(atoms, [&](int i) { return structure.atoms[i].name == name; });
+  };
+  const auto named = [&](const char* name) {
+    Residue cap = residue;
+    cap.name = name;
+    return cap;
+  };
+  const bool may_have_caps = (has("CAY") || has("NT")) && has("CA") && identify(residue.name).kind == Kind::protein;
+  if (may_have_caps && has("CAY")) {
+    groups.push_back(make_group(structure, named("ACE"), take({"CAY", "CY", "OY", "HY1", "HY2", "HY3"})));
+    residue.starts_chain = false;
+  }
+  const char* amide = has("CAT") ? "NME" : "NHE";
+  const std::vector<int> amide_atoms =
+      may_have_caps && has("NT") ? take({"NT", "HNT", "CAT", "HT1", "HT2", "HT3"}) : std::vector<int>{};
+  groups.push_back(make_group(structure, residue, atoms));
+  residue.starts_chain = false;
+  if (!amide_atoms.empty()) groups.push_back(make_group(structure, named(amide), amide_atoms));
+}
+
+// CHARMM's names are the same for DNA and RNA, and so were the PDB's until 2007. There the whole chain decides, since
+// one residue may only have lost its O2'.
+void tell_dna_from_rna(std::vector<Group>& groups) {
+  std::set<std::pair<std::string, std::string>> with_ribose;
+  for (const Group& group : groups)
+    if (group.kind == Kind::nucleic && group.find("O2'") != nullptr)
+      with_ribose.emplace(group.residue.chain, group.residue.segment);
+  for (Group& group : groups) {
+    if (group.may_be_dna && group.find("O2'") == nullptr &&
+        (group.residue.name.size() == 3 || !with_ribose.contains({group.residue.chain, group.residue.segment})))
+      group.state = "D" + group.state;
+  }
+}
+
+}  // namespace
+
+const Group::Member* Group::find(std::string_view name) const {
+  for (const std::vector<Member>* members : {&heavy, &hydrogens})
+    if (const auto found = std::ranges::find(*members, name, &Member::name); found != members->end()) return &*found;
+  return nullptr;
+}
+
+const Template* Group::form() const {
+  if (kind == Kind::other) return nullptr;
+  std::string name = state == "HIS" ? "HIE" : state;
+  if (kind == Kind::nucleic) name += first ? "5" : last ? "3" : "";
+  if (kind == Kind::protein && !is_cap()) name.insert(0, first ? "N" : last ? "C" : "");
+  return ForceField::amber().find(name);
+}
+
+std::vector<Group> make_groups(const Structure& structure) {
+  std::vector<std::vector<int>> atoms_of(structure.residues.size());
+  for (int i = 0; i < std::ssize(structure.atoms); ++i) atoms_of[structure.atoms[i].residue].push_back(i);
+  std::vector<Group> groups;
+  for (std::size_t r = 0; r < atoms_of.size(); ++r)
+    if (!atoms_of[r].empty()) add_with_caps(structure, structure.residues[r], std::move(atoms_of[r]), groups);
+  tell_dna_from_rna(groups);
+  return groups;
+}
+
+Finding& Findings::add(std::vector<Finding>& list, const Residue& residue, const std::string& what, int atoms) {
+  const auto [place, is_new] = places_.try_emplace({residue.name, what}, list.size());
+  if (is_new) list.push_back({.residue = residue.name, .what = what});
+  list[place->second].places.push_back(place_of(residue));
+  list[place->second].atoms += atoms;
+  return list[place->second];
+}
+
+}  // namespace molvolt

@@ -1,0 +1,155 @@
+#include "compute/prepare/hydrogens.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "compute/model/elements.hpp"
+#include "compute/prepare/geometry.hpp"
+#include "compute/prepare/placement.hpp"
+#include "compute/topology/cell_list.hpp"
+
+namespace molvolt {
+namespace {
+
+constexpr double kPi = std::numbers::pi;
+constexpr double kReach = 4.3;  // Å from the parent, to an atom or to the parent of a hydrogen that matters
+
+// Hydrogens that turn together: those of a hydroxyl, thiol, amine, methyl or water.
+struct Rotor {
+  int parent;
+  std::vector<int> hydrogens;
+};
+
+// What a hydrogen on one atom meets around it.
+class Neighbourhood {
+ public:
+  Neighbourhood(const Draft& draft, const CellList& heavy_atoms, int parent)
+      : parent_(draft.position(parent)), is_donor_(draft.element(parent) != kCarbon) {
+    heavy_atoms.around(parent_, kReach, [&](int atom) {
+      if (atom == parent || length(draft.position(atom) - parent_) > kReach ||
+          std::ranges::count(draft.graph[parent], atom) > 0)
+        return;
+      const std::uint8_t element = draft.element(atom);
+      const double attraction = is_donor_ ? acceptance(draft, atom) : 0;
+      near_.push_back({draft.position(atom), is_metal(element) ? 3.2 : attraction > 0 ? 1.6 : 2.5, attraction});
+      for (const int other : draft.graph[atom]) {
+        if (draft.element(other) == kHydrogen && draft.placed[other])
+          near_.push_back({draft.position(other), is_donor_ && element != kCarbon ? 2.4 : 2.1, 0});
+      }
+    });
+  }
+
+  double penalty(const Vec3d& hydrogen) const {
+    constexpr double kBest = 1.9, kLongest = 2.9;  // Å from the hydrogen to an acceptor
+    double sum = 0;
+    for (const Near& near : near_) {
+      const Vec3d way = near.position - hydrogen;
+      const double distance = length(way);
+      if (distance < near.contact) sum += 2 * (near.contact - distance) * (near.contact - distance);
+      if (near.attraction == 0 || distance > kLongest) continue;
+      const double straightness = std::max(0.0, dot(unit(way), unit(hydrogen - parent_)));
+      sum -= near.attraction * straightness * (kLongest - std::max(distance, kBest));
+    }
+    return sum;
+  }
+
+ private:
+  struct Near {
+    Vec3d position;
+    double contact, attraction;
+  };
+
+  // The more negative an acceptor, the better. A nitrogen accepts only with a free pair in its ring.
+  static double acceptance(const Draft& draft, int atom) {
+    const std::vector<int>& partners = draft.graph[atom];
+    const bool accepts = draft.element(atom) == kOxygen ||
+                         (draft.element(atom) == kNitrogen && partners.size() == 2 &&
+                          draft.element(partners[0]) == kCarbon && draft.element(partners[1]) == kCarbon) ||
+                         (partners.empty() && draft.structure.atoms[atom].charge < 0);
+    return accepts ? std::max(0.4, -draft.structure.atoms[atom].charge) : 0;
+  }
+
+  Vec3d parent_;
+  bool is_donor_;
+  std::vector<Near> near_;
+};
+
+// On a ring or a carboxyl a hydroxyl lies in the plane; elsewhere it is staggered.
+double torsion_penalty(bool conjugated, double torsion) {
+  return conjugated ? 0.3 * (1 - std::cos(2 * torsion)) : 0.08 * (1 + std::cos(3 * torsion));
+}
+
+void place_all(Draft& draft, const Rotor& rotor, double torsion) {
+  for (const int atom : rotor.hydrogens) draft.placed[atom] = false;
+  for (const int atom : rotor.hydrogens) draft.put(atom, Placement(draft, atom, rotor.parent).position(torsion));
+}
+
+// Water's first hydrogen may point anywhere. The directions lie on a Fibonacci spiral.
+void aim_freely(Draft& draft, int atom, int parent, const Neighbourhood& around) {
+  constexpr int kDirections = 64;
+  const double bond = length(draft.position(atom) - draft.position(parent));
+  double least = INFINITY;
+  for (int n = 0; n < kDirections; ++n) {
+    const double z = 1 - (2 * n + 1.0) / kDirections;
+    const double angle = 2 * kPi * n / std::numbers::phi;
+    const double radius = std::sqrt(1 - z * z);
+    const Vec3d at = draft.position(parent) + Vec3d{radius * std::cos(angle), radius * std::sin(angle), z} * bond;
+    if (const double penalty = around.penalty(at); penalty < least) {
+      least = penalty;
+      draft.put(atom, at);
+    }
+  }
+}
+
+void turn(Draft& draft, const CellList& heavy_atoms, Rotor rotor) {
+  constexpr int kTorsions = 24;
+  const Neighbourhood around(draft, heavy_atoms, rotor.parent);
+  const bool is_water = draft.span_of(rotor.parent).form->kind == Kind::water;
+  place_all(draft, rotor, 0);
+  if (is_water && rotor.hydrogens.size() == 2) {
+    aim_freely(draft, rotor.hydrogens.back(), rotor.parent, around);
+    rotor.hydrogens.pop_back();
+  }
+  for (const int atom : rotor.hydrogens) draft.placed[atom] = false;
+  const Placement first(draft, rotor.hydrogens[0], rotor.parent);
+  const bool conjugated = draft.is_planar(first.pivot()) && draft.element(rotor.parent) == kOxygen;
+  const auto count = static_cast<int>(rotor.hydrogens.size());
+
+  std::pair<double, double> best{INFINITY, 0};
+  for (int n = 0; n < (count == 3 ? kTorsions / 3 : kTorsions); ++n) {
+    const double torsion = kPi + 2 * kPi * n / kTorsions;
+    double penalty = is_water ? 0 : count * torsion_penalty(conjugated, torsion);
+    if (count == 2) place_all(draft, rotor, torsion);
+    for (int h = 0; h < count; ++h)
+      penalty +=
+          around.penalty(count == 2 ? draft.position(rotor.hydrogens[h]) : first.position(torsion + 2 * kPi * h / 3));
+    if (penalty < best.first - 1e-9) best = {penalty, torsion};
+  }
+  place_all(draft, rotor, best.second);
+}
+
+}  // namespace
+
+void add_hydrogens(Draft& draft) {
+  CellList heavy_atoms(2 * kReach);
+  std::vector<Rotor> rotors;
+  for (int parent = 0; parent < std::ssize(draft.placed); ++parent) {
+    if (draft.element(parent) == kHydrogen) continue;
+    heavy_atoms.insert(parent, draft.position(parent));
+    Rotor rotor{parent};
+    std::ranges::copy_if(draft.graph[parent], std::back_inserter(rotor.hydrogens),
+                         [&](int atom) { return !draft.placed[atom]; });
+    if (rotor.hydrogens.empty()) continue;
+    if (rotor.hydrogens.size() == draft.graph[parent].size() ||
+        Placement(draft, rotor.hydrogens[0], parent).pivot() >= 0) {
+      rotors.push_back(std::move(rotor));
+    } else {
+      place_all(draft, rotor, 0);
+    }
+  }
+  // In the first round each sees only those before it.
+  for (int round = 0; round < 2; ++round)
+    for (const Rotor& rotor : rotors) turn(draft, heavy_atoms, rotor);
+}
+
+}  // namespace molvolt

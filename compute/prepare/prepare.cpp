@@ -1,0 +1,173 @@
+#include "compute/prepare/prepare.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compute/model/elements.hpp"
+#include "compute/model/errors.hpp"
+#include "compute/model/text.hpp"
+#include "compute/prepare/assembly.hpp"
+#include "compute/prepare/chains.hpp"
+#include "compute/prepare/heavy_atoms.hpp"
+#include "compute/prepare/hydrogens.hpp"
+#include "compute/prepare/riders.hpp"
+#include "compute/prepare/states.hpp"
+#include "compute/prepare/terms.hpp"
+#include "compute/topology/cell_list.hpp"
+
+namespace molvolt {
+namespace {
+
+class PreparedFrames final : public Frames {
+ public:
+  PreparedFrames(std::shared_ptr<Frames> frames, const Draft& draft)
+      : frames_(std::move(frames)),
+        sources_(draft.sources),
+        first_(draft.structure.positions),
+        riders_(draft.graph, first_, given()) {}
+
+  std::vector<Vec3d> read(Index frame) override {
+    const std::vector<Vec3d> input = frames_->read(frame);
+    std::vector<Vec3d> positions = first_;
+    for (std::size_t i = 0; i < positions.size(); ++i)
+      if (sources_[i] >= 0) positions[i] = input[sources_[i]];
+    riders_.carry(positions);
+    return positions;
+  }
+
+ private:
+  std::vector<bool> given() const {
+    std::vector<bool> flags;
+    flags.reserve(sources_.size());
+    for (const int source : sources_) flags.push_back(source >= 0);
+    return flags;
+  }
+
+  std::shared_ptr<Frames> frames_;
+  std::vector<int> sources_;
+  std::vector<Vec3d> first_;
+  Riders riders_;
+};
+
+// What lies on a symmetry axis is copied onto itself, and partly occupied sites may overlap. Either would count twice.
+void drop_unwanted(std::vector<Group>& groups, Keep keep, Findings& findings) {
+  constexpr double kSamePlace = 0.7;  // Å
+  CellList cells(3);
+  std::vector<Vec3d> taken;
+  for (Group& group : groups) {
+    if (group.is_polymer()) continue;
+    const auto is_taken = [&](const Group::Member& atom) {
+      bool found = false;
+      cells.around(atom.position, kSamePlace, [&](int n) { found |= length(taken[n] - atom.position) < kSamePlace; });
+      return found;
+    };
+    const char* why = group.kind == Kind::water && keep != Keep::all ? "water"
+                      : keep == Keep::polymer                        ? "only the polymer is kept"
+                      : 2 * std::ranges::count_if(group.heavy, is_taken) > std::ssize(group.heavy)
+                          ? "it lies on top of another"
+                          : nullptr;
+    group.dropped = why != nullptr;
+    if (group.dropped) {
+      findings.left_out(group.residue, why, group.size(), Fate::removed);
+      continue;
+    }
+    for (const Group::Member& atom : group.heavy) {
+      cells.insert(static_cast<int>(taken.size()), atom.position);
+      taken.push_back(atom.position);
+    }
+  }
+}
+
+void assign_radii(Draft& draft) {
+  for (int i = 0; i < draft.structure.charged(); ++i) {
+    Atom& atom = draft.structure.atoms[i];
+    const bool on_nitrogen = !draft.graph[i].empty() && draft.element(draft.graph[i][0]) == kNitrogen;
+    if (atom.radius == 0) atom.radius = ForceField::amber().born(atom.element, on_nitrogen).radius;
+  }
+}
+
+// Overlaps, and covalent bonds that the templates know nothing of.
+void warn_of_contacts(const Draft& draft, Findings& findings) {
+  constexpr double kOverlap = 0.5, kBond = 1.85;  // Å
+  const Structure& structure = draft.structure;
+  CellList cells(2 * kBond);
+  std::vector<bool> warned(structure.residues.size());
+  for (int i = 0; i < std::ssize(structure.atoms); ++i) {
+    const int residue = structure.atoms[i].residue;
+    const auto can_bond = [&](int atom) {
+      return draft.sources[atom] >= 0 && draft.element(atom) != kHydrogen && !is_metal(draft.element(atom));
+    };
+    cells.around(draft.position(i), can_bond(i) ? kBond : kOverlap, [&](int j) {
+      const double distance = length(draft.position(i) - draft.position(j));
+      if (distance > kBond || warned[residue]) return;
+      const bool overlaps = distance < kOverlap && i < structure.charged();
+      const bool bonded = can_bond(i) && can_bond(j) && j < draft.template_atoms() &&
+                          structure.atoms[j].residue != residue && std::ranges::count(draft.graph[i], j) == 0;
+      if (!overlaps && !bonded) return;
+      warned[residue] = true;
+      const std::string other = describe(structure.residues[structure.atoms[j].residue]);
+      findings.warn(structure.residues[residue],
+                    overlaps ? "has an atom within 0.5 Å of another"
+                             : "is bonded to " + other + ", which is prepared as if it were not");
+    });
+    cells.insert(i, draft.position(i));
+  }
+}
+
+Structure prepare_as_given(const Structure& input, const PreparationSettings& settings,
+                           std::span<const Structure> ligand_files) {
+  Findings findings;
+  std::vector<Group> groups = make_groups(input);
+  find_chains(groups, findings);
+  choose_states(groups, settings.protonations, input.source, findings);
+  drop_unwanted(groups, settings.keep, findings);
+  Draft draft = make_draft(groups, place_ligands(ligand_files, groups, findings), findings);
+  groups = {};
+  if (draft.structure.charged() == 0) {
+    throw InputError(input.source,
+                     fmt::format("the file has no charges, and nothing in it has a template ({}). A ligand "
+                                 "needs a MOL2 or PQR file with charges; water is kept by --keep all",
+                                 describe(findings.report.left_out.front())));
+  }
+  build_heavy_atoms(draft);
+  add_hydrogens(draft);
+  assign_radii(draft);
+  warn_of_contacts(draft, findings);
+
+  Structure& result = draft.structure;
+  result.topology = make_topology(draft);
+  result.source = input.source;
+  result.has_charges = true;
+  result.frame_count = input.frame_count;
+  result.is_trajectory = input.is_trajectory;
+  if (input.frames) result.frames = std::make_shared<PreparedFrames>(input.frames, draft);
+  result.notes = input.notes;
+  constexpr std::size_t kMostWarnings = 12;
+  for (std::size_t n = 0; n < std::min(findings.warnings.size(), kMostWarnings); ++n)
+    result.notes.push_back(describe(findings.warnings[n]));
+  if (findings.warnings.size() > kMostWarnings)
+    result.notes.push_back(fmt::format("and {} more such warnings", findings.warnings.size() - kMostWarnings));
+  result.report = std::move(findings.report);
+  return std::move(result);
+}
+
+}  // namespace
+
+Structure prepare(const Structure& structure, const PreparationSettings& settings, std::span<const Structure> ligands) {
+  if (!ligands.empty() && settings.keep == Keep::polymer)
+    throw UsageError("a ligand cannot have charges while only the polymer is kept");
+  Structure result = settings.assembly
+                         ? prepare_as_given(build_assembly(structure, *settings.assembly), settings, ligands)
+                         : prepare_as_given(structure, settings, ligands);
+  result.assemblies = structure.assemblies;
+  return result;
+}
+
+std::string summary_of(const Structure& prepared, const PreparationReport& report) {
+  return fmt::format("{} with a net charge of {}; added {} and {}; {}", counted(prepared.charged(), "atom"),
+                     describe_charge(net_charge(prepared)), counted(report.heavy_atoms_added, "heavy atom"),
+                     counted(report.hydrogens_added, "hydrogen"), counted(report.disulfides, "disulfide"));
+}
+
+}  // namespace molvolt

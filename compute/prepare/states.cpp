@@ -1,0 +1,219 @@
+#include "compute/prepare/states.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+#include <tuple>
+
+#include "compute/model/elements.hpp"
+#include "compute/model/errors.hpp"
+#include "compute/model/text.hpp"
+#include "compute/prepare/geometry.hpp"
+#include "compute/topology/cell_list.hpp"
+
+namespace molvolt {
+namespace {
+
+constexpr double kLongestDisulfide = 2.5, kLongestToMetal = 2.8, kLongestHydrogenBond = 3.5;  // Å
+
+auto names_of_states(std::string_view state) {
+  return std::views::transform(states_like(state), [](const auto& row) { return std::string_view(row.name); });
+}
+
+// A wish for a chain holds for its copies in an assembly too, which are named like "A-2".
+bool is_meant(const Group& group, const std::string& residues) {
+  const Residue& residue = group.residue;
+  const std::size_t colon = residues.rfind(':');
+  if (colon == std::string::npos && identify(residues).kind == Kind::protein)
+    return group.kind == Kind::protein && group.state != "CYX" &&
+           states_like(identify(residues).state).data() == states_like(group.state).data();
+  if (in_capitals(residue.number) != in_capitals(residues.substr(colon + 1))) return false;
+  return colon == std::string::npos || residue.chain == residues.substr(0, colon) ||
+         residue.chain.starts_with(residues.substr(0, colon) + '-');
+}
+
+void grant(const Protonation& wish, std::vector<Group>& groups, std::vector<bool>& wished, const std::string& source) {
+  const Group* other = nullptr;
+  bool granted = false;
+  for (std::size_t n = 0; n < groups.size(); ++n) {
+    if (!is_meant(groups[n], wish.residues)) continue;
+    if (groups[n].kind != Kind::protein || std::ranges::count(names_of_states(groups[n].state), wish.state) == 0) {
+      other = other == nullptr ? &groups[n] : other;
+      continue;
+    }
+    groups[n].state = wish.state;
+    wished[n] = granted = true;
+  }
+  if (granted) return;
+  if (other == nullptr)
+    throw InputError(source, fmt::format("there is no residue {} to make {}", excerpt(wish.residues), wish.state));
+  const auto states = names_of_states(other->state);
+  throw InputError(source, fmt::format("{} cannot be {}; {}", describe(other->residue), wish.state,
+                                       states.empty() ? "it has only one state"
+                                                      : fmt::format("it can be {}", fmt::join(states, " or "))));
+}
+
+void find_disulfides(std::vector<Group>& groups, Findings& findings) {
+  std::vector<std::tuple<double, int, int>> pairs;
+  CellList cells(kLongestDisulfide);
+  for (int n = 0; n < std::ssize(groups); ++n) {
+    const Group& group = groups[n];
+    const Group::Member* sulfur =
+        group.kind == Kind::protein && (group.state == "CYS" || group.state == "CYX") ? group.find("SG") : nullptr;
+    if (sulfur == nullptr) continue;
+    cells.around(sulfur->position, kLongestDisulfide, [&](int other) {
+      const double distance = length(sulfur->position - groups[other].find("SG")->position);
+      if (distance < kLongestDisulfide) pairs.emplace_back(distance, other, n);
+    });
+    cells.insert(n, sulfur->position);
+  }
+  std::ranges::sort(pairs);
+  for (const auto& [distance, a, b] : pairs) {
+    if (groups[a].disulfide >= 0 || groups[b].disulfide >= 0) continue;
+    groups[a].disulfide = b;
+    groups[b].disulfide = a;
+  }
+  for (Group& group : groups) {
+    if (group.state == "CYX" && group.disulfide < 0) {
+      group.state = "CYS";
+      findings.warn(group.residue, "no other sulfur is within 2.5 Å, so it is taken for CYS");
+    }
+    if (group.disulfide >= 0) group.state = "CYX";
+  }
+}
+
+// The nitrogens, oxygens and metals of the whole file.
+class Surroundings {
+ public:
+  explicit Surroundings(const std::vector<Group>& groups) {
+    for (const Group& group : groups) {
+      for (const Group::Member& atom : group.heavy) {
+        const std::uint8_t element = group.is_polymer() ? element_of_symbol(atom.name.substr(0, 1)) : atom.element;
+        if (element != kNitrogen && element != kOxygen && !is_metal(element)) continue;
+        cells_.insert(static_cast<int>(atoms_.size()), atom.position);
+        atoms_.push_back({&group, &atom, element});
+      }
+    }
+  }
+
+  bool has_metal_at(const Vec3d& point) const {
+    bool found = false;
+    cells_.around(point, kLongestToMetal, [&](int n) {
+      found |= is_metal(atoms_[n].element) && length(atoms_[n].atom->position - point) < kLongestToMetal;
+    });
+    return found;
+  }
+
+  // How much a ring's nitrogen gains by carrying a hydrogen that points in `direction`.
+  double gain(const Group& histidine, const Vec3d& nitrogen, const Vec3d& direction) const {
+    constexpr double kForMetal = -100;
+    double sum = has_metal_at(nitrogen) ? kForMetal : 0;
+    cells_.around(nitrogen, kLongestHydrogenBond, [&](int n) {
+      const Polar& near = atoms_[n];
+      const Vec3d way = near.atom->position - nitrogen;
+      if (is_metal(near.element) || length(way) > kLongestHydrogenBond ||
+          (near.group == &histidine && near.atom->name.size() > 1))
+        return;
+      const double aim = std::max(0.0, 2 * dot(unit(way), direction) - 1);  // none beyond 60°
+      sum += welcome(near) * aim * std::min(1.0, (kLongestHydrogenBond - length(way)) / 0.5);
+    });
+    return sum;
+  }
+
+ private:
+  struct Polar {
+    const Group* group;
+    const Group::Member* atom;
+    std::uint8_t element;
+  };
+
+  // For a hydrogen that points at this atom: 1 for an acceptor, -1 for a donor, and little for what can be either.
+  static double welcome(const Polar& near) {
+    constexpr double kEither = 0.2;
+    const Template* form = near.group->form();
+    const int atom = form == nullptr ? -1 : form->find(near.atom->name);
+    if (atom < 0) return near.element == kOxygen ? 0.5 : 0;
+    if (near.group->state == "HIS" && near.atom->name.size() > 1) return kEither;
+    if (form->hydrogens_on(atom) > 0) return near.element == kOxygen ? kEither : -1;
+    return near.element == kOxygen || (form->atoms[atom].bonded.size() == 2 && atom != form->head) ? 1 : 0;
+  }
+
+  CellList cells_{2 * kLongestHydrogenBond};
+  std::vector<Polar> atoms_;
+};
+
+void choose_tautomer(Group& group, const Surroundings& surroundings, Findings& findings) {
+  const auto gain = [&](const char* name, const char* left, const char* right) {
+    const std::array atoms{group.find(name), group.find(left), group.find(right)};
+    if (std::ranges::count(atoms, nullptr) > 0) return 0.0;
+    const Vec3d& at = atoms[0]->position;
+    return surroundings.gain(group, at, unit(unit(at - atoms[1]->position) + unit(at - atoms[2]->position)));
+  };
+  constexpr double kLeadOfHie = 0.1;  // the commoner in water
+  const bool on_delta = group.find("HD1") != nullptr;
+  const bool on_epsilon = group.find("HE2") != nullptr;
+  const bool delta =
+      on_delta != on_epsilon ? on_delta : gain("ND1", "CG", "CE1") > gain("NE2", "CD2", "CE1") + kLeadOfHie;
+  group.state = delta ? "HID" : "HIE";
+  findings.changed(group.residue, delta ? "HID, with its hydrogen on ND1" : "HIE, with its hydrogen on NE2");
+}
+
+// The standard states hold unless a name or the user says otherwise; but a doubt is worth a word.
+void warn_of_doubts(const Group& group, const Surroundings& surroundings, Findings& findings) {
+  const auto has = [&](const char* name) { return group.find(name) != nullptr; };
+  const char* as_given = group.state == "HIS" && has("HD1") && has("HE2")                    ? "HIP"
+                         : group.state == "ASP" && (has("HD1") || has("HD2"))                ? "ASH"
+                         : group.state == "GLU" && (has("HE1") || has("HE2"))                ? "GLH"
+                         : group.state == "LYS" && has("HZ2") && !(has("HZ1") && has("HZ3")) ? "LYN"
+                                                                                             : nullptr;
+  if (as_given != nullptr)
+    findings.warn(
+        group.residue,
+        fmt::format(
+            "the file's hydrogens are those of {}, but the standard state is used; set the protonation to keep them",
+            as_given));
+  if (group.state == "CYS" && has("SG") && surroundings.has_metal_at(group.find("SG")->position))
+    findings.warn(group.residue, "binds a metal, but is left neutral; set its protonation to CYM for a thiolate");
+}
+
+}  // namespace
+
+void choose_states(std::vector<Group>& groups, std::span<const Protonation> wishes, const std::string& source,
+                   Findings& findings) {
+  find_disulfides(groups, findings);
+  std::vector<bool> wished(groups.size());
+  for (const Protonation& wish : wishes) grant(wish, groups, wished, source);
+
+  const Surroundings surroundings(groups);
+  for (int n = 0; n < std::ssize(groups); ++n) {
+    Group& group = groups[n];
+    if (group.kind != Kind::protein) continue;
+    if (group.disulfide >= 0 && (wished[n] || wished[group.disulfide])) {  // a state for either half breaks the bond
+      group.disulfide = -1;
+      if (!wished[n]) group.state = "CYS";
+    }
+    if (wished[n]) findings.changed(group.residue, group.state + ", as asked");
+    if (!wished[n]) warn_of_doubts(group, surroundings, findings);
+    if (group.state == "HIS") choose_tautomer(group, surroundings, findings);
+    if (group.disulfide > n) {
+      ++findings.report.disulfides;
+      findings.changed(group.residue, "in a disulfide with " + place_of(groups[group.disulfide].residue));
+    }
+    if (!states_like(group.state).empty()) findings.report.sites.push_back({place_of(group.residue), group.state});
+  }
+}
+
+Protonation parse_protonation(std::string_view text) {
+  const std::size_t equals = text.rfind('=');
+  const std::string state = equals == std::string_view::npos ? "" : identify(text.substr(equals + 1)).state;
+  if (equals > 0 && std::ranges::count(names_of_states(state), state) > 0)
+    return {std::string(text.substr(0, equals)), state};
+  throw UsageError(
+      fmt::format("--protonation {}: write RESIDUE=STATE, as in A:57=HIP, 35=GLH or HIS=HID. The states "
+                  "are ASP, ASH, GLU, GLH, HID, HIE, HIP, LYS, LYN, CYS and CYM",
+                  excerpt(text)));
+}
+
+}  // namespace molvolt

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/prepare/group.hpp"
+
+namespace molvolt {
+
+// Settles each amino acid's protonation: the user's wishes, then disulfides, then histidine's tautomers. Everything in
+// the file counts as their surroundings, even what will be left out. `source` is for messages.
+void choose_states(std::vector<Group>& groups, std::span<const Protonation> wishes, const std::string& source,
+                   Findings& findings);
+
+// Reads "A:57=HIP". Throws a UsageError if that is not what it looks like.
+Protonation parse_protonation(std::string_view text);
+
+}  // namespace molvolt

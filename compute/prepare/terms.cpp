@@ -1,0 +1,142 @@
+#include "compute/prepare/terms.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compute/model/elements.hpp"
+#include "compute/model/limits.hpp"
+
+namespace molvolt {
+namespace {
+
+class TopologyMaker {
+ public:
+  explicit TopologyMaker(const Draft& draft) : draft_(draft), graph_(draft.graph) {}
+
+  Topology make() && {
+    add_atoms();
+    if (topology_.atom_count() > kMaxDynamicsAtoms) return std::move(topology_);  // nothing would use the terms
+    for (const Draft::Span& span : draft_.spans) {
+      for (const auto& [i, j] : span.form->bonds) add_bond(span.first_atom + i, span.first_atom + j);
+      for (const Torsion& improper : span.form->impropers) add_improper(span, improper);
+    }
+    for (int atom = 0; atom < topology_.atom_count(); ++atom) {
+      add_angles_at(atom);
+      add_pairs_of(atom);
+      for (const int other : graph_[atom]) {
+        if (other < atom) continue;
+        if (other >= draft_.span_of(atom).end()) add_bond(atom, other);
+        add_torsions_about(atom, other);
+      }
+    }
+    return std::move(topology_);
+  }
+
+ private:
+  int type(int atom) const { return draft_.form_of(atom).type; }
+
+  // Empty if there are none; then dynamics is refused.
+  template <class... Atoms>
+  std::span<const double> parameters(Atoms... atoms) {
+    if (const std::vector<double>* found = field_.parameters({type(atoms)...})) return *found;
+    if (topology_.unsupported.empty())
+      topology_.unsupported.push_back(
+          fmt::format("a term with no parameters, of {}",
+                      fmt::join(std::array{describe_atom(draft_.structure, atoms)...}, " and ")));
+    return {};
+  }
+
+  void add_atoms() {
+    std::vector<int> used;
+    for (int atom = 0; atom < draft_.template_atoms(); ++atom) {
+      if (std::ranges::count(used, type(atom)) == 0) used.push_back(type(atom));
+      topology_.types.push_back(static_cast<int>(std::ranges::find(used, type(atom)) - used.begin()));
+      topology_.charges.push_back(draft_.form_of(atom).charge);
+      topology_.masses.push_back(field_.type(type(atom)).mass);
+      topology_.born_radii.push_back(draft_.structure.atoms[atom].radius);
+      topology_.born_screens.push_back(field_.born(draft_.element(atom), false).screen);
+    }
+    topology_.type_count = static_cast<int>(used.size());
+    for (const int a : used) {
+      for (const int b : used) {  // Lorentz and Berthelot's rules
+        const double r6 = std::pow(field_.type(a).radius + field_.type(b).radius, 6);
+        const double depth = std::sqrt(field_.type(a).depth * field_.type(b).depth);
+        topology_.lennard_jones.push_back({depth * r6 * r6, 2 * depth * r6});
+      }
+    }
+  }
+
+  void add_bond(int i, int j) {
+    if (const auto values = parameters(i, j); !values.empty())
+      topology_.bonds.push_back(
+          {{i, j}, values[0], values[1], draft_.element(i) == kHydrogen || draft_.element(j) == kHydrogen});
+  }
+
+  void add_angles_at(int centre) {
+    if (draft_.span_of(centre).form->kind == Kind::water) return;  // it has a third bond instead
+    for (const int i : graph_[centre]) {
+      for (const int k : graph_[centre]) {
+        if (i >= k) continue;
+        if (const auto values = parameters(i, centre, k); !values.empty())
+          topology_.angles.push_back({{i, centre, k}, values[0], values[1]});
+      }
+    }
+  }
+
+  void add_torsions_about(int j, int k) {
+    for (const int i : graph_[j]) {
+      for (const int l : graph_[k]) {
+        if (i == k || l == j || i == l) continue;
+        const auto values = parameters(i, j, k, l);
+        for (std::size_t n = 0; n < values.size(); n += 3)
+          topology_.torsions.push_back({{i, j, k, l}, values[n], values[n + 1], values[n + 2]});
+      }
+    }
+  }
+
+  void add_improper(const Draft::Span& span, Torsion improper) {
+    for (int& atom : improper.atom) {
+      if (atom >= 0) {
+        atom += span.first_atom;
+        continue;
+      }
+      const std::vector<int>& partners =
+          graph_[span.first_atom + (atom == Template::kPrevious ? span.form->head : span.form->tail)];
+      const auto outside =
+          std::ranges::find_if(partners, [&](int other) { return other < span.first_atom || other >= span.end(); });
+      if (outside == partners.end()) return;  // a gap
+      atom = *outside;
+    }
+    topology_.torsions.push_back(improper);
+  }
+
+  // Atoms up to three bonds away have no plain pair; those at exactly three have a scaled one.
+  void add_pairs_of(int atom) {
+    std::vector<int> reached{atom};
+    for (std::size_t n = 0, bonds = 1; bonds <= 3; ++bonds) {
+      for (const std::size_t end = reached.size(); n < end; ++n) {
+        for (const int other : graph_[reached[n]]) {
+          if (std::ranges::count(reached, other) > 0) continue;
+          reached.push_back(other);
+          if (bonds == 3 && other > atom) topology_.add_pair14(atom, other);
+        }
+      }
+    }
+    std::erase_if(reached, [&](int other) { return other <= atom; });
+    std::ranges::sort(reached);
+    topology_.exclusions.push_back(std::move(reached));
+  }
+
+  const ForceField& field_ = ForceField::amber();
+  const Draft& draft_;
+  const BondGraph& graph_;
+  Topology topology_;
+};
+
+}  // namespace
+
+Topology make_topology(const Draft& draft) { return TopologyMaker(draft).make(); }
+
+}  // namespace molvolt

@@ -1,0 +1,88 @@
+"""Has tleap, cpptraj and APBS write the files in tests/data that the readers and preparation are held against."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import openmm
+import parmed
+from leap import DNA, PROTEIN, RNA, WATER, run_leap
+from make_samples import context_for, pack
+
+EVERY_RESIDUE = (
+    "NMET ALA ARG ASH ASN ASP CYM CYS GLH GLN GLU GLY HID HIE HIP HYP ILE LEU LYN LYS PHE PRO SER THR TRP TYR CVAL"
+)
+# The force fields, the molecules, and any more commands.
+SYSTEMS = {
+    "peptides": (
+        [PROTEIN, WATER],
+        [EVERY_RESIDUE, "ACE CYX GLY PRO GLY CYX NME", "NPRO SER NHE", "ZN", "CL", "TP3"],
+        ["bond system.29.SG system.33.SG"],
+    ),
+    "dna": ([DNA], ["DC5 DA DG DT DC DG3", "DA5 DT3"], []),
+    "rna": ([RNA], ["G5 A C U G C3", "U5 A3"], []),
+}
+ION_IN_APBS = """read
+mol pqr ion.pqr
+end
+elec
+mg-manual dime 33 33 33 glen 16 12 20 gcent 9 -4 22 mol 1 lpbe bcfl sdh pdie 78.5 sdie 78.5
+chgm spl0 srfm mol srad 0 swin 0.3 sdens 10 temp 298.15 calcenergy no calcforce no
+write pot dx apbs
+end
+quit
+"""
+
+
+def build(name: str, work: Path, data: Path) -> None:
+    """A topology, and a PDB file of it after a minimisation."""
+    force_fields, molecules, more = SYSTEMS[name]
+    commands = [
+        f"m{n} = sequence {{ {residues} }}\ntranslate m{n} {{ 0 0 {15 * n} }}" for n, residues in enumerate(molecules)
+    ]
+    commands.append("system = combine { " + " ".join(f"m{n}" for n in range(len(molecules))) + " }")
+    run_leap(force_fields, [*commands, *more, f"saveamberparm system {name}.prmtop built.rst7"], work)
+    prmtop = work / f"{name}.prmtop"
+    context = context_for(prmtop, work / "built.rst7", "obc2", "Reference")
+    openmm.LocalEnergyMinimizer.minimize(context, maxIterations=400)
+    system = parmed.load_file(str(prmtop))
+    system.positions = context.getState(getPositions=True).getPositions()
+    system.save(str(work / f"{name}.pdb"))
+    pack(re.sub("DATE = .*", "", prmtop.read_text()), data / f"{name}.prmtop.gz")
+    pack((work / f"{name}.pdb").read_text(), data / f"{name}.pdb.gz")
+
+
+def write_trajectories(work: Path, data: Path) -> None:
+    """Three frames of the RNA, each 1.5 Å farther along x than the last."""
+    script = ["parm rna.prmtop"]
+    for n in range(3):
+        script += [f"loadcrd rna.pdb name c{n}", f"crdaction c{n} translate x {1.5 * n}", f"crdout c{n} {n}.rst7"]
+    outputs = ["rna.dcd", "rna.xtc", "rna.trr", "rna.nc"]
+    script += [*(f"trajin {n}.rst7" for n in range(3)), *(f"trajout {name}" for name in outputs)]
+    script += ["trajout rna.ncrst onlyframes 1", "run"]
+    subprocess.run(["cpptraj"], input="\n".join(script) + "\n", text=True, cwd=work, check=True, capture_output=True)
+    for name in [*outputs, "rna.ncrst"]:
+        shutil.copy(work / name, data)
+
+
+def write_apbs_map(work: Path, data: Path) -> None:
+    (work / "ion.pqr").write_text("ATOM 1 NA NA 1 11.0 -5.5 24.5 1.0 1.0\n")
+    (work / "apbs.in").write_text(ION_IN_APBS)
+    subprocess.run(["apbs", "apbs.in"], cwd=work, check=True, capture_output=True)
+    pack(next(work.glob("apbs*.dx")).read_text(), data / "apbs_ion.dx.gz")
+
+
+def main(root: Path) -> None:
+    data = root / "tests/data"
+    with tempfile.TemporaryDirectory() as folder:
+        for name in SYSTEMS:
+            build(name, Path(folder), data)
+        write_trajectories(Path(folder), data)
+        write_apbs_map(Path(folder), data)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
