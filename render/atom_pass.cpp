@@ -60,6 +60,7 @@ void AtomPass::draw(const FrameView& frame, const Look& look, const Viewpoint& v
   const bool with_sticks = look.atom_style == AtomStyle::ball_and_stick;
   spheres_.use(viewpoint);
   spheres_.set("styles", 1);
+  spheres_.set("first_marked", static_cast<int>(structure.charged()));
   spheres_.set("radius_scale", with_sticks ? kBallScale : 1.0F);
   glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
   glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * structure.atoms.size()));

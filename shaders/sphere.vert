@@ -2,6 +2,7 @@
 uniform samplerBuffer atoms;   // x, y, z, charge
 uniform samplerBuffer styles;  // red, green, blue, van der Waals radius
 uniform float radius_scale;
+uniform int first_marked;  // from this atom on, the balls are large
 
 out vec2 offset;  // from the centre, in radii
 flat out vec3 colour;
@@ -10,7 +11,7 @@ flat out vec2 depth_and_radius;
 void main() {
   vec4 style = texelFetch(styles, gl_VertexID / 6);
   vec4 centre = view * vec4(texelFetch(atoms, gl_VertexID / 6).xyz, 1.0);
-  float radius = style.w * radius_scale;
+  float radius = style.w * (gl_VertexID / 6 < first_marked ? radius_scale : max(radius_scale, 0.55));
   offset = square_corner(gl_VertexID) * 1.1;  // room for the smoothed rim
   colour = style.rgb;
   depth_and_radius = vec2(centre.z, radius);

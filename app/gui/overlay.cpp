@@ -28,10 +28,12 @@ ImGuiStyle house_style() {
   paint({0.92F, 0.93F, 0.95F, 1}, {ImGuiCol_Text});
   paint({0.105F, 0.12F, 0.155F, 1}, {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
   paint({0.14F, 0.16F, 0.205F, 1}, {ImGuiCol_PopupBg, ImGuiCol_Header});
-  paint({0.19F, 0.215F, 0.275F, 1}, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_TitleBgActive});
+  paint({0.19F, 0.215F, 0.275F, 1}, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_TitleBg,
+                                     ImGuiCol_TitleBgActive, ImGuiCol_Tab, ImGuiCol_ResizeGrip});
   paint({0.26F, 0.295F, 0.37F, 1}, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
-                                    ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive});
-  paint({0.15F, 0.47F, 0.33F, 1}, {ImGuiCol_ButtonActive, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
+                                    ImGuiCol_TabHovered, ImGuiCol_HeaderHovered, ImGuiCol_HeaderActive});
+  paint({0.15F, 0.47F, 0.33F, 1},
+        {ImGuiCol_ButtonActive, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_TabSelected});
   paint(ui::kAccent, {ImGuiCol_CheckMark, ImGuiCol_PlotHistogram});
   paint({0, 0, 0, 0.55F}, {ImGuiCol_ModalWindowDimBg});
   return style;

@@ -63,7 +63,7 @@ void dynamics_panel(Settings& settings, const Structure& structure, const LiveSt
   if (obstacle)
     text(structure.topology ? "No dynamics: " + *obstacle + "." : "No dynamics: the file has no force field.", kQuiet);
   if (!obstacle && structure.uncharged > 0)
-    text("The green atoms have no force field: they stay in place, and the others do not feel them.", kQuiet);
+    text("Green atoms have no force field: they stay put, and exert no force.", kQuiet);
   if (dynamics_obstacle(structure, Solvent::vacuum)) return;
 
   choose("Solvent", kSolvents, dynamics.solvent);

@@ -45,7 +45,7 @@ FileChoice file_panel(const Structure& structure) {
          kQuiet);
   }
   if (structure.report) {
-    text(fmt::format("Prepared: added {} and {}.", counted(structure.report->heavy_atoms_added, "heavy atom"),
+    text(fmt::format("Added {} and {}.", counted(structure.report->heavy_atoms_added, "heavy atom"),
                      counted(structure.report->hydrogens_added, "hydrogen")),
          kQuiet);
     if (!structure.report->left_out.empty())

@@ -66,6 +66,13 @@ std::optional<double> coordinate(std::string_view line, const Columns& columns) 
   return parse_number(trimmed(field));
 }
 
+// With its keyword mistyped, or with something in front of it.
+bool looks_like_atom(std::string_view line) {
+  const std::size_t keyword = std::min(line.find("ATOM  "), line.find("HETATM"));
+  if (keyword != std::string_view::npos) line.remove_prefix(keyword);
+  return std::ranges::all_of(kPosition, [&](const Columns& at) { return coordinate(line, at).has_value(); });
+}
+
 class PdbReader {
  public:
   explicit PdbReader(LineReader& reader) : reader_(reader) {}
@@ -99,8 +106,7 @@ class PdbReader {
     } else if (reader_.is_cut_off() && !record.empty() &&
                (std::string_view("ATOM").starts_with(record) || std::string_view("HETATM").starts_with(record))) {
       reader_.fail("the file ends in the middle of an atom");
-    } else if (record != "SIGATM" && !record.starts_with('#') &&
-               std::ranges::all_of(kPosition, [&](const Columns& at) { return coordinate(line, at).has_value(); })) {
+    } else if (record != "SIGATM" && !record.starts_with('#') && looks_like_atom(line)) {
       reader_.fail(fmt::format("this looks like an atom, but starts with {}, not ATOM or HETATM", excerpt(record)));
     }
     return false;

@@ -1,9 +1,9 @@
 #include "compute/io/points.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "compute/io/fields.hpp"
 #include "compute/model/errors.hpp"
@@ -14,39 +14,63 @@ namespace {
 
 using Fields = std::vector<std::string_view>;
 
+// A spreadsheet's errors, such as #REF! and #N/A, are no comments.
+std::string_view without_comment(std::string_view line) {
+  const std::size_t mark = line.find('#');
+  const Fields words = split(line.substr(std::min(mark, line.size())), " \t,;");
+  const bool is_error = !words.empty() && (words[0] == "#N/A" || words[0].ends_with('!') || words[0].ends_with('?'));
+  return is_error ? line : trimmed(line.substr(0, mark));
+}
+
 // Commas are decimal commas if the line has three fields without them.
 Fields fields_of(std::string_view line) {
-  Fields fields = split(line, " \t;|\"()[]");
+  if ((line.starts_with('(') && line.ends_with(')')) || (line.starts_with('[') && line.ends_with(']')))
+    line = line.substr(1, line.size() - 2);
+  Fields fields = split(line, " \t;|\"");
+  if (line.find('"') != std::string_view::npos) std::erase(fields, ",");  // as in "1,5","2,5","3"
   const bool at_edges =
       std::ranges::any_of(fields, [](std::string_view f) { return f.starts_with(',') || f.ends_with(','); });
-  if (fields.size() == 3 && !at_edges) return fields;
-  std::erase(fields, ",");  // as in "1,5","2,5","3"
-  if (fields.size() == 3 && line.find('"') != std::string_view::npos) return fields;
-  return split(line, " \t;|\"()[],");
+  return fields.size() >= 3 && !at_edges ? fields : split(line, " \t;|\",");
 }
 
 bool is_number(std::string_view field) { return parse_number(field).has_value(); }
+
+// Where x, y and z stand. A heading may name them among other columns.
+struct Layout {
+  std::array<std::size_t, 3> places{0, 1, 2};
+  std::size_t columns = 3;
+
+  void take_heading(Fields heading) {
+    std::erase_if(heading, [](std::string_view field) { return field.starts_with('('); });  // units
+    Layout named{.columns = heading.size()};
+    for (int axis = 0; axis < 3; ++axis) {
+      named.places[axis] = std::ranges::find(heading, std::string(1, "XYZ"[axis]), in_capitals) - heading.begin();
+      if (named.places[axis] == named.columns) return;
+    }
+    *this = named;
+  }
+};
 
 }  // namespace
 
 std::vector<Vec3d> read_points(const std::filesystem::path& path) {
   LineReader reader(path);
   std::vector<Vec3d> points;
-  std::array<int, 3> axes{0, 1, 2};  // of the columns, which a heading may name in another order
+  Layout layout;
   while (reader.next()) {
-    const Fields fields = fields_of(reader.line().substr(0, reader.line().find('#')));
+    Fields fields = fields_of(without_comment(reader.line()));
     if (fields.empty()) continue;
     if (points.empty() && !is_number(fields[0]) && std::ranges::count_if(fields, is_number) < 2) {
-      const std::string heading = in_capitals(fmt::format("{}", fmt::join(fields, "")));
-      if (std::ranges::is_permutation(heading, std::string_view("XYZ")))
-        for (int n = 0; n < 3; ++n) axes[n] = heading[n] - 'X';
+      layout.take_heading(fields);
       continue;
     }
     if (std::ssize(points) == kMaxProbes)
       reader.fail(fmt::format("the file is over the limit of {} points", kMaxProbes));
-    const Vec3d columns = vector_in(reader, fields, "a point");
-    Vec3d& point = points.emplace_back();
-    for (int n = 0; n < 3; ++n) point[axes[n]] = columns[n];
+    if (fields.size() == layout.columns)
+      fields = {fields[layout.places[0]], fields[layout.places[1]], fields[layout.places[2]]};
+    else if (layout.columns != 3)
+      reader.fail(fmt::format("the line has {} fields, but the heading has {}", fields.size(), layout.columns));
+    points.push_back(vector_in(reader, fields, "a point"));
   }
   if (points.empty()) throw InputError(reader.file(), "there are no points; write one \"x y z\" a line, in Å");
   return points;

@@ -17,6 +17,7 @@ PATIENCE = 60  # seconds; only a failing test waits this long
 # Places in a window of the default size.
 PLAY = (45, 89)
 RESET = (205, 89)
+NEXT_FRAME = (118, 114)
 VACUUM = (150, 217)
 ISOSURFACES = (20, 411)
 PICTURE = (400, 120, 1180, 740)  # left, top, right, bottom; clear of the legend and the panels
@@ -52,8 +53,8 @@ class Window(unittest.TestCase):
         self.addCleanup(process.terminate)
         return process
 
-    def open_window(self):
-        self.start(MOLVOLT, "--spacing", 1, env=self.environment)
+    def open_window(self, *files):
+        self.start(MOLVOLT, *files, "--spacing", 1, env=self.environment)
         self.wait_for("the first picture", lambda: min(self.red_and_blue()) > 1000)
         return self.settled()
 
@@ -81,8 +82,8 @@ class Window(unittest.TestCase):
         left, top, right, bottom = box
         return b"".join(screen[start + y * row + 4 * left : start + y * row + 4 * right] for y in range(top, bottom))
 
-    def red_and_blue(self):
-        pixels = self.pixels()
+    def red_and_blue(self, box=PICTURE):
+        pixels = self.pixels(box)
         redness = [red - blue for blue, red in zip(pixels[0::16], pixels[2::16])]
         return sum(value > 60 for value in redness), sum(value < -60 for value in redness)
 
@@ -148,6 +149,15 @@ class Window(unittest.TestCase):
         (self.folder / "anion.pqr").write_text("ATOM 1 CL CL 1 0.0 0.0 0.0 -1.0 2.0\n")
         self.open_by_dialog(self.folder / "anion.pqr")
         self.wait_for("a field that is all red", lambda: self.red_and_blue()[0] > 1000 and self.red_and_blue()[1] == 0)
+
+    def test_the_field_follows_a_trajectory_frame_by_frame(self):
+        frames = (f"ATOM 1 NA NA 1 {x}.0 0.0 0.0 1.0 2.0\nATOM 2 CL CL 2 0.0 0.0 0.0 -1.0 2.0\nEND\n" for x in (6, -6))
+        (self.folder / "pair.pqr").write_text("".join(frames))
+        self.open_window(self.folder / "pair.pqr")
+        left = (*PICTURE[:2], 760, PICTURE[3])
+        self.assertGreater(*self.red_and_blue(left))
+        self.click(NEXT_FRAME)
+        self.wait_for("the poles change sides", lambda: self.red_and_blue(left)[0] < self.red_and_blue(left)[1])
 
     def test_a_timed_run_reports_what_it_drew(self):
         shot = self.folder / "shot.png"

@@ -36,10 +36,12 @@ TEST_P(Probes, TheFieldIsMinusTheGradientInEachModel) {
 TEST(Points, MayBeTypedOrSavedInAnyUsualWay) {
   for (const char* text :
        {"1.5 -2 3\n4 5 6\n", "x,y,z\r\n1.5,-2,3\r\n4, 5, 6", "Probe points\n\n1,5;-2;3\n# more\n4\t5\t6 # last\n",
-        "(1.5, -2, 3)\n\"4\",\"5\",\"6\"\n", "Z Y X\n3 -2 1.5\n6 5 4\n"})
+        "(1.5, -2, 3)\n\"4\",\"5\",\"6\"\n", "name Z Y X\nA 3 -2 1.5\nB 6 5 4\n"})
     EXPECT_THAT(read_points(scratch_file("points", text)), testing::ElementsAre(Vec3d{1.5, -2, 3}, Vec3d{4, 5, 6}))
         << text;
   EXPECT_REFUSAL(read_points(scratch_file("points", "1 2 3\n1 2\n")), "points:2: a point needs three numbers");
+  for (const char* text : {"#REF!,2,3\n4,5,6\n", "1,2,(3)\n"})
+    EXPECT_REFUSAL(read_points(scratch_file("points", text)), "points:1:");
   EXPECT_REFUSAL(read_points(scratch_file("points", "nan 2 3\n")), "points:1: x is");
   EXPECT_REFUSAL(read_points(scratch_file("points", "x y z\n")), "there are no points");
 }
