@@ -4,6 +4,7 @@
 #include "app/cli/command_line.hpp"
 #include "app/gui/software_gl.hpp"
 #include "compute/model/errors.hpp"
+#include "compute/user/user_kernel.hpp"
 #include "render/gl.hpp"
 
 namespace {
@@ -19,6 +20,10 @@ int fail(ExitStatus status, const char* what, const char* advice = "") {
 
 int main(int argc, char** argv) {
   try {
+    if (argc == 2 && argv[1] == std::string_view(molvolt::user::kSandboxFlag)) {
+      molvolt::user::serve_sandbox();
+      return kSuccess;
+    }
     molvolt::cli::run(argc, argv);
     return std::fflush(stdout) == 0 ? kSuccess : fail(kFailure, "standard output could not be written");
   } catch (const molvolt::UsageError& error) {

@@ -2,8 +2,16 @@
 find_file(MOLVOLT_FONT NAMES Ubuntu-R.ttf DejaVuSans.ttf PATHS ${CMAKE_PREFIX_PATH} ENV CONDA_PREFIX /usr/share
           PATH_SUFFIXES fonts fonts/truetype/ubuntu fonts/truetype/dejavu fonts/TTF REQUIRED
           DOC "The TrueType font of the window")
-file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* samples/*.gz force_field.json)
-list(APPEND files ${MOLVOLT_FONT})
+find_file(MOLVOLT_CODE_FONT NAMES UbuntuMono-R.ttf DejaVuSansMono.ttf PATHS ${CMAKE_PREFIX_PATH} ENV CONDA_PREFIX
+          /usr/share PATH_SUFFIXES fonts fonts/truetype/ubuntu fonts/truetype/dejavu fonts/TTF REQUIRED
+          DOC "The TrueType font of source code")
+file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* samples/*.gz force_field.json my_kernel.cu)
+# The lab shows the kernels' source, and puts some of it in front of a user's kernel.
+set(sources cpu/partition.cpp cpu/sum_*.cpp cuda/sum_*.cu cuda/tuned_models.cuh physics/device_scalar.inc
+            physics/pair_potential.inc user/job.inc)
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/compute/)
+file(GLOB sources CONFIGURE_DEPENDS ${sources})
+list(APPEND files ${sources} ${MOLVOLT_FONT} ${MOLVOLT_CODE_FONT})
 
 set(definitions "")
 set(lookups "")
@@ -11,6 +19,8 @@ foreach(path IN LISTS files)
   cmake_path(GET path FILENAME name)
   if(path STREQUAL MOLVOLT_FONT)
     set(name font.ttf)
+  elseif(path STREQUAL MOLVOLT_CODE_FONT)
+    set(name code_font.ttf)
   endif()
   string(MAKE_C_IDENTIFIER "molvolt_${name}" symbol)
   # The hash makes the source change with the file, which a compiler cache could not otherwise see.

@@ -18,19 +18,20 @@ set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVO
 molvolt_library(molvolt_topology SOURCES topology/bonds.cpp topology/clusters.cpp USES molvolt_model)
 
 molvolt_library(molvolt_prepare
-  SOURCES prepare/assembly.cpp prepare/chains.cpp prepare/draft.cpp prepare/force_field.cpp prepare/group.cpp
+  SOURCES prepare/assembly.cpp prepare/chains.cpp prepare/contacts.cpp prepare/draft.cpp prepare/force_field.cpp prepare/group.cpp
           prepare/heavy_atoms.cpp prepare/hydrogens.cpp prepare/ligands.cpp prepare/names.cpp prepare/placement.cpp
-          prepare/prepare.cpp prepare/riders.cpp prepare/states.cpp prepare/terms.cpp
+          prepare/prepare.cpp prepare/riders.cpp prepare/states.cpp prepare/terms.cpp prepare/weeding.cpp
   USES molvolt_topology
   PRIVATE molvolt_assets nlohmann_json::nlohmann_json)
 
 molvolt_library(molvolt_cpu
-  SOURCES cpu/host.cpp cpu/mesher.cpp cpu/pair_rows.cpp cpu/stepper.cpp cpu/sum_reference.cpp cpu/sum_simd.cpp
-          cpu/thread_pool.cpp
+  SOURCES cpu/host.cpp cpu/mesher.cpp cpu/pair_rows.cpp cpu/partition.cpp cpu/stepper.cpp cpu/sum_reference.cpp
+          cpu/sum_scalar.cpp cpu/sum_simd.cpp cpu/thread_pool.cpp
   USES molvolt_physics Threads::Threads
   PRIVATE hwy::hwy)
 # The SIMD formulas are written with * and +, and rely on the compiler to fuse them.
 target_compile_options(molvolt_cpu PRIVATE -ffp-contract=fast -fno-math-errno)
+set_source_files_properties(cpu/sum_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 # SSE2, AVX2 and AVX-512 are compiled; the other variants would only repeat them.
 target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSE4|HWY_SSSE3)")
 
@@ -38,17 +39,29 @@ molvolt_library(molvolt_engine
   SOURCES engine/accuracy.cpp engine/bench.cpp engine/comparison.cpp engine/cpu_device.cpp engine/devices.cpp
           engine/direct_sum.cpp engine/frame.cpp engine/frame_exchange.cpp engine/kernel_table.cpp engine/live.cpp
           engine/live_scheduler.cpp engine/live_worker.cpp engine/minimise.cpp engine/probes.cpp engine/simulation.cpp
+          engine/tuner.cpp
   USES molvolt_cpu molvolt_topology)
+
+molvolt_library(molvolt_lab
+  SOURCES lab/card.cpp lab/json.cpp lab/kernels.cpp lab/results.cpp lab/rivals.cpp lab/run.cpp lab/tuning_store.cpp
+  USES molvolt_engine molvolt_io nlohmann_json::nlohmann_json)
+target_compile_options(molvolt_lab PRIVATE $<$<CONFIG:Release>:-O1>)
+
+molvolt_library(molvolt_user SOURCES user/kernel_file.cpp USES molvolt_engine PRIVATE molvolt_io)
 
 if(MOLVOLT_CUDA)
   molvolt_library(molvolt_cuda
-    SOURCES cuda/bonded_forces.cu cuda/ceiling.cu cuda/mesher.cu cuda/pair_forces.cu cuda/probe.cu cuda/runtime.cpp
-            cuda/stepper.cu cuda/sum_gather.cu cuda/sum_tuned.cu
+    SOURCES cuda/bonded_forces.cu cuda/instruments.cu cuda/mesher.cu cuda/pair_forces.cu cuda/probe.cu cuda/runtime.cpp
+            cuda/stepper.cu cuda/sum_constant.cu cuda/sum_gather.cu cuda/sum_registers.cu cuda/sum_scatter.cu
+            cuda/sum_tiled.cu cuda/sum_warp.cu
     USES molvolt_physics CUDA::cudart_static)
   # Flushing subnormal numbers to zero makes a root or a reciprocal one instruction instead of four.
   target_compile_options(molvolt_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;-lineinfo>")
-  target_sources(molvolt_engine PRIVATE engine/cuda_device.cpp)
+  target_sources(molvolt_engine PRIVATE engine/cuda_device.cpp engine/cuda_kernels.cpp)
   target_link_libraries(molvolt_engine PRIVATE molvolt_cuda)
+target_sources(molvolt_user PRIVATE user/compiler.cpp user/sandbox.cpp user/user_kernel.cpp)
+  target_link_libraries(molvolt_user PRIVATE molvolt_assets molvolt_cuda)
 else()
+  target_sources(molvolt_user PRIVATE user/user_kernel_absent.cpp)
   target_sources(molvolt_engine PRIVATE engine/cuda_device_absent.cpp)
 endif()

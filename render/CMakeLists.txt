@@ -4,6 +4,8 @@ molvolt_library(molvolt_render
   USES molvolt_model glad::glad glm::glm-header-only
   PRIVATE molvolt_assets OpenGL::EGL)
 
+molvolt_library(molvolt_gl_sum SOURCES gl_sum/gl_sum.cpp USES molvolt_engine PRIVATE molvolt_render molvolt_assets)
+
 molvolt_library(molvolt_interop
   SOURCES interop/frame_buffers.cpp interop/frame_slot.cpp
   USES molvolt_render molvolt_engine)

@@ -3,10 +3,15 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <mutex>
 
 namespace molvolt::gl {
 
 void load_functions(GLADloadproc find) {
+  // libglvnd's entry points serve every context, and other threads may be using them.
+  static std::mutex loading;
+  const std::scoped_lock lock(loading);
+  if (GLAD_GL_VERSION_3_3 != 0) return;
   if (gladLoadGLLoader(find) == 0 || GLAD_GL_VERSION_3_3 == 0) throw NoDriver("the driver has no OpenGL 3.3");
 }
 

@@ -23,36 +23,41 @@ std::vector<EGLDisplay> candidate_displays() {
   return displays;
 }
 
-bool make_context_current(EGLDisplay display) {
+EGLContext make_context(EGLDisplay display) {
   constexpr std::array kConfig{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
-  constexpr std::array kVersion{
-      EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-      EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
   EGLConfig config = nullptr;
   EGLint count = 0;
   if (eglBindAPI(EGL_OPENGL_API) == EGL_FALSE ||
       eglChooseConfig(display, kConfig.data(), &config, 1, &count) == EGL_FALSE || count == 0)
-    return false;
-  EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, kVersion.data());
-  return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE;
+    return EGL_NO_CONTEXT;
+  for (const int major : {4, 3}) {  // 4.3 has compute shaders, and NVIDIA's driver gives no more than is asked for
+    const std::array version{
+        EGL_CONTEXT_MAJOR_VERSION,           major,   EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    if (EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, version.data())) return context;
+  }
+  return EGL_NO_CONTEXT;
 }
 
 }  // namespace
 
-void HeadlessContext::Terminate::operator()(void* display) const {
+// The display stays initialised: other threads may have contexts on it.
+void HeadlessContext::Destroy::operator()(void* context) const {
   eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  eglTerminate(display);
+  eglDestroyContext(display, context);
 }
 
 HeadlessContext::HeadlessContext() {
   for (EGLDisplay display : candidate_displays()) {
     if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) continue;
-    display_.reset(display);
-    if (!make_context_current(display)) continue;
-    gl::load_functions(reinterpret_cast<GLADloadproc>(eglGetProcAddress));
+    context_ = {make_context(display), {display}};
+    if (!context_ || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_.get()) == EGL_FALSE) continue;
+    gl::load_functions(find);
     return;
   }
   throw gl::NoDriver("no EGL driver with OpenGL 3.3 was found");
 }
+
+void* HeadlessContext::find(const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); }
 
 }  // namespace molvolt

@@ -10,12 +10,20 @@ class HeadlessContext {
  public:
   HeadlessContext();
 
+  template <class Pointer>
+  static Pointer function(const char* name) {
+    return reinterpret_cast<Pointer>(find(name));
+  }
+
  private:
-  struct Terminate {
-    void operator()(void* display) const;
+  static void* find(const char* name);
+
+  struct Destroy {
+    void* display;
+    void operator()(void* context) const;
   };
 
-  std::unique_ptr<void, Terminate> display_;  // an EGLDisplay; its context ends with it
+  std::unique_ptr<void, Destroy> context_;
 };
 
 }  // namespace molvolt

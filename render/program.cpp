@@ -12,8 +12,8 @@ namespace {
 
 using Log = std::array<char, 2048>;
 
-void attach(GLuint program, GLenum stage, const char* name) {
-  const std::string source = fmt::format("{}#line 1\n{}", embedded("common.glsl"), embedded(name));
+void attach(GLuint program, GLenum stage, const char* name, std::string_view prelude) {
+  const std::string source = fmt::format("{}#line 1\n{}", prelude, embedded(name));
   const char* text = source.c_str();
   const GLuint shader = glCreateShader(stage);
   glAttachShader(program, shader);
@@ -30,9 +30,11 @@ void attach(GLuint program, GLenum stage, const char* name) {
 
 }  // namespace
 
-Program::Program(const char* vertex_shader, const char* fragment_shader) {
-  attach(program_.id(), GL_VERTEX_SHADER, vertex_shader);
-  attach(program_.id(), GL_FRAGMENT_SHADER, fragment_shader);
+Program::Program(const char* vertex_shader, const char* fragment_shader)
+    : Program({{GL_VERTEX_SHADER, vertex_shader}, {GL_FRAGMENT_SHADER, fragment_shader}}, embedded("common.glsl")) {}
+
+Program::Program(std::initializer_list<Stage> stages, std::string_view prelude) {
+  for (const auto& [kind, name] : stages) attach(program_.id(), kind, name, prelude);
   glLinkProgram(program_.id());
   GLint linked = GL_FALSE;
   glGetProgramiv(program_.id(), GL_LINK_STATUS, &linked);
@@ -40,11 +42,11 @@ Program::Program(const char* vertex_shader, const char* fragment_shader) {
   if (linked == GL_TRUE) return;
   Log log{};
   glGetProgramInfoLog(program_.id(), log.size(), nullptr, log.data());
-  throw std::runtime_error(fmt::format("{} with {}: {}", vertex_shader, fragment_shader, log.data()));
+  throw std::runtime_error(fmt::format("linking {}: {}", stages.begin()->name, log.data()));
 }
 
 void Program::use(const Viewpoint& viewpoint) const {
-  glUseProgram(program_.id());
+  use();
   glUniformMatrix4fv(place("view"), 1, GL_FALSE, glm::value_ptr(viewpoint.view));
   glUniformMatrix4fv(place("projection"), 1, GL_FALSE, glm::value_ptr(viewpoint.projection));
 }

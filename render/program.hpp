@@ -5,11 +5,18 @@
 
 namespace molvolt::gl {
 
-// Two shaders from the shaders folder, each with common.glsl in front.
+// Shaders from the shaders folder, each with common.glsl or another prelude in front.
 class Program {
  public:
   Program(const char* vertex_shader, const char* fragment_shader);
 
+  struct Stage {
+    GLenum kind;
+    const char* name;
+  };
+  Program(std::initializer_list<Stage> stages, std::string_view prelude);
+
+  void use() const { glUseProgram(program_.id()); }
   void use(const Viewpoint& viewpoint) const;
 
   // For the program in use.

@@ -3,6 +3,7 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 add_executable(molvolt-tests
+  app/lab_test.cpp
   app/workspace_test.cpp
   compute/amber_test.cpp
   compute/dynamics_test.cpp
@@ -33,6 +34,7 @@ foreach(suite commands window)
 endforeach()
 
 if(MOLVOLT_CUDA)
+  target_sources(molvolt-tests PRIVATE compute/compiler_test.cpp)
   add_library(old_driver SHARED app/old_driver.cpp)
   set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                                               LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/old_driver)

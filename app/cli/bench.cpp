@@ -7,48 +7,35 @@
 
 #include "app/cli/common.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "compute/engine/accuracy.hpp"
 #include "compute/model/errors.hpp"
 
 namespace molvolt::cli {
 namespace {
 
-struct Job {
-  std::vector<PointCharge> charges;
-  Grid grid;
-};
-
-Job make_job(const Options& options, const GridBudget& budget) {
-  if (options.random_atoms == 0) {
-    const Document document = open_one_frame(options);
-    return {centred_charges(*document.molecule), plan_sum(options.settings, document, budget).grid};
-  }
-  GridSettings settings = options.settings.grid;
-  settings.shape = settings.shape.value_or(Vec3<Index>{128, 128, 128});
-  settings.origin.reset();
-  const Grid grid = plan_grid(settings, {}, budget);
-  return {random_charges(options.random_atoms, grid), grid};
-}
-
-struct Entry {
-  Device* device;
-  KernelChoice kernel;
-};
-
-// Launch flags are for the first device that runs: a GPU's block size means nothing to a CPU.
-std::vector<Entry> choose_entries(const Options& options, Devices& devices) {
-  std::vector<Device*> wanted{&devices.chosen()};
-  if (!options.backend && devices.has_gpu()) wanted.push_back(&devices.cpu());
-  std::vector<Entry> entries;
-  for (Device* device : wanted) {
-    const LaunchSettings wishes = entries.empty() ? options.launch : LaunchSettings{};
-    for (const KernelVariant& variant : device->kernels()) {
-      const bool fastest = &variant == &device->kernels().front();
-      if (options.kernel == "all" || options.kernel == variant.name || (options.kernel.empty() && fastest))
-        entries.push_back({device, configure(variant, wishes, options.settings.potential.model)});
+// Launch flags are for the chosen kernel's back end: a GPU's block size means nothing to a CPU.
+std::vector<SumTask> choose_tasks(const Options& options, Machine& machine, const BenchJob& job) {
+  const KernelVariant& chosen = *job.task.kernel.variant;
+  const bool all = options.kernel == "all";
+  const bool with_cpu = options.kernel.empty() && !options.backend && &chosen != &machine.fastest(Backend::cpu);
+  std::vector<SumTask> tasks;
+  if (!all) tasks.push_back(job.task);
+  for (const KernelVariant* kernel : machine.ladder()) {
+    if (all ? options.backend.value_or(kernel->backend) != kernel->backend
+            : !with_cpu || kernel != &machine.fastest(Backend::cpu))
+      continue;
+    if (const auto obstacle = with_defaults(*kernel).obstacle(job.task.potential.model)) {
+      if (kernel->name != std::string_view(user::kKernelName))
+        tell(fmt::format("the {} kernel cannot run: {}", kernel->name, *obstacle));
+      continue;
     }
+    tasks.push_back(kernel == &chosen
+                        ? job.task
+                        : with_kernel(job.task, *kernel,
+                                      kernel->backend == chosen.backend ? options.launch : LaunchSettings{}, machine,
+                                      std::ssize(job.charges)));
   }
-  if (entries.empty()) settings_for(options, devices.chosen());  // refuses the name, and lists the kernels
-  return entries;
+  return tasks;
 }
 
 template <class T>
@@ -56,59 +43,61 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-Json result_json(const Entry& entry, const BenchResult& result) {
-  Json launch = Json::object();
-  for (const Tunable& tunable : entry.kernel.variant->tunables) {
-    std::string key = tunable.flag;
-    std::ranges::replace(key, '-', '_');
-    launch[key] = entry.kernel.launch.*tunable.field;
-  }
-  return {{"backend", name_of(entry.device->backend())},
-          {"device", entry.device->name()},
-          {"kernel", entry.kernel.variant->name},
-          {"launch", launch},
+Json result_json(Machine& machine, const KernelChoice& kernel, const BenchResult& result) {
+  return {{"backend", name_of(kernel.variant->backend)},
+          {"device", machine.name_of_device(*kernel.variant)},
+          {"kernel", kernel.variant->name},
+          {"launch", kernel.launch},
           {"seconds", result.timing.seconds},
           {"estimated", result.timing.share < 1},
           {"evaluations_per_second", result.evaluations_per_second},
           {"error", or_null(result.error)}};
 }
 
-void print_result(const Entry& entry, const BenchResult& result, const std::optional<double>& ceiling) {
-  const bool on_gpu = ceiling && entry.device->backend() == Backend::cuda;
-  fmt::print("{:<5}{:<10}{:12.3f}{:12.3e}{:>10}{:>9}  {}{}\n", name_of(entry.device->backend()),
-             entry.kernel.variant->name, 1e3 * result.timing.seconds, result.evaluations_per_second,
+void print_result(const KernelChoice& kernel, const BenchResult& result, const std::optional<double>& ceiling) {
+  const bool on_gpu = ceiling && kernel.variant->backend == Backend::cuda;
+  fmt::print("{:<5}{:<10}{:12.3f}{:12.3e}{:>10}{:>9}  {}{}\n", name_of(kernel.variant->backend), kernel.variant->name,
+             1e3 * result.timing.seconds, result.evaluations_per_second,
              on_gpu ? fmt::format("{:.2f}", result.evaluations_per_second / *ceiling) : "",
-             result.error ? fmt::format("{:.1e}", *result.error) : "", describe(entry.kernel),
+             result.error ? fmt::format("{:.1e}", *result.error) : "", describe(kernel),
              result.timing.share < 1 ? fmt::format(" (estimated from {:.2g} %)", 100 * result.timing.share) : "");
 }
 
 }  // namespace
 
 void run_bench(const Options& options) {
-  Devices devices(options.backend, options.threads);
+  Machine devices(options.backend, options.threads);
   if (!devices.has_gpu()) tell_device(devices, options);
-  const std::vector<Entry> entries = choose_entries(options, devices);
-  const Job job = make_job(options, devices.grid_budget(2 * sizeof(float), sizeof(float)));
+  const BenchJob job = make_bench_job(options, devices);
+  const std::vector<SumTask> tasks = choose_tasks(options, devices, job);
   const std::optional<double> ceiling = devices.chosen().measure_ceiling();
-  const Vec3<Index>& shape = job.grid.shape;
+  const Vec3<Index>& shape = job.task.grid.shape;
 
   if (!options.json) {
     fmt::print("{} atoms on {} × {} × {} points, model {}\n", job.charges.size(), shape.x, shape.y, shape.z,
                describe(options.settings.potential));
     if (ceiling) fmt::print("GPU: {}, with a ceiling of {:.3e} roots a second\n", devices.chosen().name(), *ceiling);
-    if (entries.back().device->backend() == Backend::cpu) fmt::print("CPU: {}\n", devices.cpu().name());
+    for (const Backend backend : {Backend::cpu, Backend::gl}) {
+      const auto task = std::ranges::find(tasks, backend, [](const SumTask& t) { return t.kernel.variant->backend; });
+      if (task != tasks.end())
+        fmt::print("{}: {}\n", backend == Backend::cpu ? "CPU" : "OpenGL",
+                   devices.name_of_device(*task->kernel.variant));
+    }
     fmt::print("\n{:<15}{:>12}{:>12}{:>10}{:>9}  {}\n", "kernel", "ms", "evals/s", "× ceiling", "error", "launch");
   }
   Json results = Json::array();
-  for (const Entry& entry : entries) {
-    const SumTask task{job.grid, resolve(options.settings.potential), entry.kernel};
+  for (const SumTask& task : tasks) {
+    const KernelVariant& kernel = *task.kernel.variant;
     const BenchResult result =
-        bench(*entry.device, job.charges, task, devices.cpu(), ProgressBar(entry.kernel.variant->name).callback());
-    results.push_back(result_json(entry, result));
-    if (!options.json) print_result(entry, result, ceiling);
+        bench(devices.home_of(kernel), job.charges, task, devices.cpu(), ProgressBar(kernel.name).callback());
+    if (is_wrong(result.error))
+      throw KernelFault(
+          fmt::format("the {} kernel has no time, since {}", kernel.name, describe_wrong(result.error.value_or(0))));
+    results.push_back(result_json(devices, task.kernel, result));
+    if (!options.json) print_result(task.kernel, result, ceiling);
   }
   if (!options.json) return;
-  print_json({{"device", devices.chosen().name()},
+  print_json({{"device", devices.name_of_device(*job.task.kernel.variant)},
               {"ceiling", or_null(ceiling)},
               {"atoms", job.charges.size()},
               {"shape", {shape.x, shape.y, shape.z}},

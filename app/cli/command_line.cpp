@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "app/cli/options.hpp"
+#include "app/lab/catalogue.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/limits.hpp"
@@ -59,17 +60,24 @@ void add_choice(CLI::App& app, const char* flag, const Table& table, Value& valu
       ->option_text(fmt::format("{} [{}]", fmt::join(names, "|"), current));
 }
 
+// OpenGL can only sum on a grid.
+template <bool with_gl = false>
 void add_device_options(CLI::App& app, Options& options) {
-  static constexpr std::array<Choice<std::optional<Backend>>, 3> kBackends{
-      {{std::nullopt, "auto"}, {Backend::cpu, name_of(Backend::cpu)}, {Backend::cuda, name_of(Backend::cuda)}}};
+  static constexpr std::array<Choice<std::optional<Backend>>, 4> kBackends{{{std::nullopt, "auto"},
+                                                                            {Backend::cpu, name_of(Backend::cpu)},
+                                                                            {Backend::cuda, name_of(Backend::cuda)},
+                                                                            {Backend::gl, name_of(Backend::gl)}}};
+  static constexpr std::span kOffered(kBackends.data(), with_gl ? 4 : 3);
   app.option_defaults()->group("DEVICE");
-  add_choice(app, "--backend", kBackends, options.backend, "Where to compute; auto takes the GPU if there is one");
+  add_choice(app, "--backend", kOffered, options.backend, "Where to compute; auto takes the GPU if there is one");
   add_number(app, "--threads", options.threads, 1, 1024, "CPU threads (default: all cores)");
 }
 
 void add_kernel_options(CLI::App& app, Options& options) {
-  app.option_defaults()->group("DEVICE");
-  app.add_option("--kernel", options.kernel, "cuda: tuned or gather; cpu: simd or reference (default: the fastest)");
+  add_device_options<true>(app, options);
+  app.add_option("--kernel", options.kernel,
+                 "A rung of the ladder; bench --kernel all lists them (default: the fastest)");
+  app.add_option("--kernel-file", options.kernel_file, "A CUDA kernel of your own, as a .cu file");
   add_number(app, "--block-size", options.launch.block_size, 1, 1e6, "Threads in a block; on the CPU, rows in a task");
   add_number(app, "--tile-atoms", options.launch.tile_atoms, 1, 1e6, "Atoms staged at a time");
   add_number(app, "--points-per-thread", options.launch.points_per_thread, 1, 1e6,
@@ -198,23 +206,33 @@ void add_picture_options(CLI::App& app, Options& options) {
 
 void define_window(CLI::App& app, Options& options) {
   app.add_flag("--play", options.settings.transport.playing, "Start dynamics, or a trajectory");
+  ui::LabState& state = options.viewer.lab;
+  const auto open_page = [&state](const std::string& page) {
+    if (page != user::kKernelName && (lab::find_experiment(page) == nullptr || page == "tune"))
+      throw UsageError(fmt::format("--lab {}: there is no such page; try ladder", excerpt(page)));
+    state.open = true;
+    state.page = page;
+  };
+  app.add_option_function<std::string>("--lab", open_page, "Open the lab at this page, such as ladder")
+      ->type_name("PAGE");
+  app.add_flag_callback("--present", [&state] { state.open = state.presenting = true; }, "Open the lab in large type");
+  app.add_option("--results", options.viewer.lab_results, "Show the lab results in this .json file");
   app.add_flag("--spin", options.viewer.spin, "Turn the camera");
   add_number(app, "--quit-after", options.viewer.quit_after, 0, 1e9, "Close this many seconds after the first map");
   app.add_option("--screenshot", options.screenshot, "Write the whole window to this PNG file when it closes");
-  for (const auto add :
-       {add_field_options, add_dynamics_options, add_picture_options, add_device_options, add_kernel_options})
+  for (const auto add : {add_field_options, add_dynamics_options, add_picture_options, add_kernel_options})
     add(app, options);
 }
 
 void define_map(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "The map to write, as .dx, .cube or .mrc")->required();
-  for (const auto add : {add_field_options, add_device_options, add_kernel_options}) add(app, options);
+  for (const auto add : {add_field_options, add_kernel_options}) add(app, options);
 }
 
 void define_probe(CLI::App& app, Options& options) {
   app.add_option("--points", options.points, "A file with one \"x y z\" a line, in Å")->required();
   app.add_option("-o,--output", options.output, "Write the table to this .csv file");
-  for (const auto add : {add_model_options, add_device_options}) add(app, options);
+  for (const auto add : {add_model_options, add_device_options<>}) add(app, options);
 }
 
 void define_prepare(CLI::App& app, Options& options) {
@@ -222,7 +240,7 @@ void define_prepare(CLI::App& app, Options& options) {
 }
 
 void define_energy(CLI::App& app, Options& options) {
-  for (const auto add : {add_solvent_option, add_device_options}) add(app, options);
+  for (const auto add : {add_solvent_option, add_device_options<>}) add(app, options);
 }
 
 void define_md(CLI::App& app, Options& options) {
@@ -234,20 +252,46 @@ void define_md(CLI::App& app, Options& options) {
                  "A trajectory (.dcd, .xtc) or the last frame (.rst7, .pdb, .pqr); may be repeated")
       ->allow_extra_args(false)
       ->take_all();
-  for (const auto add : {add_dynamics_options, add_device_options}) add(app, options);
+  for (const auto add : {add_dynamics_options, add_device_options<>}) add(app, options);
 }
 
 void define_render(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "The picture to write, as .png")->required();
-  for (const auto add : {add_field_options, add_picture_options, add_device_options, add_kernel_options})
-    add(app, options);
+  for (const auto add : {add_field_options, add_picture_options, add_kernel_options}) add(app, options);
 }
 
-void define_bench(CLI::App& app, Options& options) {
+void add_job_options(CLI::App& app, Options& options) {
   options.settings.potential.model = Model::vacuum;
   add_number(app, "--random-atoms", options.random_atoms, 1, kMaxAtoms, "Seeded random charges in place of a file")
       ->excludes("FILE");
-  for (const auto add : {add_field_options, add_device_options, add_kernel_options}) add(app, options);
+  for (const auto add : {add_field_options, add_kernel_options}) add(app, options);
+}
+
+std::vector<std::string> names_of_experiments() {
+  std::vector<std::string> names;
+  for (const lab::Experiment& experiment : lab::experiments()) names.emplace_back(experiment.name);
+  return names;
+}
+
+void define_tune(CLI::App& app, Options& options) {
+  app.add_flag("--exhaustive", options.exhaustive, "Try every setting");
+  app.add_option("-o,--output", options.output, "Write every trial to this .json or .csv file");
+  add_job_options(app, options);
+}
+
+void define_lab(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "The results to write, as .json or .csv")->required();
+  app.add_option("--only", options.experiments, "These experiments (default: all)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->take_all()
+      ->check(CLI::IsMember(names_of_experiments()));
+  add_job_options(app, options);
+}
+
+void define_bench(CLI::App& app, Options& options) {
+  options.may_be_all = true;
+  add_job_options(app, options);
   app.get_option("--kernel")->description("A kernel's name, or all (default: the fastest of each back end)");
   app.get_option("--backend")->description("auto runs all that are there");
 }
@@ -260,7 +304,7 @@ struct Command {
   void (*run)(const Options&);
 };
 
-constexpr std::array<Command, 9> kCommands{{
+constexpr std::array<Command, 11> kCommands{{
     {"", "", false, define_window, run_window},
     {"info", "Say what a file holds", true, add_map_unit_option, run_info},
     {"map", "Write the potential on a grid", true, define_map, run_map},
@@ -270,6 +314,8 @@ constexpr std::array<Command, 9> kCommands{{
     {"md", "Run molecular dynamics", true, define_md, run_md},
     {"render", "Draw the window's picture without a display", false, define_render, run_render},
     {"bench", "Time the kernels of the direct sum", false, define_bench, run_bench},
+    {"tune", "Find and remember the fastest launch settings", false, define_tune, run_tune},
+    {"lab", "Run the lab's experiments, and save their results", false, define_lab, run_lab},
 }};
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "compute/engine/bench.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/model/errors.hpp"
@@ -29,8 +30,6 @@ void tell_device(Devices& devices, const Options& options) {
            : fmt::format("{}; computing on the CPU ({})", devices.why_no_gpu(), devices.cpu().resources()));
 }
 
-std::string to_text(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 void print_json(const Json& object) { fmt::print("{}\n", to_text(object)); }
 
 Json to_json(const Grid& grid) {
@@ -41,30 +40,72 @@ Json to_json(const Grid& grid) {
 
 Json to_json(const Vec3d& vector) { return {vector.x, vector.y, vector.z}; }
 
-Settings settings_for(const Options& options, Device& device) {
-  const auto table = device.kernels();
-  const KernelVariant* variant = options.kernel.empty() ? &table.front() : find_kernel(table, options.kernel);
-  if (variant == nullptr) {
-    std::vector<const char*> names;
-    for (const KernelVariant& row : table) names.push_back(row.name);
-    throw UsageError(fmt::format("--kernel {}: the {} back end has {}", excerpt(options.kernel),
-                                 name_of(device.backend()), fmt::join(names, " and ")));
+const KernelVariant& chosen_kernel(const Options& options, Machine& machine) {
+  if (!machine.tuning.problem().empty()) tell(machine.tuning.problem() + "; no tuning is remembered");
+  if (!options.kernel_file.empty()) {
+    if (!machine.has_gpu())
+      throw std::runtime_error("your own kernel needs a CUDA device, and " + machine.why_no_gpu());
+    machine.kernel_file->open(options.kernel_file);
   }
-  Settings settings = options.settings;
-  settings.kernel = configure(*variant, options.launch, settings.potential.model);
-  for (const Tunable& tunable : table.front().tunables) {
-    if (options.launch.*tunable.field != 0 && settings.kernel.launch.*tunable.field == 0)
-      tell(fmt::format("the {} kernel has no use for --{}", variant->name, tunable.flag));
+  const std::string name = options.kernel.empty() && !options.kernel_file.empty() ? user::kKernelName : options.kernel;
+  if (name.empty() || (name == "all" && options.may_be_all))
+    return machine.fastest(options.backend.value_or(machine.chosen().backend()));
+  std::vector<const char*> names;
+  for (const KernelVariant* kernel : machine.ladder()) {
+    if (options.backend.value_or(kernel->backend) != kernel->backend) continue;
+    if (name == kernel->name) return *kernel;
+    names.push_back(kernel->name);
   }
-  return settings;
+  throw UsageError(fmt::format("--kernel {}: the kernels here are {}", excerpt(name), fmt::join(names, ", ")));
 }
 
-Settings picture_settings(const Options& options, Device& device, const Document& document) {
-  Settings settings = settings_for(options, device);
+SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, Machine& machine,
+                    Index atoms) {
+  task.kernel = configure(kernel, wishes, task.potential.model);
+  for (const Tunable& tunable : machine.cpu().fastest_kernel().tunables) {
+    if (wishes.*tunable.field != 0 && task.kernel.launch.*tunable.field == 0)
+      tell(fmt::format("the {} kernel has no use for --{}", kernel.name, tunable.flag));
+  }
+  if (wishes != LaunchSettings{}) return task;
+  task.kernel = machine.tuning.recall(task, atoms);
+  if (task.kernel.launch != kernel.defaults)
+    tell(fmt::format("the {} kernel uses its tuned settings: {}", kernel.name, describe(task.kernel)));
+  return task;
+}
+
+Settings picture_settings(const Options& options, Machine& machine, const Document& document) {
+  Settings settings = options.settings;
   settings.shows_file_map = document.map != nullptr;
+  const SumTask task = plan_sum(settings, document, machine.grid_budget(sizeof(float), sizeof(float)));
+  settings.kernel =
+      with_kernel(task, chosen_kernel(options, machine), options.launch, machine, std::ssize(document.molecule->atoms))
+          .kernel;
   set_level(settings, options.level ? *options.level / settings.potential.units_per_kcal()
                                     : default_level(settings, *document.molecule));
   return settings;
+}
+
+BenchJob make_bench_job(const Options& options, Machine& machine) {
+  const GridBudget budget = machine.grid_budget(2 * sizeof(float), sizeof(float));
+  const KernelVariant& kernel = chosen_kernel(options, machine);
+  Settings settings = options.settings;
+  BenchJob job;
+  if (options.random_atoms == 0) {
+    const Document document = open_one_frame(options);
+    job = {document.molecule, centred_charges(*document.molecule), plan_sum(settings, document, budget)};
+  } else {
+    settings.grid.shape = settings.grid.shape.value_or(Vec3<Index>{128, 128, 128});
+    settings.grid.origin.reset();
+    job.task = {plan_grid(settings.grid, {}, budget), resolve(settings.potential)};
+    job.charges = random_charges(options.random_atoms, job.task.grid);
+    Structure cloud{.source = "random charges", .atoms = std::vector<Atom>(job.charges.size())};
+    for (const PointCharge& charge : job.charges) cloud.positions.push_back(charge.position().as<double>());
+    job.molecule = std::make_shared<const Structure>(std::move(cloud));
+  }
+  job.task = with_kernel(job.task, kernel, options.launch, machine, std::ssize(job.charges));
+  set_level(settings, default_level(settings, *job.molecule));
+  job.levels = settings.levels;
+  return job;
 }
 
 Document open_all_frames(const Options& options) {

@@ -1,30 +1,40 @@
 #pragma once
 
 #include <filesystem>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 #include "app/cli/options.hpp"
+#include "app/lab/machine.hpp"
 #include "app/state/molecule.hpp"
-#include "compute/engine/devices.hpp"
+#include "compute/lab/json.hpp"
 
 // The steps that several commands start or end with.
 namespace molvolt::cli {
 
-using Json = nlohmann::ordered_json;
-
 void tell(const std::string& news);  // on standard error
 void tell_notes(const Structure& structure);
 void tell_device(Devices& devices, const Options& options);  // unless the user named it
-std::string to_text(const Json& value);
+
 void print_json(const Json& object);
 Json to_json(const Vec3d& vector);
 Json to_json(const Grid& grid);
 
-// The options' settings, with the kernel that they name on this device.
-Settings settings_for(const Options& options, Device& device);
-// The same, with the isosurfaces' level too.
-Settings picture_settings(const Options& options, Device& device, const Document& document);
+// The kernel that the options name, or the back end's fastest.
+const KernelVariant& chosen_kernel(const Options& options, Machine& machine);
+// The task with that kernel: at the options' launch settings if there are any, else at the remembered ones.
+SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, Machine& machine,
+                    Index atoms);
+// The options' settings, with the kernel and the isosurfaces' level too.
+Settings picture_settings(const Options& options, Machine& machine, const Document& document);
+
+// From the files, or of random atoms.
+struct BenchJob {
+  Molecule molecule;
+  std::vector<PointCharge> charges;
+  SumTask task;
+  std::optional<IsoLevels> levels;
+};
+BenchJob make_bench_job(const Options& options, Machine& machine);
 
 // From the files, or the first sample if there are none. They tell what the user should know of it.
 Document open_all_frames(const Options& options);

@@ -4,6 +4,7 @@
 
 #include "app/cli/common.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "compute/engine/accuracy.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
 
@@ -13,21 +14,29 @@ namespace {
 // Adds how it went to `report`.
 Map compute_map(const Options& options, const Structure& structure, Json& report) {
   require_field(structure);
-  Devices devices(options.backend, options.threads);
+  Machine devices(options.backend, options.threads);
   tell_device(devices, options);
-  const Settings settings = settings_for(options, devices.chosen());
+  const Settings& settings = options.settings;
+  const KernelVariant& kernel = chosen_kernel(options, devices);
   const Grid grid =
       plan_grid(settings.grid, bounding_box(structure.positions), devices.grid_budget(sizeof(float), sizeof(float)));
-  DirectSum sum(devices.chosen(), centred_charges(structure));
-  const SumTask task{grid.seen_from(centre_of(structure)), resolve(settings.potential), settings.kernel};
+  DirectSum sum(devices.home_of(kernel), centred_charges(structure));
+  const SumTask task = with_kernel({grid.seen_from(centre_of(structure)), resolve(settings.potential)}, kernel,
+                                   options.launch, devices, sum.charge_count());
   const double seconds = sum.sum_in_pieces(task, kProgressSeconds, ProgressBar("summing").callback()).value_or(0);
+  Map map{
+      .grid = grid, .values = sum.download_values(), .model = describe(settings.potential), .source = structure.source};
+  if (!options.kernel_file.empty()) {
+    const auto error =
+        Verifier(devices.cpu().pool(), sum.download_charges(), task.grid, task.potential).error_of(map.values);
+    if (is_wrong(error)) throw InputError(options.kernel_file.string(), describe_wrong(error.value_or(0)));
+  }
   report = {{"model", info(settings.potential.model).name},
             {"method", "direct"},
-            {"backend", name_of(devices.chosen().backend())},
-            {"kernel", settings.kernel.variant->name},
+            {"backend", name_of(kernel.backend)},
+            {"kernel", kernel.name},
             {"seconds", seconds}};
-  return {
-      .grid = grid, .values = sum.download_values(), .model = describe(settings.potential), .source = structure.source};
+  return map;
 }
 
 }  // namespace

@@ -14,13 +14,14 @@ namespace molvolt::cli {
 // What the command line said. Each command reads the fields of its own flags.
 struct Options {
   Origin origin;
-  std::filesystem::path output, log, screenshot, points;
+  std::filesystem::path output, log, screenshot, points, kernel_file;
   std::vector<std::filesystem::path> run_outputs;
   bool json = false;
 
   std::optional<Backend> backend;
   int threads = 0;
   std::string kernel;
+  bool may_be_all = false;  // the kernel's name
   LaunchSettings launch;
 
   Settings settings;
@@ -29,6 +30,8 @@ struct Options {
 
   Index steps = 5000, every = 500;
   Index random_atoms = 0;
+  bool exhaustive = false;
+  std::vector<std::string> experiments;
 };
 
 void run_window(const Options& options);
@@ -40,5 +43,7 @@ void run_energy(const Options& options);
 void run_md(const Options& options);
 void run_render(const Options& options);
 void run_bench(const Options& options);
+void run_tune(const Options& options);
+void run_lab(const Options& options);
 
 }  // namespace molvolt::cli

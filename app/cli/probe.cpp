@@ -84,6 +84,7 @@ void run_probe(const Options& options) {
           .settings = options.settings.potential};
   const Document document = open_all_frames(options);
   if (document.map) {
+    tell(document.map->source + ": interpolating in this map, so no charges, frames or model are used");
     job.model = document.map->model;
     job.read = [&](Index) { return interpolate(*document.map, job.points); };
     deliver(options, job);

@@ -13,10 +13,10 @@ namespace molvolt::cli {
 void run_render(const Options& options) {
   check_output("-o", options.output, ".png");
   const Document document = open_one_frame(options);
-  Devices devices(options.backend, options.threads);
+  Machine devices(options.backend, options.threads);
   tell_device(devices, options);
-  const Image image = draw_still(devices, document, picture_settings(options, devices.chosen(), document),
-                                 options.viewer.size, options.viewer.allow_interop, ProgressBar("summing").callback());
+  const Image image = draw_still(devices, document, picture_settings(options, devices, document), options.viewer.size,
+                                 options.viewer.allow_interop, ProgressBar("summing").callback());
   write_file(options.output, [&](std::ostream& out) { write_png(out, image); });
   if (options.json) {
     print_json({{"picture", options.output.string()}, {"size", {image.width, image.height}}});

@@ -26,15 +26,16 @@ void choose_what_plays(Settings& settings, const Document& document) {
 
 void open_window(const Options& options) {
   if (!options.screenshot.empty()) check_output("--screenshot", options.screenshot, ".png");
+  if (!options.viewer.lab_results.empty()) lab::load_results(options.viewer.lab_results);
   Window::require_display();
   Options whole = options;
   const Index frame = std::exchange(whole.origin.only_frame, std::nullopt).value_or(0);
   const Document document = open_all_frames(whole);
   require_frame(*document.molecule, frame);
-  Devices devices(options.backend, options.threads);
+  Machine devices(options.backend, options.threads);
   tell_device(devices, options);
 
-  Settings settings = picture_settings(options, devices.chosen(), document);
+  Settings settings = picture_settings(options, devices, document);
   if (!document.map) settings.film.frame = frame;
   if (settings.transport.playing) choose_what_plays(settings, document);
 

@@ -1,6 +1,7 @@
 #include "app/gui/layout.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "app/panels/widgets.hpp"
@@ -23,9 +24,10 @@ void fixed_window(const char* id, const Area& area, ImGuiWindowFlags flags, Cont
 
 void message_box(Workspace& workspace, const Area& picture) {
   if (workspace.message().empty()) return;
-  const float width = std::min(em(34), picture.bottom_right.x - picture.top_left.x);
-  ImGui::SetNextWindowPos({(picture.top_left.x + picture.bottom_right.x) / 2, picture.top_left.y + em(5.5F)},
-                          ImGuiCond_Always, {0.5F, 0});
+  const float width = std::clamp(picture.bottom_right.x - picture.top_left.x, em(24), em(34));
+  ImGui::SetNextWindowPos(
+      {std::max(width, picture.top_left.x + picture.bottom_right.x) / 2, picture.top_left.y + em(5.5F)},
+      ImGuiCond_Always, {0.5F, 0});
   ImGui::SetNextWindowSize({width, 0});
   ImGui::PushStyleColor(ImGuiCol_Border, ui::kWarning);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
@@ -60,29 +62,54 @@ void Layout::report_window(Workspace& workspace, const Area& picture) {
   if (wanted != current) workspace.prepare(wanted);
 }
 
+void Layout::mode_row() {
+  static const std::array<ui::Segment, 3> modes{
+      {{"Live", "The kernel in use, timed as it works."},
+       {"Lab", "Every kernel, the tuner, and experiments that show why the GPU is fast."},
+       {"Present",
+        "The lab in large type (F5). The right and left arrows, or a clicker, step through the ladder; Home goes to "
+        "its foot."}}};
+  ui::LabState& state = lab_.state();
+  const int mode = ui::segments("mode", modes, state.presenting ? 2 : state.open ? 1 : 0);
+  state.open = mode > 0;
+  state.presenting = mode == 2;
+}
+
+void Layout::live_panels(Settings& settings, const LiveStatus& status) {
+  if (settings.shows_file_map) {
+    ui::text("This map comes from a file, so there is no sum to time.", ui::kQuiet);
+    return;
+  }
+  ui::kernel_panel(settings.kernel, machine_.ladder(), settings.potential.model);
+  lab_.tune_button();
+  ui::timing_panel(status, settings.kernel,
+                   {machine_.has_gpu(), machine_.name_of_device(*settings.kernel.variant), machine_.cpu().resources(),
+                    machine_.why_no_gpu()});
+}
+
 Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const float floor = std::round(size.y - em(1) - 2 * ImGui::GetStyle().WindowPadding.y);
-  const Area picture{{std::round(em(19.5F)), 0}, {std::round(size.x - em(21)), floor}};
+  // The lab takes the left panels' room, and most of the picture's.
+  const bool in_lab = lab_.state().open;
+  const float right_width = in_lab ? std::clamp(0.72F * size.x, std::min(em(52), size.x - 1), size.x - 1) : em(21);
+  const Area picture{{in_lab ? 0 : std::round(em(19.5F)), 0}, {std::round(size.x - right_width), floor}};
   Settings settings = workspace.settings();
   const Structure& structure = workspace.structure();
   ui::FileChoice file;
 
-  fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
-    file = ui::file_panel(structure);
-    ui::map_panel(settings, workspace.document());
-    ui::trajectory_panel(settings, structure);
-    if (!settings.shows_file_map) ui::dynamics_panel(settings, structure, status);
-    ui::field_panel(settings, workspace.grid());
-    ui::display_panel(settings);
-  });
+  if (!in_lab)
+    fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
+      file = ui::file_panel(structure);
+      ui::map_panel(settings, workspace.document());
+      ui::trajectory_panel(settings, structure);
+      if (!settings.shows_file_map) ui::dynamics_panel(settings, structure, status);
+      ui::field_panel(settings, workspace.grid());
+      ui::display_panel(settings);
+    });
   fixed_window("computed", {{picture.bottom_right.x, 0}, {size.x, floor}}, 0, [&] {
-    if (settings.shows_file_map) {
-      ui::text("This map comes from a file, so there is no sum to time.", ui::kQuiet);
-      return;
-    }
-    ui::kernel_panel(settings.kernel, kernels_, settings.potential.model);
-    ui::timing_panel(status, settings.kernel, contestants_);
+    mode_row();
+    in_lab ? lab_.draw(settings, status) : live_panels(settings, status);
   });
   fixed_window("status", {{0, floor}, size}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
                [&] { ui::status_bar(status_line); });
@@ -92,6 +119,7 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
     const bool frames = settings.film.playing || (!settings.transport.playing && plays_frames(settings, structure));
     bool& playing = frames ? settings.film.playing : settings.transport.playing;
     if (ImGui::IsKeyPressed(ImGuiKey_Space, false)) playing = !playing;
+    lab_.handle_keys(settings);
     file.browse |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_O);
   }
   workspace.change(settings);

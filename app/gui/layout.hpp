@@ -2,8 +2,7 @@
 
 #include <imgui.h>
 
-#include <span>
-
+#include "app/gui/lab_view.hpp"
 #include "app/gui/open_dialog.hpp"
 #include "app/panels/panels.hpp"
 #include "app/state/workspace.hpp"
@@ -18,17 +17,18 @@ struct Area {
 // Places the panels round the picture, and passes what the user does in them to the workspace.
 class Layout {
  public:
-  Layout(std::span<const KernelVariant> kernels, ui::Contestants contestants)
-      : kernels_(kernels), contestants_(std::move(contestants)) {}
+  Layout(Machine& machine, LabView& lab) : machine_(machine), lab_(lab) {}
 
   // Returns what is left for the picture.
   Area draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line);
 
  private:
+  void mode_row();
+  void live_panels(Settings& settings, const LiveStatus& status);
   void report_window(Workspace& workspace, const Area& picture);
 
-  std::span<const KernelVariant> kernels_;
-  ui::Contestants contestants_;
+  Machine& machine_;
+  LabView& lab_;
   OpenDialog dialog_{"Open a structure",
                      "Ctrl+click to choose several: a topology with coordinates, or a structure with a map."};
   OpenDialog ligand_dialog_{"Charges for a ligand",

@@ -30,9 +30,9 @@ void OpenDialog::enter(const fs::path& folder) {
        entry.increment(error)) {
     std::error_code ignored;
     const std::string name = entry->path().filename().string();
-    const Format* format = format_of(name);
+    const bool listed = extension_ == nullptr ? format_of(name) != nullptr : name.ends_with(extension_);
     const bool is_folder = entry->is_directory(ignored);
-    if (!name.starts_with('.') && (is_folder || format != nullptr)) entries.push_back({name, is_folder});
+    if (!name.starts_with('.') && (is_folder || listed)) entries.push_back({name, is_folder});
   }
   problem_ = error ? folder.string() + ": " + error.message() : "";
   if (error) return;

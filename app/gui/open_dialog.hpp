@@ -9,7 +9,9 @@ namespace molvolt {
 // A file chooser that lists folders and the files that molvolt reads.
 class OpenDialog {
  public:
-  OpenDialog(const char* title, const char* hint) : title_(title), hint_(hint) {}
+  // Lists the files with this extension, or else those of every format.
+  OpenDialog(const char* title, const char* hint, const char* extension = nullptr)
+      : title_(title), hint_(hint), extension_(extension) {}
 
   void open();
   // Returns the files when the user has chosen some.
@@ -26,7 +28,7 @@ class OpenDialog {
   bool draw_entries();  // true on a double click of a file
   std::vector<std::filesystem::path> chosen_files();
 
-  const char *title_, *hint_;
+  const char *title_, *hint_, *extension_;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
   std::string typed_, problem_;

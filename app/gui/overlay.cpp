@@ -27,7 +27,7 @@ ImGuiStyle house_style() {
   };
   paint({0.92F, 0.93F, 0.95F, 1}, {ImGuiCol_Text});
   paint({0.105F, 0.12F, 0.155F, 1}, {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
-  paint({0.14F, 0.16F, 0.205F, 1}, {ImGuiCol_PopupBg, ImGuiCol_Header});
+  paint({0.14F, 0.16F, 0.205F, 1}, {ImGuiCol_PopupBg, ImGuiCol_TableHeaderBg, ImGuiCol_Header});
   paint({0.19F, 0.215F, 0.275F, 1}, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_TitleBg,
                                      ImGuiCol_TitleBgActive, ImGuiCol_Tab, ImGuiCol_ResizeGrip});
   paint({0.26F, 0.295F, 0.37F, 1}, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
@@ -44,10 +44,11 @@ ImGuiStyle house_style() {
 Overlay::Overlay() : imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateContext()) {
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  const std::string_view font = embedded("font.ttf");
-  ImFontConfig config;
-  config.FontDataOwnedByAtlas = false;  // so it is only read
-  io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), 0, &config);
+  for (const std::string_view font : {embedded("font.ttf"), embedded("code_font.ttf")}) {
+    ImFontConfig config;
+    config.FontDataOwnedByAtlas = false;  // so it is only read
+    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), 0, &config);
+  }
   if (!ImGui_ImplOpenGL3_Init("#version 330 core")) throw std::runtime_error("Dear ImGui could not load OpenGL");
   set_scale(1);
 }

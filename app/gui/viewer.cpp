@@ -18,18 +18,19 @@ namespace {
 
 class Viewer {
  public:
-  Viewer(Devices& devices, const Document& document, const Settings& settings, const ViewerOptions& options)
+  Viewer(Machine& devices, const Document& document, const Settings& settings, const ViewerOptions& options)
       : options_(options),
         device_name_(devices.chosen().name()),
         window_(options.size),
-        workspace_(document, settings, drawing_budget(devices)),
-        layout_(devices.chosen().kernels(),
-                {devices.has_gpu(), device_name_, devices.cpu().resources(), devices.why_no_gpu()}),
+        workspace_(document, settings, drawing_budget(devices), &devices.tuning),
+        lab_(devices, workspace_, options.lab),
+        layout_(devices, lab_),
         exchange_(Window::wake),
         scene_(devices.chosen(), options.allow_interop, exchange_),
         worker_(devices, exchange_) {
     if (!scene_.route().interop && devices.has_gpu()) fmt::print(stderr, "molvolt: {}\n", scene_.route().description);
-    worker_.ask(workspace_.request());
+    if (!options.lab_results.empty()) lab_.open(options.lab_results);
+    ask_worker();
   }
 
   ViewerReport run() {
@@ -48,8 +49,17 @@ class Viewer {
   }
 
  private:
+  void ask_worker() {
+    LiveRequest request = workspace_.request();
+    request.errand = lab_.laboratory().errand();
+    worker_.ask(request);
+  }
+
   void take_news() {
-    if (auto paths = window_.take_dropped_files(); !paths.empty()) workspace_.open(std::move(paths));
+    std::vector<std::filesystem::path> paths = window_.take_dropped_files();
+    std::erase_if(paths, [&](const std::filesystem::path& path) { return lab_.open(path); });
+    if (!paths.empty()) workspace_.open(std::move(paths));
+    lab_.take_news();
     workspace_.finish_opening();
 
     const int problems_seen = status_.problem_count;
@@ -57,6 +67,7 @@ class Viewer {
     if (status_.problem_count != problems_seen) {
       Settings stopped = workspace_.settings();
       stopped.transport.playing = stopped.film.playing = false;
+      failed_frame_ = stopped.film.frame;
       workspace_.change(stopped);
       workspace_.complain(status_.problem);
     }
@@ -83,11 +94,12 @@ class Viewer {
   void advance_film() {
     Settings settings = workspace_.settings();
     Film& film = settings.film;
-    if (!film.playing || framed_ != workspace_.document().molecule || scene_.frame().number != film.frame ||
-        until_next_frame() > 0)
+    if (!film.playing || framed_ != workspace_.document().molecule ||
+        (scene_.frame().number != film.frame && failed_frame_ != film.frame) || until_next_frame() > 0)
       return;
     film.frame = (film.frame + 1) % framed_->frame_count;
     film_clock_ = {};
+    failed_frame_.reset();
     workspace_.change(settings);
   }
 
@@ -96,9 +108,9 @@ class Viewer {
 
   // Returns whether a new map has reached the screen.
   bool draw(bool last) {
-    window_.begin_frame();
+    window_.begin_frame(lab_.state().presenting);
     const Area area = layout_.draw(workspace_, status_, status_line());
-    worker_.ask(workspace_.request());
+    ask_worker();
     const Settings& settings = workspace_.settings();
     const bool steering = steer(camera_, area, workspace_.grid());
     if (options_.spin) camera_.orbit({0.12F * ImGui::GetIO().DeltaTime, 0});
@@ -111,7 +123,8 @@ class Viewer {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glClearColor(kBackgroundColour.r, kBackgroundColour.g, kBackgroundColour.b, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    if (const Canvas& picture = scene_.picture(); picture.size().x > 0) {
+    if (const Canvas& picture = scene_.picture();
+        picture.size().x > 0 && area.bottom_right.x > area.top_left.x + ui::em(6)) {
       picture.copy_to(0, {area.top_left.x * scale.x, window_.pixels().y - picture.size().y});
       draw_legend(*framed_, workspace_.request().map.get(), settings, area.top_left, area.bottom_right);
     }
@@ -125,6 +138,10 @@ class Viewer {
                         .activity = workspace_.is_opening() ? "Reading" : status_.activity,
                         .progress = workspace_.is_opening() ? -1 : status_.progress,
                         .warning = route.interop ? "" : route.description};
+    if (lab_.laboratory().running() != nullptr) {
+      line.activity = "Measuring";
+      line.progress = lab_.laboratory().progress();
+    }
     const bool playing = is_playing();
     if (scene_.frame().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
@@ -153,6 +170,9 @@ class Viewer {
     const bool input = ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || io.WantTextInput;
     quiet_frames_ = input ? 0 : std::min(quiet_frames_ + 1, kFramesToSettle);
     if (options_.spin || scene_.is_drawing()) return 0;
+    // Drawing takes the device from an experiment, so it is done less often then.
+    if (lab_.is_animating() && quiet_frames_ == kFramesToSettle)
+      return lab_.laboratory().running() != nullptr ? 0.12 : 1.0 / 30;
     if (workspace_.settings().film.playing && until_next_frame() > 0) return std::min(until_next_frame(), 1.0 / 30);
     return is_playing() || status_.activity != nullptr || quiet_frames_ < kFramesToSettle ? 1.0 / 30 : 0.1;
   }
@@ -162,6 +182,7 @@ class Viewer {
   Window window_;
 
   Workspace workspace_;
+  LabView lab_;
   Layout layout_;
   FrameExchange exchange_;
   SceneView scene_;
@@ -172,6 +193,7 @@ class Viewer {
   Molecule framed_;
   float framing_distance_ = 1;
   Stopwatch film_clock_;
+  std::optional<Index> failed_frame_;  // that Play must not wait for
 
   int quiet_frames_ = 0;
 
@@ -182,9 +204,9 @@ class Viewer {
 
 }  // namespace
 
-ViewerReport run_viewer(Devices& devices, const Document& document, const Settings& settings,
+ViewerReport run_viewer(Machine& machine, const Document& document, const Settings& settings,
                         const ViewerOptions& options) {
-  return Viewer(devices, document, settings, options).run();
+  return Viewer(machine, document, settings, options).run();
 }
 
 }  // namespace molvolt

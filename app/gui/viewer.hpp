@@ -4,9 +4,10 @@
 #include <optional>
 
 #include "app/gui/frame_stats.hpp"
+#include "app/lab/machine.hpp"
+#include "app/panels/lab_pages.hpp"
 #include "app/state/molecule.hpp"
 #include "app/state/settings.hpp"
-#include "compute/engine/devices.hpp"
 #include "compute/model/image.hpp"
 
 namespace molvolt {
@@ -15,6 +16,8 @@ struct ViewerOptions {
   glm::ivec2 size{1600, 900};
   bool spin = false;
   bool allow_interop = true;
+  ui::LabState lab;
+  std::filesystem::path lab_results;
   std::optional<double> quit_after;  // seconds from the first map
 };
 
@@ -25,7 +28,7 @@ struct ViewerReport {
 };
 
 // Opens the window, and returns when it is closed.
-ViewerReport run_viewer(Devices& devices, const Document& document, const Settings& settings,
+ViewerReport run_viewer(Machine& machine, const Document& document, const Settings& settings,
                         const ViewerOptions& options);
 
 }  // namespace molvolt

@@ -82,14 +82,15 @@ void Window::set_title(const std::string& title) { glfwSetWindowTitle(handle_.ge
 
 std::vector<std::filesystem::path> Window::take_dropped_files() { return std::exchange(dropped_, {}); }
 
-void Window::begin_frame() {
+void Window::begin_frame(bool large_type) {
   ImGui_ImplGlfw_NewFrame();
   // The panels follow the display's scale and grow with a large window, but shrink to fit a small one.
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const float for_display = ImGui_ImplGlfw_GetContentScaleForWindow(handle_.get());
   const float for_window = std::min(size.x / 1600, size.y / 900);
-  overlay_.set_scale(
-      std::clamp(std::round(20 * std::min(std::max(for_display, for_window), size.x / 1200)) / 20, 0.6F, 4.0F));
+  overlay_.set_scale(std::clamp(
+      std::round(20 * std::min(std::max(for_display, for_window), size.x / 1200) * (large_type ? 1.5F : 1)) / 20, 0.6F,
+      4.0F));
   overlay_.begin();
 }
 

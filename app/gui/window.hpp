@@ -35,7 +35,7 @@ class Window {
   void set_title(const std::string& title);
   std::vector<std::filesystem::path> take_dropped_files();
 
-  void begin_frame();
+  void begin_frame(bool large_type);
   void draw_overlay() { overlay_.draw(); }
   void present();
 

@@ -47,7 +47,7 @@ void energy_plot(const std::vector<Observation>& history) {
     ImPlot::PlotLine(name, times.data(), values.data(), static_cast<int>(history.size()));
   };
   plot("total", {0.92F, 0.92F, 0.95F, 1}, &Observation::total);
-  plot("potential", {0.45F, 0.68F, 1.0F, 1}, &Observation::potential);
+  plot("potential", kThird, &Observation::potential);
   ImPlot::EndPlot();
 }
 

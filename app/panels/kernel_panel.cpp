@@ -5,6 +5,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "compute/model/text.hpp"
 
 namespace molvolt::ui {
 namespace {
@@ -28,13 +29,26 @@ void tunable_row(const Tunable& tunable, KernelChoice& choice, Model model) {
 
 }  // namespace
 
-void kernel_panel(KernelChoice& choice, std::span<const KernelVariant> table, Model model) {
+void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model) {
   if (!section("Kernel")) return;
-  std::vector<Segment> kernels;
-  for (const KernelVariant& variant : table) kernels.push_back({variant.name, variant.explanation});
-  const KernelVariant& chosen = table[segments("kernel", kernels, static_cast<int>(choice.variant - table.data()))];
-  if (&chosen != choice.variant) choice = with_defaults(chosen);
-  for (const Tunable& tunable : chosen.tunables) tunable_row(tunable, choice, model);
+  const auto title = [](const KernelVariant& kernel) {
+    return in_capitals(name_of(kernel.backend)) + ' ' + kernel.name;
+  };
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (ImGui::BeginCombo("##kernel", title(*choice.variant).c_str(), ImGuiComboFlags_HeightLargest)) {
+    for (const KernelVariant* kernel : ladder) {
+      const auto obstacle = with_defaults(*kernel).obstacle(model);
+      if (ImGui::Selectable(title(*kernel).c_str(), kernel == choice.variant,
+                            obstacle ? ImGuiSelectableFlags_Disabled : 0) &&
+          kernel != choice.variant)
+        choice = with_defaults(*kernel);
+      tooltip(obstacle ? fmt::format("This cannot run: {}.", *obstacle) : kernel->explanation);
+    }
+    ImGui::EndCombo();
+  } else {
+    tooltip(choice.variant->explanation);
+  }
+  for (const Tunable& tunable : choice.variant->tunables) tunable_row(tunable, choice, model);
 }
 
 }  // namespace molvolt::ui

@@ -25,15 +25,20 @@ void trajectory_panel(Settings& settings, const Structure& structure);
 void dynamics_panel(Settings& settings, const Structure& structure, const LiveStatus& status);
 void field_panel(Settings& settings, const Grid& grid);
 void display_panel(Settings& settings);
-void kernel_panel(KernelChoice& choice, std::span<const KernelVariant> table, Model model);
+void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model);
 
 struct Contestants {
   bool has_gpu;
-  std::string gpu_name;
+  std::string device;         // of the chosen kernel
   std::string cpu_resources;  // threads and instruction set
   std::string why_no_gpu;
 };
 
+struct Names {
+  std::string own, rival;
+};
+
+void kernel_race(const LiveStatus& status, const Names& names);
 void timing_panel(const LiveStatus& status, const KernelChoice& kernel, const Contestants& contestants);
 
 struct StatusLine {

@@ -6,13 +6,10 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "compute/engine/accuracy.hpp"
 
 namespace molvolt::ui {
 namespace {
-
-struct Names {
-  std::string own, rival;
-};
 
 void bar(const std::string& name, std::optional<double> seconds, double longest, const ImVec4& colour, bool estimated) {
   text(name, colour);
@@ -28,8 +25,9 @@ void bar(const std::string& name, std::optional<double> seconds, double longest,
   text_on_right(seconds ? (estimated ? "≈ " : "") + duration(*seconds) : "…", colour);
 }
 
-void race_bars(const char* title, const char* help, const Race& race, const Names& names, bool estimated) {
-  const std::optional<double> own = race.own.latest();
+void race_bars(const char* title, const char* help, const Race& race, const Names& names, bool estimated,
+               bool verified = true) {
+  const std::optional<double> own = verified ? race.own.latest() : std::nullopt;
   const std::optional<double> rival = race.rival.latest();
   ImGui::PushFont(nullptr, ImGui::GetStyle().FontSizeBase * 1.15F);
   text(title);
@@ -101,33 +99,30 @@ void figure(const char* label, const std::string& value, const std::string& help
 
 std::string error_text(const std::optional<double>& error) { return error ? fmt::format("{:.1e}", *error) : "…"; }
 
-void sum_section(const LiveStatus& status, const Names& names) {
+bool is_verified(const Race& race) { return race.checked && !is_wrong(race.error); }
+
+void sum_section(const LiveStatus& status, const Names& names, bool on_card) {
   const bool estimated = status.rival_share < 1;
-  race_bars("Kernel alone",
-            "The sum of every atom at every grid point, on the device's own clock. The median of the last few maps.",
-            status.kernel, names, estimated);
+  kernel_race(status, names);
   if (estimated && status.kernel.rival.latest())
     text(fmt::format("≈ estimated from {:.2g} % of the grid", 100 * status.rival_share), kQuiet);
-  history_plot("##kernel", status.kernel);
+  if (!is_wrong(status.kernel.error)) history_plot("##kernel", status.kernel);
 
-  const std::optional<double> seconds = status.kernel.own.latest();
-  figure("Evaluations a second", seconds ? with_prefix(status.evaluations / *seconds) : "…",
-         "An evaluation is one atom at one grid point.");
-  if (status.ceiling) {
+  const double rate =
+      is_verified(status.kernel) ? status.evaluations / status.kernel.own.latest().value_or(INFINITY) : 0;
+  figure("Evaluations a second", rate > 0 ? with_prefix(rate) : "…", "An evaluation is one atom at one grid point.");
+  if (status.ceiling && on_card) {
     figure(
-        "Share of the ceiling",
-        seconds ? fmt::format("{:.0f} %", 100 * status.evaluations / *seconds / *status.ceiling) : "…",
+        "Share of the ceiling", rate > 0 ? fmt::format("{:.0f} %", 100 * rate / *status.ceiling) : "…",
         fmt::format("This card's special-function units were measured at {} roots a second. A kernel gets past that by "
                     "taking some roots on other units, or by needing fewer.",
                     with_prefix(*status.ceiling)));
   }
-  figure("Error against float64", error_text(status.kernel.error),
-         "The relative L2 error of this map, on 1,000 points at least 1 Å from every atom.");
   ImGui::Separator();
   race_bars(
       "Whole update",
       "From new positions to a finished mesh: the sum, marching cubes, and writing the buffers that OpenGL draws from.",
-      status.update, names, estimated);
+      status.update, names, estimated, is_verified(status.kernel));
 }
 
 void step_section(const Race& step, const Names& names) {
@@ -142,11 +137,25 @@ void step_section(const Race& step, const Names& names) {
 
 }  // namespace
 
+void kernel_race(const LiveStatus& status, const Names& names) {
+  const bool estimated = status.rival_share < 1;
+  race_bars("Kernel alone",
+            "The sum of every atom at every grid point, on the device's own clock. The median of the last few maps.",
+            status.kernel, names, estimated, is_verified(status.kernel));
+  figure("Error against float64", error_text(status.kernel.error),
+         "The relative L2 error of this map, on 1,000 points at least 1 Å from every atom.");
+  if (is_wrong(status.kernel.error)) text("This map is wrong, so its time is not shown.", kWarning);
+}
+
 void timing_panel(const LiveStatus& status, const KernelChoice& kernel, const Contestants& contestants) {
   if (!section("Timing") || status.rival_kernel == nullptr) return;
-  if (contestants.has_gpu) {
-    text("GPU: " + contestants.gpu_name, kAccent);
+  const Backend backend = kernel.variant->backend;
+  const char* own = backend == Backend::cuda ? "GPU" : "OpenGL";
+  if (backend != Backend::cpu) {
+    text(fmt::format("{}: {}", own, contestants.device), kAccent);
     text(fmt::format("CPU: {} kernel, {}", status.rival_kernel->name, contestants.cpu_resources), kRival);
+  } else if (contestants.has_gpu) {
+    text(fmt::format("Two CPU kernels are compared: {}.", contestants.cpu_resources), kQuiet);
   } else {
     text(fmt::format("No GPU is in use ({}), so two CPU kernels are compared: {}.", contestants.why_no_gpu,
                      contestants.cpu_resources),
@@ -154,7 +163,8 @@ void timing_panel(const LiveStatus& status, const KernelChoice& kernel, const Co
   }
   ImGui::Separator();
   sum_section(status,
-              contestants.has_gpu ? Names{"GPU", "CPU"} : Names{kernel.variant->name, status.rival_kernel->name});
+              backend != Backend::cpu ? Names{own, "CPU"} : Names{kernel.variant->name, status.rival_kernel->name},
+              backend == Backend::cuda);
   if (status.step.own.samples().empty()) return;
   ImGui::Separator();
   step_section(status.step, contestants.has_gpu ? Names{"GPU", "CPU"} : Names{"float32", "float64"});

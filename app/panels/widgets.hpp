@@ -11,6 +11,7 @@ namespace molvolt::ui {
 
 constexpr ImVec4 kAccent{0.36F, 0.82F, 0.55F, 1};  // also the chosen device's bars
 constexpr ImVec4 kRival{0.98F, 0.68F, 0.30F, 1};
+constexpr ImVec4 kThird{0.45F, 0.68F, 1.0F, 1};
 constexpr ImVec4 kWarning{1.00F, 0.50F, 0.45F, 1};
 constexpr ImVec4 kQuiet{0.62F, 0.66F, 0.73F, 1};
 

@@ -12,13 +12,13 @@ namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
 
-bool lies_in(const Grid& grid, const Vec3d& point) {
+bool overlaps(const Grid& grid, const Box& box) {
   for (int axis = 0; axis < 3; ++axis)
-    if (point[axis] < grid.origin[axis] || point[axis] > grid.last_point()[axis]) return false;
+    if (box.high[axis] < grid.origin[axis] || box.low[axis] > grid.last_point()[axis]) return false;
   return true;
 }
 
-// A map that covers the user's structure opens beside it, and bare coordinates become its frames.
+// A map that overlaps the user's structure opens beside it, and bare coordinates become its frames.
 Document open_beside(const Document& shown, const std::vector<fs::path>& paths) {
   const auto has_atoms = [](const fs::path& path) {
     return format_of(path) == nullptr || format_of(path)->read_structure != nullptr;
@@ -34,15 +34,17 @@ Document open_beside(const Document& shown, const std::vector<fs::path>& paths) 
   if (std::ranges::count(joined.files, before.atoms) == 0) joined.files.push_back(before.atoms);
   joined.files.insert(joined.files.end(), paths.begin(), paths.end());
   Document document = open_document(joined);
-  return !only_a_map || lies_in(document.map->grid, centre_of(*document.molecule)) ? document : open_document(alone);
+  return !only_a_map || overlaps(document.map->grid, bounding_box(document.molecule->positions)) ? document
+                                                                                                 : open_document(alone);
 }
 
 }  // namespace
 
-Workspace::Workspace(Document document, const Settings& settings, GridBudget budget)
+Workspace::Workspace(Document document, const Settings& settings, GridBudget budget, const TuningStore* tuning)
     : document_(std::move(document)),
       settings_(settings),
       budget_(std::move(budget)),
+      tuning_(tuning),
       task_(plan_sum(settings_, document_, budget_)) {}
 
 LiveRequest Workspace::request() const {
@@ -54,6 +56,16 @@ LiveRequest Workspace::request() const {
           .transport = settings_.transport,
           .frame = settings_.film.frame,
           .map = settings_.shows_file_map ? document_.map : nullptr};
+}
+
+// Launch settings that the user has not touched are the remembered ones for whatever the job becomes.
+void Workspace::retune(Settings& settings, SumTask& task, const Structure& structure) const {
+  if (tuning_ == nullptr) return;
+  const bool untouched = task.kernel == task_.kernel &&
+                         task.kernel.launch == tuning_->recall(task_, std::ssize(this->structure().atoms)).launch;
+  if (untouched || task.kernel.variant != task_.kernel.variant)
+    task.kernel.launch = tuning_->recall(task, std::ssize(structure.atoms)).launch;
+  settings.kernel = task.kernel;
 }
 
 void Workspace::change(Settings wanted) {
@@ -76,7 +88,9 @@ void Workspace::change(Settings wanted) {
     dismiss_message();
   }
   try {
-    task_ = plan_sum(wanted, document_, budget_);
+    SumTask task = plan_sum(wanted, document_, budget_);
+    retune(wanted, task, structure());
+    task_ = task;
     settings_ = wanted;
   } catch (const std::runtime_error& error) {
     complain(error.what());
@@ -84,40 +98,44 @@ void Workspace::change(Settings wanted) {
 }
 
 void Workspace::open(std::vector<fs::path> paths) {
-  start_opening([shown = document_, paths = std::move(paths)] { return open_beside(shown, paths); });
+  start_opening([paths = std::move(paths)](const Document& shown) { return open_beside(shown, paths); });
 }
 
 void Workspace::open(const Sample& sample) {
-  start_opening([&sample] { return open_document({.sample = &sample}); });
+  start_opening([&sample](const Document&) { return open_document({.sample = &sample}); });
 }
 
 void Workspace::prepare(const PreparationSettings& preparation) {
-  Origin origin = document_.origin;
-  origin.preparation = preparation;
-  start_opening([origin] { return open_document(origin); });
+  if (is_opening()) return;  // it was meant for the document that is about to go
+  start_opening([preparation](Document shown) {
+    shown.origin.preparation = preparation;
+    return open_document(shown.origin);
+  });
 }
 
-void Workspace::start_opening(std::function<Document()> read) {
+void Workspace::start_opening(Opener open) {
   if (is_opening()) {
-    next_to_open_ = std::move(read);  // replacing the future would wait for it
+    next_to_open_ = std::move(open);  // replacing the future would wait for it
   } else {
-    opening_ = std::async(std::launch::async, std::move(read));
+    opening_ = std::async(std::launch::async, std::move(open), document_);
   }
 }
 
 bool Workspace::finish_opening() {
   if (!is_opening() || opening_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-  std::future<Document> finished = std::move(opening_);
-  if (next_to_open_) {
-    start_opening(std::exchange(next_to_open_, {}));
-    return false;
-  }
+  const bool changed = adopt(std::move(opening_));
+  if (next_to_open_) start_opening(std::exchange(next_to_open_, {}));
+  return changed;
+}
+
+bool Workspace::adopt(std::future<Document> finished) {
   try {
     Document document = finished.get();
     Settings fresh = settings_;
     fresh.transport.playing = false;
-    const bool only_prepared =
-        document.origin.files == document_.origin.files && document.origin.preparation != document_.origin.preparation;
+    const bool only_prepared = document.origin.files == document_.origin.files &&
+                               document.origin.sample == document_.origin.sample &&
+                               document.origin.preparation != document_.origin.preparation;
     if (!only_prepared) {
       fresh.grid = {.spacing = settings_.grid.spacing, .padding = settings_.grid.padding};
       fresh.shows_file_map = document.map != nullptr;
@@ -125,7 +143,9 @@ bool Workspace::finish_opening() {
     fresh.film = {.frames_per_second = fresh.film.frames_per_second};
     if ((fresh.potential.model == Model::vacuum && !only_prepared) || fresh.shows_file_map != settings_.shows_file_map)
       set_level(fresh, default_level(fresh, *document.molecule));
-    task_ = plan_sum(fresh, document, budget_);
+    SumTask task = plan_sum(fresh, document, budget_);
+    retune(fresh, task, *document.molecule);
+    task_ = task;
     document_ = std::move(document);
     settings_ = fresh;
     dismiss_message();

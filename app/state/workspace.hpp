@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <future>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "app/state/molecule.hpp"
 #include "app/state/settings.hpp"
+#include "compute/lab/tuning_store.hpp"
 
 namespace molvolt {
 
@@ -15,7 +17,7 @@ namespace molvolt {
 // change that cannot be used leaves all as it was, and sets a message.
 class Workspace {
  public:
-  Workspace(Document document, const Settings& settings, GridBudget budget);
+  Workspace(Document document, const Settings& settings, GridBudget budget, const TuningStore* tuning = nullptr);
 
   const Document& document() const { return document_; }
   const Structure& structure() const { return *document_.molecule; }
@@ -37,14 +39,18 @@ class Workspace {
   void dismiss_message() { message_.clear(); }
 
  private:
-  void start_opening(std::function<Document()> read);
+  using Opener = std::function<Document(const Document& shown)>;
+  void start_opening(Opener open);
+  void retune(Settings& settings, SumTask& task, const Structure& structure) const;
+  bool adopt(std::future<Document> finished);
 
   Document document_;
   Settings settings_;
   GridBudget budget_;
+  const TuningStore* tuning_;
   SumTask task_;
   std::future<Document> opening_;
-  std::function<Document()> next_to_open_;
+  Opener next_to_open_;
   std::string message_;
 };
 

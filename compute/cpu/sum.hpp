@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "compute/cpu/partition.hpp"
 #include "compute/cpu/thread_pool.hpp"
 #include "compute/model/probe.hpp"
 #include "compute/model/sum_job.hpp"
@@ -15,10 +16,12 @@ double potential_at(std::span<const PointCharge> charges, const Potential& poten
 // One point at a time, in float64.
 void sum_reference(ThreadPool& pool, const SumJob& job);
 
+void sum_scalar(const SumJob& job);
+
 // Single precision in SIMD registers. `block_size` is the rows that a thread takes at a time,
 // `tile_atoms` the atoms it keeps in its cache, and `points_per_thread` the vectors of points that
-// it keeps in registers: 1, 2, 4 or 8.
-void sum_simd(ThreadPool& pool, const SumJob& job, const LaunchSettings& launch);
+// it keeps in registers: 1, 2, 4, 8 or 16.
+void sum_simd(ThreadPool& pool, Partition partition, const SumJob& job, const LaunchSettings& launch);
 
 // The one that the SIMD kernels use on this CPU, as "AVX2".
 std::string instruction_set();

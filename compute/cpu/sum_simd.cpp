@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compute/cpu/sum.hpp"
+#include "compute/cpu/tiles.hpp"
 #include "compute/physics/dispatch.hpp"
 #include "compute/physics/formulas.hpp"
 
@@ -26,22 +27,31 @@ namespace molvolt::cpu::HWY_NAMESPACE {
 
 using Floats = Pack<float>;
 
-// In vacuum the Newton step's factor of 1/2 is left for the end, which spares a multiplication.
+// In vacuum, q/r = ±1/sqrt(r²/q²), and the Newton step's factor of 1/2 is left for the end. That spares two of six
+// multiplications. The atoms come in pairs of either sign, and then those that are left over.
 template <Model model>
 constexpr double kTermScale = model == Model::vacuum ? 0.5 : 1;
 
-template <Model model>
-HWY_INLINE Floats term(Floats charge, Floats r2, Floats kappa) {
-  if constexpr (model == Model::vacuum) {
-    const Floats y = hn::ApproximateReciprocalSqrt(r2.v);
-    return charge * y * newton_bracket(r2, y);
-  } else {
-    return pair_potential<model>(charge, r2, kappa);
+template <Model model, int sign, int rows>
+HWY_INLINE void add_atom(const PointCharge& atom, const float* across, Floats z, Floats kappa, Floats* partial) {
+  const Floats dz = z - Floats(atom.z);
+  const Floats weight(atom.charge);  // in vacuum, 1/q²
+  Floats along = model == Model::vacuum ? dz * dz * weight : dz * dz;
+  asm("" : "+v"(along.v.raw));  // or the last product is fused into each addition, and takes the multipliers' time
+  MOLVOLT_UNROLL
+  for (int r = 0; r < rows; ++r) {
+    const Floats r2 = along + Floats(across[r]);
+    if constexpr (model == Model::vacuum) {
+      const Floats y = hn::ApproximateReciprocalSqrt(r2.v);
+      partial[r] = sign > 0 ? partial[r] + y * newton_bracket(r2, y) : partial[r] - y * newton_bracket(r2, y);
+    } else {
+      partial[r] += pair_potential<model>(weight, r2, kappa);
+    }
   }
 }
 
 // The squared distance across z from each atom of a tile to each of `rows` rows.
-template <int rows>
+template <Model model, int rows>
 void fill_table(const Grid& grid, Index first_row, std::span<const PointCharge> tile, float* across) {
   std::array<float, rows> x;
   std::array<float, rows> y;
@@ -51,35 +61,39 @@ void fill_table(const Grid& grid, Index first_row, std::span<const PointCharge> 
     y[r] = static_cast<float>(start.y);
   }
   for (const PointCharge atom : tile) {
-    for (int r = 0; r < rows; ++r) across[r] = (x[r] - atom.x) * (x[r] - atom.x) + (y[r] - atom.y) * (y[r] - atom.y);
+    const float weight = model == Model::vacuum ? atom.charge : 1;
+    for (int r = 0; r < rows; ++r)
+      across[r] = weight * ((x[r] - atom.x) * (x[r] - atom.x) + (y[r] - atom.y) * (y[r] - atom.y) +
+                            static_cast<float>(kSoftening));
     across += rows;
   }
 }
 
 // Adds one tile of atoms to `rows` rows of `sums`, each `stride` long.
 template <Model model, int rows>
-HWY_NOINLINE HWY_FLATTEN void add_tile(const SumJob& job, std::span<const PointCharge> tile, const float* across,
-                                       float* sums, Index stride) {
+HWY_NOINLINE HWY_FLATTEN void add_tile(const SumJob& job, const Tile& tile, const float* across, float* sums,
+                                       Index stride) {
   const Floats kappa(job.potential.kappa);
   for (Index k = 0; k < stride; k += Floats::kLanes) {
     const Floats z = Floats(job.grid.point(0, 0, k).z) + Floats::counting() * Floats(job.grid.spacing.z);
     Floats partial[rows];
-    const float* entry = across;
-    for (const PointCharge& atom : tile) {
-      const Floats dz = z - Floats(atom.z);
-      const Floats along = dz * dz + Floats(kSoftening);
-      const Floats charge(atom.charge);
-      MOLVOLT_UNROLL
-      for (int r = 0; r < rows; ++r) partial[r] += term<model>(charge, along + Floats(entry[r]), kappa);
-      entry += rows;
+    const PointCharge* atoms = tile.atoms.data();
+    Index a = 0;
+    for (; model == Model::vacuum && a < tile.paired; a += 2) {
+      add_atom<model, 1, rows>(atoms[a], across + a * rows, z, kappa, partial);
+      add_atom<model, -1, rows>(atoms[a + 1], across + (a + 1) * rows, z, kappa, partial);
     }
+    const Index end = std::ssize(tile.atoms);
+    for (; model == Model::vacuum && tile.rest_is_negative && a < end; ++a)
+      add_atom<model, -1, rows>(atoms[a], across + a * rows, z, kappa, partial);
+    for (; a < end; ++a) add_atom<model, 1, rows>(atoms[a], across + a * rows, z, kappa, partial);
     MOLVOLT_UNROLL
     for (int r = 0; r < rows; ++r) partial[r].add_to(sums + r * stride + k);
   }
 }
 
 template <Model model, int rows>
-void sum_rows(const SumJob& job, Index tile_atoms, Index begin, Index end) {
+void sum_rows(const SumJob& job, std::span<const Tile> tiles, Index tile_atoms, Index begin, Index end) {
   const Index nz = job.grid.shape.z;
   const Index stride = ceil_div(nz, Floats::kLanes) * Floats::kLanes;
   const auto scale = static_cast<float>(job.potential.prefactor * kTermScale<model>);
@@ -87,9 +101,8 @@ void sum_rows(const SumJob& job, Index tile_atoms, Index begin, Index end) {
   std::vector<float> sums(stride * rows);
   for (Index row = begin; row < end; row += rows) {
     std::ranges::fill(sums, 0.0F);
-    for (Index first = 0; first < job.charge_count; first += tile_atoms) {
-      const std::span tile(job.charges + first, std::min(tile_atoms, job.charge_count - first));
-      fill_table<rows>(job.grid, row, tile, across.data());
+    for (const Tile& tile : tiles) {
+      fill_table<model, rows>(job.grid, row, tile.atoms, across.data());
       add_tile<model, rows>(job, tile, across.data(), sums.data(), stride);
     }
     for (Index r = 0; r < rows && row + r < end; ++r)
@@ -97,10 +110,10 @@ void sum_rows(const SumJob& job, Index tile_atoms, Index begin, Index end) {
   }
 }
 
-void sum_block(const SumJob& job, const LaunchSettings& launch, Index begin, Index end) {
+void sum_block(const SumJob& job, std::span<const Tile> tiles, const LaunchSettings& launch, Index begin, Index end) {
   with_model(job.potential.model, [&](auto model) {
-    with_constant<1, 2, 4, 8>(launch.points_per_thread, [&](auto rows) {
-      sum_rows<decltype(model)::value, rows.value>(job, launch.tile_atoms, begin, end);
+    with_constant<1, 2, 4, 8, 16>(launch.points_per_thread, [&](auto rows) {
+      sum_rows<decltype(model)::value, rows.value>(job, tiles, launch.tile_atoms, begin, end);
     });
   });
 }
@@ -116,12 +129,14 @@ namespace molvolt::cpu {
 HWY_EXPORT(sum_block);
 HWY_EXPORT(target_name);
 
-void sum_simd(ThreadPool& pool, const SumJob& job, const LaunchSettings& launch) {
+void sum_simd(ThreadPool& pool, Partition partition, const SumJob& job, const LaunchSettings& launch) {
+  const std::vector<Tile> tiles = make_tiles(job, launch.tile_atoms);
   const Index rows = job.grid.shape.x * job.grid.shape.y;
-  pool.run(ceil_div(rows, launch.block_size), [&](Index block) {
-    const Index begin = block * launch.block_size;
-    HWY_DYNAMIC_DISPATCH(sum_block)(job, launch, begin, std::min(rows, begin + launch.block_size));
-  });
+  const auto sum_task = [&](Index task) {
+    const Index begin = task * launch.block_size;
+    HWY_DYNAMIC_DISPATCH(sum_block)(job, tiles, launch, begin, std::min(rows, begin + launch.block_size));
+  };
+  share_out(pool, partition, ceil_div(rows, launch.block_size), sum_task, std::span(job.spans, job.span_count));
 }
 
 std::string instruction_set() { return HWY_DYNAMIC_DISPATCH(target_name)(); }

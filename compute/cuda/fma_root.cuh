@@ -9,12 +9,11 @@
 // u = e + shift it has no square term, and its leading factor is left to the caller.
 namespace molvolt::cuda::fma_root {
 
-constexpr unsigned kMagic = 0x5f200000;
 constexpr float kScale = -0.688878576F;
 
-// With the sign bit set in `magic`, the guess is negative.
-__device__ __forceinline__ float guess(float s, unsigned magic) {
-  return __uint_as_float(magic - (__float_as_uint(s) >> 1));
+// 0x5f200000 - bits / 2. Negated first, the halving and the addition are one instruction, with a constant in it.
+__device__ __forceinline__ float guess(float s) {
+  return __uint_as_float(0xdf200000 + ((0U - __float_as_uint(s)) >> 1));
 }
 
 // 1 / sqrt(s) = kScale × y × correction(s, y)

@@ -174,30 +174,29 @@ __global__ void __launch_bounds__(kWarpsPerBlock* kWarpSize)
     all_pairs(const __grid_constant__ System system, Pass pass, Index work_items, int steps) {
   __shared__ typename Pass::Atom all_others[kWarpsPerBlock][kWarpSize];
   typename Pass::Atom* others = all_others[threadIdx.x / kWarpSize];
-  const int lane = threadIdx.x % kWarpSize;
   const int atoms = system.sums.atoms;
   const int items_per_tile = kWarpSize / steps;
 
   for (auto item = static_cast<int>(thread_index() / kWarpSize); item < work_items;
        item += gridDim.x * kWarpsPerBlock) {
     const int2 blocks = blocks_of_tile(item / items_per_tile);
-    const int i = blocks.x * kWarpSize + lane;
+    const int i = blocks.x * kWarpSize + lane();
     const int first_j = blocks.y * kWarpSize;
     const typename Pass::Atom mine = Pass::load(system, min(i, atoms - 1));
     const unsigned excluded = Pass::kExcludes ? system.excluded(min(i, atoms - 1), blocks.y) : 0;
     __syncwarp();
-    others[lane] = Pass::load(system, min(first_j + lane, atoms - 1));
+    others[lane()] = Pass::load(system, min(first_j + lane(), atoms - 1));
     __syncwarp();
 
     float on_mine[Pass::kSums]{};
     float on_other[Pass::kSums]{};
-    int place = (lane + item % items_per_tile * steps) % kWarpSize;
+    int place = (lane() + item % items_per_tile * steps) % kWarpSize;
 #pragma unroll 4
     for (int step = 0; step < steps; ++step) {
       if (i < first_j + place && first_j + place < atoms)
         pass.pair(system, mine, others[place], (excluded >> place & 1) != 0, on_mine, on_other);
 #pragma unroll
-      for (float& sum : on_other) sum = __shfl_sync(kWholeWarp, sum, lane + 1);
+      for (float& sum : on_other) sum = __shfl_sync(kWholeWarp, sum, lane() + 1);
       place = (place + 1) & (kWarpSize - 1);
     }
     if (i < atoms) Pass::store(system, i, on_mine);

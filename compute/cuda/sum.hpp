@@ -11,15 +11,21 @@ namespace molvolt::cuda {
 // What one block of a kernel needs from the card.
 struct BlockNeeds {
   const void* kernel;
-  Index shared_bytes;
+  Index shared_bytes = 0;
 };
 
-void sum_gather(const SumJob& job, const LaunchSettings& settings, cudaStream_t stream);
-BlockNeeds gather_needs(Model model, const LaunchSettings& settings);
+struct Queue {
+  cudaStream_t stream;
+  int multiprocessors;
+};
 
-// The block size and the tile are multiples of 32; a thread has 1, 2, 4, 8, 16 or 32 points.
-void sum_tuned(const SumJob& job, const LaunchSettings& settings, cudaStream_t stream);
-BlockNeeds tuned_needs(Model model, const LaunchSettings& settings);
+// Block sizes and tiles are multiples of 32; a thread has 1, 2, 4, 8, 16 or 32 points.
+struct SumKernel {
+  void (*launch)(const SumJob&, const LaunchSettings&, const Queue&);
+  BlockNeeds (*needs)(Model, const LaunchSettings&);
+};
+
+extern const SumKernel kScatter, kStrided, kCoalesced, kGather, kFloat64, kConstant, kTiled, kRegisters, kTuned;
 
 void probe(const ProbeJob& job, cudaStream_t stream);
 

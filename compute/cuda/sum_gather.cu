@@ -1,41 +1,33 @@
-// The direct sum as one would first write it: a thread for each point, atoms from global memory.
-#include "compute/cuda/launch.cuh"
-#include "compute/cuda/sum.hpp"
-#include "compute/physics/dispatch.hpp"
-#include "compute/physics/formulas.hpp"
+// A thread for each point reads every atom from global memory, and writes once. All the threads of a warp read the
+// same atom, so one load serves them all. `Real` is float or double.
+#include "compute/cuda/sum_parts.cuh"
 
 namespace molvolt::cuda {
 namespace {
 
-template <Model model>
-__global__ void gather(SumJob job) {
+template <Model model, class Real>
+__global__ void gather(const __grid_constant__ SumJob job) {
+  const Traced traced(job);
   const Index at = thread_index();
   if (at >= job.grid.points()) return;
-  const Vec3f point = job.grid.point(at).as<float>();
-  const auto kappa = static_cast<float>(job.potential.kappa);
-  float sum = 0;
-  for (Index a = 0; a < job.charge_count; ++a) {
-    const PointCharge atom = job.charges[a];
-    const Vec3f d = point - atom.position();
-    sum += pair_potential<model>(atom.charge, dot(d, d) + float{kSoftening}, kappa);
-  }
-  job.store(at, static_cast<float>(job.potential.prefactor) * sum);
+  const Vec3<Real> point = job.grid.point(at).as<Real>();
+  Real sum = 0;
+  for (Index a = 0; a < job.charge_count; ++a)
+    sum += term<model, Real>(PointCharge(job.charges[a]), point, job.potential.kappa);
+  job.store(at, static_cast<float>(static_cast<Real>(job.potential.prefactor) * sum));
 }
 
-auto gather_for(Model model) {
-  void (*kernel)(SumJob) = nullptr;
-  with_model(model, [&](auto constant) { kernel = gather<decltype(constant)::value>; });
-  return kernel;
-}
+template <class Real>
+constexpr SumKernel kGatherIn{
+    [](const SumJob& job, const LaunchSettings& settings, const Queue& queue) {
+      launch(MOLVOLT_FOR_MODEL(job.potential.model, gather, Real),
+             one_thread_each(job.grid.points(), settings.block_size, queue.stream), job);
+    },
+    [](Model model, const LaunchSettings&) { return needs_of(MOLVOLT_FOR_MODEL(model, gather, Real)); }};
 
 }  // namespace
 
-void sum_gather(const SumJob& job, const LaunchSettings& settings, cudaStream_t stream) {
-  launch(gather_for(job.potential.model), one_thread_each(job.grid.points(), settings.block_size, stream), job);
-}
-
-BlockNeeds gather_needs(Model model, const LaunchSettings& /*settings*/) {
-  return {reinterpret_cast<const void*>(gather_for(model)), 0};
-}
+const SumKernel kGather = kGatherIn<float>;
+const SumKernel kFloat64 = kGatherIn<double>;
 
 }  // namespace molvolt::cuda

@@ -7,7 +7,7 @@
 
 // The inner loops of the tuned kernel, one for each model. Each rearranges pair_potential to get
 // past the special-function units, which take one root for every eight multiply-adds.
-// On an H200 they reach 1.2, 1.6 and 0.56 times those units' rate; plain, the limits are 1, 1 and 0.5.
+// Plain, they could not pass 1, 1 and 0.5 times those units' rate.
 namespace molvolt::cuda {
 
 // An atom as a block sees it. All the block's threads have the same z coordinates, so the squared
@@ -16,14 +16,14 @@ template <int columns>
 struct alignas(16) TileAtom {
   float x, y;
   float weight;
-  unsigned tag;
-  float along[columns];  // dz², softened
+  unsigned short first_end, second_end;  // see sort_in_warp
+  float along[columns];                  // dz², softened
 };
 
 // A thread's points: `rows` neighbours in y by `columns` neighbours in z.
 template <int columns, int rows>
 struct Patch {
-  static constexpr int kColumns = columns;
+  static constexpr int kColumns = columns, kRows = rows;
   static constexpr int kPoints = columns * rows;
   using Atom = TileAtom<columns>;
 
@@ -46,19 +46,25 @@ struct Patch {
     // Kept apart: an addition reads one register fewer than a multiply-add, which is worth 5 % in `distance`.
     return __fmul_rn(across(atom, point), atom.weight) + atom.along[point % columns];
   }
-
-  // Spreads `share` of every 32 points evenly over the patch.
-  __host__ __device__ static constexpr bool is_among(int share, int point) {
-    const int count = kPoints * share / 32;
-    return point * count % kPoints < count;
-  }
 };
 
 template <int columns>
-__device__ __forceinline__ void weigh(TileAtom<columns>& atom, float weight, float offset = 0) {
+__device__ __forceinline__ void weigh(TileAtom<columns>& atom, float weight) {
   atom.weight = weight;
 #pragma unroll
-  for (float& along : atom.along) along = fmaf(along, weight, offset);
+  for (float& along : atom.along) along *= weight;
+}
+
+// Sorts a warp's 32 atoms into a first kind, a second kind and the rest, which the loops skip. Returns this atom's
+// place.
+template <int columns>
+__device__ __forceinline__ int sort_in_warp(TileAtom<columns>& atom, bool is_first, bool is_second) {
+  const unsigned first = __ballot_sync(kWholeWarp, is_first);
+  const unsigned second = __ballot_sync(kWholeWarp, is_second);
+  const unsigned before = (1U << lane()) - 1;
+  atom.first_end = __popc(first);
+  atom.second_end = __popc(first | second);
+  return __popc(is_first ? first & before : is_second ? first | (second & before) : first | second | before);
 }
 
 template <Model model, class Patch>
@@ -67,93 +73,97 @@ struct Tuned;
 // q/r = ±1/sqrt(r²/q²), and 11 roots in 32 go to the FMA pipe.
 template <class Patch>
 struct Tuned<Model::vacuum, Patch> {
-  static constexpr int kFmaShare = 11;
+  // Which 11, and the order of the points, decide how the compiler's registers fall into their two banks: up to 4 %
+  // either way. These were the best of a hundred that were tried on an H100.
+  __device__ static constexpr bool is_on_fma(int point) { return (0x53043249 >> point & 1) != 0 && Patch::kPoints > 2; }
 
-  // The tag is the first guess's magic number, with the charge's sign. Its top two bits, read as a
-  // float, are ±2.
-  __device__ static void prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
-    constexpr float kLeastCharge = 1e-12F;  // r²/q² could overflow below it
-    if (fabsf(charge.charge) >= kLeastCharge) {
-      weigh(atom, 1 / (charge.charge * charge.charge));
-      atom.tag = fma_root::kMagic | (__float_as_uint(charge.charge) & 0x80000000);
-    } else {  // every r² becomes 1, and both the guess and the top two bits become 0
-      weigh(atom, 0, 1);
-      atom.tag = __float_as_uint(1.0F) >> 1;
-    }
+  // Positive and negative atoms have a loop each, so that neither carries a sign. Runs of one sign longer than a warp's
+  // would cost accuracy. Lengths are divided by |q|.
+  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
+    const float scale = 1 / fabsf(charge.charge);
+    weigh(atom, scale * scale);
+    atom.x *= -scale;
+    atom.y *= -scale;
+    atom.weight = scale;
+    return sort_in_warp(atom, charge.charge >= kLeastCharge, charge.charge <= -kLeastCharge);
   }
 
   __device__ __forceinline__ static void add(const typename Patch::Atom* tile, int count, float /*kappa*/,
                                              Patch& patch) {
-#pragma unroll 2
-    for (int a = 0; a < count; ++a) {
-      const auto atom = tile[a];
-      const float twice_sign = __uint_as_float(atom.tag & 0xc0000000);
+    for (const auto* run = tile; run < tile + count; run += kWarpSize) {
+      add_run<1>(run, run + run->first_end, patch);
+      add_run<-1>(run + run->first_end, run + run->second_end, patch);
+    }
+  }
+
+  template <int sign>
+  __device__ __forceinline__ static void add_run(const typename Patch::Atom* next, const typename Patch::Atom* end,
+                                                 Patch& patch) {
+#pragma unroll 1
+    for (; next != end; ++next) {
+      const auto atom = *next;
+      const float dx = fmaf(patch.x, atom.weight, atom.x);
 #pragma unroll
-      for (int p = 0; p < Patch::kPoints; ++p) {
-        const float s = patch.weighted_r2(atom, p);
-        if (Patch::is_among(kFmaShare, p)) {
-          const float y = fma_root::guess(s, atom.tag);
-          patch.sum[p] = fmaf(y, fma_root::correction(s, y), patch.sum[p]);
+      for (int p = Patch::kPoints - 1; p >= 0; --p) {
+        const float dy = fmaf(patch.y[p / Patch::kColumns], atom.weight, atom.y);
+        const float s = fmaf(dy, dy, dx * dx) + atom.along[p % Patch::kColumns];
+        if (is_on_fma(p)) {
+          const float y = fma_root::guess(s);
+          patch.sum[p] = fmaf(sign > 0 ? y : -y, fma_root::correction(s, y), patch.sum[p]);
         } else {
-          patch.sum[p] = fmaf(twice_sign, inv_sqrt(s), patch.sum[p]);
+          patch.sum[p] += sign > 0 ? inv_sqrt(s) : -inv_sqrt(s);
         }
       }
     }
   }
 
-  __device__ static float scale(int point) { return Patch::is_among(kFmaShare, point) ? fma_root::kScale : 0.5F; }
+  __device__ static float scale(int point) { return is_on_fma(point) ? fma_root::kScale : 1; }
 };
 
 // With a = r²/q, four atoms share one reciprocal:
-// 1/a + 1/b + 1/c + 1/d = ((a + b) cd + (c + d) ab) / abcd.
+// n/d + 1/a = (n a + d) / (d a).
 template <class Patch>
 struct Tuned<Model::distance, Patch> {
-  // The tag says whether abcd stays within the range of a float for this atom's group of four.
-  // Where it might not, as with a charge of zero, the group takes the plain formula.
-  __device__ static void prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& grid) {
+  // An atom joins a group only if the product of four like it stays within the range of a float.
+  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& grid) {
     const Vec3f near = grid.origin.as<float>() - charge.position();
     const Vec3f far = grid.last_point().as<float>() - charge.position();
     const Vec3f reach{fmaxf(-near.x, far.x), fmaxf(-near.y, far.y), fmaxf(-near.z, far.z)};
     const float size = fabsf(charge.charge);
     const bool in_range = size <= 16 && dot(reach, reach) + 1 <= 2e9F * size;
-    atom.tag = (__ballot_sync(kWholeWarp, in_range) >> (threadIdx.x % kWarpSize & ~3) & 15) == 15;
-    if (atom.tag) {
-      weigh(atom, 1 / charge.charge);
-    } else {
-      atom.weight = charge.charge;
-    }
+    weigh(atom, 1 / charge.charge);
+    return sort_in_warp(atom, in_range, !in_range && size >= kLeastCharge);
   }
 
   __device__ __forceinline__ static void add(const typename Patch::Atom* tile, int count, float /*kappa*/,
                                              Patch& patch) {
-    for (int first = 0; first < count; first += 4) {
-      if (tile[first].tag) {
-        add_four(tile + first, patch);
-        continue;
-      }
-#pragma unroll 1
-      for (int a = first; a < first + 4; ++a) {
-        const auto atom = tile[a];
-        if (atom.weight == 0) continue;
-#pragma unroll
-        for (int p = 0; p < Patch::kPoints; ++p)
-          patch.sum[p] += pair_potential<Model::distance>(atom.weight, patch.r2(atom, p), 0.0F);
-      }
+    for (const auto* run = tile; run < tile + count; run += kWarpSize) {
+      const auto* alone = run + run->first_end / 4 * 4;
+      add_groups<4>(run, alone, patch);
+      add_groups<1>(alone, run + run->second_end, patch);
     }
   }
 
-  __device__ __forceinline__ static void add_four(const typename Patch::Atom* atoms, Patch& patch) {
-    constexpr int kRows = Patch::kPoints / Patch::kColumns;
+  template <int size>
+  __device__ __forceinline__ static void add_groups(const typename Patch::Atom* next, const typename Patch::Atom* end,
+                                                    Patch& patch) {
+#pragma unroll 1
+    for (; next != end; next += size) {
+      typename Patch::Atom atoms[size];
+      for (int n = 0; n < size; ++n) atoms[n] = next[n];
 #pragma unroll
-    for (int n = 0; n < Patch::kPoints; ++n) {
-      const int p = n % kRows * Patch::kColumns + n / kRows;  // column by column, to hold few loads at once
-      const float a = patch.weighted_r2(atoms[0], p);
-      const float b = patch.weighted_r2(atoms[1], p);
-      const float c = patch.weighted_r2(atoms[2], p);
-      const float d = patch.weighted_r2(atoms[3], p);
-      const float ab = __fmul_rn(a, b);
-      const float cd = __fmul_rn(c, d);
-      patch.sum[p] = fmaf(fmaf(a + b, cd, (c + d) * ab), reciprocal(ab * cd), patch.sum[p]);
+      for (int m = 0; m < Patch::kPoints; ++m) {
+        const int p = m % Patch::kRows * Patch::kColumns + m / Patch::kRows;  // column by column
+        float numerator = 1;
+        float denominator = patch.weighted_r2(atoms[0], p);
+#pragma unroll
+        for (int n = 1; n < size; ++n) {
+          const float a = patch.weighted_r2(atoms[n], p);
+          numerator = n == 1 ? a + denominator : fmaf(a, numerator, denominator);
+          denominator = __fmul_rn(denominator, a);
+        }
+        patch.sum[p] = fmaf(numerator, reciprocal(denominator), patch.sum[p]);
+      }
     }
   }
 
@@ -164,10 +174,11 @@ struct Tuned<Model::distance, Patch> {
 // FMA pipe.
 template <class Patch>
 struct Tuned<Model::debye, Patch> {
-  static constexpr int kFmaShare = 16;
+  __device__ static constexpr bool is_on_fma(int point) { return point % 2 == 0 && Patch::kPoints > 1; }
 
-  __device__ static void prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
+  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
     atom.weight = charge.charge;
+    return lane();
   }
 
   __device__ __forceinline__ static void add(const typename Patch::Atom* tile, int count, float kappa, Patch& patch) {
@@ -177,8 +188,8 @@ struct Tuned<Model::debye, Patch> {
 #pragma unroll
       for (int p = 0; p < Patch::kPoints; ++p) {
         const float r2 = patch.r2(atom, p);
-        if (Patch::is_among(kFmaShare, p)) {
-          const float y = fma_root::guess(r2, fma_root::kMagic);
+        if (is_on_fma(p)) {
+          const float y = fma_root::guess(r2);
           patch.sum[p] +=
               screened_potential(atom.weight, r2, y * fma_root::correction(r2, y), kappa * fma_root::kScale);
         } else {
@@ -188,7 +199,7 @@ struct Tuned<Model::debye, Patch> {
     }
   }
 
-  __device__ static float scale(int point) { return Patch::is_among(kFmaShare, point) ? fma_root::kScale : 1; }
+  __device__ static float scale(int point) { return is_on_fma(point) ? fma_root::kScale : 1; }
 };
 
 }  // namespace molvolt::cuda

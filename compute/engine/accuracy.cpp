@@ -1,5 +1,7 @@
 #include "compute/engine/accuracy.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -9,15 +11,11 @@
 
 namespace molvolt {
 
-std::optional<double> sampled_error(cpu::ThreadPool& pool, std::span<const PointCharge> charges, const Grid& grid,
-                                    const Potential& potential, std::span<const float> values) {
-  constexpr Index kSamples = 1000;
+Verifier::Verifier(cpu::ThreadPool& pool, std::span<const PointCharge> charges, const Grid& grid,
+                   const Potential& potential)
+    : samples_(1000) {
   constexpr int kTriesPerSample = 64;
-  struct Sample {
-    double got = 0, exact = 0;
-  };
-  std::vector<Sample> samples(kSamples);
-  pool.run(kSamples, [&](Index n) {
+  pool.run(std::ssize(samples_), [&](Index n) {
     std::mt19937_64 random(n);
     for (int tries = 0; tries < kTriesPerSample; ++tries) {
       const auto at = static_cast<Index>(random() % grid.points());
@@ -27,19 +25,26 @@ std::optional<double> sampled_error(cpu::ThreadPool& pool, std::span<const Point
         return dot(d, d) < 1;
       };
       if (std::ranges::any_of(charges, too_near)) continue;
-      samples[n] = {values[at], cpu::potential_at(charges, potential, point)};
+      samples_[n] = {at, cpu::potential_at(charges, potential, point)};
       return;
     }
   });
+}
 
+std::optional<double> Verifier::error_of(std::span<const float> values) const {
   double error = 0;
   double size = 0;
-  for (const auto [got, exact] : samples) {
-    error += (got - exact) * (got - exact);
+  for (const auto [at, exact] : samples_) {
+    if (at < 0) continue;
+    error += (values[at] - exact) * (values[at] - exact);
     size += exact * exact;
   }
   if (size == 0) return std::nullopt;
   return std::sqrt(error / size);
+}
+
+std::string describe_wrong(double error) {
+  return fmt::format("its map is wrong: the error against float64 is {:.1e}", error);
 }
 
 double relative_error(std::span<const Vec3d> got, std::span<const Vec3d> exact) {

@@ -22,8 +22,9 @@ std::vector<PointCharge> random_charges(Index count, const Grid& grid) {
   return charges;
 }
 
-SumTiming time_part(const Device& device, DirectSum& sum, const SumTask& task, double seconds) {
-  for (Index points = device.saturating_points();;) {
+SumTiming time_part(DirectSum& sum, const SumTask& task, double seconds) {
+  sum.sum_at_once({middle_part(task.grid, 1), task.potential, task.kernel});  // loads or compiles the kernel
+  for (Index points = task.kernel.variant->saturating_points;;) {
     const Grid part = middle_part(task.grid, points);
     const double taken = sum.sum_at_once({part, task.potential, task.kernel});
     const double share = static_cast<double>(part.points()) / static_cast<double>(task.grid.points());
@@ -33,20 +34,18 @@ SumTiming time_part(const Device& device, DirectSum& sum, const SumTask& task, d
 }
 
 BenchResult bench(Device& device, std::span<const PointCharge> charges, const SumTask& task, CpuDevice& checker,
-                  const Progress& progress) {
-  constexpr double kLongestRun = 10;
-  constexpr double kPartSeconds = 0.5;
-  constexpr double kEnoughSeconds = 0.5;
+                  const Progress& progress, const Patience& patience) {
   DirectSum sum(device, charges);
-  SumTiming timing = time_part(device, sum, task, kPartSeconds);
+  SumTiming timing = time_part(sum, task, patience.part_seconds);
   SumTask run = task;
-  if (timing.seconds > kLongestRun) {
+  if (timing.seconds > patience.longest_run) {
     run.grid = sum.grid();
   } else if (timing.share < 1) {
     timing = {sum.sum_at_once(task), 1};  // the warm-up
   }
 
-  const int runs = static_cast<int>(std::clamp(kEnoughSeconds / (timing.seconds * timing.share), 3.0, 25.0)) | 1;
+  const int runs =
+      static_cast<int>(std::clamp(patience.enough_seconds / (timing.seconds * timing.share), 3.0, 25.0)) | 1;
   std::vector<double> seconds;
   for (int n = 0; n < runs; ++n) {
     progress(static_cast<double>(n + 1) / (runs + 1));
@@ -56,7 +55,7 @@ BenchResult bench(Device& device, std::span<const PointCharge> charges, const Su
   return {.timing = timing,
           .evaluations_per_second =
               static_cast<double>(charges.size()) * static_cast<double>(task.grid.points()) / timing.seconds,
-          .error = sampled_error(checker.pool(), charges, run.grid, task.potential, sum.download_values())};
+          .error = Verifier(checker.pool(), charges, run.grid, task.potential).error_of(sum.download_values())};
 }
 
 double median(std::vector<double> values) {

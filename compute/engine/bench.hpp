@@ -19,7 +19,7 @@ struct SumTiming {
 
 // Runs a growing part from the middle of the grid, until it takes `seconds` or is the whole grid.
 // That part is left in `sum`.
-SumTiming time_part(const Device& device, DirectSum& sum, const SumTask& task, double seconds);
+SumTiming time_part(DirectSum& sum, const SumTask& task, double seconds);
 
 struct BenchResult {
   SumTiming timing;
@@ -27,9 +27,15 @@ struct BenchResult {
   std::optional<double> error;
 };
 
-// The median of at least three warm runs. A kernel that would take over 10 s runs on a part.
+struct Patience {
+  double longest_run = 10;  // a kernel that would take longer runs on a part of the grid
+  double part_seconds = 0.5;
+  double enough_seconds = 0.5;  // of all runs together
+};
+
+// The median of at least three warm runs.
 BenchResult bench(Device& device, std::span<const PointCharge> charges, const SumTask& task, CpuDevice& checker,
-                  const Progress& progress);
+                  const Progress& progress, const Patience& patience = {});
 
 double median(std::vector<double> values);
 

@@ -22,13 +22,13 @@ double time_meshing(CpuDevice& cpu, const MeshJob& job) {
 SumComparison compare_sum(CpuDevice& cpu, const SumSnapshot& snapshot) {
   const SumTask& task = snapshot.rival_task;
   DirectSum sum(cpu, snapshot.charges);
-  SumTiming timing = time_part(cpu, sum, task, kSampleSeconds);
+  SumTiming timing = time_part(sum, task, kSampleSeconds);
   // Again, now that the memory is mapped and the threads are awake.
   timing.seconds = sum.sum_at_once({sum.grid(), task.potential, task.kernel}) / timing.share;
   return {
       .timing = timing,
       .mesh_seconds = snapshot.levels ? time_meshing(cpu, {snapshot.values.data(), task.grid, *snapshot.levels}) : 0,
-      .error = sampled_error(cpu.pool(), snapshot.charges, task.grid, task.potential, snapshot.values)};
+      .error = Verifier(cpu.pool(), snapshot.charges, task.grid, task.potential).error_of(snapshot.values)};
 }
 
 StepComparison compare_step(CpuDevice& cpu, const StepSnapshot& snapshot) {

@@ -17,7 +17,7 @@ class CpuDevice final : public Device {
   Backend backend() const override { return Backend::cpu; }
   std::string name() const override;
   Index free_bytes() const override;
-  Index saturating_points() const override;
+
   std::optional<double> measure_ceiling() override { return std::nullopt; }
   DeviceMemory allocate(Index bytes) override;
   void copy(void* to, const void* from, Index bytes) override;

@@ -4,52 +4,20 @@
 
 #include <fstream>
 
+#include "compute/cuda/instruments.hpp"
 #include "compute/cuda/mesher.hpp"
 #include "compute/cuda/runtime.hpp"
 #include "compute/cuda/stepper.hpp"
 #include "compute/cuda/sum.hpp"
+#include "compute/engine/cuda_kernels.hpp"
+#include "compute/engine/instruments.hpp"
 
 namespace molvolt {
 namespace {
 
-class CudaDevice final : public Device {
+class CudaDevice final : public Device, private Instruments {
  public:
-  explicit CudaDevice(const cudaDeviceProp& properties) : properties_(properties) {
-    const Tunable block_size{
-        "block-size", "Block size", "Threads in a block.", &LaunchSettings::block_size, {32, 64, 128, 256, 512, 1024}};
-    kernels_ = {
-        {.name = "tuned",
-         .explanation = "Atoms are staged in shared memory, each thread keeps a patch of points in registers, and the "
-                        "arithmetic units take work off the special-function units.",
-         .tunables = {block_size,
-                      {"tile-atoms",
-                       "Atoms per tile",
-                       "Atoms that a block stages in shared memory at a time.",
-                       &LaunchSettings::tile_atoms,
-                       {32, 64, 128, 256, 512, 1024, 2048, 4096}},
-                      {"points-per-thread",
-                       "Points per thread",
-                       "Grid points that a thread keeps in registers. They share each atom's load and most of its "
-                       "distance.",
-                       &LaunchSettings::points_per_thread,
-                       {1, 2, 4, 8, 16, 32}}},
-         .defaults = {.block_size = 128, .tile_atoms = 128, .points_per_thread = 32},
-         .launch = [this](const SumJob& job,
-                          const LaunchSettings& launch) { cuda::sum_tuned(job, launch, stream_.get()); },
-         .obstacle = [this](
-                         Model model,
-                         const LaunchSettings& launch) { return obstacle(cuda::tuned_needs(model, launch), launch); }},
-        {.name = "gather",
-         .explanation = "The plain way: a thread for each grid point reads every atom from global memory.",
-         .tunables = {block_size},
-         .defaults = {.block_size = 256},
-         .launch = [this](const SumJob& job,
-                          const LaunchSettings& launch) { cuda::sum_gather(job, launch, stream_.get()); },
-         .obstacle = [this](
-                         Model model,
-                         const LaunchSettings& launch) { return obstacle(cuda::gather_needs(model, launch), launch); }},
-    };
-  }
+  explicit CudaDevice(const cudaDeviceProp& properties) : properties_(properties) {}
 
   Backend backend() const override { return Backend::cuda; }
   std::string name() const override { return properties_.name; }
@@ -61,9 +29,6 @@ class CudaDevice final : public Device {
     return static_cast<Index>(free);
   }
 
-  // 512 threads on each multiprocessor, with 32 points each.
-  Index saturating_points() const override { return Index{properties_.multiProcessorCount} * 512 * 32; }
-
   std::optional<double> measure_ceiling() override {
     return cuda::measure_ceiling(properties_.multiProcessorCount, stream_.get());
   }
@@ -71,6 +36,8 @@ class CudaDevice final : public Device {
   DeviceMemory allocate(Index bytes) override { return cuda::allocate(bytes); }
   void copy(void* to, const void* from, Index bytes) override { cuda::copy(to, from, bytes, stream_.get()); }
   double timed(const std::function<void()>& work) override { return timer_.time(stream_.get(), work); }
+
+  Instruments* instruments() override { return this; }
 
   std::span<const KernelVariant> kernels() const override { return kernels_; }
   void probe(const ProbeJob& job) override { cuda::probe(job, stream_.get()); }
@@ -82,24 +49,21 @@ class CudaDevice final : public Device {
   }
 
  private:
-  std::optional<std::string> obstacle(const cuda::BlockNeeds& needs, const LaunchSettings& launch) const {
-    cudaFuncAttributes kernel{};
-    MOLVOLT_CUDA(cudaFuncGetAttributes(&kernel, needs.kernel));
-    if (launch.block_size > kernel.maxThreadsPerBlock) {
-      return fmt::format("at {} registers a thread, the {} registers of a block are enough for only {} threads",
-                         kernel.numRegs, properties_.regsPerBlock, kernel.maxThreadsPerBlock);
-    }
-    if (const auto most = static_cast<Index>(properties_.sharedMemPerBlockOptin); needs.shared_bytes > most) {
-      return fmt::format("the tile needs {} KiB of shared memory, and this card gives a block {} KiB",
-                         needs.shared_bytes / 1024, most / 1024);
-    }
-    return std::nullopt;
+  int multiprocessors() const override { return properties_.multiProcessorCount; }
+  Roofs measure_roofs() override {
+    return {cuda::measure_bandwidth(false, multiprocessors(), stream_.get()),
+            cuda::measure_bandwidth(true, multiprocessors(), stream_.get()),
+            cuda::measure_flops(multiprocessors(), stream_.get())};
   }
+  void withhold(int count, const std::function<void()>& work) override { cuda::withhold(count, properties_, work); }
+  DeviceMemory allocate_pinned(Index bytes) override { return cuda::allocate_pinned(bytes); }
+  void copy_aside(void* to, const void* from, Index bytes) override { cuda::copy(to, from, bytes, side_stream_.get()); }
+  std::optional<double> joules() override { return cuda::joules_so_far(); }
 
   cudaDeviceProp properties_;
-  cuda::Stream stream_ = cuda::make_stream();
+  cuda::Stream stream_ = cuda::make_stream(), side_stream_ = cuda::make_stream();
   cuda::Timer timer_;
-  std::vector<KernelVariant> kernels_;
+  std::vector<KernelVariant> kernels_ = cuda_kernels(properties_, stream_.get());
 };
 
 std::string driver_too_old(int cuda_version) {
@@ -124,7 +88,7 @@ CudaSearch search() {
   cudaDeviceProp card{};
   MOLVOLT_CUDA(cudaGetDeviceProperties(&card, 0));
   cudaFuncAttributes attributes{};
-  const cudaError_t loaded = cudaFuncGetAttributes(&attributes, cuda::gather_needs(Model::vacuum, {}).kernel);
+  const cudaError_t loaded = cudaFuncGetAttributes(&attributes, cuda::kGather.needs(Model::vacuum, {}).kernel);
   if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction) {
     const int capability = 10 * card.major + card.minor;
     return {.why_not =

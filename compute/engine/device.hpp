@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -15,9 +16,7 @@
 
 namespace molvolt {
 
-enum class Backend : std::uint8_t { cpu, cuda };
-
-constexpr const char* name_of(Backend backend) { return backend == Backend::cpu ? "cpu" : "cuda"; }
+class Instruments;
 
 using DeviceMemory = std::unique_ptr<void, std::function<void(void*)>>;
 
@@ -30,8 +29,6 @@ class Device {
   virtual Backend backend() const = 0;
   virtual std::string name() const = 0;
   virtual Index free_bytes() const = 0;
-  // A job with fewer grid points than this leaves part of the device idle.
-  virtual Index saturating_points() const = 0;
   // Reciprocal square roots a second, measured now. A CPU has none.
   virtual std::optional<double> measure_ceiling() = 0;
 
@@ -41,8 +38,11 @@ class Device {
   // Runs `work`, waits for what it started, and returns the seconds on the device's own clock.
   virtual double timed(const std::function<void()>& work) = 0;
 
-  virtual std::span<const KernelVariant> kernels() const = 0;  // the fastest first
-  virtual void probe(const ProbeJob& job) = 0;                 // may only queue it
+  virtual Instruments* instruments() { return nullptr; }  // a GPU has them
+
+  virtual std::span<const KernelVariant> kernels() const = 0;  // in the order of the ladder
+  const KernelVariant& fastest_kernel() const { return *std::ranges::find_if(kernels(), &KernelVariant::is_fastest); }
+  virtual void probe(const ProbeJob& job) = 0;  // may only queue it
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
   // The topology and the clusters must outlive the stepper.
   virtual std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "compute/engine/cuda_device.hpp"
@@ -22,15 +23,35 @@ GridBudget budget_of(const Device& device, Index bytes_per_point) {
 }  // namespace
 
 Devices::Devices(std::optional<Backend> backend, int threads) : cpu_(threads) {
-  if (backend == Backend::cpu) {
-    why_no_gpu_ = "the CPU was asked for";
-    return;
-  }
-  CudaSearch found = open_cuda_device();
+  CudaSearch found =
+      backend.value_or(Backend::cuda) == Backend::cuda
+          ? open_cuda_device()
+          : CudaSearch{.why_not = backend == Backend::cpu ? "the CPU was asked for" : "OpenGL was asked for"};
   if (backend == Backend::cuda && !found.device)
     throw std::runtime_error("the cuda back end cannot run: " + found.why_not);
   gpu_ = std::move(found.device);
   why_no_gpu_ = std::move(found.why_not);
+  for (const KernelVariant& kernel : cpu_.kernels()) ladder_.push_back(&kernel);
+  if (gpu_)
+    for (const KernelVariant& kernel : gpu_->kernels()) ladder_.push_back(&kernel);
+}
+
+void Devices::add_kernel(KernelVariant kernel) {
+  const auto place = std::ranges::upper_bound(ladder_, kernel.backend, {}, &KernelVariant::backend);
+  ladder_.insert(place, &added_.emplace_back(std::move(kernel)));
+}
+
+const KernelVariant& Devices::fastest(Backend backend) const {
+  return **std::ranges::find_if(
+      ladder_, [&](const KernelVariant* kernel) { return kernel->backend == backend && kernel->is_fastest; });
+}
+
+const KernelVariant& Devices::rival_of(const KernelVariant& kernel) const {
+  return &kernel == &cpu_.fastest_kernel() ? cpu_.kernels().back() : cpu_.fastest_kernel();
+}
+
+std::string Devices::name_of_device(const KernelVariant& kernel) const {
+  return kernel.device_name ? kernel.device_name() : kernel.backend == Backend::cuda ? gpu_->name() : cpu_name_;
 }
 
 GridBudget Devices::grid_budget(Index host_bytes, Index device_bytes) {

@@ -1,6 +1,9 @@
 #include "compute/engine/direct_sum.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
 
 namespace molvolt {
 namespace {
@@ -47,34 +50,78 @@ void DirectSum::make_room(const Grid& grid) {
 
 Index DirectSum::batch_count() const { return ceil_div(charge_count_, kAtomsPerBatch); }
 
-void DirectSum::launch(const SumTask& task, Index first_plane, Index planes, Index batch) {
+SumJob DirectSum::job_for(const SumTask& task, Index batch) const {
   const Index size = ceil_div(charge_count_, batch_count());
-  const SumJob job{.charges = charges() + batch * size,
-                   .charge_count = std::min(size, charge_count_ - batch * size),
-                   .grid = task.grid.planes(first_plane, planes),
-                   .potential = task.potential,
-                   .values = static_cast<float*>(values_.get()) + task.grid.offset(first_plane, 0, 0),
-                   .accumulate = batch > 0};
-  task.kernel.variant->launch(job, task.kernel.launch);
+  return {.charges = charges() + batch * size,
+          .charge_count = std::min(size, charge_count_ - batch * size),
+          .grid = task.grid,
+          .potential = task.potential,
+          .values = static_cast<float*>(values_.get()),
+          .accumulate = batch > 0};
 }
 
-double DirectSum::sum_at_once(const SumTask& task) {
-  make_room(task.grid);
-  return device_.timed([&] {
-    for (Index batch = 0; batch < batch_count(); ++batch) launch(task, 0, task.grid.shape.x, batch);
-  });
+double DirectSum::run(const KernelChoice& kernel, std::span<const SumJob> jobs) {
+  if (kernel.variant->queue) {
+    return device_.timed([&] {
+      for (const SumJob& job : jobs) kernel.variant->queue(job, kernel.launch);
+    });
+  }
+  double seconds = 0;
+  for (const SumJob& job : jobs)
+    seconds +=
+        device_.backend() == Backend::cpu ? kernel.variant->run(job, kernel.launch) : run_through_host(kernel, job);
+  return seconds;
 }
+
+double DirectSum::run_through_host(const KernelChoice& kernel, SumJob job) {
+  std::vector<PointCharge> charges(job.charge_count);
+  std::vector<float> values(job.grid.points());
+  const Index bytes = std::ssize(values) * Index{sizeof(float)};
+  device_.copy(charges.data(), std::exchange(job.charges, charges.data()),
+               job.charge_count * Index{sizeof(PointCharge)});
+  float* on_device = std::exchange(job.values, values.data());
+  if (job.accumulate) device_.copy(values.data(), on_device, bytes);
+  const double seconds = kernel.variant->run(job, kernel.launch);
+  device_.copy(on_device, values.data(), bytes);
+  return seconds;
+}
+
+double DirectSum::sum_planes(const SumTask& task, Index first, Index count) {
+  make_room(task.grid);
+  std::vector<SumJob> jobs;
+  for (Index batch = 0; batch < batch_count(); ++batch) jobs.push_back(job_for(task, batch).planes(first, count));
+  return run(task.kernel, jobs);
+}
+
+double DirectSum::sum_at_once(const SumTask& task) { return sum_planes(task, 0, task.grid.shape.x); }
+
+std::vector<WorkSpan> DirectSum::trace(const SumTask& task, Index most) {
+  make_room(task.grid);
+  std::vector<WorkSpan> spans(most);
+  const Index bytes = most * Index{sizeof(WorkSpan)};
+  const DeviceMemory memory = device_.allocate(bytes);
+  device_.copy(memory.get(), spans.data(), bytes);
+  SumJob job = job_for(task, 0);
+  job.spans = static_cast<WorkSpan*>(memory.get());
+  job.span_count = most;
+  run(task.kernel, {&job, 1});
+  device_.copy(spans.data(), memory.get(), bytes);
+  std::erase_if(spans, [](const WorkSpan& span) { return span.end == 0; });
+  return spans;
+}
+
+void DirectSum::spoil_values() { upload_values(grid_, std::vector<float>(grid_.points(), NAN)); }
 
 std::optional<double> DirectSum::sum_in_pieces(const SumTask& task, double piece_seconds, const Progress& progress) {
   make_room(task.grid);
   const Index all_planes = task.grid.shape.x;
-  const Index least_planes = ceil_div(device_.saturating_points(), task.grid.plane_points());
+  const Index least_planes = ceil_div(task.kernel.variant->saturating_points, task.grid.plane_points());
   double seconds = 0;
   for (Index first = 0, planes = least_planes; first < all_planes;) {
     if (all_planes - first < planes + least_planes) planes = all_planes - first;  // no crumb at the end
     double last_piece = 0;
     for (Index batch = 0; batch < batch_count(); ++batch) {
-      last_piece = device_.timed([&] { launch(task, first, planes, batch); });
+      last_piece = run(task.kernel, std::array{job_for(task, batch).planes(first, planes)});
       seconds += last_piece;
       const Index done = first * batch_count() + planes * (batch + 1);
       const Index all = all_planes * batch_count();

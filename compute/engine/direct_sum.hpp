@@ -24,7 +24,8 @@ struct SumTask {
   bool operator==(const SumTask&) const = default;
 };
 
-// Turns charges into a map by the direct sum. Both stay in the device's memory.
+// Turns charges into a map by the direct sum. Both stay in the device's memory; a kernel that works in the host's is
+// brought its job.
 class DirectSum {
  public:
   DirectSum(Device& device, std::span<const PointCharge> charges);
@@ -34,7 +35,13 @@ class DirectSum {
   // Asks `progress` after each piece of about `piece_seconds`; gives nothing if it says to stop.
   std::optional<double> sum_in_pieces(const SumTask& task, double piece_seconds, const Progress& progress);
 
-  void upload_charges(std::span<const PointCharge> charges);            // as many as before
+  // When each of the first `most` blocks or threads ran, for the first batch of atoms.
+  std::vector<WorkSpan> trace(const SumTask& task, Index most);
+  // Sums these planes of the grid alone.
+  double sum_planes(const SumTask& task, Index first, Index count);
+
+  void spoil_values();                                        // so that a kernel cannot pass on what another wrote
+  void upload_charges(std::span<const PointCharge> charges);  // as many as before
   void upload_values(const Grid& grid, std::span<const float> values);  // in place of a sum
 
   PointCharge* charges() const { return static_cast<PointCharge*>(charges_.get()); }
@@ -48,7 +55,9 @@ class DirectSum {
  private:
   void make_room(const Grid& grid);
   Index batch_count() const;
-  void launch(const SumTask& task, Index first_plane, Index planes, Index batch);
+  SumJob job_for(const SumTask& task, Index batch) const;
+  double run(const KernelChoice& kernel, std::span<const SumJob> jobs);
+  double run_through_host(const KernelChoice& kernel, SumJob job);
 
   Device& device_;
   Index charge_count_, capacity_ = 0;

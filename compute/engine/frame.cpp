@@ -29,9 +29,11 @@ void FrameMaker::write(const Frame& frame, const FrameTarget& target) {
   if (target.wait_until_free) target.wait_until_free();
   device_.copy(target.memory[kAtomsPart], sum_.charges(), frame.bytes()[kAtomsPart]);
   device_.copy(target.memory[kValuesPart], sum_.values(), frame.bytes()[kValuesPart]);
-  if (frame.mesh.triangles > 0)
-    mesher_->write(static_cast<MeshVertex*>(target.memory[kVerticesPart]),
-                   static_cast<Triangle*>(target.memory[kTrianglesPart]));
+  write_mesh(frame, target.memory[kVerticesPart], target.memory[kTrianglesPart]);
+}
+
+void FrameMaker::write_mesh(const Frame& frame, void* vertices, void* triangles) {
+  if (frame.mesh.triangles > 0) mesher_->write(static_cast<MeshVertex*>(vertices), static_cast<Triangle*>(triangles));
 }
 
 }  // namespace molvolt

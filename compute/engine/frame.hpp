@@ -48,6 +48,7 @@ class FrameMaker {
   // Sizes a frame of the last sum, with isosurfaces if there are levels; then writes it.
   Frame plan(const std::optional<IsoLevels>& levels);
   void write(const Frame& frame, const FrameTarget& target);
+  void write_mesh(const Frame& frame, void* vertices, void* triangles);  // that part alone
 
  private:
   Device& device_;

@@ -9,13 +9,26 @@
 
 namespace molvolt {
 
+Tunable block_size_of(std::vector<int> choices, const char* explanation) {
+  return {"block-size", "Block size", explanation, &LaunchSettings::block_size, std::move(choices)};
+}
+
+Tunable tile_atoms_of(std::vector<int> choices, const char* explanation) {
+  return {"tile-atoms", "Atoms per tile", explanation, &LaunchSettings::tile_atoms, std::move(choices)};
+}
+
+Tunable points_per_thread_of(std::vector<int> choices, const char* explanation) {
+  return {"points-per-thread", "Points per thread", explanation, &LaunchSettings::points_per_thread,
+          std::move(choices)};
+}
+
 std::optional<std::string> KernelChoice::obstacle(Model model) const {
   return variant->obstacle ? variant->obstacle(model, launch) : std::nullopt;
 }
 
-const KernelVariant* find_kernel(std::span<const KernelVariant> table, const std::string& name) {
-  const auto found = std::ranges::find(table, name, &KernelVariant::name);
-  return found == table.end() ? nullptr : &*found;
+const KernelVariant* find_kernel(const Ladder& ladder, const std::string& name) {
+  const auto found = std::ranges::find(ladder, name, &KernelVariant::name);
+  return found == ladder.end() ? nullptr : *found;
 }
 
 KernelChoice configure(const KernelVariant& variant, const LaunchSettings& wishes, Model model) {
@@ -30,7 +43,8 @@ KernelChoice configure(const KernelVariant& variant, const LaunchSettings& wishe
     choice.launch.*tunable.field = wish;
   }
   if (const auto obstacle = choice.obstacle(model))
-    throw UsageError(fmt::format("the {} kernel cannot run with {}: {}", variant.name, describe(choice), *obstacle));
+    throw UsageError(fmt::format("the {} kernel cannot run{}: {}", variant.name,
+                                 wishes == LaunchSettings{} ? "" : " with " + describe(choice), *obstacle));
   return choice;
 }
 

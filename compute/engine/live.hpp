@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -20,6 +22,9 @@ struct Transport {
   bool operator==(const Transport&) const = default;
 };
 
+// Work that needs the devices to itself. It is given the atoms as they are on screen.
+using Errand = std::function<void(std::span<const PointCharge>, const std::stop_token&)>;
+
 struct LiveRequest {
   std::shared_ptr<const Structure> structure;
   SumTask task;
@@ -27,8 +32,9 @@ struct LiveRequest {
   DynamicsSettings dynamics;
   Index minimise_first = 0;  // steps, before each run's first
   Transport transport;
-  Index frame = 0;                 // of the structure; dynamics starts from it
-  std::shared_ptr<const Map> map;  // to show in place of the sum, on the task's grid
+  Index frame = 0;                       // of the structure; dynamics starts from it
+  std::shared_ptr<const Map> map;        // to show in place of the sum, on the task's grid
+  std::shared_ptr<const Errand> errand;  // each is run once
   bool operator==(const LiveRequest&) const = default;
 };
 
@@ -56,6 +62,7 @@ class History {
 struct Race {
   History own, rival;
   std::optional<double> error;  // of the chosen device, against float64
+  bool checked = false;         // its error has been looked for
 };
 
 struct LiveStatus {

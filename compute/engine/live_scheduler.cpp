@@ -37,6 +37,7 @@ std::optional<double> LiveScheduler::work() {
   try {
     adopt(link_.newest_request());
     if (!maker_) return std::nullopt;
+    run_errand();
     if (pictured_) run_dynamics();  // a long minimisation must not keep the molecule off the screen
     // While atoms move, a map is made when the window can take it, and dynamics has had its turn.
     const bool due = !playing() || !pictured_ || (owed_to_dynamics_ <= 0 && exchange_.has_target());
@@ -84,7 +85,7 @@ void LiveScheduler::adopt(const LiveRequest& request) {
   if (!same_field(request, old)) picture_stale_ = true;
   if (request.task != old.task || !same_field(request, old)) {
     map_stale_ = true;
-    const bool same_rival = devices_.has_gpu() || request.task.kernel.variant == old.task.kernel.variant;
+    const bool same_rival = status_.rival_kernel == &devices_.rival_of(*request.task.kernel.variant);
     forget_timings(!same_field(request, old) || !same_rival);
   }
   if (request.levels != old.levels) frame_stale_ = true;
@@ -97,16 +98,23 @@ void LiveScheduler::adopt(const LiveRequest& request) {
   if (simulation_) simulation_->set_bath(request.dynamics);
 }
 
+void LiveScheduler::run_errand() {
+  if (request_.errand == errand_done_) return;
+  errand_done_ = request_.errand;
+  if (comparison_.valid()) comparison_.wait();
+  if (errand_done_) (*errand_done_)(maker_->sum().download_charges(), link_.stop);
+}
+
 void LiveScheduler::forget_timings(bool of_rival) {
   for (Race* race : {&status_.kernel, &status_.update}) {
     race->own.start_anew();
     if (of_rival) race->rival.start_anew();
     race->error.reset();
+    race->checked = false;
   }
   status_.evaluations =
       static_cast<double>(request_.structure->atoms.size()) * static_cast<double>(request_.task.grid.points());
-  const auto rivals = devices_.cpu().kernels();
-  status_.rival_kernel = request_.task.kernel.variant == &rivals.front() ? &rivals.back() : &rivals.front();
+  status_.rival_kernel = &devices_.rival_of(*request_.task.kernel.variant);
   ++generation_;
   compared_ = request_.map != nullptr;                     // a file's map has nothing to be timed
   next_comparison_ = clock_.seconds() + kPatienceSeconds;  // a slider may still be moving
@@ -226,8 +234,8 @@ std::optional<double> LiveScheduler::sum(const SumTask& task, bool give_up_if_sl
     if (elapsed < kPatienceSeconds) return true;
     const LiveRequest newest = link_.newest_request();
     return show_progress("Computing the map", done) && newest.structure == request_.structure &&
-           newest.task == request_.task && newest.frame == request_.frame && newest.map == request_.map &&
-           newest.levels == request_.levels && newest.transport == request_.transport;
+           newest.task == request_.task && newest.errand == request_.errand && newest.frame == request_.frame &&
+           newest.map == request_.map && newest.levels == request_.levels && newest.transport == request_.transport;
   });
 }
 
@@ -270,7 +278,7 @@ void LiveScheduler::start_comparison() {
   if (!sum && !step) return;
   // Beside a GPU the CPU is free. Otherwise the two would slow each other, so they take turns.
   comparison_ =
-      std::async(devices_.has_gpu() ? std::launch::async : std::launch::deferred,
+      std::async(is_cpu_free() ? std::launch::async : std::launch::deferred,
                  [&cpu = devices_.cpu(), generation = generation_, sum = std::move(sum), step = std::move(step)] {
                    const Stopwatch watch;
                    Comparison result{.generation = generation};
@@ -294,6 +302,7 @@ void LiveScheduler::finish_comparison() {
     status_.kernel.rival.add(now, result.sum->timing.seconds);
     status_.update.rival.add(now, result.sum->timing.seconds + result.sum->mesh_seconds);
     status_.kernel.error = result.sum->error;
+    status_.kernel.checked = true;
     status_.rival_share = result.sum->timing.share;
   }
   if (result.step) {

@@ -37,6 +37,7 @@ class LiveScheduler {
   };
 
   void adopt(const LiveRequest& request);
+  void run_errand();
   void forget_timings(bool of_rival);
   void reset_dynamics();
   void run_dynamics();
@@ -49,6 +50,7 @@ class LiveScheduler {
   void start_comparison();
   void finish_comparison();
   bool show_progress(const char* activity, double done);
+  bool is_cpu_free() const { return devices_.has_gpu() && request_.task.kernel.variant->backend != Backend::cpu; }
   bool playing() const { return request_.transport.playing && !halted_; }
 
   Devices& devices_;
@@ -60,6 +62,7 @@ class LiveScheduler {
 
   std::unique_ptr<FrameMaker> maker_;
   std::unique_ptr<Simulation> simulation_;
+  std::shared_ptr<const Errand> errand_done_;
   Transport done_;  // the presses that have been served
   bool halted_ = false;
 

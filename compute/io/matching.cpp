@@ -19,7 +19,8 @@ std::string first_letter(const Atom& atom) {
 
 WrongAtomCount::WrongAtomCount(const std::string& place, Index found, const Structure& topology)
     : InputError(place,
-                 fmt::format("the file has {} atoms, but {} has {}", found, topology.source, topology.charged())),
+                 fmt::format("the file has {} atoms, but {} has {}{}", found, topology.source, topology.charged(),
+                             topology.passed_over > 0 ? ", without its alternate locations" : "")),
       count(found) {}
 
 void require_atom_count(const Structure& topology, const std::string& place, Index count) {

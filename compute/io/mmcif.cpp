@@ -9,6 +9,7 @@
 #include <gemmi/mmcif.hpp>
 #include <gemmi/numb.hpp>
 #include <gemmi/read_cif.hpp>
+#include <set>
 #include <utility>
 
 #include "compute/io/fields.hpp"
@@ -53,7 +54,7 @@ cif::Table atom_sites(cif::Block& block) {
 }
 
 // Lines above the first block are blanked, as a title; gemmi's line numbers stay right.
-cif::Document parse(LineReader& reader) {
+cif::Document parse(LineReader& reader, bool& is_unclosed) {
   std::string text;
   for (bool begun = false; reader.next(); text += '\n') {
     begun = begun || in_capitals(trimmed(reader.line())).starts_with("DATA_");
@@ -61,6 +62,11 @@ cif::Document parse(LineReader& reader) {
   }
   if (text.find_first_not_of('\n') == std::string::npos)
     throw InputError(reader.file(), "there is no data_ block; this is not an mmCIF file");
+  // The wwPDB closes each table with a "#".
+  const std::string_view last_line =
+      std::string_view(text).substr(text.rfind('\n', text.find_last_not_of(" \t\n")) + 1);
+  is_unclosed =
+      text.find("\n#") != std::string::npos && (last_line.starts_with("ATOM") || last_line.starts_with("HETATM"));
   try {
     return gemmi::read_cif_from_memory(text.data(), text.size(), "");
   } catch (const std::runtime_error& error) {
@@ -77,17 +83,17 @@ AtomSite site_of(const cif::Table::Row& row) {
   const auto text = [&](Column column) { return row.has2(column) ? row.str(column) : ""; };
   const auto either = [&](Column best, Column other) { return text(row.has2(best) ? best : other); };
   const auto number = [&](Column column, double otherwise) { return cif::as_number(text(column), otherwise); };
-  return {.atom = {.name = either(kAuthName, kName),
-                   .element = element_of_symbol(text(kSymbol)),
-                   .formal_charge = static_cast<std::int8_t>(std::clamp(number(kCharge, 0), -9.0, 9.0))},
-          .residue = {.name = either(kAuthResidue, kResidue),
-                      .chain = either(kAuthChain, kSegment),
-                      .number = either(kAuthNumber, kNumber) + text(kInsertion),
-                      .segment = text(kSegment),
-                      .hetero = in_capitals(text(kGroup)) == "HETATM"},
-          .position = {number(kX, NAN), number(kY, NAN), number(kZ, NAN)},
-          .is_alternate = row.has2(kLocation),
-          .occupancy = number(kOccupancy, 1)};
+  return {
+      .atom = {.name = either(kAuthName, kName),
+               .element = element_of_symbol(text(kSymbol)),
+               .formal_charge = static_cast<std::int8_t>(std::clamp(number(kCharge, 0), -9.0, 9.0))},
+      .residue = {.name = either(kAuthResidue, kResidue),
+                  .chain = either(kAuthChain, kSegment),
+                  .number = either(kAuthNumber, kNumber) + text(kInsertion),
+                  .segment = text(kSegment),
+                  .hetero = in_capitals(text(kGroup)) == "HETATM"},
+      .position = {number(kX, NAN), number(kY, NAN), number(kZ, NAN)},
+      .location = {std::string(text(kLocation))[0], static_cast<float>(std::clamp(number(kOccupancy, 1), 0.0, 1e6))}};
 }
 
 std::vector<Structure> read_models(cif::Table& table, const std::string& file) {
@@ -114,6 +120,16 @@ std::vector<Structure> read_models(cif::Table& table, const std::string& file) {
   return models;
 }
 
+void refuse_if_chains_lack(cif::Block& block, const Structure& structure) {
+  std::set<std::string> present;
+  for (const Residue& residue : structure.residues) present.insert(residue.segment);
+  for (const std::string& id : block.find_values("_struct_asym.id")) {
+    if (!present.contains(cif::as_string(id)))
+      throw InputError(structure.source,
+                       fmt::format("the file is cut off: its atoms end before those of its chain {}", excerpt(id)));
+  }
+}
+
 class Models final : public Frames {
  public:
   explicit Models(const std::vector<Structure>& models) : file_(models[0].source) {
@@ -138,7 +154,8 @@ class Models final : public Frames {
 
 Structure read_mmcif(const std::filesystem::path& path) {
   LineReader reader(path);
-  cif::Document document = parse(reader);
+  bool is_unclosed = false;
+  cif::Document document = parse(reader, is_unclosed);
   const auto has_atoms = [](cif::Block& block) { return atom_sites(block).length() > 0; };
   const auto block = std::ranges::find_if(document.blocks, has_atoms);
   if (block == document.blocks.end())
@@ -148,6 +165,7 @@ Structure read_mmcif(const std::filesystem::path& path) {
   const auto frames = models.size() > 1 ? std::make_shared<Models>(models) : nullptr;
 
   Structure structure = std::move(models[0]);
+  if (is_unclosed) refuse_if_chains_lack(*block, structure);
   structure.frames = frames;
   structure.frame_count = std::ssize(models);
   if (std::any_of(block + 1, document.blocks.end(), has_atoms))

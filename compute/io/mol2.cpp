@@ -32,13 +32,19 @@ std::uint8_t element_of(std::string_view type, std::string_view name, const Resi
   return guess_element(name, residue.name);
 }
 
-// A protein's substructures are named like "ALA12".
+// A protein's substructures are named like "ALA12", and a strand's like "DG7".
 Residue residue_of(const Fields& fields) {
   Residue residue{.name = std::string(fields.size() > kResidueName ? fields[kResidueName] : "UNL"),
                   .number = std::string(fields.size() > kResidueId ? fields[kResidueId] : "1")};
-  if (residue.name.size() > 3 && residue.name.find_first_not_of("0123456789", 3) == std::string::npos) {
-    residue.number = residue.name.substr(3);
-    residue.name.resize(3);
+  const std::size_t letters = std::min(residue.name.find_first_of("0123456789"), residue.name.size());
+  const std::string stem = residue.name.substr(0, letters);
+  const bool is_nucleotide = (letters == 1 || (letters == 2 && stem[0] == 'D')) &&
+                             std::string_view("ACGTU").find(stem.back()) != std::string_view::npos &&
+                             (residue.name.size() > 3 || residue.name.substr(letters) == residue.number);
+  const std::size_t cut = is_nucleotide ? letters : 3;
+  if (residue.name.size() > cut && residue.name.find_first_not_of("0123456789", cut) == std::string::npos) {
+    residue.number = residue.name.substr(cut);
+    residue.name.resize(cut);
   }
   return residue;
 }
@@ -95,7 +101,14 @@ class Mol2Reader {
     const auto [place, is_new] = residues_.try_emplace(
         fmt::format("{} {}", fields.size() > kResidueId ? fields[kResidueId] : "", describe(residue)),
         static_cast<int>(structure_.residues.size()));
-    if (is_new) structure_.residues.push_back(residue);
+    // A residue that starts all over again is another chain's.
+    const bool again = !is_new && place->second != structure_.atoms.back().residue &&
+                       first_names_[place->second] == fields[kName] && !first_names_[place->second].starts_with('H');
+    if (is_new || again) {
+      place->second = static_cast<int>(structure_.residues.size());
+      structure_.residues.push_back(residue);
+      first_names_.emplace_back(fields[kName]);
+    }
     atoms_[std::string(fields[kId])] = static_cast<int>(structure_.atoms.size());
     structure_.atoms.push_back({.name = std::string(fields[kName]),
                                 .residue = place->second,
@@ -131,6 +144,7 @@ class Mol2Reader {
   LineReader reader_;
   Structure structure_;
   std::string section_;
+  std::vector<std::string> first_names_;                   // of each residue's atoms
   std::unordered_map<std::string, int> atoms_, residues_;  // by their ids
   Index molecules_ = 0, header_lines_ = 0;
   double announced_atoms_ = 0, announced_bonds_ = 0;

@@ -81,6 +81,7 @@ class PdbReader {
     bool ended = false;
     while (!ended && reader_.next()) ended = take_line();
     Structure structure = std::move(sites_).finish(reader_.file());
+    if (is_deposited_ && !ended) reader_.fail("the entry has no END record, so it is cut off");
     if (has_header_ && !ended) structure.notes.emplace_back("there is no END record, so the file may be cut off");
     if (!assembly_remarks_.empty())
       structure.assemblies = from_gemmi(gemmi::read_pdb_string(assembly_remarks_, reader_.file()).assemblies);
@@ -101,8 +102,8 @@ class PdbReader {
       after_ter_ = true;
     } else if (record == "REMARK") {
       if (line.starts_with("REMARK 350")) assembly_remarks_.append(line).push_back('\n');
-    } else if (record == "HEADER") {
-      has_header_ = true;
+    } else if (record == "HEADER" || record == "REVDAT") {
+      (record == "HEADER" ? has_header_ : is_deposited_) = true;
     } else if (reader_.is_cut_off() && !record.empty() &&
                (std::string_view("ATOM").starts_with(record) || std::string_view("HETATM").starts_with(record))) {
       reader_.fail("the file ends in the middle of an atom");
@@ -129,8 +130,8 @@ class PdbReader {
                     .hetero = hetero,
                     .starts_chain = std::exchange(after_ter_, false)},
         .position = position(),
-        .is_alternate = !trimmed(kLocation.of(line)).empty(),
-        .occupancy = parse_number(trimmed(kOccupancy.of(line))).value_or(1)};
+        .location = {std::string(trimmed(kLocation.of(line)))[0],
+                     static_cast<float>(std::clamp(parse_number(trimmed(kOccupancy.of(line))).value_or(1), 0.0, 1e6))}};
     if (site.atom.name.empty()) reader_.fail("the atom has no name in columns 13 to 16");
     if (const std::string_view charge = kCharge.of(line); charge.size() == 2 && charge[0] > '0' && charge[0] <= '9')
       site.atom.formal_charge = static_cast<std::int8_t>(charge[1] == '+'   ? charge[0] - '0'
@@ -158,7 +159,7 @@ class PdbReader {
   SiteCollector sites_;
   std::string assembly_remarks_;
   std::size_t last_size_ = 0;
-  bool after_ter_ = false, has_header_ = false;
+  bool after_ter_ = false, has_header_ = false, is_deposited_ = false;
 };
 
 // Columns 23 to 27: the number, and the insertion code.

@@ -35,6 +35,7 @@ double read_header(LineReader& reader, const Structure& structure) {
   const Index atoms = structure.charged();
   for (int lines = 0; lines < 10 && reader.next();) {
     if (trimmed(reader.line()).empty()) continue;
+    if (trimmed(reader.line()) == "*") reader.fail("this is a CHARMM coordinate file; save it as PDB or DCD");
     const std::optional<Index> count = atom_count_on(reader.line());
     if (const auto fields = split(reader.line()); count == atoms)
       return fields.size() > 1 ? parse_number(fields[1]).value_or(0) : 0;
@@ -43,7 +44,8 @@ double read_header(LineReader& reader, const Structure& structure) {
     ++lines;
   }
   throw InputError(reader.file(), std::min<Index>(2, std::max<Index>(reader.number(), 1)),
-                   "the number of atoms should stand here, after the title; this is not an Amber restart file");
+                   "the number of atoms should stand here, after the title; this is not an Amber restart file. If it "
+                   "is a text trajectory, convert it to NetCDF with cpptraj");
 }
 
 std::vector<Vec3d> vectors_of(std::span<const double> numbers, double scale) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "compute/model/elements.hpp"
@@ -10,6 +11,7 @@
 namespace molvolt {
 namespace {
 
+constexpr int kDropped = -1;           // in place of an atom's residue
 constexpr double kWidestResidue = 20;  // Å
 
 std::string place_key(const Residue& residue) {
@@ -22,20 +24,33 @@ bool same_residue(const Residue& a, const Residue& b) {
 
 }  // namespace
 
+// Where numbers have overflowed, waters and ions follow each other under one number.
+bool SiteCollector::continues_current(const AtomSite& site) const {
+  constexpr Index kLargestWater = 5;
+  constexpr double kLongestBond = 2.1;  // Å
+  if (current_ < 0 || site.residue.starts_chain || !same_residue(structure_.residues[current_], site.residue))
+    return false;
+  const int first = first_atoms_[current_];
+  if (site.location.letter != 0 || site.atom.name != structure_.atoms[first].name || size() - first > kLargestWater)
+    return true;
+  return std::any_of(structure_.positions.begin() + first, structure_.positions.end(), [&](const Vec3d& at) {
+    return length(at - site.position) < kLongestBond && site.atom.element != kOxygen;
+  });
+}
+
 // Some programs put added hydrogens or second locations at the end of the file, so a residue may come again. But
 // numbers also wrap round in large files; then the residue starts with the same atom as before, or lies far away.
 int SiteCollector::residue_of(AtomSite& site) {
-  if (current_ >= 0 && !site.residue.starts_chain && same_residue(structure_.residues[current_], site.residue))
-    return current_;
+  if (continues_current(site)) return current_;
   const int fresh = static_cast<int>(structure_.residues.size());
   const auto [known, is_new] = residues_.try_emplace(place_key(site.residue) + '\n' + site.residue.name, fresh);
   if (!is_new) {
     const int first = first_atoms_[known->second];
-    if ((site.is_alternate || structure_.atoms[first].name != site.atom.name) &&
+    if ((site.location.letter != 0 || structure_.atoms[first].name != site.atom.name) &&
         length(structure_.positions[first] - site.position) < kWidestResidue)
       return known->second;
   }
-  if (site.is_alternate) rivals_[place_key(site.residue)].push_back({fresh, site.occupancy});
+
   first_atoms_.push_back(static_cast<int>(size()));
   structure_.residues.push_back(std::move(site.residue));
   return known->second = fresh;
@@ -44,58 +59,79 @@ int SiteCollector::residue_of(AtomSite& site) {
 void SiteCollector::add(AtomSite site) {
   if (site.atom.element == 0) site.atom.element = guess_element(site.atom.name, site.residue.name);
   site.atom.residue = current_ = residue_of(site);
-  if (site.is_alternate) {
-    const auto [best, is_new] = alternates_.try_emplace(fmt::format("{} {}", current_, site.atom.name),
-                                                        Alternate{static_cast<int>(size()), site.occupancy});
-    if (!is_new) {
-      ++passed_over_;
-      if (site.occupancy <= best->second.occupancy) return;
-      best->second.occupancy = site.occupancy;
-      structure_.positions[best->second.atom] = site.position;
-      return;
-    }
-  }
   structure_.atoms.push_back(std::move(site.atom));
   structure_.positions.push_back(site.position);
+  locations_.push_back(site.location);
 }
 
-void SiteCollector::drop_rival_residues() {
-  constexpr int kDropped = -1;
-  std::vector<int> renumbered(structure_.residues.size());
-  for (const auto& [place, rivals] : rivals_) {
-    const int winner = std::ranges::max_element(rivals, {}, &Rival::occupancy)->residue;
-    for (const Rival& rival : rivals) {
-      const Vec3d apart =
-          structure_.positions[first_atoms_[rival.residue]] - structure_.positions[first_atoms_[winner]];
-      if (rival.residue != winner && length(apart) < kWidestResidue) renumbered[rival.residue] = kDropped;
-    }
-  }
-  if (std::ranges::count(renumbered, kDropped) == 0) return;
-
-  Structure kept;
-  for (std::size_t r = 0; r < renumbered.size(); ++r) {
-    if (renumbered[r] == kDropped) continue;
-    renumbered[r] = static_cast<int>(kept.residues.size());
-    kept.residues.push_back(structure_.residues[r]);
+// Of residues that share a place, the winner also gets the atoms that have no alternates.
+void SiteCollector::settle_residues() {
+  std::map<int, Location> alternates;  // the first of each residue that has any
+  for (Index i = 0; i < size(); ++i)
+    if (locations_[i].letter != 0) alternates.try_emplace(structure_.atoms[i].residue, locations_[i]);
+  const auto start = [&](int residue) { return structure_.positions[first_atoms_[residue]]; };
+  std::unordered_map<std::string, int> winners;
+  for (const auto& [residue, location] : alternates) {
+    int& winner = winners.try_emplace(place_key(structure_.residues[residue]), residue).first->second;
+    if (location.occupancy > alternates.at(winner).occupancy) winner = residue;
+    structure_.residues[residue].location = location;
   }
   for (Index i = 0; i < size(); ++i) {
-    Atom atom = structure_.atoms[i];
-    atom.residue = renumbered[atom.residue];
+    int& residue = structure_.atoms[i].residue;
+    if (!alternates.contains(residue)) continue;
+    const int winner = winners.at(place_key(structure_.residues[residue]));
+    if (winner != residue && length(start(winner) - start(residue)) < kWidestResidue)
+      residue = locations_[i].letter == 0 ? winner : kDropped;
+  }
+}
+
+void SiteCollector::settle_atoms() {
+  std::vector<bool> has_alternates;
+  has_alternates.reserve(structure_.residues.size());
+  for (const Residue& residue : structure_.residues) has_alternates.push_back(residue.location.letter != 0);
+  std::map<std::pair<int, std::string>, Index> firsts;
+  for (Index i = 0; i < size(); ++i) {
+    Atom& atom = structure_.atoms[i];
+    if (atom.residue == kDropped || !has_alternates[atom.residue]) continue;
+    if (Location& whole = structure_.residues[atom.residue].location; whole.letter != locations_[i].letter) whole = {};
+    const Index first = firsts.try_emplace({atom.residue, atom.name}, i).first->second;
+    if (first == i || (locations_[i].letter == 0 && locations_[first].letter == 0)) continue;
+    atom.residue = kDropped;
+    if (locations_[i].occupancy <= locations_[first].occupancy) continue;
+    locations_[first] = locations_[i];
+    structure_.positions[first] = structure_.positions[i];
+  }
+}
+
+void SiteCollector::remove_dropped() {
+  Structure kept;
+  std::vector<int> renumbered(structure_.residues.size(), kDropped);
+  for (Index i = 0; i < size(); ++i) {
+    Atom& atom = structure_.atoms[i];
     if (atom.residue == kDropped) continue;
+    if (renumbered[atom.residue] == kDropped) {
+      renumbered[atom.residue] = static_cast<int>(kept.residues.size());
+      kept.residues.push_back(structure_.residues[atom.residue]);
+    }
+    atom.residue = renumbered[atom.residue];
     kept.atoms.push_back(std::move(atom));
     kept.positions.push_back(structure_.positions[i]);
   }
-  passed_over_ += size() - std::ssize(kept.atoms);
+  kept.passed_over = size() - std::ssize(kept.atoms);
   structure_ = std::move(kept);
 }
 
 Structure SiteCollector::finish(const std::string& source) && {
-  drop_rival_residues();
+  if (std::ranges::any_of(locations_, &Location::letter)) {
+    settle_residues();
+    settle_atoms();
+    remove_dropped();
+  }
   structure_.source = source;
   structure_.frame_count = 1;
-  if (passed_over_ > 0)
+  if (structure_.passed_over > 0)
     structure_.notes.push_back(
-        fmt::format("{} alternate locations are left out; the highest occupancy wins", passed_over_));
+        fmt::format("{} alternate locations are left out; the highest occupancy wins", structure_.passed_over));
   return std::move(structure_);
 }
 

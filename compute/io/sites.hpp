@@ -13,8 +13,7 @@ struct AtomSite {
   Atom atom;
   Residue residue;
   Vec3d position;
-  bool is_alternate = false;
-  double occupancy = 1;
+  Location location;
 };
 
 // Gathers the sites of one model into atoms and residues. Atoms keep their order. Of an atom's alternate locations
@@ -26,25 +25,17 @@ class SiteCollector {
   Structure finish(const std::string& source) &&;
 
  private:
+  bool continues_current(const AtomSite& site) const;
   int residue_of(AtomSite& site);
-  void drop_rival_residues();
-
-  struct Alternate {
-    int atom;
-    double occupancy;
-  };
-  struct Rival {
-    int residue;
-    double occupancy;
-  };
+  void settle_residues();
+  void settle_atoms();
+  void remove_dropped();
 
   Structure structure_;
+  std::vector<Location> locations_;  // of each atom
   int current_ = -1;
-  std::vector<int> first_atoms_;                                // of each residue
-  std::unordered_map<std::string, int> residues_;               // the latest, by place and name
-  std::unordered_map<std::string, Alternate> alternates_;       // by residue and name
-  std::unordered_map<std::string, std::vector<Rival>> rivals_;  // by place
-  Index passed_over_ = 0;
+  std::vector<int> first_atoms_;                   // of each residue
+  std::unordered_map<std::string, int> residues_;  // the latest, by place and name
 };
 
 }  // namespace molvolt

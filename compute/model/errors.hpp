@@ -21,6 +21,12 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A kernel that does not compile, faults, hangs or is wrong. The device is still fit for others.
+class KernelFault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // A piece of a user's file, made fit for a message: quoted, short, with no control characters.
 std::string excerpt(std::string_view text);
 

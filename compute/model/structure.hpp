@@ -14,12 +14,19 @@
 
 namespace molvolt {
 
+struct Location {
+  char letter = 0;  // 0 unless it is one of several alternates
+  float occupancy = 1;
+  bool operator==(const Location&) const = default;
+};
+
 struct Residue {
   std::string name, chain;
   std::string number;         // as written, with any insertion code
   std::string segment;        // CHARMM's segment, or mmCIF's label_asym_id
   bool hetero = false;        // written as HETATM
   bool starts_chain = false;  // follows a TER
+  Location location;          // where the whole residue has one letter, and its alternates are other residues
   bool operator==(const Residue&) const = default;
 };
 
@@ -64,6 +71,8 @@ struct Structure {
   bool is_trajectory = false;      // the frames came in a file of their own
   std::vector<AtomPair> bonds;     // for drawing; empty unless the file has them, or someone has looked for them
   std::vector<Assembly> assemblies;
+
+  Index passed_over = 0;  // lines of the file that are alternate locations
 
   bool has_charges = false;
   Index uncharged = 0;               // the last so many atoms are only drawn: preparation found no charges for them

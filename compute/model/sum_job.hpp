@@ -18,14 +18,29 @@ MOLVOLT_HOST_DEVICE PointCharge point_charge(const Vec3d& position, double charg
   return {at.x, at.y, at.z, static_cast<float>(charge)};
 }
 
+// When a block ran on a multiprocessor, or a thread on the CPU was busy.
+struct WorkSpan {
+  unsigned long long start, end;  // ns, from any moment
+  int worker;
+};
+
 // One launch of a kernel. The pointers are in the memory of the kernel's device.
 struct SumJob {
   const PointCharge* charges;
   Index charge_count;
   Grid grid;  // in the charges' frame
   Potential potential;
-  float* values;            // kcal/(mol e)
-  bool accumulate = false;  // add to the values instead of replacing them
+  float* values;              // kcal/(mol e)
+  bool accumulate = false;    // add to the values instead of replacing them
+  WorkSpan* spans = nullptr;  // zeroed, for the first `span_count` blocks or threads to fill in
+  Index span_count = 0;
+
+  SumJob planes(Index first, Index count) const {
+    SumJob part = *this;
+    part.grid = grid.planes(first, count);
+    part.values += grid.offset(first, 0, 0);
+    return part;
+  }
 
   MOLVOLT_HOST_DEVICE void store(Index at, float value) const { values[at] = accumulate ? values[at] + value : value; }
 };

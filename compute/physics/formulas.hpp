@@ -11,6 +11,9 @@ namespace molvolt {
 // Added to every r² of the sum, so that a grid point on an atom stays finite.
 constexpr double kSoftening = 1e-8;
 
+// Kernels that divide r² by q² take a smaller charge for zero, since the quotient could overflow.
+constexpr float kLeastCharge = 1e-12F;
+
 #include "compute/physics/pair_forces.inc"
 #include "compute/physics/pair_potential.inc"
 

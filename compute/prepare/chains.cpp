@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <map>
+#include <utility>
 
 namespace molvolt {
 namespace {
@@ -64,39 +66,55 @@ bool is_gap(const Group& a, const Group& b, bool ter_between) {
   if ((a.is_cap() && looks_last(a)) || (b.is_cap() && looks_first(b)) || (looks_last(a) && looks_first(b)))
     return false;
   const bool unnamed = a.residue.chain.empty();
-  if (!unnamed && numbers_apart(a, b) > 1) return true;  // whatever TER or OXT some program put there
+  const bool lacks_phosphate = b.kind == Kind::nucleic && b.find("P") == nullptr;
+  if (ter_between && (looks_last(a) || lacks_phosphate)) return false;
+  if (!unnamed && numbers_apart(a, b) > 1) return true;  // some programs put a TER or an OXT at a gap
   if (ter_between || looks_last(a) || looks_first(b)) return false;
-  return !unnamed || (numbers_apart(a, b) >= 0 && (b.kind == Kind::protein || b.find("P") != nullptr));
+  return !unnamed || (numbers_apart(a, b) >= 0 && !lacks_phosphate);
 }
 
-void give_up(Group& group, const char* why) {
+constexpr std::string_view kAlone = "no charges are known for it outside a chain";
+
+void give_up(Group& group, std::string_view why) {
   group.kind = Kind::other;
   group.why_no_charges = why;
+  group.in_chain = why != kAlone;
 }
 
 bool is_trace(const Group& group) {
   return group.is_polymer() && group.heavy.size() == 1 && (group.heavy[0].name == "CA" || group.heavy[0].name == "P");
 }
 
+Index known_atoms(const Group& group) {
+  const Template* form = group.form();
+  return form == nullptr ? 0 : std::ranges::count_if(group.heavy, [&](const Group::Member& atom) {
+    return form->find(atom.name) >= 0;
+  });
+}
+
+bool is_in_chain_of(const std::vector<Group>& groups, Index n, const Group& group) {
+  return n >= 0 && n < std::ssize(groups) && groups[n].kind == group.kind &&
+         groups[n].residue.chain == group.residue.chain;
+}
+
 void weed_out_unbuildable(std::vector<Group>& groups) {
-  std::vector<bool> traces;
-  traces.reserve(groups.size());
-  for (const Group& group : groups) traces.push_back(is_trace(group));
-  for (std::size_t n = 0; n < groups.size(); ++n) {
+  std::map<std::string, Index> traces_ahead;  // of the other residues, in each chain
+  for (const Group& group : groups)
+    if (group.is_polymer()) traces_ahead[group.residue.chain] += is_trace(group) ? 1 : -1;
+  for (Index n = 0; n < std::ssize(groups); ++n) {
     Group& group = groups[n];
-    const Template* form = group.form();
-    if (form == nullptr) continue;
-    const auto known =
-        std::ranges::count_if(group.heavy, [&](const Group::Member& atom) { return form->find(atom.name) >= 0; });
-    if (known == 0 || (group.is_polymer() && 2 * known <= std::ssize(group.heavy))) {
+    if (group.kind == Kind::other) continue;
+    const auto in_phosphate = [](const Group::Member& atom) { return atom.name == "P" || atom.name.starts_with("OP"); };
+    if (known_atoms(group) == 0 || (group.is_polymer() && 2 * known_atoms(group) <= std::ssize(group.heavy))) {
       give_up(group, "its atoms are not those of the residue of this name");
-    } else if (traces[n] && ((n > 0 && traces[n - 1]) || (n + 1 < groups.size() && traces[n + 1]))) {
+    } else if (is_trace(group) && traces_ahead[group.residue.chain] > 0) {
       give_up(group, "only a trace of the backbone is given");
+    } else if (group.kind == Kind::nucleic && !is_in_chain_of(groups, n - 1, group) &&
+               std::ranges::all_of(group.heavy, in_phosphate)) {
+      give_up(group, "only a 5' phosphate is given, which Amber's strands lack");
     }
   }
 }
-
-constexpr const char* kAlone = "no charges are known for it outside a chain";
 
 // Without the free amino acids and nucleotides, which are ligands.
 std::vector<int> polymer_of(std::vector<Group>& groups) {
@@ -106,7 +124,10 @@ std::vector<int> polymer_of(std::vector<Group>& groups) {
     if (!group.is_polymer()) continue;
     const bool held = (n > 0 && groups[n - 1].is_polymer() && are_linked(groups[n - 1], group)) ||
                       (n + 1 < std::ssize(groups) && groups[n + 1].is_polymer() && are_linked(group, groups[n + 1]));
-    if (!held && (group.is_cap() || (group.residue.hetero && group.residue.name != "MSE"))) {
+    const bool after_end =
+        group.residue.starts_chain || !is_in_chain_of(groups, n - 1, group) || looks_last(groups[n - 1]);
+    if (!held && (group.is_cap() || (group.residue.hetero && group.residue.name != "MSE") ||
+                  (after_end && !is_in_chain_of(groups, n + 1, group)))) {
       give_up(group, kAlone);
     } else {
       polymer.push_back(n);
@@ -115,12 +136,14 @@ std::vector<int> polymer_of(std::vector<Group>& groups) {
   return polymer;
 }
 
-// An amino acid that is bonded to a residue we do not know is no charged end.
-bool is_bonded_to_unknown(const std::vector<Group>& groups, int n, int other, const char* atom) {
-  if (groups[n].kind != Kind::protein || other < 0 || other >= std::ssize(groups) || groups[other].kind != Kind::other)
-    return false;
-  return std::ranges::any_of(groups[other].heavy,
-                             [&](const Group::Member& near) { return distance(groups[n].find(atom), &near) < 1.7; });
+// Notes that the other residue is a part of the chain, if it is.
+bool is_bonded_to_unknown(std::vector<Group>& groups, int n, int other, const char* atom) {
+  if (other < 0 || other >= std::ssize(groups) || groups[other].kind != Kind::other) return false;
+  const bool bonded = std::ranges::any_of(
+      groups[other].heavy, [&](const Group::Member& near) { return distance(groups[n].find(atom), &near) < 1.7; });
+  if (bonded && !std::exchange(groups[other].in_chain, true))
+    groups[other].why_no_charges = "it is a part of a chain, but has no template";
+  return bonded;
 }
 
 void link(std::vector<Group>& groups, int a, int b) {
@@ -136,13 +159,18 @@ void close_chain(std::vector<Group>& groups, int first, int last, Findings& find
     findings.changed(groups[first].residue, "bonded to the last residue, which closes a ring");
     return;
   }
-  groups[first].first = !is_bonded_to_unknown(groups, first, first - 1, "N");
-  groups[last].last = !is_bonded_to_unknown(groups, last, last + 1, "C");
-  if (groups[first].first && groups[first].last) give_up(groups[first], kAlone);
-  if (groups[first].is_polymer() && groups[first].form() == nullptr) {  // hydroxyproline
-    groups[first].first = false;
-    findings.warn(groups[first].residue, "Amber has no charged N terminus for it, so the chain starts neutral");
+  // An amino acid that is bonded to a residue we do not know is no charged end. A strand's ends must come in pairs.
+  Group& head = groups[first];
+  Group& tail = groups[last];
+  head.first = !is_bonded_to_unknown(groups, first, first - 1, head_name(head)) || head.kind == Kind::nucleic;
+  tail.last = !is_bonded_to_unknown(groups, last, last + 1, tail_name(tail)) || tail.kind == Kind::nucleic;
+  if (head.first && head.last) {
+    give_up(head, kAlone);
+    return;
   }
+  head.first = head.first && known_atoms(head) > 0;  // Amber has no N-terminal hydroxyproline
+  if (!head.first) findings.warn(head.residue, "starts its chain, but is not made a charged end");
+  if (!tail.last) findings.warn(tail.residue, "ends its chain, but is not made a charged end");
 }
 
 }  // namespace
@@ -161,10 +189,16 @@ void find_chains(std::vector<Group>& groups, Findings& findings) {
       const bool ter =
           std::any_of(&groups[a] + 1, &groups[b] + 1, [](const Group& group) { return group.residue.starts_chain; });
       if (is_gap(groups[a], groups[b], ter)) {
+        is_bonded_to_unknown(groups, a, a + 1, tail_name(groups[a]));
+        is_bonded_to_unknown(groups, b, b - 1, head_name(groups[b]));
         findings.changed(groups[a].residue,
                          "a gap follows, up to " + describe(groups[b].residue) + "; its ends are neutral");
         continue;
       }
+      if (is_in_chain_of(groups, b, groups[a]) && groups[a].residue.segment == groups[b].residue.segment &&
+          !looks_last(groups[a]))
+        findings.warn(groups[a].residue,
+                      "is taken for the end of a chain, not for a gap, though no new chain is named after it");
     }
     close_chain(groups, polymer[std::exchange(start, n + 1)], polymer[n], findings);
   }

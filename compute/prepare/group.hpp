@@ -24,6 +24,8 @@ struct Group : Identity {
   std::vector<Member> heavy, hydrogens;
   std::string why_no_charges = "no charges are known";
 
+  bool in_chain = false;  // though it has no template
+
   bool first = false, last = false;  // a charged end of a chain
   int previous = -1, next = -1;      // the groups that it is bonded to
   int disulfide = -1;

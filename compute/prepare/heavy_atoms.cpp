@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <stdexcept>
 
 #include "compute/model/elements.hpp"
 #include "compute/prepare/placement.hpp"
@@ -76,6 +77,7 @@ class Grower {
         most = known;
       }
     }
+    if (most < 0) throw std::logic_error("a residue with none of its template's atoms cannot be grown");
     std::erase(missing, best.first);
     return best;
   }

@@ -37,6 +37,11 @@ Placement::Placement(const Draft& draft, int atom, int parent)
   const std::vector<int> partners = placed_partners(draft, parent, atom);
   if (partners.empty()) {
     along_ = way_in_template(draft, parent, atom);
+    for (const int next : draft.graph[atom]) {  // from a lone Cα, towards the neighbouring residue
+      if (in_one_residue(draft, atom, next)) continue;
+      for (const int beyond : placed_partners(draft, next, atom)) along_ = way(draft, parent, beyond);
+      if (draft.placed[next]) along_ = way(draft, parent, next);
+    }
   } else if (partners.size() == 1) {
     turn_about(draft, atom, parent, partners[0]);
   } else if (partners.size() > 2) {

@@ -9,12 +9,13 @@
 #include "compute/model/text.hpp"
 #include "compute/prepare/assembly.hpp"
 #include "compute/prepare/chains.hpp"
+#include "compute/prepare/contacts.hpp"
 #include "compute/prepare/heavy_atoms.hpp"
 #include "compute/prepare/hydrogens.hpp"
 #include "compute/prepare/riders.hpp"
 #include "compute/prepare/states.hpp"
 #include "compute/prepare/terms.hpp"
-#include "compute/topology/cell_list.hpp"
+#include "compute/prepare/weeding.hpp"
 
 namespace molvolt {
 namespace {
@@ -50,35 +51,6 @@ class PreparedFrames final : public Frames {
   Riders riders_;
 };
 
-// What lies on a symmetry axis is copied onto itself, and partly occupied sites may overlap. Either would count twice.
-void drop_unwanted(std::vector<Group>& groups, Keep keep, Findings& findings) {
-  constexpr double kSamePlace = 0.7;  // Å
-  CellList cells(3);
-  std::vector<Vec3d> taken;
-  for (Group& group : groups) {
-    if (group.is_polymer()) continue;
-    const auto is_taken = [&](const Group::Member& atom) {
-      bool found = false;
-      cells.around(atom.position, kSamePlace, [&](int n) { found |= length(taken[n] - atom.position) < kSamePlace; });
-      return found;
-    };
-    const char* why = group.kind == Kind::water && keep != Keep::all ? "water"
-                      : keep == Keep::polymer                        ? "only the polymer is kept"
-                      : 2 * std::ranges::count_if(group.heavy, is_taken) > std::ssize(group.heavy)
-                          ? "it lies on top of another"
-                          : nullptr;
-    group.dropped = why != nullptr;
-    if (group.dropped) {
-      findings.left_out(group.residue, why, group.size(), Fate::removed);
-      continue;
-    }
-    for (const Group::Member& atom : group.heavy) {
-      cells.insert(static_cast<int>(taken.size()), atom.position);
-      taken.push_back(atom.position);
-    }
-  }
-}
-
 void assign_radii(Draft& draft) {
   for (int i = 0; i < draft.structure.charged(); ++i) {
     Atom& atom = draft.structure.atoms[i];
@@ -87,38 +59,11 @@ void assign_radii(Draft& draft) {
   }
 }
 
-// Overlaps, and covalent bonds that the templates know nothing of.
-void warn_of_contacts(const Draft& draft, Findings& findings) {
-  constexpr double kOverlap = 0.5, kBond = 1.85;  // Å
-  const Structure& structure = draft.structure;
-  CellList cells(2 * kBond);
-  std::vector<bool> warned(structure.residues.size());
-  for (int i = 0; i < std::ssize(structure.atoms); ++i) {
-    const int residue = structure.atoms[i].residue;
-    const auto can_bond = [&](int atom) {
-      return draft.sources[atom] >= 0 && draft.element(atom) != kHydrogen && !is_metal(draft.element(atom));
-    };
-    cells.around(draft.position(i), can_bond(i) ? kBond : kOverlap, [&](int j) {
-      const double distance = length(draft.position(i) - draft.position(j));
-      if (distance > kBond || warned[residue]) return;
-      const bool overlaps = distance < kOverlap && i < structure.charged();
-      const bool bonded = can_bond(i) && can_bond(j) && j < draft.template_atoms() &&
-                          structure.atoms[j].residue != residue && std::ranges::count(draft.graph[i], j) == 0;
-      if (!overlaps && !bonded) return;
-      warned[residue] = true;
-      const std::string other = describe(structure.residues[structure.atoms[j].residue]);
-      findings.warn(structure.residues[residue],
-                    overlaps ? "has an atom within 0.5 Å of another"
-                             : "is bonded to " + other + ", which is prepared as if it were not");
-    });
-    cells.insert(i, draft.position(i));
-  }
-}
-
 Structure prepare_as_given(const Structure& input, const PreparationSettings& settings,
                            std::span<const Structure> ligand_files) {
   Findings findings;
   std::vector<Group> groups = make_groups(input);
+  drop_rival_locations(groups, findings);
   find_chains(groups, findings);
   choose_states(groups, settings.protonations, input.source, findings);
   drop_unwanted(groups, settings.keep, findings);

@@ -15,8 +15,7 @@ GridBudget drawing_budget(Devices& devices) {
   return budget;
 }
 
-FrameBuffers::FrameBuffers(Device& device, bool allow_interop)
-    : route_(choose_route(device, allow_interop)), slots_{route_.make_slot(), route_.make_slot()} {
+FrameBuffers::FrameBuffers(Route route) : route_(std::move(route)), slots_{route_.make_slot(), route_.make_slot()} {
   glBindTexture(GL_TEXTURE_3D, map_.id());
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
     glTexParameteri(GL_TEXTURE_3D, filter, GL_LINEAR);

@@ -16,7 +16,8 @@ GridBudget drawing_budget(Devices& devices);
 // Two slots: OpenGL draws from one while a device fills the other.
 class FrameBuffers {
  public:
-  FrameBuffers(Device& device, bool allow_interop);
+  explicit FrameBuffers(Route route);
+  FrameBuffers(Device& device, bool allow_interop) : FrameBuffers(choose_route(device, allow_interop)) {}
 
   const Route& route() const { return route_; }
 

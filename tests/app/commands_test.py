@@ -27,13 +27,14 @@ class Commands(unittest.TestCase):
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
         (self.folder / "pair.pqr").write_text(PAIR)
+        self.config = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def run_molvolt(self, *words, status=0, env=None, before=None):
         without_display = {key: value for key, value in os.environ.items() if not key.endswith("DISPLAY")}
         done = subprocess.run(
             [MOLVOLT, *map(str, words)],
             cwd=self.folder,
-            env=without_display | (env or {}),
+            env=without_display | {"XDG_CONFIG_HOME": str(self.config)} | (env or {}),
             preexec_fn=before,
             capture_output=True,
             text=True,
@@ -51,7 +52,7 @@ class Commands(unittest.TestCase):
     def test_help_and_version(self):
         self.assertRegex(self.run_molvolt("--version").stdout, r"^molvolt \d+\.\d+\.\d+\n$")
         overview = self.run_molvolt("--help").stdout
-        for command in ("info", "map", "probe", "prepare", "energy", "md", "render", "bench"):
+        for command in ("info", "map", "probe", "prepare", "energy", "md", "render", "bench", "tune", "lab"):
             self.assertRegex(overview, rf"\n +{command} ")
             self.assertIn("--json", self.run_molvolt(command, "--help").stdout)
 
@@ -218,10 +219,43 @@ class Commands(unittest.TestCase):
     def test_bench(self):
         report = self.json_of("bench", "--random-atoms", 100, "--shape", 20, 30, 40, "--kernel", "all", env=NO_GPU)
         self.assertIsNone(report["ceiling"])
-        self.assertEqual([result["kernel"] for result in report["results"]], ["simd", "reference"])
+        kernels = [result["kernel"] for result in report["results"] if result["backend"] == "cpu"]
+        self.assertEqual(kernels, ["scalar", "one-core", "block", "cyclic", "simd", "reference"])
         for result in report["results"]:
             self.assertAlmostEqual(result["seconds"] * result["evaluations_per_second"], 100 * 24000, delta=1e-3)
             self.assertTrue(0 < result["error"] < 2e-6)
+
+    def test_later_runs_use_what_tune_found(self):
+        job = ("--random-atoms", 50, "--shape", 16, 16, 16, "--backend", "cpu")
+        tuned = self.json_of("tune", *job, "-o", "trials.csv")
+        self.assertEqual(self.json_of("bench", *job)["results"][0]["launch"], tuned["launch"])
+        self.assertEqual(self.json_of("bench", *job, "--block-size", 1024)["results"][0]["launch"]["block_size"], 1024)
+        rows = list(csv.DictReader((self.folder / "trials.csv").read_text().splitlines()))
+        self.assertEqual((len(rows), int(rows[0]["tile_atoms"])), (tuned["trials"], tuned["launch"]["tile_atoms"]))
+
+    def test_the_lab_measures_what_it_can_and_says_what_it_cannot(self):
+        self.run_molvolt("lab", "--spacing", 3, "--only", "ladder,threads,roofline", "-o", "lab.json", env=NO_GPU)
+        found = json.loads((self.folder / "lab.json").read_text())["experiments"]
+        self.assertGreater(found["ladder"]["rungs"][0]["seconds"], 0)
+        self.assertEqual(found["threads"]["charts"][1]["series"][0]["y"][0], 1)
+        self.assertIn("needs a CUDA device", found["roofline"]["summary"])
+
+    def test_a_kernel_of_ones_own_is_verified_and_cannot_take_the_program_with_it(self):
+        job = ("bench", "--random-atoms", 50, "--shape", 9, 10, 11, "--kernel-file", "mine.cu")
+        if self.json_of(*job[:-2])["ceiling"] is None:
+            self.skipTest("no GPU")
+        template = (SAMPLES.parent / "my_kernel.cu").read_text()
+        (self.folder / "mine.cu").write_text(template)
+        self.assertLess(self.json_of(*job, "--model", "debye")["results"][0]["error"], 2e-6)
+        for ending, message in (
+            ("job.values[at] = totl;", "mine.cu:24: error"),
+            ("job.values[at] = 1.01f * total;", "its map is wrong"),
+            ("if (at > 5) job.values[at] = total;", "point 0 of"),
+            ("job.values[at << 36] = total;", "the kernel failed"),
+            ("while (clock64() > 0) __nanosleep(1000);", "did not finish"),
+        ):
+            (self.folder / "mine.cu").write_text(template.replace("job.values[at] = total;", ending))
+            self.assertIn(message, self.run_molvolt(*job, status=1).stderr)
 
     def test_with_no_display_there_is_a_picture_or_a_pointer_to_render(self):
         self.assertIn("molvolt render", self.run_molvolt("pair.pqr", status=1).stderr)

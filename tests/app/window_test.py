@@ -17,6 +17,7 @@ PATIENCE = 60  # seconds; only a failing test waits this long
 # Places in a window of the default size.
 PLAY = (45, 89)
 RESET = (205, 89)
+AUTO_TUNE = (1300, 233)
 NEXT_FRAME = (118, 114)
 VACUUM = (150, 217)
 ISOSURFACES = (20, 411)
@@ -43,6 +44,7 @@ class Window(unittest.TestCase):
             "-nocursor",
         )
         self.environment = {key: value for key, value in os.environ.items() if key != "WAYLAND_DISPLAY"}
+        self.environment["XDG_CONFIG_HOME"] = str(self.folder)
         self.environment["DISPLAY"] = ":" + server.stdout.readline().strip()
 
     def start(self, *words, env=None):
@@ -158,6 +160,11 @@ class Window(unittest.TestCase):
         self.assertGreater(*self.red_and_blue(left))
         self.click(NEXT_FRAME)
         self.wait_for("the poles change sides", lambda: self.red_and_blue(left)[0] < self.red_and_blue(left)[1])
+
+    def test_auto_tune_remembers_what_it_finds(self):
+        self.open_window()
+        self.click(AUTO_TUNE)
+        self.wait_for("the tuning file", (self.folder / "molvolt/tuning.json").exists)
 
     def test_a_timed_run_reports_what_it_drew(self):
         shot = self.folder / "shot.png"

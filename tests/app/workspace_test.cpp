@@ -20,7 +20,7 @@ class Workspaces : public testing::Test {
 
   CpuDevice cpu_{1};
   Workspace workspace_{{.molecule = villin()},
-                       {.kernel = with_defaults(cpu_.kernels().front()), .transport = {.playing = true}},
+                       {.kernel = with_defaults(cpu_.fastest_kernel()), .transport = {.playing = true}},
                        {2e6, 2048, "the test"}};
   const LiveRequest before_ = workspace_.request();
 };

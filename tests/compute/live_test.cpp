@@ -13,7 +13,7 @@ class Live : public OnEachDevice {
   void start() {
     request_ = {
         .structure = villin(),
-        .task = {{{20, 20, 20}, {-20, -20, -20}, {2, 2, 2}}, resolve({}), with_defaults(device().kernels().front())},
+        .task = {{{20, 20, 20}, {-20, -20, -20}, {2, 2, 2}}, resolve({}), with_defaults(device().fastest_kernel())},
         .levels = IsoLevels{}};
     worker_ = std::make_unique<LiveWorker>(devices(), exchange_);
     exchange_.offer({});
@@ -110,11 +110,16 @@ TEST_P(Live, ANewModelIsComputedAndChecked) {
 TEST_P(Live, ASlowMapIsShownCoarseAndHoldsNothingUp) {
   start();
   // However fast the device, this map takes many seconds.
-  KernelVariant slow = device().kernels().front();
-  slow.launch = [fast = slow.launch](const SumJob& job, const LaunchSettings& launch) {
-    std::this_thread::sleep_for(std::chrono::microseconds(job.grid.points() / 4));
-    fast(job, launch);
+  KernelVariant slow = device().fastest_kernel();
+  const auto slowed = [](auto& function) {
+    if (!function) return;
+    function = [fast = function](const SumJob& job, const LaunchSettings& launch) {
+      std::this_thread::sleep_for(std::chrono::microseconds(job.grid.points() / 4));
+      return fast(job, launch);
+    };
   };
+  slowed(slow.queue);
+  slowed(slow.run);
   request_.task.grid = {{2000, 100, 100}, {-20, -20, -20}, {0.02, 0.4, 0.4}};
   request_.task.kernel = with_defaults(slow);
   EXPECT_TRUE(serve_until([&] { return frame_.mesh.triangles > 0; }));

@@ -82,6 +82,30 @@ TEST(Prepare, AFivePrimePhosphateIsLeftOutAndNamed) {
   EXPECT_THAT(findings(prepared, &PreparationReport::left_out), HasSubstr("DA 2: only its 5' phosphate"));
 }
 
+TEST(Prepare, AStrandMayStartWithABarePhosphateAndAChainEndInATrace) {
+  const auto from_phosphate = [](const Atom& atom, const Residue&) {
+    return atom.residue == 1 ? atom.name == "P" : atom.residue > 1 && atom.residue < 6;
+  };
+  EXPECT_NEAR(net_charge(prepare(bare(tleaps("dna"), from_phosphate), {})), -3, 1e-3);
+  const Structure traced = prepare(
+      bare(heavy_villin(), [](const Atom& atom, const Residue&) { return atom.residue < 31 || atom.name == "CA"; }),
+      {});
+  EXPECT_EQ(traced.atoms.size(), villin()->atoms.size());
+}
+
+TEST(Prepare, OfIonsThatAreEachOthersAlternatesTheMostOccupiedIsKept) {
+  const auto file = scratch_file("site.pdb",
+                                 "HETATM    1 NA  A NA A 201       0.000   0.000   0.000  0.30\n"
+                                 "HETATM    2 ZN  B ZN A 202       1.000   0.000   0.000  0.70\n");
+  EXPECT_EQ(net_charge(prepare(read_files({&file, 1}), {})), 2);
+}
+
+TEST(Prepare, AMoleculeThatABoxHasSplitGivesAWarning) {
+  Structure split = heavy_villin();
+  split.positions[atom_index(split, "7", "CG")].x += 40;
+  EXPECT_THAT(prepare(split, {}).notes, Contains(HasSubstr("7: has a bond that is torn apart")));
+}
+
 TEST(Prepare, TheUserSetsProtonationEvenAtAChainsEnd) {
   const auto charge_with = [](const Structure& structure, const char* wish) {
     return net_charge(prepare(structure, {.protonations = {parse_protonation(wish)}}));

@@ -49,6 +49,7 @@ TEST(Pdb, DamageIsNamedWithItsLine) {
   EXPECT_REFUSAL(read("in.pdb", replaced(clean, "ATOM      2", "AT0M      2")), "in.pdb:2: this looks like an atom");
   for (const int lost : {5, 30, 78})
     EXPECT_REFUSAL(read("in.pdb", clean.substr(0, clean.size() - lost)), "in.pdb:2: the file ends in the middle");
+  EXPECT_REFUSAL(read("in.pdb", "REVDAT   1\n" + clean), "no END record, so it is cut off");
   EXPECT_REFUSAL(read("in.pdb", ""), "is empty");
   EXPECT_THAT(read("in.pdb", "HEADER    ENZYME\n" + clean).notes, Contains(HasSubstr("may be cut off")));
 }
@@ -65,6 +66,19 @@ TEST(Pdb, TheHighestOccupancyWinsAndTheFirstOnATie) {
   EXPECT_THAT(all(structure.positions, &Vec3d::x), ElementsAre(5, 2, 7));
   EXPECT_THAT(all(structure.residues, &Residue::name), ElementsAre("SER", "GLY"));
   EXPECT_THAT(structure.notes, Contains(HasSubstr("4 alternate locations")));
+}
+
+TEST(Pdb, AtomsWithNoLetterGoToTheWinnerOrCompete) {
+  const Structure structure = read("in.pdb",
+                                   "ATOM      1  N   PRO A  22       1.000   0.000   0.000  1.00\n"
+                                   "ATOM      2  CA APRO A  22       2.000   0.000   0.000  0.40\n"
+                                   "ATOM      3  CA BSER A  22       3.000   0.000   0.000  0.60\n"
+                                   "ATOM      4  OG  SER A  23       4.000   0.000   0.000  0.30\n"
+                                   "ATOM      5  OG BSER A  23       5.000   0.000   0.000  0.70\n"
+                                   "HETATM    6 NA    NA A****       6.000   0.000   0.000\n"
+                                   "HETATM    7 NA    NA A****      16.000   0.000   0.000\n");
+  EXPECT_THAT(all(structure.positions, &Vec3d::x), ElementsAre(1, 3, 5, 6, 16));
+  EXPECT_THAT(all(structure.residues, &Residue::name), ElementsAre("SER", "SER", "NA", "NA"));
 }
 
 TEST(Pdb, ResiduesAreToldApartAndGatheredUp) {
@@ -150,6 +164,11 @@ TEST(Mmcif, DamageIsNamed) {
   const std::string clean = kCif;
   EXPECT_REFUSAL(read("in.cif", clean.substr(0, clean.size() - 9)), "damaged or cut off");
   EXPECT_REFUSAL(read("in.cif", replaced(clean, "6.0 O", "? O")), "z of atom 2 is not a number");
+  EXPECT_REFUSAL(
+      read("in.cif",
+           "data_x\n#\nloop_\n_struct_asym.id A B\n#\nloop_ _atom_site.group_PDB _atom_site.label_atom_id "
+           "_atom_site.label_asym_id _atom_site.Cartn_x _atom_site.Cartn_y _atom_site.Cartn_z\nATOM N A 1 2 3\n"),
+      "cut off: its atoms end before");
   EXPECT_REFUSAL(read("in.cif", "data_x\n_cell.length_a 5\n"), "no _atom_site table");
 }
 

@@ -2,6 +2,7 @@
 
 #include "compute/engine/accuracy.hpp"
 #include "compute/engine/bench.hpp"
+#include "render/gl_sum/gl_sum.hpp"
 #include "tests/support.hpp"
 
 namespace molvolt {
@@ -33,11 +34,24 @@ std::vector<double> plain_sum(const std::vector<PointCharge>& charges, const Gri
 
 class Sum : public OnEachDevice {
  protected:
+  // With the CPU's come OpenGL's, where there is a driver.
+  void SetUp() override {
+    OnEachDevice::SetUp();
+    if (IsSkipped()) return;
+    add_gl_kernels(devices(), false);
+    for (const KernelVariant* kernel : devices().ladder())
+      if ((kernel->backend == Backend::cuda) == (GetParam() == Backend::cuda) &&
+          !with_defaults(*kernel).obstacle(Model::vacuum))
+        kernels_.push_back(*kernel);
+  }
+
+  std::vector<KernelVariant> kernels_;
+
   // The map starts out full of other values, so that a point left unwritten shows.
   std::vector<float> compute(const std::vector<PointCharge>& charges, const Grid& grid, Model model,
                              const KernelChoice& kernel) {
     DirectSum sum(device(), charges);
-    sum.sum_at_once({grid, {.prefactor = NAN}, with_defaults(device().kernels().front())});
+    sum.sum_at_once({grid, {.prefactor = NAN}, with_defaults(device().fastest_kernel())});
     sum.sum_at_once({grid, resolve({.model = model}), kernel});
     return sum.download_values();
   }
@@ -61,7 +75,7 @@ class Sum : public OnEachDevice {
   void expect_each_kernel_right(const std::vector<PointCharge>& charges, const Grid& grid) {
     for (const ModelInfo& model : kModels) {
       const std::vector<double> exact = plain_sum(charges, grid, model.value);
-      for (const KernelVariant& kernel : device().kernels()) {
+      for (const KernelVariant& kernel : kernels_) {
         EXPECT_LT(error_of(compute(charges, grid, model.value, with_defaults(kernel)), exact, charges, grid),
                   kTolerance)
             << kernel.name << ", " << model.name << ", " << charges.size() << " atoms, " << grid.points() << " points";
@@ -74,7 +88,7 @@ ON_EACH_DEVICE(Sum);
 TEST_P(Sum, OneChargeGivesTheTextbookValues) {
   // At 5 Å from -2 e, worked by hand. The Debye length at 0.15 mol/L is 7.855 Å.
   constexpr std::array kExpected{-132.82549, -6.6412743, -0.89526499};
-  for (const KernelVariant& kernel : device().kernels()) {
+  for (const KernelVariant& kernel : kernels_) {
     for (const ModelInfo& model : kModels) {
       const double expected = kExpected[static_cast<int>(model.value)];
       const float got =
@@ -88,6 +102,15 @@ TEST_P(Sum, TakesRaggedGridsAndAtomCounts) {
   for (const Grid& grid :
        {grid_of(1, 1, 70), grid_of(1, 67, 1), grid_of(35, 1, 1), grid_of(3, 5, 17), grid_of(19, 15, 33)})
     for (const Index atoms : {1, 3, 33, 130, 257}) expect_each_kernel_right(cloud(atoms), grid);
+}
+
+// On a card with 132 multiprocessors, the last planes of this grid are summed apart.
+TEST_P(Sum, TakesAGridWithATail) {
+  const std::vector<PointCharge> charges = cloud(5);
+  const Grid grid = grid_of(134, 64, 64);
+  EXPECT_LT(error_of(compute(charges, grid, Model::vacuum, with_defaults(device().fastest_kernel())),
+                     plain_sum(charges, grid, Model::vacuum), charges, grid),
+            kTolerance);
 }
 
 TEST_P(Sum, AddsUpSeveralBatchesOfAtoms) {
@@ -109,7 +132,7 @@ TEST_P(Sum, TakesAGridFarFromTheAtoms) {
   for (const double far : {3e3, 9e5}) {
     const Grid grid{{2, 2, 32}, {far, far, -far}, {1, 1, 1}};
     for (const Model model : {Model::vacuum, Model::distance}) {
-      const auto got = compute(charges, grid, model, with_defaults(device().kernels().front()));
+      const auto got = compute(charges, grid, model, with_defaults(device().fastest_kernel()));
       EXPECT_LT(error_of(got, plain_sum(charges, grid, model), charges, grid), kTolerance) << far;
     }
   }
@@ -117,7 +140,7 @@ TEST_P(Sum, TakesAGridFarFromTheAtoms) {
 
 TEST_P(Sum, APointOnAtomsIsSoftened) {
   const std::vector<PointCharge> charges(8, {0, 0, 0, 1});
-  for (const KernelVariant& kernel : device().kernels()) {
+  for (const KernelVariant& kernel : kernels_) {
     const Grid grid{{1, 1, 1}, {}, {1, 1, 1}};
     EXPECT_NEAR(compute(charges, grid, Model::vacuum, with_defaults(kernel))[0] / (8 * 332.0637133e4), 1, kTolerance);
     EXPECT_NEAR(compute(charges, grid, Model::distance, with_defaults(kernel))[0] / (2 * 332.0637133e8), 1, kTolerance);
@@ -144,7 +167,8 @@ TEST_P(Sum, EveryLaunchSettingIsRightOrSaysWhyItCannotRun) {
   const Grid grid = grid_of(5, 7, 19);
   for (const ModelInfo& model : kModels) {
     const std::vector<double> exact = plain_sum(charges, grid, model.value);
-    for (const KernelVariant& kernel : device().kernels()) {
+    for (const KernelVariant& kernel : kernels_) {
+      if (kernel.backend == Backend::cpu && !kernel.is_fastest) continue;  // the others share its code
       for (const KernelChoice& choice : every_setting(kernel)) {
         if (choice.obstacle(model.value)) {
           EXPECT_REFUSAL(configure(kernel, choice.launch, model.value), "cannot run with");
@@ -159,8 +183,8 @@ TEST_P(Sum, EveryLaunchSettingIsRightOrSaysWhyItCannotRun) {
 
 TEST_P(Sum, PiecesGiveTheWholeMapAndCanBeGivenUp) {
   const std::vector<PointCharge> charges = cloud(20);
-  const Grid grid = grid_of(5 * ceil_div(device().saturating_points(), Index{64} * 50) + 1, 64, 50);
-  const SumTask task{grid, resolve({}), with_defaults(device().kernels().front())};
+  const Grid grid = grid_of(5 * ceil_div(device().fastest_kernel().saturating_points, Index{64} * 50) + 1, 64, 50);
+  const SumTask task{grid, resolve({}), with_defaults(device().fastest_kernel())};
   DirectSum sum(device(), charges);
   std::vector<double> reports;
   EXPECT_TRUE(sum.sum_in_pieces(task, 0, [&](double done) {
@@ -180,7 +204,7 @@ TEST(SampledError, SeesAKnownError) {
   std::vector<float> values;
   for (const double value : plain_sum(charges, grid, Model::vacuum))
     values.push_back(static_cast<float>(1.001 * value));
-  EXPECT_NEAR(sampled_error(pool, charges, grid, {}, values).value_or(0), 1e-3, 1e-6);
+  EXPECT_NEAR(Verifier(pool, charges, grid, {}).error_of(values).value_or(0), 1e-3, 1e-6);
 }
 
 TEST(Units, MatchPublishedConversions) {

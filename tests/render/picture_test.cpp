@@ -31,7 +31,7 @@ class Picture : public OnEachDevice {
   }
 
   const FrameView& show(FrameMaker& maker, FrameBuffers& buffers, const Grid& grid) {
-    maker.sum().sum_at_once({grid, resolve({}), with_defaults(device().kernels().front())});
+    maker.sum().sum_at_once({grid, resolve({}), with_defaults(device().fastest_kernel())});
     const Frame frame = maker.plan(IsoLevels{-1, 1});
     maker.write(frame, buffers.open(frame.bytes()));
     return buffers.show(frame);

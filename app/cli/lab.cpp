@@ -1,0 +1,75 @@
+// The commands `tune` and `lab`.
+#include <fmt/format.h>
+
+#include "app/cli/common.hpp"
+#include "app/cli/progress_bar.hpp"
+#include "app/lab/catalogue.hpp"
+#include "compute/model/errors.hpp"
+
+namespace molvolt::cli {
+namespace {
+
+lab::Result conduct(const lab::Experiment& experiment, const Options& options, Machine& machine, const BenchJob& job) {
+  ProgressBar bar(experiment.name);
+  lab::Result result;
+  lab::conduct(experiment,
+               {machine,
+                job.molecule,
+                job.charges,
+                job.task,
+                job.levels,
+                {.exhaustive = options.exhaustive},
+                result,
+                [&](double done) { bar.show(done); }},
+               lab::describe_job(*job.molecule, job.task));
+  return result;
+}
+
+}  // namespace
+
+void run_tune(const Options& options) {
+  if (!options.output.empty()) lab::require_results_name(options.output);
+  Machine machine(options.backend, options.threads);
+  tell_device(machine, options);
+  BenchJob job = make_bench_job(options, machine);
+  const Stopwatch watch;
+  const lab::Result result = conduct(*lab::find_experiment("tune"), options, machine, job);
+  const double search_seconds = watch.seconds();
+  if (result.trials.empty()) throw std::runtime_error(result.summary);
+  const Trial& best = result.trials.front();
+  job.task.kernel.launch = best.launch;
+  if (!options.output.empty())
+    lab::save_results(options.output, {.machine = lab::describe_machine(machine), .by_experiment = {{"tune", result}}});
+  tell("later runs will use this; it is kept in " +
+       machine.tuning.remember(job.task, std::ssize(job.charges)).string());
+
+  if (options.json) {
+    print_json({{"kernel", result.kernel},
+                {"launch", best.launch},
+                {"seconds", best.seconds},
+                {"error", best.error},
+                {"search_seconds", search_seconds},
+                {"trials", result.trials.size()}});
+  } else {
+    fmt::print("{}\n{} A map takes {:.4g} ms.\n", result.job, result.summary, 1e3 * best.seconds);
+  }
+}
+
+void run_lab(const Options& options) {
+  lab::require_results_name(options.output);
+  Machine machine(options.backend, options.threads);
+  tell_device(machine, options);
+  const BenchJob job = make_bench_job(options, machine);
+  lab::Results results{lab::describe_machine(machine)};
+  Json summaries = Json::object();
+  for (const lab::Experiment& experiment : lab::experiments()) {
+    if (!options.experiments.empty() && std::ranges::count(options.experiments, experiment.name) == 0) continue;
+    const lab::Result& result = results.by_experiment[experiment.name] = conduct(experiment, options, machine, job);
+    summaries[experiment.name] = result.summary;
+    if (!options.json) fmt::print("{:<11}{}\n", experiment.name, result.summary);
+  }
+  lab::save_results(options.output, results);
+  if (options.json) print_json({{"machine", results.machine}, {"summaries", summaries}});
+}
+
+}  // namespace molvolt::cli

@@ -1,0 +1,234 @@
+#include "app/gui/lab_view.hpp"
+
+#include <fmt/format.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "app/panels/chart.hpp"
+#include "app/panels/panels.hpp"
+#include "app/panels/widgets.hpp"
+#include "assets/embedded.hpp"
+#include "compute/io/output_file.hpp"
+#include "compute/model/text.hpp"
+
+namespace molvolt {
+namespace fs = std::filesystem;
+namespace {
+
+using ui::em;
+
+const lab::Result& result_of(const lab::Results& results, const char* name) {
+  static const lab::Result none;
+  const auto found = results.by_experiment.find(name);
+  return found == results.by_experiment.end() ? none : found->second;
+}
+
+// NAME.EXT, or else NAME-2.EXT and so on: a button never overwrites a file.
+fs::path unused_name(const std::string& name, const char* extension) {
+  fs::path path = name + extension;
+  for (int n = 2; fs::exists(path); ++n) path = fmt::format("{}-{}{}", name, n, extension);
+  return fs::absolute(path);
+}
+
+}  // namespace
+
+LabView::LabView(Machine& machine, Workspace& workspace, ui::LabState state)
+    : machine_(machine), workspace_(workspace), state_(std::move(state)), laboratory_(machine) {}
+
+template <class Work>
+void LabView::attempt(Work work) {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    workspace_.complain(error.what());
+  }
+}
+
+bool LabView::is_animating() const {
+  constexpr double kLongestRace = 12;
+  return laboratory_.running() != nullptr ||
+         (state_.open && state_.page == "race" && ImGui::GetTime() < state_.race_began + kLongestRace);
+}
+
+void LabView::take_news() {
+  laboratory_.take_news();
+  if (const auto path = std::exchange(to_open_, std::nullopt)) open(*path);
+  attempt([&] {
+    if (machine_.kernel_file->reload_if_saved()) choose_own_kernel();
+    const std::optional<SumTask> tuned = laboratory_.take_tuned();
+    if (!tuned) return;
+    Settings settings = workspace_.settings();
+    if (settings.kernel.variant == tuned->kernel.variant) settings.kernel = tuned->kernel;
+    workspace_.change(settings);
+    machine_.tuning.remember(*tuned, std::ssize(workspace_.structure().atoms));
+  });
+}
+
+void LabView::choose_own_kernel() {
+  const KernelVariant* own = find_kernel(machine_.ladder(), user::kKernelName);
+  if (own == nullptr) throw std::runtime_error("your own kernel needs a CUDA device, and " + machine_.why_no_gpu());
+  Settings settings = workspace_.settings();
+  if (settings.kernel.variant != own) settings.kernel = with_defaults(*own);
+  settings.kernel.revision = machine_.kernel_file->text().revision;
+  workspace_.dismiss_message();
+  workspace_.change(settings);
+}
+
+bool LabView::open(const fs::path& path) {
+  const std::string extension = in_capitals(path.extension().string());
+  if (extension != ".JSON" && extension != ".CU") return false;
+  attempt([&] {
+    if (extension == ".JSON") {
+      saved_ = lab::load_results(path);
+      laboratory_.cancel();
+    } else {
+      machine_.kernel_file->open(path);
+      choose_own_kernel();
+      state_.page = user::kKernelName;
+    }
+    state_.open = true;
+  });
+  return true;
+}
+
+void LabView::handle_keys(Settings& settings) {
+  if (ImGui::IsKeyPressed(ImGuiKey_F5, false)) {
+    state_.presenting = !state_.presenting;
+    if (state_.presenting && !std::exchange(state_.open, true)) state_.page = "ladder";
+  }
+  if (!state_.open) return;
+  const auto pressed = [](ImGuiKey key, ImGuiKey clicker) {
+    return ImGui::IsKeyPressed(key, false) || ImGui::IsKeyPressed(clicker, false);
+  };
+  if (pressed(ImGuiKey_RightArrow, ImGuiKey_PageDown))
+    ui::climb(settings.kernel, machine_.ladder(), settings.potential.model, 1);
+  if (pressed(ImGuiKey_LeftArrow, ImGuiKey_PageUp))
+    ui::climb(settings.kernel, machine_.ladder(), settings.potential.model, -1);
+  if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) settings.kernel = with_defaults(*machine_.ladder().front());
+}
+
+void LabView::tune_button() {
+  const lab::Experiment& tune = *lab::find_experiment("tune");
+  if (workspace_.settings().kernel.variant->tunables.empty()) return;
+  if (laboratory_.running() == &tune) {
+    if (ui::button("Cancel###tune", em(6), "Stop the search, and keep the settings as they are.")) laboratory_.cancel();
+  } else if (ui::button(
+                 "Auto-tune###tune", em(6),
+                 "Search for this kernel's fastest settings, use them, and remember them for jobs of this size.")) {
+    laboratory_.start(tune, workspace_.request(), state_.switches);
+  }
+  const lab::Result& result = result_of(laboratory_.results(), tune.name);
+  if (result.kernel != workspace_.settings().kernel.variant->name && !result.kernel.empty()) return;
+  ImGui::SameLine();
+  ui::text(result.summary, ui::kQuiet);
+}
+
+void LabView::tabs() {
+  std::vector<ui::Segment> titles;
+  std::vector<std::string> names;
+  for (const lab::Experiment& experiment : lab::experiments()) {
+    if (experiment.title == nullptr) continue;
+    titles.push_back({experiment.title, experiment.question});
+    names.emplace_back(experiment.name);
+  }
+  titles.push_back({"Yours", "Write a kernel of your own."});
+  names.emplace_back(user::kKernelName);
+  const auto current = std::min(std::ranges::find(names, state_.page) - names.begin(), std::ssize(names) - 1);
+  state_.page = names[ui::segments("pages", titles, static_cast<int>(current))];
+}
+
+void LabView::experiment_page(const lab::Experiment& experiment, Settings& settings) {
+  if (!saved_ && settings.shows_file_map) {
+    ui::text("This map comes from a file, so there is no sum to study.", ui::kQuiet);
+    return;
+  }
+  if (!saved_) laboratory_.keep_current(experiment, workspace_.request(), state_.switches);
+  ui::text(experiment.question);
+  if (!saved_) {
+    const bool running = laboratory_.running() == &experiment;
+    ImGui::SameLine();
+    if (ImGui::SmallButton(running ? "Cancel###again" : "Measure again###again"))
+      running ? laboratory_.cancel() : laboratory_.start(experiment, workspace_.request(), state_.switches);
+    ui::tooltip(running ? "Stop measuring." : "Repeat this on the atoms as they are now.");
+  }
+  const lab::Result& now = result_of(shown(), experiment.name);
+  if (saved_) ui::text(fmt::format("From {}, measured on {}", saved_->file, saved_->machine), ui::kRival);
+  if (!state_.presenting || saved_)
+    ui::text(now.job + (now.kernel.empty() ? "" : "; kernel " + now.kernel), ui::kQuiet);
+  if (!now.summary.empty()) ui::text(now.summary, ImGui::GetStyleColorVec4(ImGuiCol_Text));
+
+  if (state_.page == "ladder")
+    ui::ladder_page(now, settings.kernel, machine_.ladder(), state_.presenting && !saved_,
+                    machine_.kernel_file->text().source);
+  if (state_.page == "race") ui::race_page(now.race, state_.race_began);
+  if (state_.page == "energy") ui::energy_page(now, state_);
+  if (state_.page == "update" && !saved_ && machine_.has_gpu()) ui::update_switches(state_.switches);
+  if (state_.page == "heat-map") {
+    if (!saved_) tune_button();
+    ui::tuning_page(result_of(shown(), saved_ && now.trials.empty() ? "tune" : experiment.name),
+                    saved_ ? nullptr : &settings.kernel, state_.switches);
+  }
+  ui::draw_charts(now.charts);
+}
+
+void LabView::own_kernel_page(const Settings& settings, const LiveStatus& status) {
+  const user::KernelFile::Text text = machine_.kernel_file->text();
+  ImGui::BeginDisabled(!machine_.has_gpu());
+  if (ui::button("New from the template", 0, "Write my_kernel.cu in the current folder, and use it.")) {
+    attempt([&] {
+      const fs::path path = unused_name("my_kernel", ".cu");
+      write_file(path, [](std::ostream& out) { out << embedded("my_kernel.cu"); });
+      to_open_ = path;
+    });
+  }
+  ImGui::SameLine();
+  if (ui::button("Open a kernel…", 0, "Use a .cu file of yours.")) kernel_dialog_.open();
+  ImGui::EndDisabled();
+  if (!machine_.has_gpu()) ui::text("This needs a CUDA device, and " + machine_.why_no_gpu() + '.', ui::kQuiet);
+  if (!text.path.empty())
+    ui::text(fmt::format("Edit {} and save it. It runs in a process of its own, so a fault or a hang costs nothing.",
+                         text.path.string()),
+             ui::kQuiet);
+  if (settings.kernel.variant->name == std::string_view(user::kKernelName)) ui::kernel_race(status, {"yours", "CPU"});
+  ui::source_view(text.path.empty() ? embedded("my_kernel.cu") : text.source);
+}
+
+void LabView::file_row() {
+  if (ui::button("Open results…", 0, "Show results that were saved, here or on another machine."))
+    results_dialog_.open();
+  ImGui::SameLine();
+  if (saved_) {
+    if (ui::button("Back to this machine", 0, "Close the saved results.")) saved_.reset();
+    return;
+  }
+  ImGui::SetNextItemWidth(em(9));
+  ImGui::InputText("##name", &export_name_);
+  ui::tooltip("The name of the file to export to, without its extension.");
+  for (const auto& [label, extension] : {std::pair("Export JSON", ".json"), {"Export CSV", ".csv"}}) {
+    ImGui::SameLine();
+    if (!ui::button(label, 0, "Save all that has been measured so far.")) continue;
+    attempt([&] {
+      const fs::path path = unused_name(export_name_, extension);
+      lab::save_results(path, laboratory_.results());
+      news_ = "Wrote " + path.string();
+    });
+  }
+  ImGui::SameLine();
+  ui::text(news_);
+}
+
+void LabView::draw(Settings& settings, const LiveStatus& status) {
+  tabs();
+  ImGui::BeginChild("page", {0, state_.presenting ? 0 : -ImGui::GetFrameHeightWithSpacing()});
+  if (const lab::Experiment* experiment = lab::find_experiment(state_.page)) {
+    experiment_page(*experiment, settings);
+  } else {
+    own_kernel_page(settings, status);
+  }
+  ImGui::EndChild();
+  if (!state_.presenting) file_row();
+  for (OpenDialog* dialog : {&results_dialog_, &kernel_dialog_})
+    if (const auto paths = dialog->draw(); !paths.empty()) to_open_ = paths.front();
+}
+
+}  // namespace molvolt

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "app/gui/open_dialog.hpp"
+#include "app/lab/laboratory.hpp"
+#include "app/lab/machine.hpp"
+#include "app/panels/lab_pages.hpp"
+#include "app/state/workspace.hpp"
+
+namespace molvolt {
+
+// Joins the lab's pages to the laboratory, the workspace and the user's files.
+class LabView {
+ public:
+  LabView(Machine& machine, Workspace& workspace, ui::LabState state);
+
+  ui::LabState& state() { return state_; }
+  const lab::Laboratory& laboratory() const { return laboratory_; }
+  bool is_animating() const;
+
+  void take_news();
+  bool open(const std::filesystem::path& path);  // results or a kernel; false for any other kind of file
+  void handle_keys(Settings& settings);
+  void tune_button();
+  void draw(Settings& settings, const LiveStatus& status);
+
+ private:
+  const lab::Results& shown() const { return saved_ ? *saved_ : laboratory_.results(); }
+  void tabs();
+  void experiment_page(const lab::Experiment& experiment, Settings& settings);
+  void own_kernel_page(const Settings& settings, const LiveStatus& status);
+  void file_row();
+  void choose_own_kernel();
+  template <class Work>
+  void attempt(Work work);
+
+  Machine& machine_;
+  Workspace& workspace_;
+  ui::LabState state_;
+  lab::Laboratory laboratory_;
+  std::optional<lab::Results> saved_;
+  std::optional<std::filesystem::path> to_open_;
+  std::string export_name_ = "lab-results", news_;
+  OpenDialog results_dialog_{"Open results", "Choose a .json file that the lab has saved, here or on another machine.",
+                             ".json"};
+  OpenDialog kernel_dialog_{"Open a kernel", "Choose a .cu file that is made from the template.", ".cu"};
+};
+
+}  // namespace molvolt

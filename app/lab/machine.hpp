@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/engine/devices.hpp"
+#include "compute/lab/tuning_store.hpp"
+#include "compute/user/user_kernel.hpp"
+#include "render/gl_sum/gl_sum.hpp"
+
+namespace molvolt {
+
+// The devices with the whole ladder of kernels, and what has been learnt about them.
+struct Machine : Devices {
+  Machine(std::optional<Backend> backend, int threads) : Devices(backend, threads) {
+    add_gl_kernels(*this, backend == Backend::gl);
+    user::add_user_kernel(*this, kernel_file);
+  }
+
+  std::shared_ptr<user::KernelFile> kernel_file = std::make_shared<user::KernelFile>();
+  TuningStore tuning = TuningStore::load(*this);
+};
+
+}  // namespace molvolt

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "compute/lab/results.hpp"
+
+namespace molvolt::ui {
+
+// Side by side, in all the room that is left.
+void draw_charts(std::span<const lab::Chart> charts);
+
+}  // namespace molvolt::ui

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compute/lab/run.hpp"
+
+// Those in the second and third group need a CUDA device, but for the race.
+namespace molvolt::lab {
+
+// kernels.cpp
+void climb_ladder(const Run& run);
+void sweep_launch(const Run& run);
+void tune_launch(const Run& run);  // the best is its first trial
+void scale_threads(const Run& run);
+
+// card.cpp
+void explain_occupancy(const Run& run);
+void draw_roofline(const Run& run);
+void trace_blocks(const Run& run);
+void measure_energy(const Run& run);
+
+// rivals.cpp
+void run_race(const Run& run);
+void time_transfers(const Run& run);
+void find_crossover(const Run& run);
+
+}  // namespace molvolt::lab

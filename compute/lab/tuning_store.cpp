@@ -1,0 +1,70 @@
+#include "compute/lab/tuning_store.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <utility>
+
+#include "compute/lab/json.hpp"
+#include "compute/model/errors.hpp"
+
+namespace molvolt {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* kFormat = "molvolt tuning";
+constexpr int kVersion = 1;
+
+fs::path store_path() {
+  const char* config = std::getenv("XDG_CONFIG_HOME");
+  const char* home = std::getenv("HOME");
+  const fs::path folder =
+      config != nullptr && *config == '/' ? config : fs::path(home != nullptr ? home : ".") / ".config";
+  return folder / "molvolt" / "tuning.json";
+}
+
+}  // namespace
+
+TuningStore TuningStore::load(Devices& devices) {
+  TuningStore store(devices);
+  if (std::error_code ignored; !fs::exists(store_path(), ignored)) return store;
+  try {
+    store.best_ = read_versioned(store_path(), kFormat, kVersion).at("best").get<decltype(best_)>();
+  } catch (const InputError& error) {
+    store.problem_ = error.what();
+  } catch (const Json::exception&) {
+    store.problem_ = store_path().string() + ": the file is damaged";
+  }
+  return store;
+}
+
+// Jobs whose atoms and points round to the same powers of two are of one size.
+std::string TuningStore::key_of(const SumTask& task, Index atoms) const {
+  const auto power = [](Index count) { return std::lround(std::log2(std::max<Index>(count, 1))); };
+  return fmt::format("{}; {}; {}; 2^{} atoms; 2^{} points", devices_->name_of_device(*task.kernel.variant),
+                     task.kernel.variant->name, info(task.potential.model).name, power(atoms),
+                     power(task.grid.points()));
+}
+
+KernelChoice TuningStore::recall(const SumTask& task, Index atoms) const {
+  const KernelVariant& variant = *task.kernel.variant;
+  const auto found = best_.empty() ? best_.end() : best_.find(key_of(task, atoms));
+  try {
+    return found == best_.end() ? with_defaults(variant) : configure(variant, found->second, task.potential.model);
+  } catch (const UsageError&) {
+    return with_defaults(variant);
+  }
+}
+
+fs::path TuningStore::remember(const SumTask& task, Index atoms) {
+  const fs::path path = store_path();
+  *this = load(*devices_);
+  best_[key_of(task, atoms)] = task.kernel.launch;
+  fs::create_directories(path.parent_path());
+  if (!std::exchange(problem_, "").empty()) fs::rename(path, fs::path(path).replace_extension(".unreadable.json"));
+  write_versioned(path, kFormat, kVersion, {{"best", best_}});
+  return path;
+}
+
+}  // namespace molvolt

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "compute/prepare/group.hpp"
+
+// Leaving out what is not wanted, and what would count twice.
+namespace molvolt {
+
+// Of residues that are each other's alternate locations under different numbers, keeps the most occupied.
+void drop_rival_locations(std::vector<Group>& groups, Findings& findings);
+
+// Drops what `keep` does not cover, and the copies of what lies on an assembly's axis.
+void drop_unwanted(std::vector<Group>& groups, Keep keep, Findings& findings);
+
+}  // namespace molvolt

@@ -1,0 +1,196 @@
+#include "compute/user/sandbox.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cmath>
+#include <csignal>
+#include <system_error>
+
+#include "compute/cuda/runtime.hpp"
+#include "compute/model/errors.hpp"
+#include "compute/user/user_kernel.hpp"
+
+namespace molvolt::user {
+namespace {
+
+#include "compute/user/job.inc"
+
+// It is followed by the cubin and the charges; a reply with no problem, by the values.
+struct Request {
+  Job job;
+  Index cubin_bytes, blocks;
+  int block_size;
+};
+
+struct Reply {
+  double seconds = 0;
+  std::array<char, 256> problem{};
+};
+
+template <class Byte, class Move>
+void move_all(Byte* bytes, std::size_t size, Move move) {
+  while (size > 0) {
+    const ssize_t moved = move(bytes, size);
+    if (moved < 0 && errno == EINTR) continue;
+    if (moved <= 0) throw KernelFault("the process that ran the kernel has died");
+    bytes += moved;
+    size -= moved;
+  }
+}
+
+template <class T>
+void send_all(int socket, const T* items, Index count = 1) {
+  move_all(reinterpret_cast<const char*>(items), count * sizeof(T),
+           [&](const char* at, std::size_t size) { return send(socket, at, size, MSG_NOSIGNAL); });
+}
+
+template <class T>
+void receive_all(int socket, T* items, Index count = 1) {
+  move_all(reinterpret_cast<char*>(items), count * sizeof(T),
+           [&](char* at, std::size_t size) { return recv(socket, at, size, 0); });
+}
+
+double await_reply(int socket, double seconds, const char* what) {
+  pollfd wanted{socket, POLLIN, 0};
+  if (poll(&wanted, 1, static_cast<int>(1000 * seconds)) == 0)
+    throw KernelFault(fmt::format("{} did not finish within {:.0f} s, and was stopped", what, seconds));
+  Reply reply;
+  receive_all(socket, &reply);
+  if (reply.problem[0] != 0) throw KernelFault(reply.problem.data());
+  return reply.seconds;
+}
+
+float3 to_float3(const Vec3d& v) { return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)}; }
+
+Index points_of(const Job& job) { return Index{job.nx} * job.ny * job.nz; }
+
+class Server {
+ public:
+  Reply serve(Request request, const std::string& cubin, std::span<const float4> charges, std::vector<float>& values) {
+    if (cubin != cubin_) load(cubin);
+    const cuda::Array<float4> atoms(charges, stream_.get());
+    const cuda::Array<float> sums(points_of(request.job));
+    MOLVOLT_CUDA(cudaMemsetAsync(sums.data(), 0xff, sums.bytes(), stream_.get()));  // NaN
+    request.job.atoms = atoms.data();
+    request.job.values = sums.data();
+    std::array<void*, 1> arguments{&request.job};
+    const double seconds = timer_.time(stream_.get(), [&] {
+      cudaError_t result = cudaLaunchKernel(kernel_, dim3(static_cast<unsigned>(request.blocks)),
+                                            dim3(request.block_size), arguments.data(), 0, stream_.get());
+      if (result != cudaSuccess)
+        throw KernelFault(fmt::format("the kernel cannot be launched: {}", cudaGetErrorString(result)));
+    });
+    values = sums.download(stream_.get());
+    return {seconds};
+  }
+
+ private:
+  void load(const std::string& cubin) {
+    cudaLibrary_t library = nullptr;
+    MOLVOLT_CUDA(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+    library_.reset(library);
+    if (cudaLibraryGetKernel(&kernel_, library, "sum") != cudaSuccess)
+      throw KernelFault("there is no extern \"C\" __global__ void sum(Job job)");
+    cudaFuncAttributes attributes{};
+    MOLVOLT_CUDA(cudaFuncGetAttributes(&attributes, kernel_));  // loads it now, not within its first timing
+    cubin_ = cubin;
+  }
+
+  cuda::Stream stream_ = cuda::make_stream();
+  cuda::Timer timer_;
+  cuda::Owner<cudaLibrary_t, cudaLibraryUnload> library_;
+  cudaKernel_t kernel_ = nullptr;
+  std::string cubin_;
+};
+
+}  // namespace
+
+Sandbox::Sandbox() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw std::system_error(errno, std::generic_category(), "socketpair");
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);  // a kernel's printf must not spoil --json
+  std::string name = "molvolt";
+  std::string flag = kSandboxFlag;
+  const std::array<char*, 3> arguments{name.data(), flag.data(), nullptr};
+  const int error = posix_spawn(&process_, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+  socket_ = ends[0];
+  if (error == 0) return;
+  close(socket_);
+  throw std::system_error(error, std::generic_category(), "starting a process for the kernel");
+}
+
+Sandbox::~Sandbox() {
+  kill(process_, SIGKILL);
+  waitpid(process_, nullptr, 0);
+  close(socket_);
+}
+
+double Sandbox::run(const std::string& cubin, const SumJob& job, const LaunchSettings& launch) {
+  constexpr double kSlowestRate = 2e9;  // evaluations a second
+  const Grid& grid = job.grid;
+  const Vec3<int> shape = grid.shape.as<int>();
+  const Request request{{nullptr, nullptr, static_cast<int>(job.charge_count), shape.x, shape.y, shape.z,
+                         to_float3(grid.origin), to_float3(grid.spacing), static_cast<float>(job.potential.kappa)},
+                        std::ssize(cubin),
+                        ceil_div(grid.points(), Index{launch.block_size} * launch.points_per_thread),
+                        launch.block_size};
+  send_all(socket_, &request);
+  await_reply(socket_, 60, "starting CUDA");
+  send_all(socket_, cubin.data(), request.cubin_bytes);
+  send_all(socket_, job.charges, job.charge_count);
+  const double seconds = await_reply(
+      socket_, 3 + std::min(30.0, static_cast<double>(job.charge_count * grid.points()) / kSlowestRate), "the kernel");
+  std::vector<float> values(grid.points());
+  receive_all(socket_, values.data(), grid.points());
+  for (Index at = 0; at < grid.points(); ++at) {
+    if (!std::isfinite(values[at]))
+      throw KernelFault(fmt::format("the kernel left point {} of {} unwritten, or not finite", at, grid.points()));
+    job.store(at, static_cast<float>(job.potential.prefactor) * values[at]);
+  }
+  return seconds;
+}
+
+// The other end, which talks over its standard input.
+void serve_sandbox() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::optional<Server> server;
+  try {
+    for (Request request{};;) {
+      receive_all(STDIN_FILENO, &request);
+      if (!server) server.emplace();
+      const Reply ready;
+      send_all(STDIN_FILENO, &ready);
+      std::string cubin(request.cubin_bytes, '\0');
+      std::vector<float4> charges(request.job.atom_count);
+      receive_all(STDIN_FILENO, cubin.data(), request.cubin_bytes);
+      receive_all(STDIN_FILENO, charges.data(), request.job.atom_count);
+      std::vector<float> values;
+      const Reply reply = server->serve(request, cubin, charges, values);
+      send_all(STDIN_FILENO, &reply);
+      send_all(STDIN_FILENO, values.data(), std::ssize(values));
+    }
+  } catch (const std::exception& error) {
+    const cudaError_t fault = cudaDeviceSynchronize();  // one in the kernel spoils the context for good
+    Reply reply;
+    fmt::format_to_n(reply.problem.data(), reply.problem.size() - 1, "{}{}",
+                     fault == cudaSuccess ? error.what() : "the kernel failed: ",
+                     fault == cudaSuccess ? "" : cudaGetErrorString(fault));
+    send(STDIN_FILENO, &reply, sizeof reply, MSG_NOSIGNAL);
+    _exit(1);
+  }
+}
+
+}  // namespace molvolt::user

@@ -1,0 +1,151 @@
+#include <cstdlib>
+#include <set>
+#include <thread>
+
+#include "app/lab/catalogue.hpp"
+#include "app/lab/machine.hpp"
+#include "assets/embedded.hpp"
+#include "compute/engine/instruments.hpp"
+#include "tests/support.hpp"
+
+namespace molvolt {
+namespace {
+
+using testing::HasSubstr;
+
+SumTask small_task(const KernelVariant& kernel) {
+  return {{{24, 20, 33}, {-12, -10, -16}, {1, 1, 1}}, resolve({.model = Model::vacuum}), with_defaults(kernel)};
+}
+
+// A kernel whose "time" is a known function of its settings, with one setting that is fast but leaves the map alone.
+KernelVariant made_up_kernel(const KernelVariant& real) {
+  KernelVariant kernel = real;
+  kernel.run = [&real](const SumJob& job, const LaunchSettings& launch) {
+    if (launch.block_size == 2) return 1e-9;
+    real.run(job, real.defaults);
+    return 1e-5 * (1 + std::abs(std::log2(launch.block_size / 64.0)) + std::abs(std::log2(launch.tile_atoms / 32.0)) +
+                   1.0 / launch.points_per_thread);
+  };
+  return kernel;
+}
+
+TEST(Tuner, FindsTheBestSettingAndNeverAWrongOne) {
+  Devices devices(Backend::cpu, 1);
+  const KernelVariant kernel = made_up_kernel(devices.fastest(Backend::cpu));
+  const SumTask task = small_task(kernel);
+  Tuner tuner(devices, random_charges(10, task.grid), task, [](const auto&, double) {});
+  EXPECT_EQ(tuner.search().launch, (LaunchSettings{64, 32, 16}));
+  EXPECT_LT(tuner.trials().size(), 8 * 8 * 5 / 4);
+  const auto cheat =
+      std::ranges::find_if(tuner.trials(), [](const Trial& trial) { return trial.launch.block_size == 2; });
+  EXPECT_THAT(cheat->problem, HasSubstr("its map is wrong"));
+}
+
+TEST(TuningStore, RemembersByModelAndSizeAndSetsADamagedFileAside) {
+  const auto folder = scratch_file("config-marker", "").parent_path() / "config";
+  setenv("XDG_CONFIG_HOME", folder.c_str(), 1);
+  Devices devices(Backend::cpu, 1);
+  const KernelVariant& kernel = devices.fastest(Backend::cpu);
+  SumTask task = small_task(kernel);
+  task.kernel.launch = {4, 32, 2};
+  const auto path = TuningStore::load(devices).remember(task, 1000);
+  EXPECT_EQ(TuningStore::load(devices).recall(task, 1100).launch, task.kernel.launch);
+  EXPECT_EQ(TuningStore::load(devices).recall(task, 4000).launch, kernel.defaults);
+  task.potential.model = Model::debye;
+  EXPECT_EQ(TuningStore::load(devices).recall(task, 1000).launch, kernel.defaults);
+
+  const std::string later = replaced(contents_of(path), "\"version\": 1", "\"version\": 2");
+  scratch_file("config/molvolt/tuning.json", later);
+  EXPECT_THAT(TuningStore::load(devices).problem(), HasSubstr("a later molvolt"));
+  TuningStore::load(devices).remember(task, 1000);
+  EXPECT_EQ(contents_of(folder / "molvolt/tuning.unreadable.json"), later);
+}
+
+TEST(LabResults, ComeBackWholeAndDamageIsRefused) {
+  lab::Results results{"a machine"};
+  results.by_experiment["ladder"] = {
+      .job = "=job",
+      .charts = {{.title = "t", .series = {{"-line", lab::Style::line, {1, 2}, {3, 4.5}}}}},
+      .rungs = {{"tuned", "cuda", "", 0.25}}};
+  const auto path = scratch_file("results.json", "");
+  lab::save_results(path, results);
+  const lab::Results back = lab::load_results(path);
+  EXPECT_EQ(back.machine + back.file, "a machineresults.json");
+  EXPECT_EQ(back.by_experiment.at("ladder").rungs.at(0).seconds, 0.25);
+  EXPECT_EQ(back.by_experiment.at("ladder").charts.at(0).series.at(0).y.at(1), 4.5);
+  const std::string whole = contents_of(path);
+  EXPECT_REFUSAL(lab::load_results(scratch_file("bad.json", replaced(whole, "4.5", "4.5, 6"))), "are damaged");
+  EXPECT_REFUSAL(lab::load_results(scratch_file("bad.json", whole.substr(0, 200))), "damaged");
+  lab::save_results(scratch_file("results.csv", ""), results);
+  EXPECT_THAT(contents_of(path.parent_path() / "results.csv"), HasSubstr("\"ladder\",\"'-line\",,,,2,\"\",4.5,"));
+}
+
+TEST(Ladder, EveryRungHasItsSourceAndANameOfItsOwn) {
+  Machine machine(std::nullopt, 1);
+  std::set<std::string> names;
+  for (const KernelVariant* kernel : machine.ladder()) {
+    EXPECT_TRUE(names.insert(kernel->name).second) << kernel->name;
+    EXPECT_GT(embedded(kernel->source).size(), 200) << kernel->name;
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(machine.ladder(), {}, &KernelVariant::backend));
+}
+
+using Lab = OnEachDevice;
+ON_EACH_DEVICE(Lab);
+
+TEST_P(Lab, EachBlockOrThreadIsTracedOnce) {
+  const bool on_gpu = GetParam() == Backend::cuda;
+  const SumTask task = small_task(*find_kernel(devices().ladder(), on_gpu ? "gather" : "cyclic"));
+  DirectSum sum(device(), random_charges(100, task.grid));
+  const std::vector<WorkSpan> spans = sum.trace(task, 1000);
+  EXPECT_EQ(spans.size(), on_gpu ? ceil_div(task.grid.points(), 256) : 2);
+  for (const WorkSpan& span : spans) EXPECT_LE(span.start, span.end);
+}
+
+TEST_P(Lab, AKernelOfTheHostFillsTheDevicesMap) {
+  const SumTask task = small_task(devices().fastest(Backend::cpu));
+  const std::vector<PointCharge> charges = random_charges(9000, {{2, 2, 2}, {30, 30, 30}, {9, 9, 9}});
+  DirectSum sum(device(), charges);
+  sum.sum_at_once(task);
+  EXPECT_LT(
+      Verifier(devices().cpu().pool(), charges, task.grid, task.potential).error_of(sum.download_values()).value_or(1),
+      2e-5);
+}
+
+TEST_P(Lab, WhatNeedsACardSaysSoWithoutOne) {
+  const SumTask task = small_task(device().fastest_kernel());
+  const std::vector<PointCharge> charges = centred_charges(*villin());
+  lab::Result result;
+  lab::conduct(*lab::find_experiment("occupancy"), {devices(), villin(), charges, task, {}, {}, result, [](double) {}},
+               "job");
+  EXPECT_THAT(result.summary,
+              HasSubstr(devices().has_gpu() ? "limited by registers" : "cannot be measured: it needs a CUDA device"));
+}
+
+TEST_P(Lab, WithheldMultiprocessorsRunNoBlocks) {
+  if (device().instruments() == nullptr) GTEST_SKIP() << "only a GPU has multiprocessors";
+  const SumTask task = small_task(*find_kernel(devices().ladder(), "gather"));
+  DirectSum sum(device(), random_charges(100, task.grid));
+  sum.sum_at_once(task);
+  const DeviceMemory memory = device().allocate(1000 * sizeof(WorkSpan));
+  std::vector<WorkSpan> spans(62);
+  const SumJob job{sum.charges(),
+                   100,
+                   task.grid,
+                   task.potential,
+                   const_cast<float*>(sum.values()),
+                   false,
+                   static_cast<WorkSpan*>(memory.get()),
+                   62};
+  device().copy(memory.get(), spans.data(), 62 * sizeof(WorkSpan));
+  device().instruments()->withhold(device().instruments()->multiprocessors() - 3, [&] {
+    device().timed([&] { task.kernel.variant->queue(job, task.kernel.launch); });
+  });
+  device().copy(spans.data(), memory.get(), 62 * sizeof(WorkSpan));
+  std::set<int> used;
+  for (const WorkSpan& span : spans) used.insert(span.worker);
+  EXPECT_EQ(used.size(), 3);
+}
+
+}  // namespace
+}  // namespace molvolt
