@@ -39,25 +39,33 @@ EGLContext make_context(EGLDisplay display) {
   return EGL_NO_CONTEXT;
 }
 
-}  // namespace
-
-// The display stays initialised: other threads may have contexts on it.
-void HeadlessContext::Destroy::operator()(void* context) const {
-  eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  eglDestroyContext(display, context);
-}
-
-HeadlessContext::HeadlessContext() {
+std::shared_ptr<void> lease_from_egl() {
   for (EGLDisplay display : candidate_displays()) {
     if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE) continue;
-    context_ = {make_context(display), {display}};
-    if (!context_ || eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context_.get()) == EGL_FALSE) continue;
-    gl::load_functions(find);
-    return;
+    EGLContext context = make_context(display);
+    if (context == EGL_NO_CONTEXT) continue;
+    // The display stays initialised: other threads may have contexts on it.
+    std::shared_ptr<void> lease(context, [display](EGLContext owned) {
+      eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+      eglDestroyContext(display, owned);
+    });
+    if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return lease;
   }
   throw gl::NoDriver("no EGL driver with OpenGL 3.3 was found");
 }
 
-void* HeadlessContext::find(const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); }
+HeadlessContext::Lender current_lender;
+
+}  // namespace
+
+void HeadlessContext::borrow_from(Lender lender) { current_lender = std::move(lender); }
+
+HeadlessContext::HeadlessContext() : context_(current_lender.lease ? current_lender.lease() : lease_from_egl()) {
+  gl::load_functions(find);
+}
+
+void* HeadlessContext::find(const char* name) {
+  return current_lender.lease ? current_lender.find(name) : reinterpret_cast<void*>(eglGetProcAddress(name));
+}
 
 }  // namespace molvolt

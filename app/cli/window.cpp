@@ -32,6 +32,7 @@ void open_window(const Options& options) {
   const Index frame = std::exchange(whole.origin.only_frame, std::nullopt).value_or(0);
   const Document document = open_all_frames(whole);
   require_frame(*document.molecule, frame);
+  Window window(options.viewer.size);
   Machine devices(options.backend, options.threads);
   tell_device(devices, options);
 
@@ -39,7 +40,7 @@ void open_window(const Options& options) {
   if (!document.map) settings.film.frame = frame;
   if (settings.transport.playing) choose_what_plays(settings, document);
 
-  const ViewerReport report = run_viewer(devices, document, settings, options.viewer);
+  const ViewerReport report = run_viewer(window, devices, document, settings, options.viewer);
   if (!options.screenshot.empty())
     write_file(options.screenshot, [&](std::ostream& out) { write_png(out, report.last_picture); });
   if (!options.json) return;

@@ -82,16 +82,24 @@ void draw_legend(const Structure& structure, const Map* map, const Settings& set
   const std::string title = title_of(structure);
   const ImVec2 corner{top_left.x + em(0.9F), top_left.y + em(0.7F)};
   const std::string marked = describe_uncharged(structure);
-  const ImVec2 model_size = ImGui::CalcTextSize((marked.empty() ? model : model + '\n' + marked).c_str());
-  const float width = std::max(model_size.x, 1.4F * ImGui::CalcTextSize(title.c_str()).x);
+  const float room = bottom_right.x - corner.x - em(0.5F);
+  const auto size_of = [&](const std::string& words) {
+    return ImGui::CalcTextSize(words.c_str(), nullptr, false, room);
+  };
+  const ImVec2 model_size = size_of(marked.empty() ? model : model + '\n' + marked);
+  const float title_width = ImGui::CalcTextSize(title.c_str()).x;
+  const float title_scale = std::clamp(room / title_width, 0.8F, 1.4F);
   const ImU32 backdrop = packed(kBackgroundColour, 0.8F);
-  list.AddRectFilled({corner.x - em(0.5F), corner.y - em(0.3F)},
-                     {corner.x + width + em(0.5F), corner.y + em(2) + model_size.y}, backdrop, em(0.4F));
-  list.AddText(ImGui::GetFont(), em(1.4F), corner, kInk, title.c_str());
-  list.AddText({corner.x, corner.y + em(1.65F)}, ImGui::GetColorU32(ui::kQuiet), model.c_str());
-
-  list.AddText({corner.x, corner.y + em(1.65F) + ImGui::CalcTextSize(model.c_str()).y}, packed(kUnchargedColour),
-               marked.c_str());
+  list.AddRectFilled(
+      {corner.x - em(0.5F), corner.y - em(0.3F)},
+      {corner.x + std::max(model_size.x, title_scale * title_width) + em(0.5F), corner.y + em(2) + model_size.y},
+      backdrop, em(0.4F));
+  const auto write = [&](float y, float size, ImU32 colour, const std::string& words, float wrap) {
+    list.AddText(ImGui::GetFont(), em(size), {corner.x, corner.y + y}, colour, words.c_str(), nullptr, wrap);
+  };
+  write(0, title_scale, kInk, title, 0);
+  write(em(1.65F), 1, ImGui::GetColorU32(ui::kQuiet), model, room);
+  write(em(1.65F) + size_of(model).y, 1, packed(kUnchargedColour), marked, room);
 
   const float half_width = std::min(em(10), 0.36F * (bottom_right.x - top_left.x));
   const ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};

@@ -18,10 +18,11 @@ namespace {
 
 class Viewer {
  public:
-  Viewer(Machine& devices, const Document& document, const Settings& settings, const ViewerOptions& options)
+  Viewer(Window& window, Machine& devices, const Document& document, const Settings& settings,
+         const ViewerOptions& options)
       : options_(options),
         device_name_(devices.chosen().name()),
-        window_(options.size),
+        window_(window),
         workspace_(document, settings, drawing_budget(devices), &devices.tuning),
         lab_(devices, workspace_, options.lab),
         layout_(devices, lab_),
@@ -34,6 +35,7 @@ class Viewer {
   }
 
   ViewerReport run() {
+    window_.show();
     for (;;) {
       const Stopwatch watch;
       const bool last =
@@ -179,7 +181,7 @@ class Viewer {
 
   ViewerOptions options_;
   std::string device_name_;
-  Window window_;
+  Window& window_;
 
   Workspace workspace_;
   LabView lab_;
@@ -204,9 +206,9 @@ class Viewer {
 
 }  // namespace
 
-ViewerReport run_viewer(Machine& machine, const Document& document, const Settings& settings,
+ViewerReport run_viewer(Window& window, Machine& machine, const Document& document, const Settings& settings,
                         const ViewerOptions& options) {
-  return Viewer(machine, document, settings, options).run();
+  return Viewer(window, machine, document, settings, options).run();
 }
 
 }  // namespace molvolt

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "app/gui/frame_stats.hpp"
+#include "app/gui/window.hpp"
 #include "app/lab/machine.hpp"
 #include "app/panels/lab_pages.hpp"
 #include "app/state/molecule.hpp"
@@ -27,8 +28,8 @@ struct ViewerReport {
   Image last_picture;  // of the whole window
 };
 
-// Opens the window, and returns when it is closed.
-ViewerReport run_viewer(Machine& machine, const Document& document, const Settings& settings,
+// Shows the window, and returns when it is closed.
+ViewerReport run_viewer(Window& window, Machine& machine, const Document& document, const Settings& settings,
                         const ViewerOptions& options);
 
 }  // namespace molvolt

@@ -10,6 +10,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "render/headless_context.hpp"
+
 namespace molvolt {
 namespace {
 
@@ -19,7 +21,10 @@ std::string last_error() {
   return description != nullptr ? description : "no reason was given";
 }
 
+void* find_function(const char* name) { return reinterpret_cast<void*>(glfwGetProcAddress(name)); }
+
 GLFWwindow* create_window(glm::ivec2 size) {
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -33,9 +38,18 @@ GLFWwindow* create_window(glm::ivec2 size) {
     GLFWwindow* window = glfwCreateWindow(size.x, size.y, "molvolt", nullptr, nullptr);
     if (window == nullptr) continue;
     glfwMakeContextCurrent(window);
-    gl::load_functions(reinterpret_cast<GLADloadproc>(glfwGetProcAddress));
+    gl::load_functions(find_function);
     glfwSwapInterval(1);
     return window;
+  }
+  throw gl::NoDriver(last_error());
+}
+
+// Like the last window made, but with compute shaders if the driver has them.
+GLFWwindow* create_spare() {
+  for (const int major : {4, 3}) {
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+    if (GLFWwindow* window = glfwCreateWindow(1, 1, "", nullptr, nullptr)) return window;
   }
   throw gl::NoDriver(last_error());
 }
@@ -50,15 +64,36 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window(glm::ivec2 size) : handle_(create_window(size), glfwDestroyWindow) {
+Window::Window(glm::ivec2 size) : handle_(create_window(size)) {
   glfwSetWindowUserPointer(handle_.get(), this);
   glfwSetDropCallback(handle_.get(), [](GLFWwindow* window, int count, const char** paths) {
     static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
   });
+  for (Spare& spare : spares_) spare.handle.reset(create_spare());
+  HeadlessContext::borrow_from({[this] { return lend_context(); }, find_function});
   ImGui_ImplGlfw_InitForOpenGL(handle_.get(), true);
 }
 
-Window::~Window() { ImGui_ImplGlfw_Shutdown(); }
+Window::~Window() {
+  HeadlessContext::borrow_from({});
+  ImGui_ImplGlfw_Shutdown();
+}
+
+std::shared_ptr<void> Window::lend_context() {
+  for (Spare& spare : spares_) {
+    if (spare.lent.exchange(true)) continue;
+    glfwMakeContextCurrent(spare.handle.get());
+    return {&spare, [](Spare* lent) {
+              glfwMakeContextCurrent(nullptr);
+              lent->lent = false;
+            }};
+  }
+  throw gl::NoDriver("the window has no OpenGL context left to lend");
+}
+
+void Window::show() { glfwShowWindow(handle_.get()); }
+
+void Window::Destroy::operator()(GLFWwindow* window) const { glfwDestroyWindow(window); }
 
 void Window::wait_for_events(double at_most_seconds) {
   if (at_most_seconds > 0) {

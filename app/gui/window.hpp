@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <filesystem>
 #include <glm/glm.hpp>
 #include <memory>
@@ -18,7 +20,8 @@ class NoDisplay : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// A desktop window with an OpenGL context and the overlay in it. Throws NoDisplay or gl::NoDriver.
+// A desktop window with an OpenGL context and the overlay in it, hidden at first. It must outlive every HeadlessContext
+// made meanwhile. Throws NoDisplay or gl::NoDriver.
 class Window {
  public:
   explicit Window(glm::ivec2 size);
@@ -30,6 +33,7 @@ class Window {
   static void wait_for_events(double at_most_seconds);
   static void wake();  // from any thread
 
+  void show();
   bool should_close() const;
   glm::ivec2 pixels() const;
   void set_title(const std::string& title);
@@ -47,8 +51,21 @@ class Window {
     ~Library();
   };
 
+  struct Destroy {
+    void operator()(GLFWwindow* window) const;
+  };
+  using Handle = std::unique_ptr<GLFWwindow, Destroy>;
+  // A hidden window whose context another thread may borrow. Only the main thread can make one.
+  struct Spare {
+    Handle handle;
+    std::atomic<bool> lent = false;
+  };
+
+  std::shared_ptr<void> lend_context();
+
   Library library_;
-  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> handle_;
+  Handle handle_;
+  std::array<Spare, 2> spares_;  // for the sum as a shader, and for timing an update
   Overlay overlay_;
   std::vector<std::filesystem::path> dropped_;
 };

@@ -62,9 +62,10 @@ void fill_table(const Grid& grid, Index first_row, std::span<const PointCharge> 
   }
   for (const PointCharge atom : tile) {
     const float weight = model == Model::vacuum ? atom.charge : 1;
+    // Nested, so that there is one way to fuse it, and a row gets the same bits wherever a piece of the grid begins.
     for (int r = 0; r < rows; ++r)
-      across[r] = weight * ((x[r] - atom.x) * (x[r] - atom.x) + (y[r] - atom.y) * (y[r] - atom.y) +
-                            static_cast<float>(kSoftening));
+      across[r] = weight * ((x[r] - atom.x) * (x[r] - atom.x) +
+                            ((y[r] - atom.y) * (y[r] - atom.y) + static_cast<float>(kSoftening)));
     across += rows;
   }
 }

@@ -88,8 +88,8 @@ double DirectSum::run_through_host(const KernelChoice& kernel, SumJob job) {
 
 double DirectSum::sum_planes(const SumTask& task, Index first, Index count) {
   make_room(task.grid);
-  std::vector<SumJob> jobs;
-  for (Index batch = 0; batch < batch_count(); ++batch) jobs.push_back(job_for(task, batch).planes(first, count));
+  std::vector<SumJob> jobs(batch_count());
+  for (Index batch = 0; batch < batch_count(); ++batch) jobs[batch] = job_for(task, batch).planes(first, count);
   return run(task.kernel, jobs);
 }
 

@@ -28,7 +28,7 @@ Trial Tuner::try_out(const LaunchSettings& launch) {
   } catch (const KernelFault& fault) {
     return {.launch = launch, .problem = fault.what()};
   }
-  const std::optional<double> error = verifier_->error_of(sum_.download_values());
+  const std::optional<double> error = verifier_.value().error_of(sum_.download_values());
   if (is_wrong(error)) return {.launch = launch, .problem = describe_wrong(error.value_or(0))};
   return {launch, median({sum_.sum_at_once(task_), sum_.sum_at_once(task_), sum_.sum_at_once(task_)}) / share_,
           error.value_or(0)};

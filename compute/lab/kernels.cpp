@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "compute/lab/experiments.hpp"
 #include "compute/model/text.hpp"
@@ -39,6 +40,19 @@ Chart busy_times(const Run& run) {
     run.report(0.1 * static_cast<double>(chart.series.size()));
   }
   return chart;
+}
+
+double amdahl(double serial_share, double threads) { return 1 / (serial_share + (1 - serial_share) / threads); }
+
+// By least squares in the speed-up, to a tenth of a percent.
+double fit_serial_share(const Series& measured) {
+  const auto misfit = [&](int thousandths) {
+    double sum = 0;
+    for (std::size_t n = 0; n < measured.x.size(); ++n)
+      sum += std::pow(amdahl(thousandths / 1e3, measured.x[n]) - measured.y[n], 2);
+    return sum;
+  };
+  return std::ranges::min(std::views::iota(0, 1001), {}, misfit) / 1e3;
 }
 
 }  // namespace
@@ -82,8 +96,6 @@ void scale_threads(const Run& run) {
       run.result.charts[1].series = {{"measured"}, {"Amdahl's law", Style::model}, {"ideal", Style::model}};
   const int most = run.devices.cpu().pool().threads();
   double alone = 0;
-  double serial = 0;  // Amdahl: 1/S - 1/n = f (1 - 1/n). These two sum a least-squares fit of S.
-  double weight = 0;
   for (int threads = 1;; threads = std::min(most, threads + std::max(1, threads / 3))) {
     Devices few(Backend::cpu, threads);
     const Run with_few{few, run.structure, run.charges, run.task, run.levels, run.switches, run.result, run.report};
@@ -92,15 +104,12 @@ void scale_threads(const Run& run) {
     const double seconds = std::min(with_few.verified_seconds(task), with_few.verified_seconds(task));
     if (threads == 1) alone = seconds;
     lines[0].add(threads, alone / seconds);
-    const double sensitivity = std::pow(alone / seconds, 4);
-    serial += sensitivity * (seconds / alone - 1.0 / threads) * (1 - 1.0 / threads);
-    weight += sensitivity * std::pow(1 - 1.0 / threads, 2);
     run.report(0.3 + 0.7 * threads / most);
     if (threads == most) break;
   }
-  const double share = weight > 0 ? std::clamp(serial / weight, 0.0, 1.0) : 0;
+  const double share = fit_serial_share(lines[0]);
   for (int threads = 1; threads <= most; ++threads) {
-    lines[1].add(threads, 1 / (share + (1 - share) / threads));
+    lines[1].add(threads, amdahl(share, threads));
     lines[2].add(threads, threads);
   }
   run.result.summary = most == 1 ? "With one thread there is no scaling to measure."

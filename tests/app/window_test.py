@@ -166,6 +166,10 @@ class Window(unittest.TestCase):
         self.click(AUTO_TUNE)
         self.wait_for("the tuning file", (self.folder / "molvolt/tuning.json").exists)
 
+    def test_the_shader_sum_runs_beside_the_window_with_no_egl_driver(self):
+        self.environment["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(self.folder / "none.json")
+        self.open_window("--backend", "gl")
+
     def test_a_timed_run_reports_what_it_drew(self):
         shot = self.folder / "shot.png"
         window = self.start(

@@ -96,7 +96,7 @@ TEST(HeavyAtoms, SideChainsGrowFromTheBackboneWithoutClashes) {
 
 TEST(HeavyAtoms, AnyAtomsMayBeMissingAndTheResultStillRuns) {
   CpuDevice cpu(2);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat
   for (const Structure& whole : {*villin(), prepare(tleaps("rna"), {})}) {
     const Structure rebuilt = prepare(
         bare(whole, [&](const Atom& atom,

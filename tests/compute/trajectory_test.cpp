@@ -10,9 +10,9 @@ namespace molvolt {
 namespace {
 
 namespace fs = std::filesystem;
-const fs::path kTopology = "tests/data/rna.prmtop.gz";
+constexpr const char* kTopology = "tests/data/rna.prmtop.gz";
 
-Structure read(const fs::path& coordinates) { return read_files(std::array{kTopology, coordinates}); }
+Structure read(const fs::path& coordinates) { return read_files(std::array{fs::path(kTopology), coordinates}); }
 
 void expect_moved(const Structure& structure, Index frame, double shift) {
   const Structure first = read("tests/data/rna.pdb.gz");
@@ -31,7 +31,8 @@ INSTANTIATE_TEST_SUITE_P(Each, Trajectories, testing::Values("dcd", "xtc", "trr"
                          [](const auto& test) { return test.param; });
 
 TEST_P(Trajectories, FramesAreReadInAnyOrderAndAcrossFiles) {
-  const Structure structure = read_files(std::array{kTopology, path_, fs::path("tests/data/rna.ncrst"), path_});
+  const Structure structure =
+      read_files(std::array{fs::path(kTopology), path_, fs::path("tests/data/rna.ncrst"), path_});
   ASSERT_EQ(structure.frame_count, 7);
   for (const auto [frame, shift] : {std::pair(6, 3.0), {0, 0}, {2, 3}, {1, 1.5}, {3, 0}, {5, 1.5}})
     expect_moved(structure, frame, shift);
