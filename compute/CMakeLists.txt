@@ -8,24 +8,32 @@ molvolt_library(molvolt_physics SOURCES physics/cube_table.cpp USES molvolt_mode
 
 molvolt_library(molvolt_io
   SOURCES io/cube.cpp io/dcd.cpp io/dx.cpp io/fields.cpp io/file_set.cpp io/formats.cpp io/gro.cpp io/line_reader.cpp
-          io/map_file.cpp io/matching.cpp io/mmcif.cpp io/mol2.cpp io/mrc.cpp io/output_file.cpp io/pdb.cpp io/png.cpp
+          io/map_file.cpp io/matching.cpp io/mesh_files.cpp io/mmcif.cpp io/mol2.cpp io/mrc.cpp io/output_file.cpp io/pdb.cpp io/png.cpp
           io/points.cpp io/pqr.cpp io/prmtop.cpp io/prmtop_sections.cpp io/psf.cpp io/rst7.cpp io/sites.cpp
-          io/text_frames.cpp io/trajectory.cpp io/xdr_index.cpp
+          io/table.cpp io/text_frames.cpp io/trajectory.cpp io/xdr_index.cpp
   USES molvolt_model
-  PRIVATE ZLIB::ZLIB PNG::PNG gemmi::gemmi_cpp chemfiles)
+  PRIVATE ZLIB::ZLIB PNG::PNG gemmi::gemmi_cpp chemfiles nlohmann_json::nlohmann_json)
 set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
 
-molvolt_library(molvolt_topology SOURCES topology/bonds.cpp topology/clusters.cpp USES molvolt_model)
+molvolt_library(molvolt_topology
+  SOURCES topology/bonds.cpp topology/clusters.cpp topology/residue_kinds.cpp topology/selection.cpp
+  USES molvolt_model)
+
+molvolt_library(molvolt_analysis
+  SOURCES analysis/cartoon.cpp analysis/counterparts.cpp analysis/patches.cpp analysis/secondary_structure.cpp
+          analysis/superpose.cpp
+  USES molvolt_topology
+  PRIVATE gemmi::headers)
 
 molvolt_library(molvolt_prepare
   SOURCES prepare/assembly.cpp prepare/chains.cpp prepare/contacts.cpp prepare/draft.cpp prepare/force_field.cpp prepare/group.cpp
-          prepare/heavy_atoms.cpp prepare/hydrogens.cpp prepare/ligands.cpp prepare/names.cpp prepare/placement.cpp
+          prepare/heavy_atoms.cpp prepare/hydrogens.cpp prepare/ligands.cpp prepare/mutation.cpp prepare/names.cpp prepare/placement.cpp
           prepare/prepare.cpp prepare/riders.cpp prepare/states.cpp prepare/terms.cpp prepare/weeding.cpp
   USES molvolt_topology
   PRIVATE molvolt_assets nlohmann_json::nlohmann_json)
 
 molvolt_library(molvolt_cpu
-  SOURCES cpu/host.cpp cpu/mesher.cpp cpu/pair_rows.cpp cpu/partition.cpp cpu/stepper.cpp cpu/sum_reference.cpp
+  SOURCES cpu/colour_simd.cpp cpu/host.cpp cpu/mesher.cpp cpu/pair_rows.cpp cpu/partition.cpp cpu/stepper.cpp cpu/steps.cpp cpu/sum_reference.cpp
           cpu/sum_scalar.cpp cpu/sum_simd.cpp cpu/thread_pool.cpp
   USES molvolt_physics Threads::Threads
   PRIVATE hwy::hwy)
@@ -37,10 +45,10 @@ target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-
 
 molvolt_library(molvolt_engine
   SOURCES engine/accuracy.cpp engine/bench.cpp engine/comparison.cpp engine/cpu_device.cpp engine/devices.cpp
-          engine/direct_sum.cpp engine/frame.cpp engine/frame_exchange.cpp engine/kernel_table.cpp engine/live.cpp
+          engine/direct_sum.cpp engine/frame_maker.cpp engine/frame_exchange.cpp engine/kernel_table.cpp engine/live.cpp
           engine/live_scheduler.cpp engine/live_worker.cpp engine/minimise.cpp engine/probes.cpp engine/simulation.cpp
-          engine/tuner.cpp
-  USES molvolt_cpu molvolt_topology)
+          engine/ion_placer.cpp engine/line_tracer.cpp engine/map_measures.cpp engine/sphere_sorter.cpp engine/studio.cpp engine/surface_maker.cpp engine/tuner.cpp
+  USES molvolt_cpu molvolt_analysis)
 
 molvolt_library(molvolt_lab
   SOURCES lab/card.cpp lab/json.cpp lab/kernels.cpp lab/results.cpp lab/rivals.cpp lab/run.cpp lab/tuning_store.cpp
@@ -52,14 +60,14 @@ molvolt_library(molvolt_user SOURCES user/kernel_file.cpp USES molvolt_engine PR
 if(MOLVOLT_CUDA)
   molvolt_library(molvolt_cuda
     SOURCES cuda/bonded_forces.cu cuda/instruments.cu cuda/mesher.cu cuda/pair_forces.cu cuda/probe.cu cuda/runtime.cpp
-            cuda/stepper.cu cuda/sum_constant.cu cuda/sum_gather.cu cuda/sum_registers.cu cuda/sum_scatter.cu
+            cuda/stepper.cu cuda/steps.cu cuda/sum_constant.cu cuda/sum_gather.cu cuda/sum_registers.cu cuda/sum_scatter.cu
             cuda/sum_tiled.cu cuda/sum_warp.cu
     USES molvolt_physics CUDA::cudart_static)
   # Flushing subnormal numbers to zero makes a root or a reciprocal one instruction instead of four.
   target_compile_options(molvolt_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;-lineinfo>")
   target_sources(molvolt_engine PRIVATE engine/cuda_device.cpp engine/cuda_kernels.cpp)
   target_link_libraries(molvolt_engine PRIVATE molvolt_cuda)
-target_sources(molvolt_user PRIVATE user/compiler.cpp user/sandbox.cpp user/user_kernel.cpp)
+  target_sources(molvolt_user PRIVATE user/compiler.cpp user/sandbox.cpp user/user_kernel.cpp)
   target_link_libraries(molvolt_user PRIVATE molvolt_assets molvolt_cuda)
 else()
   target_sources(molvolt_user PRIVATE user/user_kernel_absent.cpp)

@@ -1,7 +1,7 @@
 molvolt_library(molvolt_render
   SOURCES atom_pass.cpp camera.cpp canvas.cpp gl.cpp headless_context.cpp program.cpp scene_renderer.cpp slice_pass.cpp
-          surface_pass.cpp
-  USES molvolt_model glad::glad glm::glm-header-only
+          isosurface_pass.cpp layers.cpp line_pass.cpp mesh_pass.cpp palette.cpp picking.cpp
+  USES molvolt_analysis glad::glad glm::glm-header-only
   PRIVATE molvolt_assets OpenGL::EGL)
 
 molvolt_library(molvolt_gl_sum SOURCES gl_sum/gl_sum.cpp USES molvolt_engine PRIVATE molvolt_render molvolt_assets)

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <tuple>
 
 #include "render/frame_view.hpp"
 #include "render/look.hpp"
@@ -11,16 +13,18 @@ namespace molvolt {
 // Spheres and sticks, as flat shapes that their shaders make look round.
 class AtomPass {
  public:
-  void draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint);
+  void draw(const FrameView& frame, const Look& look, const Mask& marked, const Viewpoint& viewpoint,
+            bool multisampled);
 
  private:
-  void upload_styles_and_bonds(const Structure& structure);
+  void upload_styles_and_bonds(const Frame& frame, const Look& look, const Mask& marked);
 
   gl::Program spheres_{"sphere.vert", "sphere.frag"}, sticks_{"stick.vert", "stick.frag"};
   gl::VertexArray no_attributes_;
   gl::Buffer styles_, bonds_;
   gl::Texture atoms_texture_, styles_texture_, bonds_texture_;
-  std::shared_ptr<const Structure> uploaded_;
+  std::optional<std::tuple<std::shared_ptr<const Structure>, Mask, Mask, bool, bool, AtomStyle, Colouring>> uploaded_;
+  Index bond_count_ = 0;
 };
 
 }  // namespace molvolt

@@ -14,10 +14,11 @@ constexpr float kHalfHeightAtOne = 0.25F;  // a field of view of 28°
 }  // namespace
 
 Camera Camera::framing(const Grid& grid) {
-  const glm::vec3 low = gl::to_glm(grid.origin);
-  const glm::vec3 high = gl::to_glm(grid.last_point());
-  Camera camera{.target = (low + high) / 2.0F,
-                .distance = std::max(0.43F * glm::distance(low, high), 2.0F) / kHalfHeightAtOne};
+  return framing((grid.origin + grid.last_point()) * 0.5, 0.43 * length(grid.last_point() - grid.origin));
+}
+
+Camera Camera::framing(const Vec3d& centre, double radius) {
+  Camera camera{.target = gl::to_glm(centre), .distance = static_cast<float>(std::max(radius, 2.0)) / kHalfHeightAtOne};
   camera.orbit({-0.11F, 0});  // from a little aside, so that a slice across z looks like a plane
   camera.orbit({0, 0.07F});
   return camera;
@@ -35,6 +36,13 @@ void Camera::pan(glm::vec2 movement) {
 }
 
 void Camera::zoom(float factor) { distance = std::clamp(distance / factor, 2.0F, 1e7F); }
+
+void Camera::face(const glm::vec3& normal) {
+  if (glm::length(normal) > 0)
+    turn = glm::normalize(glm::quat(turn * glm::normalize(normal), glm::vec3(0, 0, 1)) * turn);
+}
+
+void Camera::spin(float radians) { turn = glm::normalize(glm::angleAxis(radians, glm::vec3(0, 1, 0)) * turn); }
 
 Viewpoint Camera::viewpoint(float aspect, float scene_radius) const {
   const glm::vec3 backward = glm::conjugate(turn) * glm::vec3(0, 0, 1);

@@ -17,7 +17,7 @@ void Canvas::resize(glm::ivec2 size, int samples) {
     glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples > 1 ? samples : 0, format, size.x, size.y);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer.id());
   };
-  attach(colour_, GL_RGB8, GL_COLOR_ATTACHMENT0);
+  attach(colour_, GL_RGBA8, GL_COLOR_ATTACHMENT0);
   attach(depth_, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
   gl::check("making room for the picture");
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
@@ -40,10 +40,10 @@ void Canvas::copy_to(GLuint framebuffer, glm::ivec2 corner) const {
   gl::check("copying the picture");
 }
 
-Image read_pixels(glm::ivec2 size) {
-  Image image{size.x, size.y, std::vector<std::uint8_t>(std::size_t{3} * size.x * size.y)};
+Image read_pixels(glm::ivec2 size, int channels) {
+  Image image{size.x, size.y, std::vector<std::uint8_t>(Index{channels} * size.x * size.y), channels};
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, image.rgb.data());
+  glReadPixels(0, 0, size.x, size.y, channels == 4 ? GL_RGBA : GL_RGB, GL_UNSIGNED_BYTE, image.bytes.data());
   gl::check("reading the picture");
   return image;
 }

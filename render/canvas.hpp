@@ -23,6 +23,6 @@ class Canvas {
 };
 
 // Of the bound framebuffer.
-Image read_pixels(glm::ivec2 size);
+Image read_pixels(glm::ivec2 size, int channels = 3);
 
 }  // namespace molvolt

@@ -68,4 +68,10 @@ void set_storage(const Buffer& buffer, Index bytes, const void* data, GLenum usa
   check("filling a buffer");
 }
 
+void bind_buffer_texture(int unit, const Texture& texture, GLenum format, GLuint buffer) {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_BUFFER, texture.id());
+  glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
+}
+
 }  // namespace molvolt::gl

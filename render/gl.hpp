@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "compute/model/vec3.hpp"
 
@@ -59,6 +60,13 @@ using Renderbuffer = Object<Kind::renderbuffer>;
 
 // Gives the buffer new storage, filled from `data` unless that is null.
 void set_storage(const Buffer& buffer, Index bytes, const void* data, GLenum usage);
+
+template <class T>
+void fill(const Buffer& buffer, const std::vector<T>& elements) {
+  set_storage(buffer, std::ssize(elements) * Index{sizeof(T)}, elements.data(), GL_DYNAMIC_DRAW);
+}
+
+void bind_buffer_texture(int unit, const Texture& texture, GLenum format, GLuint buffer);
 
 // OpenGL takes an offset into a bound buffer in the place of a pointer.
 inline const void* buffer_offset(Index bytes) {

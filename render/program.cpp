@@ -6,6 +6,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "assets/embedded.hpp"
+#include "render/look.hpp"
 
 namespace molvolt::gl {
 namespace {
@@ -49,6 +50,15 @@ void Program::use(const Viewpoint& viewpoint) const {
   use();
   glUniformMatrix4fv(place("view"), 1, GL_FALSE, glm::value_ptr(viewpoint.view));
   glUniformMatrix4fv(place("projection"), 1, GL_FALSE, glm::value_ptr(viewpoint.projection));
+  set("clip_plane", viewpoint.clip);
+  set("line_pixels", viewpoint.line_pixels);
+}
+
+void Program::set_colour_range(float range) const {
+  set("colour_range", range);
+  set("negative_colour", kNegativeColour);
+  set("zero_colour", kZeroColour);
+  set("positive_colour", kPositiveColour);
 }
 
 }  // namespace molvolt::gl

@@ -20,6 +20,7 @@ class Program {
   void use(const Viewpoint& viewpoint) const;
 
   // For the program in use.
+  void set_colour_range(float range) const;
   void set(const char* name, int value) const { glUniform1i(place(name), value); }
   void set(const char* name, float value) const { glUniform1f(place(name), value); }
   void set(const char* name, const glm::vec3& value) const { glUniform3f(place(name), value.x, value.y, value.z); }

@@ -6,21 +6,36 @@
 #include "render/atom_pass.hpp"
 #include "render/camera.hpp"
 #include "render/canvas.hpp"
+#include "render/isosurface_pass.hpp"
+#include "render/layers.hpp"
+#include "render/line_pass.hpp"
+#include "render/mesh_pass.hpp"
 #include "render/slice_pass.hpp"
-#include "render/surface_pass.hpp"
 
 namespace molvolt {
+
+// A part of a larger picture, in pixels from its lower left corner.
+struct Tile {
+  glm::ivec2 corner, size;
+  bool operator==(const Tile&) const = default;
+};
 
 struct Shot {
   Look look;
   Camera camera;
   glm::ivec2 size;
   bool antialiased = true;
+  Highlight highlight;
+  Background background = Background::dark;
+  std::optional<Tile> tile;  // to draw in place of the whole
+  float line_pixels = 1;     // the width of contours and outlines
   bool operator==(const Shot&) const = default;
 };
 
-// Draws a frame's atoms, isosurfaces and slice into a picture of its own. A slow driver can do so a
-// part at a time; the old picture stays until the new one is whole.
+Viewpoint viewpoint_of(const Frame& frame, const Shot& shot);  // of the whole picture
+
+// Draws a frame into a picture of its own. A slow driver can do so a part at a time; the old picture stays until the
+// new one is whole.
 class SceneRenderer {
  public:
   static constexpr Index kAllAtOnce = std::numeric_limits<Index>::max();
@@ -28,9 +43,10 @@ class SceneRenderer {
   // The frame's buffers must stay as they are until the picture is finished, or another is begun.
   void begin(const FrameView& frame, const Shot& shot);
   void proceed(Index triangles = kAllAtOnce);
+  void abandon() { job_.reset(); }
   bool is_drawing() const { return job_.has_value(); }
 
-  const Canvas& picture() const { return picture_; }
+  const Canvas& picture() const { return picture_; }  // with its opacity multiplied in
 
  private:
   struct Job {
@@ -40,12 +56,18 @@ class SceneRenderer {
     Index drawn = 0;
   };
 
-  void draw_atoms_and_slice(const Job& job);
-  void finish(glm::ivec2 size);
+  // Each returns whether the picture is whole.
+  bool proceed_directly(Job& job, Index triangles);
+  bool proceed_in_layers(Job& job);
+  void draw_solids(const Job& job, const Viewpoint& viewpoint);
 
   AtomPass atoms_;
-  SurfacePass surfaces_;
+  IsosurfacePass isosurfaces_;
   SlicePass slice_;
+  // These are made when first needed, since shaders take a while to compile.
+  std::optional<MeshPass> meshes_;
+  std::optional<LinePass> lines_;
+  std::optional<Layers> layers_;
   Canvas work_, picture_;
   std::optional<Job> job_;
 };

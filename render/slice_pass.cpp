@@ -3,32 +3,25 @@
 #include <cmath>
 
 namespace molvolt {
-namespace {
 
-struct Placement {
-  glm::vec3 centre, normal;
-  float radius;  // reaches every corner of the grid
-};
-
-Placement place(const Grid& grid, const Look& look, const Viewpoint& viewpoint) {
+SlicePlacement place_slice(const Grid& grid, const Look& look, const Viewpoint& viewpoint) {
   const glm::vec3 half = gl::to_glm(grid.last_point() - grid.origin) / 2.0F;
-  const glm::vec3 normal =
-      look.slice_axis == SliceAxis::view ? viewpoint.backward : glm::mat3(1)[static_cast<int>(look.slice_axis)];
+  const glm::vec3 normal = look.slice_axis == SliceAxis::view   ? viewpoint.backward
+                           : look.slice_axis == SliceAxis::free ? look.slice_normal
+                                                                : glm::mat3(1)[static_cast<int>(look.slice_axis)];
   const float reach = glm::dot(half, glm::abs(normal));
-  return {gl::to_glm(grid.origin) + half + normal * (look.slice_offset * reach), normal, glm::length(half)};
+  return {gl::to_glm(grid.origin) + half + normal * (look.slice_offset * reach), normal, glm::length(half), reach};
 }
 
-}  // namespace
-
 glm::vec4 slice_plane(const Grid& grid, const Look& look, const Viewpoint& viewpoint) {
-  const Placement slice = place(grid, look, viewpoint);
+  const SlicePlacement slice = place_slice(grid, look, viewpoint);
   const glm::vec4 plane(slice.normal, -glm::dot(slice.normal, slice.centre));
   return glm::dot(slice.normal, viewpoint.eye - slice.centre) < 0 ? -plane : plane;
 }
 
 void SlicePass::draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint) const {
   constexpr int kFaces = 6;
-  const Placement slice = place(frame.grid, look, viewpoint);
+  const SlicePlacement slice = place_slice(frame.grid, look, viewpoint);
   const glm::vec3 aside = std::abs(slice.normal.x) < 0.9F ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0);
   const glm::vec3 up = glm::normalize(glm::cross(slice.normal, aside)) * slice.radius;
 
@@ -39,21 +32,17 @@ void SlicePass::draw(const FrameView& frame, const Look& look, const Viewpoint& 
   program_.set("grid_origin", gl::to_glm(frame.grid.origin));
   program_.set("grid_spacing", gl::to_glm(frame.grid.spacing));
   program_.set("grid_shape", gl::to_glm(frame.grid.shape));
-  program_.set("range", look.slice_range);
+  program_.set_colour_range(look.colour_range);
+  program_.set("arrow_cells", look.arrows ? 22.0F : 0.0F);
   program_.set("contours", look.contours ? float{kContoursPerSide} : 0.0F);
   program_.set("opacity", look.slice_opacity);
-  program_.set("negative_colour", kNegativeColour);
-  program_.set("zero_colour", kZeroColour);
-  program_.set("positive_colour", kPositiveColour);
   glActiveTexture(GL_TEXTURE0);
   glBindTexture(GL_TEXTURE_3D, frame.map);
   glBindVertexArray(no_attributes_.id());
 
-  for (int face = 0; face < kFaces; ++face) glEnable(GL_CLIP_DISTANCE0 + face);
-  glDepthMask(GL_FALSE);  // surfaces behind it still show
+  for (int face = 1; face < kFaces; ++face) glEnable(GL_CLIP_DISTANCE0 + face);  // the first is on for every pass
   glDrawArrays(GL_TRIANGLES, 0, 6);
-  glDepthMask(GL_TRUE);
-  for (int face = 0; face < kFaces; ++face) glDisable(GL_CLIP_DISTANCE0 + face);
+  for (int face = 1; face < kFaces; ++face) glDisable(GL_CLIP_DISTANCE0 + face);
   gl::check("drawing the slice");
 }
 

@@ -6,6 +6,14 @@
 
 namespace molvolt {
 
+struct SlicePlacement {
+  glm::vec3 centre, normal;
+  float radius;  // reaches every corner of the grid
+  float reach;   // that an offset of 1 moves it by
+};
+
+SlicePlacement place_slice(const Grid& grid, const Look& look, const Viewpoint& viewpoint);
+
 // The slice's plane as (normal, offset), with the viewer on its positive side.
 glm::vec4 slice_plane(const Grid& grid, const Look& look, const Viewpoint& viewpoint);
 

@@ -3,6 +3,21 @@
 
 uniform mat4 view;
 uniform mat4 projection;
+uniform vec4 clip_plane;
+uniform float line_pixels;
+uniform float colour_range;  // the potential that gets the full colour
+uniform vec3 negative_colour;
+uniform vec3 zero_colour;
+uniform vec3 positive_colour;
+
+vec3 potential_colour(float potential) {
+  return mix(zero_colour, potential < 0.0 ? negative_colour : positive_colour, min(abs(potential) / colour_range, 1.0));
+}
+
+// For gl_ClipDistance[0].
+float kept(vec3 position) {
+  return -dot(clip_plane, vec4(position, 1.0));
+}
 
 // Two triangles' worth of vertices give the corners of a square from -1 to 1.
 vec2 square_corner(int vertex) {

@@ -7,9 +7,10 @@ uniform vec3 grid_spacing;
 uniform vec3 grid_shape;
 
 out vec3 texel;
+out vec2 corner;
 
 void main() {
-  vec2 corner = square_corner(gl_VertexID);
+  corner = square_corner(gl_VertexID);
   vec3 position = centre + right * corner.x + up * corner.y;
   vec3 index = (position - grid_origin) / grid_spacing;
   const float slack = 0.01;  // keeps a slice that lies in a face of the grid

@@ -1,8 +1,6 @@
 // A square that faces the viewer, for each atom.
 uniform samplerBuffer atoms;   // x, y, z, charge
-uniform samplerBuffer styles;  // red, green, blue, van der Waals radius
-uniform float radius_scale;
-uniform int first_marked;  // from this atom on, the balls are large
+uniform samplerBuffer styles;  // red, green, blue, radius
 
 out vec2 offset;  // from the centre, in radii
 flat out vec3 colour;
@@ -10,10 +8,12 @@ flat out vec2 depth_and_radius;
 
 void main() {
   vec4 style = texelFetch(styles, gl_VertexID / 6);
-  vec4 centre = view * vec4(texelFetch(atoms, gl_VertexID / 6).xyz, 1.0);
-  float radius = style.w * (gl_VertexID / 6 < first_marked ? radius_scale : max(radius_scale, 0.55));
+  vec3 position = texelFetch(atoms, gl_VertexID / 6).xyz;
+  vec4 centre = view * vec4(position, 1.0);
+  float radius = style.w;
   offset = square_corner(gl_VertexID) * 1.1;  // room for the smoothed rim
   colour = style.rgb;
   depth_and_radius = vec2(centre.z, radius);
+  gl_ClipDistance[0] = kept(position);
   gl_Position = projection * (centre + vec4(offset * radius, 0.0, 0.0));
 }

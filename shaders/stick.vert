@@ -22,5 +22,6 @@ void main() {
   offset = square_corner(gl_VertexID);
   vec3 on_axis = offset.x < 0.0 ? first : second;
   axis_depth = on_axis.z;
+  gl_ClipDistance[0] = min(kept(texelFetch(atoms, ends.x).xyz), kept(texelFetch(atoms, ends.y).xyz));
   gl_Position = projection * vec4(on_axis + side * offset.y * radius, 1.0);
 }

@@ -1,31 +1,38 @@
-uniform vec3 colour;
 uniform float opacity;
-uniform vec3 eye;
-uniform vec4 slice_plane;  // with the eye on its positive side
-uniform float slice_opacity;
-uniform vec3 grid_low;
-uniform vec3 grid_high;
+uniform float occlusion;  // 0 or 1
+uniform vec3 unknown_colour;
+uniform bool styled;
+uniform float mark_level;
+uniform vec3 mark_colour;
+uniform bool peeling;
+uniform sampler2D peeled;  // the depth of the layer in front
 
-in vec3 place;
 in vec3 normal;
+in vec3 style;
+in float potential;
+in float unknown;
+in float openness;
 
 out vec4 pixel;
 
-// The slice is drawn first, so a surface behind it fades by as much as the slice would have hidden.
-float seen_through_slice() {
-  float side = dot(slice_plane, vec4(place, 1.0));
-  float behind = clamp(0.5 - side / max(fwidth(side), 1e-9), 0.0, 1.0);
-  float eye_side = dot(slice_plane, vec4(eye, 1.0));
-  vec3 crossing = mix(eye, place, eye_side / max(eye_side - side, 1e-9));
-  bool on_slice = clamp(crossing, grid_low - 0.01, grid_high + 0.01) == crossing;
-  return on_slice ? 1.0 - behind * slice_opacity : 1.0;
-}
-
 void main() {
-  vec3 facing = (gl_FrontFacing ? normal : -normal) * inversesqrt(dot(normal, normal) + 1e-30);
-  // Like a bubble, the surface is denser and brighter where it turns away.
-  float rim = 1.0 - min(abs(facing.z), 1.0);
-  rim *= rim;
-  float density = mix(opacity, min(1.0, 2.0 * opacity), rim);
-  pixel = vec4(lit(colour, facing, 0.35) + 0.35 * rim * colour, density * seen_through_slice());
+  float marked = style.r - 0.5;
+  if (mark_level != 0.0) marked = min(marked, potential / mark_level - 1.0);
+  float pixels_inside = marked / max(fwidth(marked), 1e-9) / line_pixels;
+  if (peeling && gl_FragCoord.z <= texelFetch(peeled, ivec2(gl_FragCoord.xy), 0).r) discard;
+
+  vec3 colour = mix(potential_colour(potential), unknown_colour, unknown);
+  vec3 facing = normalize(gl_FrontFacing ? normal : -normal);
+  // Soft light, so that white stays white and the colours can be read against the bar.
+  colour = mix(colour, lit(colour, facing, 0.2), 0.62) * 1.1;
+  colour *= mix(1.0, 0.35 + 0.65 * smoothstep(0.05, 0.95, openness), gl_FrontFacing ? occlusion : 0.0);
+  if (!gl_FrontFacing && opacity == 1.0) colour *= 0.45;  // the inside, where it is cut open
+  if (styled) {
+    colour *= pixels_inside > 0.0 ? 1.0 : 0.62;
+    colour = mix(mark_colour, colour, smoothstep(1.0, 2.0, abs(pixels_inside)));
+  }
+  // A clear surface is denser where it turns away, and its far side is faint.
+  float rim = 1.0 - abs(facing.z);
+  float density = 1.0 - pow(1.0 - min(opacity, 0.9999), (1.0 + rim * rim) * (gl_FrontFacing ? 1.0 : 0.5));
+  pixel = vec4(colour, opacity == 1.0 ? 1.0 : density);
 }

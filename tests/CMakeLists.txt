@@ -4,6 +4,7 @@ include(GoogleTest)
 
 add_executable(molvolt-tests
   app/lab_test.cpp
+  app/scene_test.cpp
   app/workspace_test.cpp
   compute/amber_test.cpp
   compute/dynamics_test.cpp
@@ -16,7 +17,9 @@ add_executable(molvolt-tests
   compute/prepare_geometry_test.cpp
   compute/prepare_test.cpp
   compute/probe_test.cpp
+  compute/selection_test.cpp
   compute/structure_files_test.cpp
+  compute/study_test.cpp
   compute/sum_test.cpp
   compute/trajectory_test.cpp
   render/picture_test.cpp
@@ -28,7 +31,7 @@ target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
 
-foreach(suite commands window)
+foreach(suite analysis commands window)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B tests/app/${suite}_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()

@@ -1,5 +1,7 @@
-"""Has tleap, cpptraj and APBS write the files in tests/data that the readers and preparation are held against."""
+"""Has tleap, cpptraj and APBS write what the readers, preparation and surfaces are held against."""
 
+import gzip
+import json
 import re
 import shutil
 import subprocess
@@ -75,6 +77,23 @@ def write_apbs_map(work: Path, data: Path) -> None:
     pack(next(work.glob("apbs*.dx")).read_text(), data / "apbs_ion.dx.gz")
 
 
+def write_areas(samples: Path, work: Path, data: Path) -> None:
+    """Of the solvent-excluded surface, by Connolly's analytic method in cpptraj, with Bondi's radii."""
+    bondi = {1: 1.2, 6: 1.7, 7: 1.55, 8: 1.52, 16: 1.8}
+    areas = {}
+    for name in ("villin", "dhfr"):
+        for kind in ("prmtop", "rst7"):
+            (work / f"sample.{kind}").write_bytes(gzip.decompress((samples / f"{name}.{kind}.gz").read_bytes()))
+        system = parmed.load_file(str(work / "sample.prmtop"))
+        for atom in system.atoms:
+            atom.solvent_radius = bondi[atom.atomic_number]
+        system.save(str(work / "bondi.prmtop"), overwrite=True)
+        script = "parm bondi.prmtop\ntrajin sample.rst7\nmolsurf out area.dat probe 1.4\nrun\n"
+        subprocess.run(["cpptraj"], input=script, text=True, cwd=work, check=True, capture_output=True)
+        areas[name] = float((work / "area.dat").read_text().split()[-1])
+    (data / "molsurf_areas.json").write_text(json.dumps(areas) + "\n")
+
+
 def main(root: Path) -> None:
     data = root / "tests/data"
     with tempfile.TemporaryDirectory() as folder:
@@ -82,6 +101,7 @@ def main(root: Path) -> None:
             build(name, Path(folder), data)
         write_trajectories(Path(folder), data)
         write_apbs_map(Path(folder), data)
+        write_areas(root / "assets/samples", Path(folder), data)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@
 #include "app/cli/options.hpp"
 #include "app/lab/catalogue.hpp"
 #include "compute/io/fields.hpp"
+#include "compute/io/formats.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/limits.hpp"
 #include "compute/prepare/states.hpp"
@@ -41,24 +42,36 @@ CLI::Option* add_number(CLI::App& app, const char* flag, Number& value, double l
   return app.add_option(flag, value, help)->transform(within(least, most));
 }
 
+template <class Table>
+std::vector<std::string> names_in(const Table& table) {
+  std::vector<std::string> names;
+  names.reserve(table.size());
+  for (const auto& row : table) names.emplace_back(row.name);
+  return names;
+}
+
 // For a table whose rows have a value and a name.
 template <class Table, class Value>
-void add_choice(CLI::App& app, const char* flag, const Table& table, Value& value, const char* help) {
-  std::vector<std::string> names;
+CLI::Option* add_choice(CLI::App& app, const char* flag, const Table& table, Value& value, const char* help) {
+  const std::vector<std::string> names = names_in(table);
   std::string current;
-  for (const auto& row : table) {
-    names.emplace_back(row.name);
+  for (const auto& row : table)
     if (row.value == value) current = row.name;
-  }
   const auto set = [&table, &value](const std::string& name) {
     for (const auto& row : table)
       if (name == row.name) value = row.value;
   };
-  app.add_option_function<std::string>(flag, set, help)
+  return app.add_option_function<std::string>(flag, set, help)
       ->transform(CLI::IsMember(names, CLI::ignore_case))
       ->default_str(current)
       ->option_text(fmt::format("{} [{}]", fmt::join(names, "|"), current));
 }
+
+void add_selection(CLI::App& app, const char* flag, std::string& text, const char* help) {
+  app.add_option(flag, text, help)->type_name("SELECTION");
+}
+
+CLI::Option* repeatable(CLI::Option* option) { return option->allow_extra_args(false)->take_all(); }
 
 // OpenGL can only sum on a grid.
 template <bool with_gl = false>
@@ -93,6 +106,7 @@ void add_model_options(CLI::App& app, Options& options) {
   add_number(app, "--map-temperature", potential.temperature, 1, 1e4, "In K, for debye and for kT/e")
       ->capture_default_str();
   add_choice(app, "--units", kUnits, potential.unit, "Of the potential");
+  add_selection(app, "--charges", options.settings.selections.charged, "The atoms whose charges count (default: all)");
 }
 
 void add_field_options(CLI::App& app, Options& options) {
@@ -114,6 +128,8 @@ void add_field_options(CLI::App& app, Options& options) {
       ->transform(within(-kMaxCoordinate, kMaxCoordinate))
       ->needs(shape)
       ->type_name("X Y Z");
+  add_selection(app, "--grid-around", options.settings.selections.boxed,
+                "The atoms that the grid is laid around (default: all)");
 }
 
 void add_map_unit_option(CLI::App& app, Options& options) {
@@ -125,25 +141,27 @@ void add_input_options(CLI::App& app, Options& options) {
   PreparationSettings& preparation = options.origin.preparation;
   app.option_defaults()->group("INPUT");
   app.add_option_function<Index>(
-         "--frame", [&](Index number) { options.origin.only_frame = number - 1; },
+         "--frame",
+         [&](Index number) {
+           if (!options.scene) options.origin.only_frame = number - 1;
+           if (options.scene) options.settings.film.frame = number - 1;
+           options.settings.pose.reset();
+         },
          "The frame or model to use, counting from 1")
       ->transform(within(1, 1e15));
   add_map_unit_option(app, options);
   app.add_flag("--prepare", preparation.replace_charges, "Prepare even a file that has charges of its own");
   add_choice(app, "--keep", kKeeps, preparation.keep, "Protein, DNA and RNA; or ions and ligands too; or water too");
-  app.add_option("--ligand", preparation.ligands, "A MOL2 or PQR file with a ligand's charges; may be repeated")
-      ->allow_extra_args(false)
-      ->take_all()
+  repeatable(
+      app.add_option("--ligand", preparation.ligands, "A MOL2 or PQR file with a ligand's charges; may be repeated"))
       ->type_name("FILE");
   const auto protonate = [&](const std::vector<std::string>& lists) {
     for (const std::string& list : lists)
       for (const std::string_view wish : split(list, ", ;"))
         preparation.protonations.push_back(parse_protonation(wish));
   };
-  app.add_option_function<std::vector<std::string>>("--protonation", protonate,
-                                                    "As A:57=HIP,35=GLH or HIS=HID; may be repeated")
-      ->allow_extra_args(false)
-      ->take_all()
+  repeatable(app.add_option_function<std::vector<std::string>>("--protonation", protonate,
+                                                               "As A:57=HIP,35=GLH or HIS=HID; may be repeated"))
       ->type_name("LIST");
   // A name has no dot, so "--assembly 1abc.pdb" asks for the first.
   const auto assemble = [&](const std::string& word) {
@@ -176,32 +194,98 @@ void add_dynamics_options(CLI::App& app, Options& options) {
       ->capture_default_str();
 }
 
+void add_surface_options(CLI::App& app, Options& options) {
+  SurfaceSettings& surface = options.settings.surface;
+  app.option_defaults()->group("SURFACE");
+  add_selection(app, "--draw", options.settings.selections.drawn,
+                "The atoms that are drawn, and that the surface encloses (default: all)");
+  add_number(app, "--offset", surface.offset, 0, 10, "From the surface to where its potential is taken, in Å")
+      ->capture_default_str();
+  add_number(app, "--probe-radius", surface.probe_radius, 1, 5, "Of the solvent, in Å")->capture_default_str();
+  add_number(app, "--surface-spacing", surface.spacing, 0.1, 2, "Of the surface's grid, in Å")->capture_default_str();
+  add_number(app, "--range", options.colour_range, 1e-9, 1e9,
+             "The potential that gets the full colour, in --units (default: 10 kT/e in distance)");
+}
+
+void add_line_option(CLI::App& app, Options& options) {
+  add_number(app, "--lines", options.settings.line_count, 1, kMaxLines, "How many field lines")->capture_default_str();
+}
+
+void add_alignment_option(CLI::App& app, Options& options) {
+  add_selection(app, "--align", options.settings.selections.aligned,
+                "The atoms to superpose on, or none (default: the backbone)");
+}
+
+void add_comparison_options(CLI::App& app, Options& options) {
+  ComparisonSettings& comparison = options.settings.comparison;
+  app.option_defaults()->group("COMPARISON");
+  const auto set_files = [&](const std::vector<std::filesystem::path>& paths) {
+    options.origin.others = paths;
+    comparison.with = std::ranges::all_of(paths, is_map) ? Compared::map : Compared::structure;
+  };
+  const auto add = [&](Compared kind, CLI::Option* option) {
+    return option->each([&comparison, kind](const std::string&) { comparison.with = kind; });
+  };
+  const std::array kinds{
+      repeatable(app.add_option_function<std::vector<std::filesystem::path>>(
+                     "--with", set_files, "Another structure, or a map; repeat it for a topology's coordinates"))
+          ->type_name("FILE"),
+      add(Compared::mutation,
+          app.add_option("--mutate", comparison.mutations, "A mutant, as E35Q or A:35=GLN,52=ASN")->type_name("LIST")),
+      add(Compared::charges_off,
+          app.add_option("--off", comparison.off, "The same molecule with no charge on these atoms")
+              ->type_name("SELECTION")),
+      add(Compared::model,
+          add_choice(app, "--against-model", kModels, comparison.model, "The same charges in this model"))};
+  for (CLI::Option* kind : kinds)
+    for (CLI::Option* other : kinds)
+      if (kind != other) kind->excludes(other);
+  add_alignment_option(app, options);
+}
+
+void show_only(Look& look, const std::string& list) {
+  for (const auto& row : kShown) look.*row.value = false;
+  for (const std::string_view word : split(list, ", ")) {
+    const auto* row =
+        std::ranges::find(kShown, in_capitals(word), [](const auto& shown) { return in_capitals(shown.name); });
+    if (row == kShown.end())
+      throw UsageError(fmt::format("--show: {} is not one of {}", excerpt(word), fmt::join(names_in(kShown), ", ")));
+    look.*row->value = true;
+  }
+}
+
 void add_picture_options(CLI::App& app, Options& options) {
+  Look& look = options.settings.look;
   app.option_defaults()->group("PICTURE");
   app.add_option_function<std::array<int, 2>>(
-         "--size", [&](const std::array<int, 2>& size) { options.viewer.size = {size[0], size[1]}; },
+         "--size",
+         [&](const std::array<int, 2>& size) { options.figure.size = options.viewer.size = {size[0], size[1]}; },
          "In pixels (default: 1600 900)")
-      ->transform(within(16, 16384))
+      ->transform(within(16, kMaxPictureSide))
       ->type_name("W H");
   add_number(app, "--level", options.level, 1e-9, 1e9,
              "Of the ± isosurfaces, in --units (default: 1 kT/e in debye, 2 in distance, more in vacuum)");
-  const auto show = [&look = options.settings.look](const std::string& list) {
-    look.atoms = look.isosurface = look.slice = false;
-    for (const std::string_view word : split(list, ", ")) {
-      const std::string name = in_capitals(word);
-      bool* shown = name == "ATOMS"        ? &look.atoms
-                    : name == "ISOSURFACE" ? &look.isosurface
-                    : name == "SLICE"      ? &look.slice
-                                           : nullptr;
-      if (shown == nullptr)
-        throw UsageError(fmt::format("--show: {} is not atoms, isosurface or slice", excerpt(word)));
-      *shown = true;
-    }
-  };
-  app.add_option_function<std::string>("--show", show, "Any of atoms,isosurface,slice (default: all three)")
+  app.add_option_function<std::string>(
+         "--show", [&look](const std::string& list) { show_only(look, list); },
+         fmt::format("Any of {} (default: the first three)", fmt::join(names_in(kShown), ",")))
       ->type_name("LIST");
+  add_choice(app, "--style", kAtomStyles, look.atom_style, "Of the atoms");
+  add_choice(app, "--colour,--color", kColourings, look.colouring, "Of the atoms and the cartoon");
+  add_number(app, "--opacity", look.surface_opacity, 0, 1, "Of the molecular surface")->capture_default_str();
+  add_choice(app, "--slice-axis", kSliceAxes, look.slice_axis, "What the slice cuts across");
+  add_number(app, "--slice-offset", look.slice_offset, -1, 1, "From -1 to 1 across the grid");
+  app.add_flag("--clip", look.clip, "Cut away what is in front of the slice's plane");
+  add_line_option(app, options);
+  add_choice(app, "--statistic", kStatistics, options.settings.statistic, "Over the frames");
   app.add_flag_callback(
       "--no-interop", [&] { options.viewer.allow_interop = false; }, "Copy from CUDA to OpenGL through host memory");
+  add_surface_options(app, options);
+  add_comparison_options(app, options);
+  add_choice(app, "--view", kViews, options.settings.view, "Side by side, the other alone, or the difference");
+}
+
+void add_map_options(CLI::App& app, Options& options) {
+  for (const auto add : {add_field_options, add_kernel_options}) add(app, options);
 }
 
 void define_window(CLI::App& app, Options& options) {
@@ -226,13 +310,70 @@ void define_window(CLI::App& app, Options& options) {
 
 void define_map(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "The map to write, as .dx, .cube or .mrc")->required();
-  for (const auto add : {add_field_options, add_kernel_options}) add(app, options);
+  add_map_options(app, options);
 }
 
 void define_probe(CLI::App& app, Options& options) {
-  app.add_option("--points", options.points, "A file with one \"x y z\" a line, in Å")->required();
+  app.add_option("--points", options.points, "A file with one \"x y z\" a line, in Å");
+  repeatable(app.add_option("--at", options.probed_atoms, "A probe on each of these atoms; may be repeated"))
+      ->type_name("SELECTION");
+  repeatable(app.add_option("--bond", options.probed_bonds, "A probe midway between two atoms; may be repeated"))
+      ->type_name("FROM TO");
+  app.add_flag("--own-residue", options.settings.probes_feel_own_residue, "Count the charges of an atom's own residue");
   app.add_option("-o,--output", options.output, "Write the table to this .csv file");
+  app.add_option("--shares", options.share_table, "Write each residue's share, ranked, to this .csv file");
   for (const auto add : {add_model_options, add_device_options<>}) add(app, options);
+}
+
+void define_surface(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "Write the coloured mesh to this .glb or .ply file");
+  app.add_option("--residues", options.residue_table, "Write the potential by residue to this .csv file");
+  app.add_option("--patches", options.patch_table, "Write the patches to this .csv file");
+  add_number(app, "--patch-level", options.patch_level, 0, 1e9,
+             "That a patch lies beyond, in --units (default: 5 kT/e in distance)");
+  for (const auto add : {add_surface_options, add_map_options}) add(app, options);
+}
+
+void define_table(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "Write the table to this .csv file");
+  add_map_options(app, options);
+}
+
+void define_lines(CLI::App& app, Options& options) {
+  for (const auto add : {add_line_option, define_table}) add(app, options);
+}
+
+void define_average(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output, "Write the mean to this .dx, .cube or .mrc file");
+  app.add_option("--deviation", options.deviation_map, "Write the standard deviation to this one");
+  for (const auto add : {add_alignment_option, add_map_options}) add(app, options);
+}
+
+void define_compare(CLI::App& app, Options& options) {
+  app.add_option("-o,--output", options.output,
+                 "Write the difference (.dx, .cube, .mrc) or the other structure (.pqr, .pdb)");
+  for (const auto add : {add_comparison_options, add_map_options}) add(app, options);
+}
+
+void define_ions(CLI::App& app, Options& options) {
+  ComparisonSettings& comparison = options.settings.comparison;
+  app.add_option("-o,--output", options.output, "Write the structure with its ions to this .pqr or .pdb file");
+  add_choice(app, "--ion", kIons, comparison.ion, "What to place (default: Na+ or Cl-)");
+  add_number(app, "--count", comparison.ion_count, 1, kMaxIons, "How many (default: as many as neutralise)");
+  add_number(app, "--from-atoms", comparison.ion_spacing.from_atoms, 1, 50,
+             "The least distance from an atom's centre, in Å")
+      ->capture_default_str();
+  add_number(app, "--from-ions", comparison.ion_spacing.from_ions, 1, 50, "The least distance between two ions, in Å")
+      ->capture_default_str();
+  add_map_options(app, options);
+}
+
+void define_select(CLI::App& app, Options& options) {
+  add_selection(app, "-s,--selection", options.selection, "As \"chain A and resid 10-40\" (default: all)");
+}
+
+void define_methods(CLI::App& app, Options& options) {
+  for (const auto add : {add_picture_options, add_map_options}) add(app, options);
 }
 
 void define_prepare(CLI::App& app, Options& options) {
@@ -248,29 +389,41 @@ void define_md(CLI::App& app, Options& options) {
   add_number(app, "--every", options.every, 1, 1e12, "Steps between frames, and between rows of the log")
       ->capture_default_str();
   app.add_option("--log", options.log, "Write energies and temperature to this CSV file");
-  app.add_option("-o,--output", options.run_outputs,
-                 "A trajectory (.dcd, .xtc) or the last frame (.rst7, .pdb, .pqr); may be repeated")
-      ->allow_extra_args(false)
-      ->take_all();
+  repeatable(app.add_option("-o,--output", options.run_outputs,
+                            "A trajectory (.dcd, .xtc) or the last frame (.rst7, .pdb, .pqr); may be repeated"));
   for (const auto add : {add_dynamics_options, add_device_options<>}) add(app, options);
 }
 
 void define_render(CLI::App& app, Options& options) {
-  app.add_option("-o,--output", options.output, "The picture to write, as .png")->required();
-  for (const auto add : {add_field_options, add_picture_options, add_kernel_options}) add(app, options);
+  app.add_option("-o,--output", options.output, "The picture (.png), its meshes (.glb, .ply) or its scene (.molvolt)")
+      ->required();
+  add_choice(app, "--background", kBackgrounds, options.figure.background, "Of the picture");
+  add_number(app, "--supersample", options.figure.supersampling, 1, kMaxSupersampling,
+             "Draw so many times as large, and shrink")
+      ->capture_default_str();
+  app.add_flag_callback(
+      "--no-legend", [&] { options.figure.legend = false; }, "Leave out the colour bar, units and model");
+  app.add_option_function<std::array<float, 2>>(
+         "--turn", [&](const std::array<float, 2>& by) { options.turn = {by[0], by[1]}; },
+         "Turn the molecule rightwards, then downwards, in degrees")
+      ->transform(within(-360, 360))
+      ->type_name("RIGHT DOWN");
+  add_number(app, "--zoom", options.zoom, 0.01, 100, "Come so many times nearer");
+  app.option_defaults()->group("FILM");
+  CLI::Option* frames = add_number(app, "--frames", options.film_frames, 1, 1e6,
+                                   "Write so many numbered pictures: of a trajectory, of dynamics or of a turn");
+  app.add_flag("--play", options.settings.transport.playing, "Film dynamics")->needs(frames);
+  app.add_flag("--spin", options.viewer.spin, "Turn once round")->needs(frames);
+  add_number(app, "--every", options.every, 1, 1e12, "Steps of dynamics between two pictures")->capture_default_str();
+  for (const auto add : {add_field_options, add_picture_options, add_dynamics_options, add_kernel_options})
+    add(app, options);
 }
 
 void add_job_options(CLI::App& app, Options& options) {
   options.settings.potential.model = Model::vacuum;
   add_number(app, "--random-atoms", options.random_atoms, 1, kMaxAtoms, "Seeded random charges in place of a file")
       ->excludes("FILE");
-  for (const auto add : {add_field_options, add_kernel_options}) add(app, options);
-}
-
-std::vector<std::string> names_of_experiments() {
-  std::vector<std::string> names;
-  for (const lab::Experiment& experiment : lab::experiments()) names.emplace_back(experiment.name);
-  return names;
+  add_map_options(app, options);
 }
 
 void define_tune(CLI::App& app, Options& options) {
@@ -285,7 +438,7 @@ void define_lab(CLI::App& app, Options& options) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->take_all()
-      ->check(CLI::IsMember(names_of_experiments()));
+      ->check(CLI::IsMember(names_in(lab::experiments())));
   add_job_options(app, options);
 }
 
@@ -296,6 +449,12 @@ void define_bench(CLI::App& app, Options& options) {
   app.get_option("--backend")->description("auto runs all that are there");
 }
 
+Options options_of(const Scene& scene, bool may_be_all) {
+  Options options{.origin = scene.origin, .scene = scene, .may_be_all = may_be_all, .settings = scene.settings};
+  options.figure.size = scene.viewing.size;
+  return options;
+}
+
 struct Command {
   const char* name;  // empty for the window
   const char* summary;
@@ -304,11 +463,20 @@ struct Command {
   void (*run)(const Options&);
 };
 
-constexpr std::array<Command, 11> kCommands{{
+constexpr std::array<Command, 19> kCommands{{
     {"", "", false, define_window, run_window},
     {"info", "Say what a file holds", true, add_map_unit_option, run_info},
     {"map", "Write the potential on a grid", true, define_map, run_map},
-    {"probe", "Give the potential and field at points, in every frame", true, define_probe, run_probe},
+    {"probe", "Give the potential and field at points, atoms or bonds, in every frame", true, define_probe, run_probe},
+    {"surface", "Give the molecular surface's area, patches and potential by residue", true, define_surface,
+     run_surface},
+    {"lines", "Trace field lines", true, define_lines, run_lines},
+    {"histogram", "Count the map's values", true, define_table, run_histogram},
+    {"average", "Write the mean and standard deviation of a trajectory's maps", true, define_average, run_average},
+    {"compare", "Give the difference and similarity of two maps", true, define_compare, run_compare},
+    {"ions", "Place counter-ions", true, define_ions, run_ions},
+    {"select", "List the atoms of a selection", true, define_select, run_select},
+    {"methods", "Write a methods text for a paper", true, define_methods, run_methods},
     {"prepare", "Add missing atoms, charges and radii", true, define_prepare, run_prepare},
     {"energy", "Evaluate energy and forces", true, define_energy, run_energy},
     {"md", "Run molecular dynamics", true, define_md, run_md},
@@ -335,10 +503,10 @@ void run(int argc, char** argv) {
     app.option_defaults()->group("OPTIONS")->take_last();
     app.add_option_function<std::vector<std::filesystem::path>>(
            "FILE",
-           [&files = options[n].origin.files](const auto& paths) {
-             files.insert(files.end(), paths.begin(), paths.end());
+           [&own = options[n]](const auto& paths) {
+             if (!own.scene) own.origin.files.insert(own.origin.files.end(), paths.begin(), paths.end());
            },
-           fmt::format("A structure, or a topology with coordinates or trajectories; and perhaps a map{}",
+           fmt::format("A structure, or a topology with coordinates or trajectories, and perhaps a map; or a scene{}",
                        kCommands[n].needs_files ? "" : " (default: a sample)"))
         ->take_all()
         ->type_name("");
@@ -360,6 +528,11 @@ void run(int argc, char** argv) {
   if (n > 0 && !program.parse_order().empty())
     throw UsageError(fmt::format("files and options go after the command: molvolt {} ...", kCommands[n].name));
   if (kCommands[n].needs_files && options[n].origin.files.empty()) throw UsageError("FILE is required");
+  // A scene takes the defaults' place, so the flags are read again on top of it.
+  if (std::ranges::any_of(options[n].origin.files, is_scene)) {
+    options[n] = options_of(load_scene(options[n].origin.files), options[n].may_be_all);
+    program.parse(argc, argv);
+  }
   kCommands[n].run(options[n]);
 }
 

@@ -13,6 +13,21 @@
 
 namespace molvolt::cli {
 
+namespace {
+
+void set_levels(Settings& settings, const Options& options, const Structure& structure) {
+  const double scale = settings.potential.units_per_kcal();
+  if (options.level) {
+    set_level(settings, *options.level / scale);
+  } else if (!options.scene || options.scene->settings.potential.model != settings.potential.model) {
+    set_level(settings, default_level(settings, structure));
+  }
+  if (options.colour_range) settings.look.colour_range = static_cast<float>(*options.colour_range / scale);
+  if (options.patch_level) settings.patch_level = static_cast<float>(*options.patch_level / scale);
+}
+
+}  // namespace
+
 void tell(const std::string& news) { fmt::print(stderr, "molvolt: {}\n", news); }
 
 void tell_notes(const Structure& structure) {
@@ -73,16 +88,32 @@ SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSetti
   return task;
 }
 
-Settings picture_settings(const Options& options, Machine& machine, const Document& document) {
+bool shows_file_map(const Options& options, const Document& document) {
+  const Settings& settings = options.settings;
+  if (settings.statistic != Statistic::none || settings.comparison.with != Compared::none) return false;
+  return options.scene ? settings.shows_file_map : document.map != nullptr;
+}
+
+Setup set_up(const Options& options, Machine& machine, const Document& document) {
   Settings settings = options.settings;
-  settings.shows_file_map = document.map != nullptr;
-  const SumTask task = plan_sum(settings, document, machine.grid_budget(sizeof(float), sizeof(float)));
-  settings.kernel =
-      with_kernel(task, chosen_kernel(options, machine), options.launch, machine, std::ssize(document.molecule->atoms))
-          .kernel;
-  set_level(settings, options.level ? *options.level / settings.potential.units_per_kcal()
-                                    : default_level(settings, *document.molecule));
-  return settings;
+  settings.shows_file_map = shows_file_map(options, document);
+  if (settings.statistic != Statistic::none && settings.comparison.with != Compared::none)
+    throw UsageError("a statistic cannot be part of a comparison");
+  if (settings.shows_file_map && !settings.selections.charged.empty() && !options.scene)
+    throw UsageError("--charges has no effect on a map from a file");
+  require_frame(*document.molecule, settings.film.frame);
+  set_levels(settings, options, *document.molecule);
+  Selected selected = select_all(settings, document);
+  if (settings.comparison.with != Compared::none && !selected.other && !options.scene)
+    throw UsageError("there is nothing to compare with; give --with, --mutate, --off or --against-model");
+
+  const SumTask task = plan_sum(settings, document, selected, kAnyGrid);
+  const KernelVariant& kernel = chosen_kernel(options, machine);
+  settings.kernel = with_kernel(task, kernel, options.launch, machine, std::ssize(document.molecule->atoms)).kernel;
+  if (options.scene && options.kernel.empty() && options.kernel_file.empty() && options.launch == LaunchSettings{} &&
+      settings.potential == options.scene->settings.potential)
+    settings.kernel = kernel_of(*options.scene, machine.ladder(), kernel.backend).value_or(settings.kernel);
+  return {std::move(settings), std::move(selected)};
 }
 
 BenchJob make_bench_job(const Options& options, Machine& machine) {
@@ -92,7 +123,9 @@ BenchJob make_bench_job(const Options& options, Machine& machine) {
   BenchJob job;
   if (options.random_atoms == 0) {
     const Document document = open_one_frame(options);
-    job = {document.molecule, centred_charges(*document.molecule), plan_sum(settings, document, budget)};
+    const Selected selected = select_all(settings, document);
+    job = {document.molecule, centred_charges(with_charges_of(*document.molecule, selected.charged)),
+           plan_sum(settings, document, selected, budget)};
   } else {
     settings.grid.shape = settings.grid.shape.value_or(Vec3<Index>{128, 128, 128});
     settings.grid.origin.reset();
@@ -110,7 +143,9 @@ BenchJob make_bench_job(const Options& options, Machine& machine) {
 
 Document open_all_frames(const Options& options) {
   Document document = open_document(options.origin);
+  if (options.scene) require_fit(*options.scene, document);
   tell_notes(*document.molecule);
+  if (document.other) tell_notes(*document.other);
   return document;
 }
 
@@ -129,12 +164,6 @@ Molecule open_for_forces(const Options& options) {
     tell(fmt::format("{}: the {} with no charges cannot be simulated, for want of a force field", structure.source,
                      counted(structure.uncharged, "atom")));
   return document.molecule;
-}
-
-void check_output(const char* flag, const std::filesystem::path& path, const char* extension) {
-  if (in_capitals(path.extension().string()) != in_capitals(extension))
-    throw UsageError(fmt::format("{} {}: the name must end in {}", flag, path.string(), extension));
-  require_writable(path);
 }
 
 }  // namespace molvolt::cli

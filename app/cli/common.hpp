@@ -5,7 +5,7 @@
 
 #include "app/cli/options.hpp"
 #include "app/lab/machine.hpp"
-#include "app/state/molecule.hpp"
+#include "app/state/selected.hpp"
 #include "compute/lab/json.hpp"
 
 // The steps that several commands start or end with.
@@ -24,8 +24,17 @@ const KernelVariant& chosen_kernel(const Options& options, Machine& machine);
 // The task with that kernel: at the options' launch settings if there are any, else at the remembered ones.
 SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, Machine& machine,
                     Index atoms);
-// The options' settings, with the kernel and the isosurfaces' level too.
-Settings picture_settings(const Options& options, Machine& machine, const Document& document);
+
+inline const GridBudget kAnyGrid{0x1p62, 0x1p31, "what can be counted"};  // for one that is not summed
+
+bool shows_file_map(const Options& options, const Document& document);
+
+// The options' settings with all that they leave open filled in, and what they select.
+struct Setup {
+  Settings settings;
+  Selected selected;
+};
+Setup set_up(const Options& options, Machine& machine, const Document& document);
 
 // From the files, or of random atoms.
 struct BenchJob {
@@ -40,8 +49,5 @@ BenchJob make_bench_job(const Options& options, Machine& machine);
 Document open_all_frames(const Options& options);
 Document open_one_frame(const Options& options);
 Molecule open_for_forces(const Options& options);
-
-// Refuses, before any work is done, an output with another extension or with no place to go.
-void check_output(const char* flag, const std::filesystem::path& path, const char* extension);
 
 }  // namespace molvolt::cli

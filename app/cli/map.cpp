@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/cli/common.hpp"
+#include "app/cli/analysis.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "compute/engine/accuracy.hpp"
 #include "compute/io/formats.hpp"
@@ -12,17 +12,16 @@ namespace molvolt::cli {
 namespace {
 
 // Adds how it went to `report`.
-Map compute_map(const Options& options, const Structure& structure, Json& report) {
+Map compute_map(const Options& options, const Document& document, Json& report) {
+  const Structure& structure = *document.molecule;
   require_field(structure);
   Machine devices(options.backend, options.threads);
   tell_device(devices, options);
-  const Settings& settings = options.settings;
-  const KernelVariant& kernel = chosen_kernel(options, devices);
-  const Grid grid =
-      plan_grid(settings.grid, bounding_box(structure.positions), devices.grid_budget(sizeof(float), sizeof(float)));
-  DirectSum sum(devices.home_of(kernel), centred_charges(structure));
-  const SumTask task = with_kernel({grid.seen_from(centre_of(structure)), resolve(settings.potential)}, kernel,
-                                   options.launch, devices, sum.charge_count());
+  const auto [settings, selected] = set_up(options, devices, document);
+  const SumTask task = plan_sum(settings, document, selected, devices.grid_budget(sizeof(float), sizeof(float)));
+  const KernelVariant& kernel = *task.kernel.variant;
+  const Grid grid = grid_for(settings, document, selected, kAnyGrid);
+  DirectSum sum(devices.home_of(kernel), centred_charges(with_charges_of(structure, selected.charged)));
   const double seconds = sum.sum_in_pieces(task, kProgressSeconds, ProgressBar("summing").callback()).value_or(0);
   Map map{
       .grid = grid, .values = sum.download_values(), .model = describe(settings.potential), .source = structure.source};
@@ -39,15 +38,27 @@ Map compute_map(const Options& options, const Structure& structure, Json& report
   return map;
 }
 
+// Whatever the scene shows: a frame, a statistic or a difference.
+void map_scene(const Options& options) {
+  Analysis analysis(options, true);
+  analysis.compute();
+  const Exhibit exhibit = analysis.exhibit();
+  export_map(options.output, exhibit);
+  Json report = to_json(exhibit.frame.grid.seen_from(-exhibit.centre()));
+  report["units"] = info(options.settings.potential.unit).name;
+  options.json ? print_json(report) : fmt::print("wrote {}\n", options.output.string());
+}
+
 }  // namespace
 
 void run_map(const Options& options) {
   const Format& format =
       output_format("-o", options.output, [](const Format& candidate) { return candidate.write_map != nullptr; });
   require_writable(options.output);
+  if (options.scene) return map_scene(options);
   const Document document = open_one_frame(options);
   Json report = Json::object();
-  Map map = document.map ? *document.map : compute_map(options, *document.molecule, report);
+  Map map = document.map ? *document.map : compute_map(options, document, report);
   map.unit = options.settings.potential.unit;
   map.temperature = options.settings.potential.temperature;
   write_file(options.output, [&](std::ostream& out) {

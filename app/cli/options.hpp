@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/gui/viewer.hpp"
-#include "app/state/settings.hpp"
+#include "app/state/scene_file.hpp"
 #include "compute/engine/device.hpp"
 
 namespace molvolt::cli {
@@ -14,7 +14,9 @@ namespace molvolt::cli {
 // What the command line said. Each command reads the fields of its own flags.
 struct Options {
   Origin origin;
+  std::optional<Scene> scene;  // that the origin and the settings started from
   std::filesystem::path output, log, screenshot, points, kernel_file;
+  std::filesystem::path residue_table, patch_table, share_table, deviation_map;
   std::vector<std::filesystem::path> run_outputs;
   bool json = false;
 
@@ -25,8 +27,16 @@ struct Options {
   LaunchSettings launch;
 
   Settings settings;
-  std::optional<double> level;  // in the chosen unit
+  std::optional<double> level, colour_range, patch_level;  // in the chosen unit
   ViewerOptions viewer;
+  FigureSettings figure{viewer.size, Background::dark, 1};
+  Index film_frames = 0;
+  glm::vec2 turn{0};  // degrees
+  float zoom = 1;
+
+  std::string selection;
+  std::vector<std::string> probed_atoms;
+  std::vector<std::pair<std::string, std::string>> probed_bonds;
 
   Index steps = 5000, every = 500;
   Index random_atoms = 0;
@@ -38,6 +48,14 @@ void run_window(const Options& options);
 void run_info(const Options& options);
 void run_map(const Options& options);
 void run_probe(const Options& options);
+void run_surface(const Options& options);
+void run_lines(const Options& options);
+void run_histogram(const Options& options);
+void run_average(const Options& options);
+void run_compare(const Options& options);
+void run_ions(const Options& options);
+void run_select(const Options& options);
+void run_methods(const Options& options);
 void run_prepare(const Options& options);
 void run_energy(const Options& options);
 void run_md(const Options& options);

@@ -7,61 +7,170 @@
 
 #include "app/cli/common.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/output/captions.hpp"
+#include "app/output/tables.hpp"
 #include "compute/engine/probes.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/points.hpp"
 #include "compute/io/temporary_folder.hpp"
 #include "compute/model/errors.hpp"
+#include "compute/model/limits.hpp"
+#include "compute/topology/selection.hpp"
 
 namespace molvolt::cli {
 namespace {
 
+struct Row {
+  Vec3d at;
+  Reading reading;
+  double along_bond = NAN;  // of the field
+};
+
 struct Job {
   std::vector<Vec3d> points;
-  Index first_frame, frames;
-  std::function<std::vector<Reading>(Index frame)> read;
+  std::vector<Probe> probes;  // that follow the points
+  Index first_frame = 0, frames = 1;
+  std::function<std::vector<Row>(Index frame)> read;
+  std::vector<std::string> names;  // of the probes
   std::string model;
   PotentialSettings settings;
 };
 
-std::vector<Reading> interpolate(const Map& map, const std::vector<Vec3d>& points) {
-  std::vector<Reading> readings;
-  for (const Vec3d& point : points) {
+int only_atom(const Structure& structure, const std::string& text) {
+  const std::vector<int> atoms = atoms_in(select_atoms(structure, text));
+  if (atoms.size() != 1)
+    throw SelectionError(text, 0, fmt::format("this selects {} atoms, and an end of a bond is one", atoms.size()));
+  return atoms[0];
+}
+
+std::vector<Probe> probes_of(const Options& options, const Structure& structure) {
+  std::vector<Probe> probes = options.settings.probes;
+  for (const std::string& text : options.probed_atoms)
+    for (const int atom : atoms_in(*select_some(structure, text.empty() ? "all" : text))) probes.push_back({{atom}});
+  for (const auto& [from, to] : options.probed_bonds) {
+    const Probe& bond = probes.emplace_back(Probe{{only_atom(structure, from), only_atom(structure, to)}});
+    if (bond.atoms[0] == bond.atoms[1]) throw SelectionError(to, 0, "this is the bond's other end too");
+  }
+  return probes;
+}
+
+Row row_of(const ProbeResult& result, const Vec3d& centre) {
+  return {centre + result.position, result.reading, result.axis ? result.along(result.reading.field) : NAN};
+}
+
+std::vector<Row> interpolate(const Map& map, const Structure& structure, const Job& job) {
+  std::vector<Row> rows;
+  const auto read = [&](const Vec3d& point) {
     const std::optional<Reading> reading = read_from(map, point);
     if (!reading)
-      throw InputError(map.source, fmt::format("point {} ({:g} {:g} {:g}) lies outside the map", readings.size() + 1,
+      throw InputError(map.source, fmt::format("point {} ({:g} {:g} {:g}) lies outside the map", rows.size() + 1,
                                                point.x, point.y, point.z));
-    readings.push_back(*reading);
+    return *reading;
+  };
+  for (const Vec3d& point : job.points) rows.push_back({point, read(point)});
+  const std::vector<PointCharge> atoms = centred_charges(structure);
+  for (const Probe& probe : job.probes) {
+    ProbeResult result = locate(probe, atoms, centre_of(structure));
+    result.reading = read(centre_of(structure) + result.position);
+    rows.push_back(row_of(result, centre_of(structure)));
   }
-  return readings;
+  return rows;
 }
 
-void write_csv(std::ostream& out, const Job& job) {
+// Reads from the charges, and writes the residues' shares as it goes.
+class Reader {
+ public:
+  Reader(Device& device, const Structure& structure, const Job& job, const Options& options)
+      : structure_(structure),
+        job_(job),
+        feels_own_residue_(options.settings.probes_feel_own_residue),
+        charges_(device),
+        shares_(device) {
+    if (!job.points.empty()) prober_.emplace(device, structure, job.points);
+    if (!options.share_table.empty()) share_file_.emplace(options.share_table);
+  }
+
+  std::vector<Row> read(Index frame) {
+    const std::vector<Vec3d> positions = positions_in(structure_, frame);
+    const Potential potential = resolve(job_.settings);
+    std::vector<Row> rows;
+    if (prober_)
+      for (const Reading& reading : prober_->read(positions, potential))
+        rows.push_back({job_.points[rows.size()], reading});
+    if (job_.probes.empty()) return rows;
+
+    const Vec3d centre = centre_of(structure_, positions);
+    const std::vector<PointCharge> atoms = charges_from(centre, structure_, positions);
+    charges_.upload(atoms);
+    for (const Probe& probe : job_.probes) {
+      ProbeResult result = locate(probe, atoms, centre);
+      result.shares = shares_.read(structure_, charges_.data(), potential, result.position,
+                                   left_out_by(probe, structure_, feels_own_residue_));
+      result.reading = total(result.shares);
+      rows.push_back(row_of(result, centre));
+      write_shares(result, frame);
+    }
+    return rows;
+  }
+
+  void finish() {
+    if (share_file_) share_file_->commit();
+  }
+
+ private:
+  void write_shares(const ProbeResult& result, Index frame) {
+    if (!share_file_) return;
+    Table table = share_table(structure_, {&result, 1}, job_.settings);
+    table.columns.push_back({"frame"});
+    for (std::vector<Table::Cell>& row : table.rows)
+      row.emplace_back(static_cast<double>(job_.first_frame + frame + 1));
+    share_file_->write(
+        [&](std::ostream& out) { (std::exchange(has_header_, true) ? write_csv_rows : write_csv)(out, table); });
+  }
+
+  const Structure& structure_;
+  const Job& job_;
+  bool feels_own_residue_;
+  std::optional<Prober> prober_;
+  DeviceArray<PointCharge> charges_;
+  ShareReader shares_;
+  std::optional<OutputFile> share_file_;
+  bool has_header_ = false;
+};
+
+void write_rows_as_csv(std::ostream& out, const Job& job) {
   const double scale = job.settings.units_per_kcal();
-  fmt::print(out, "frame,point,x (Å),y (Å),z (Å),potential ({0}),field x ({0}/Å),field y ({0}/Å),field z ({0}/Å)\n",
+  fmt::print(out,
+             "frame,point,x (Å),y (Å),z (Å),potential ({0}),field x ({0}/Å),field y ({0}/Å),field z ({0}/Å),field "
+             "(MV/cm),along bond (MV/cm),probe\n",
              info(job.settings.unit).name);
   for (Index frame = 0; frame < job.frames; ++frame) {
-    const std::vector<Reading> readings = job.read(frame);
-    for (std::size_t n = 0; n < readings.size(); ++n) {
-      const Vec3d& at = job.points[n];
-      const Vec3d field = readings[n].field * scale;
-      fmt::print(out, "{},{},{},{},{},{:.7g},{:.7g},{:.7g},{:.7g}\n", job.first_frame + frame + 1, n + 1, at.x, at.y,
-                 at.z, readings[n].potential * scale, field.x, field.y, field.z);
+    const std::vector<Row> rows = job.read(frame);
+    for (std::size_t n = 0; n < rows.size(); ++n) {
+      const auto& [at, reading, along] = rows[n];
+      const Vec3d field = reading.field * scale;
+      fmt::print(out, "{},{},{:.10g},{:.10g},{:.10g},{:.7g},{:.7g},{:.7g},{:.7g},{:.7g},{},{}\n",
+                 job.first_frame + frame + 1, n + 1, at.x, at.y, at.z, reading.potential * scale, field.x, field.y,
+                 field.z, length(reading.field) * kMegavoltsPerCmPerKcal,
+                 std::isnan(along) ? "" : fmt::format("{:.7g}", along * kMegavoltsPerCmPerKcal),
+                 n < job.points.size() ? "" : csv_text(job.names[n - job.points.size()]));
     }
   }
 }
 
-void write_json(std::ostream& out, const Job& job) {
+void write_rows_as_json(std::ostream& out, const Job& job) {
   const double scale = job.settings.units_per_kcal();
-  fmt::print(out, R"({{"model":{},"units":{},"frames":[)", to_text(job.model), to_text(info(job.settings.unit).name));
+  fmt::print(out, R"({{"model":{},"units":{},"probes":{},"frames":[)", to_text(job.model),
+             to_text(info(job.settings.unit).name), to_text(job.names));
   for (Index frame = 0; frame < job.frames; ++frame) {
-    Json potentials = Json::array();
-    Json fields = Json::array();
-    for (const Reading& reading : job.read(frame)) {
-      potentials.push_back(reading.potential * scale);
-      fields.push_back(to_json(reading.field * scale));
+    Json lists{{"potential", Json::array()}, {"field", Json::array()}};
+    for (const Row& row : job.read(frame)) {
+      lists["potential"].push_back(row.reading.potential * scale);
+      lists["field"].push_back(to_json(row.reading.field * scale));
+      lists["field_mv_per_cm"].push_back(length(row.reading.field) * kMegavoltsPerCmPerKcal);
+      if (!job.probes.empty()) lists["along_bond_mv_per_cm"].push_back(row.along_bond * kMegavoltsPerCmPerKcal);
     }
-    out << (frame > 0 ? "," : "") << to_text({{"potential", potentials}, {"field", fields}});
+    out << (frame > 0 ? "," : "") << to_text(lists);
   }
   out << "]}\n";
 }
@@ -70,41 +179,59 @@ void write_json(std::ostream& out, const Job& job) {
 void deliver(const Options& options, const Job& job) {
   const TemporaryFolder folder;
   const std::filesystem::path path = options.output.empty() ? folder.path() / "readings" : options.output;
-  write_file(path, [&](std::ostream& out) { (options.json ? write_json : write_csv)(out, job); });
+  write_file(path, [&](std::ostream& out) { (options.json ? write_rows_as_json : write_rows_as_csv)(out, job); });
   if (options.output.empty() || options.json) std::cout << std::ifstream(path).rdbuf();
+}
+
+void add_probes(Job& job, const Options& options, const Structure& structure) {
+  if (!options.share_table.empty())
+    for (const Vec3d& point : std::exchange(job.points, {})) job.probes.push_back({.point = point});
+  std::ranges::move(probes_of(options, structure), std::back_inserter(job.probes));
+  if (std::ssize(job.probes) > kMaxPinnedProbes)
+    throw UsageError(
+        fmt::format("there are {} probes; --at and --shares take {} at most", job.probes.size(), kMaxPinnedProbes));
+  for (const Probe& probe : job.probes) job.names.push_back(name_probe(structure, probe));
 }
 
 }  // namespace
 
 void run_probe(const Options& options) {
-  if (!options.output.empty()) check_output("-o", options.output, options.json ? ".json" : ".csv");
-  Job job{.points = read_points(options.points),
-          .first_frame = options.origin.only_frame.value_or(0),
-          .frames = 1,
-          .settings = options.settings.potential};
+  if (options.points.empty() && options.probed_atoms.empty() && options.probed_bonds.empty() &&
+      options.settings.probes.empty())
+    throw UsageError("--points, --at or --bond is required");
+  if (!options.output.empty()) require_extension("-o", options.output, options.json ? ".json" : ".csv");
+  if (!options.share_table.empty()) require_extension("--shares", options.share_table, ".csv");
+  Job job{.first_frame = options.origin.only_frame.value_or(0), .settings = options.settings.potential};
+  if (!options.points.empty()) job.points = read_points(options.points);
   const Document document = open_all_frames(options);
-  if (document.map) {
+  add_probes(job, options, *document.molecule);
+  if (shows_file_map(options, document)) {
+    if (!options.share_table.empty())
+      throw InputError(document.map->source, "a map has no residues' shares; leave it out");
     tell(document.map->source + ": interpolating in this map, so no charges, frames or model are used");
     job.model = document.map->model;
-    job.read = [&](Index) { return interpolate(*document.map, job.points); };
+    job.read = [&](Index) { return interpolate(*document.map, *document.molecule, job); };
     deliver(options, job);
     return;
   }
 
-  const Structure& structure = *document.molecule;
+  Structure structure =
+      with_charges_of(*document.molecule, select_some(*document.molecule, options.settings.selections.charged));
+  if (options.settings.pose) structure = posed(structure, *options.settings.pose, centre_of(structure));
   require_field(structure);
   Devices devices(options.backend, options.threads);
   tell_device(devices, options);
-  Prober prober(devices.chosen(), structure, job.points);
+  Reader reader(devices.chosen(), structure, job, options);
   std::optional<ProgressBar> bar(std::in_place, "probing");
   job.model = info(job.settings.model).name;
   job.frames = structure.frame_count;
   job.read = [&](Index frame) {
     bar->show(static_cast<double>(frame) / static_cast<double>(job.frames));
     if (frame + 1 == job.frames) bar.reset();
-    return prober.read(positions_in(structure, frame), resolve(job.settings));
+    return reader.read(frame);
   };
   deliver(options, job);
+  reader.finish();
 }
 
 }  // namespace molvolt::cli

@@ -16,7 +16,8 @@ namespace {
 
 void choose_what_plays(Settings& settings, const Document& document) {
   const Structure& structure = *document.molecule;
-  if (document.map) throw InputError(document.map->source, "cannot play: a map from a file does not follow the atoms");
+  if (settings.shows_file_map)
+    throw InputError(document.map->source, "cannot play: a map from a file does not follow the atoms");
   if (plays_frames(settings, structure)) {
     settings.film.playing = std::exchange(settings.transport.playing, false);
   } else if (const auto obstacle = dynamics_obstacle(structure, settings.dynamics.solvent)) {
@@ -25,22 +26,23 @@ void choose_what_plays(Settings& settings, const Document& document) {
 }
 
 void open_window(const Options& options) {
-  if (!options.screenshot.empty()) check_output("--screenshot", options.screenshot, ".png");
+  if (!options.screenshot.empty()) require_extension("--screenshot", options.screenshot, ".png");
   if (!options.viewer.lab_results.empty()) lab::load_results(options.viewer.lab_results);
   Window::require_display();
   Options whole = options;
-  const Index frame = std::exchange(whole.origin.only_frame, std::nullopt).value_or(0);
+  if (!options.scene) whole.settings.film.frame = std::exchange(whole.origin.only_frame, std::nullopt).value_or(0);
+  if (options.scene) whole.viewer.camera = options.scene->viewing.camera;
   const Document document = open_all_frames(whole);
-  require_frame(*document.molecule, frame);
+  require_frame(*document.molecule, whole.settings.film.frame);
   Window window(options.viewer.size);
   Machine devices(options.backend, options.threads);
   tell_device(devices, options);
 
-  Settings settings = picture_settings(options, devices, document);
-  if (!document.map) settings.film.frame = frame;
+  Settings settings = set_up(whole, devices, document).settings;
+  if (settings.shows_file_map) settings.film.frame = 0;
   if (settings.transport.playing) choose_what_plays(settings, document);
 
-  const ViewerReport report = run_viewer(window, devices, document, settings, options.viewer);
+  const ViewerReport report = run_viewer(window, devices, document, settings, whole.viewer);
   if (!options.screenshot.empty())
     write_file(options.screenshot, [&](std::ostream& out) { write_png(out, report.last_picture); });
   if (!options.json) return;

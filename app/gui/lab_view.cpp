@@ -227,7 +227,7 @@ void LabView::draw(Settings& settings, const LiveStatus& status) {
   }
   ImGui::EndChild();
   if (!state_.presenting) file_row();
-  for (OpenDialog* dialog : {&results_dialog_, &kernel_dialog_})
+  for (FileDialog* dialog : {&results_dialog_, &kernel_dialog_})
     if (const auto paths = dialog->draw(); !paths.empty()) to_open_ = paths.front();
 }
 

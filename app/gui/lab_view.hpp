@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/gui/open_dialog.hpp"
+#include "app/gui/file_dialog.hpp"
 #include "app/lab/laboratory.hpp"
 #include "app/lab/machine.hpp"
 #include "app/panels/lab_pages.hpp"
@@ -43,9 +43,9 @@ class LabView {
   std::optional<lab::Results> saved_;
   std::optional<std::filesystem::path> to_open_;
   std::string export_name_ = "lab-results", news_;
-  OpenDialog results_dialog_{"Open results", "Choose a .json file that the lab has saved, here or on another machine.",
+  FileDialog results_dialog_{"Open results", "Choose a .json file that the lab has saved, here or on another machine.",
                              ".json"};
-  OpenDialog kernel_dialog_{"Open a kernel", "Choose a .cu file that is made from the template.", ".cu"};
+  FileDialog kernel_dialog_{"Open a kernel", "Choose a .cu file that is made from the template.", ".cu"};
 };
 
 }  // namespace molvolt

@@ -62,17 +62,40 @@ void Layout::report_window(Workspace& workspace, const Area& picture) {
   if (wanted != current) workspace.prepare(wanted);
 }
 
+void Layout::serve(const ui::FileChoice& file, Workspace& workspace) {
+  if (file.undo) workspace.undo();
+  if (file.redo) workspace.redo();
+  if (file.save) exporter_.ask(ui::Export::scene);
+  if (file.sample != nullptr) workspace.open(*file.sample);
+  if (file.browse) dialog_.open();
+  if (auto paths = dialog_.draw(); !paths.empty()) workspace.open(std::move(paths));
+  const bool has_report = workspace.structure().report.has_value();
+  if (file.prepare && !has_report) workspace.prepare({.replace_charges = true});
+  if (file.prepare) shows_report_ = !shows_report_ || !has_report;
+
+  if (const auto missing = workspace.take_missing_input()) {
+    incomplete_scene_ = missing->opened();
+    locate_dialog_.open();
+  }
+  if (auto paths = locate_dialog_.draw(); !paths.empty()) {
+    paths.insert(paths.begin(), incomplete_scene_.begin(), incomplete_scene_.end());
+    workspace.open(std::move(paths));
+  }
+}
+
 void Layout::mode_row() {
-  static const std::array<ui::Segment, 3> modes{
+  static const std::array<ui::Segment, 4> modes{
       {{"Live", "The kernel in use, timed as it works."},
+       {"Measure", "Patches, probes, averages, comparisons, ions, and export."},
        {"Lab", "Every kernel, the tuner, and experiments that show why the GPU is fast."},
        {"Present",
         "The lab in large type (F5). The right and left arrows, or a clicker, step through the ladder; Home goes to "
         "its foot."}}};
   ui::LabState& state = lab_.state();
-  const int mode = ui::segments("mode", modes, state.presenting ? 2 : state.open ? 1 : 0);
-  state.open = mode > 0;
-  state.presenting = mode == 2;
+  const int mode = ui::segments("mode", modes, state.presenting ? 3 : state.open ? 2 : measure_.state().open ? 1 : 0);
+  measure_.state().open = mode == 1;
+  state.open = mode > 1;
+  state.presenting = mode == 3;
 }
 
 void Layout::live_panels(Settings& settings, const LiveStatus& status) {
@@ -87,12 +110,14 @@ void Layout::live_panels(Settings& settings, const LiveStatus& status) {
                     machine_.why_no_gpu()});
 }
 
-Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line) {
+Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line,
+                  const Frame& frame) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const float floor = std::round(size.y - em(1) - 2 * ImGui::GetStyle().WindowPadding.y);
   // The lab takes the left panels' room, and most of the picture's.
   const bool in_lab = lab_.state().open;
-  const float right_width = in_lab ? std::clamp(0.72F * size.x, std::min(em(52), size.x - 1), size.x - 1) : em(21);
+  const float right_width = in_lab ? std::clamp(0.72F * size.x, std::min(em(52), size.x - 1), size.x - 1)
+                                   : em(measure_.state().open ? 25 : 21);
   const Area picture{{in_lab ? 0 : std::round(em(19.5F)), 0}, {std::round(size.x - right_width), floor}};
   Settings settings = workspace.settings();
   const Structure& structure = workspace.structure();
@@ -100,16 +125,20 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
 
   if (!in_lab)
     fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
-      file = ui::file_panel(structure);
+      file = ui::file_panel(structure, workspace.can_undo(), workspace.can_redo());
       ui::map_panel(settings, workspace.document());
       ui::trajectory_panel(settings, structure);
       if (!settings.shows_file_map) ui::dynamics_panel(settings, structure, status);
       ui::field_panel(settings, workspace.grid());
-      ui::display_panel(settings);
+      ui::selection_panel(settings, structure);
+      ui::display_panel(settings,
+                        frame.measures && frame.measures->histogram ? &frame.measures->histogram.value() : nullptr);
     });
   fixed_window("computed", {{picture.bottom_right.x, 0}, {size.x, floor}}, 0, [&] {
     mode_row();
-    in_lab ? lab_.draw(settings, status) : live_panels(settings, status);
+    in_lab                  ? lab_.draw(settings, status)
+    : measure_.state().open ? measure_.draw(settings)
+                            : live_panels(settings, status);
   });
   fixed_window("status", {{0, floor}, size}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
                [&] { ui::status_bar(status_line); });
@@ -121,32 +150,18 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
     if (ImGui::IsKeyPressed(ImGuiKey_Space, false)) playing = !playing;
     lab_.handle_keys(settings);
     file.browse |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_O);
+    file.save |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_S);
+    file.undo |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Z);
+    file.redo |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y) ||
+                 ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z);
   }
   workspace.change(settings);
-  if (file.sample != nullptr) workspace.open(*file.sample);
-  if (file.browse) dialog_.open();
-  if (auto paths = dialog_.draw(); !paths.empty()) workspace.open(std::move(paths));
-  if (file.prepare && !structure.report) workspace.prepare({.replace_charges = true});
-  shows_report_ = file.prepare ? !shows_report_ || !structure.report : shows_report_;
+  if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive()) workspace.end_step();  // so a drag is one step
+  serve(file, workspace);
+  measure_.draw_dialog();
+  exporter_.draw_dialog();
   report_window(workspace, picture);
   return picture;
-}
-
-bool steer(Camera& camera, const Area& picture, const Grid& grid) {
-  const ImGuiIO& io = ImGui::GetIO();
-  if (io.WantCaptureMouse) return false;
-  const glm::vec2 movement =
-      glm::vec2(io.MouseDelta.x, io.MouseDelta.y) / std::max(picture.bottom_right.y - picture.top_left.y, 1.0F);
-  const bool left = ImGui::IsMouseDragging(ImGuiMouseButton_Left, 0);
-  const bool panning = (left && io.KeyShift) || ImGui::IsMouseDragging(ImGuiMouseButton_Right, 0) ||
-                       ImGui::IsMouseDragging(ImGuiMouseButton_Middle, 0);
-  // The frame of the press also holds the pointer's way to that spot.
-  const bool just_pressed = std::ranges::any_of(io.MouseClicked, std::identity{});
-  if (panning && !just_pressed) camera.pan(movement);
-  if (left && !panning && !just_pressed) camera.orbit(movement);
-  camera.zoom(std::pow(1.12F, io.MouseWheel));
-  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) camera = Camera::framing(grid);
-  return left || panning;
 }
 
 }  // namespace molvolt

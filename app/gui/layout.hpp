@@ -2,41 +2,41 @@
 
 #include <imgui.h>
 
+#include "app/gui/file_dialog.hpp"
 #include "app/gui/lab_view.hpp"
-#include "app/gui/open_dialog.hpp"
+#include "app/gui/measure_view.hpp"
 #include "app/panels/panels.hpp"
 #include "app/state/workspace.hpp"
-#include "render/camera.hpp"
 
 namespace molvolt {
-
-struct Area {
-  ImVec2 top_left, bottom_right;
-};
 
 // Places the panels round the picture, and passes what the user does in them to the workspace.
 class Layout {
  public:
-  Layout(Machine& machine, LabView& lab) : machine_(machine), lab_(lab) {}
+  Layout(Machine& machine, LabView& lab, MeasureView& measure, Exporter& exporter)
+      : machine_(machine), lab_(lab), measure_(measure), exporter_(exporter) {}
 
   // Returns what is left for the picture.
-  Area draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line);
+  Area draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line, const Frame& frame);
 
  private:
   void mode_row();
   void live_panels(Settings& settings, const LiveStatus& status);
+  void serve(const ui::FileChoice& file, Workspace& workspace);
   void report_window(Workspace& workspace, const Area& picture);
 
   Machine& machine_;
   LabView& lab_;
-  OpenDialog dialog_{"Open a structure",
+  MeasureView& measure_;
+  Exporter& exporter_;
+  FileDialog dialog_{"Open a structure or a scene",
                      "Ctrl+click to choose several: a topology with coordinates, or a structure with a map."};
-  OpenDialog ligand_dialog_{"Charges for a ligand",
+  FileDialog ligand_dialog_{"Charges for a ligand",
                             "Choose a MOL2 or PQR file with the ligand's charges and hydrogens."};
+  FileDialog locate_dialog_{"Locate the scene's input",
+                            "A file that the scene names has moved. Choose it where it is now."};
+  std::vector<std::filesystem::path> incomplete_scene_;
   bool shows_report_ = false;
 };
-
-// Orbits, pans and zooms with the mouse over the picture. Returns whether a button is dragging.
-bool steer(Camera& camera, const Area& picture, const Grid& grid);
 
 }  // namespace molvolt

@@ -7,32 +7,18 @@
 #include <cmath>
 
 #include "app/panels/widgets.hpp"
-#include "app/state/molecule.hpp"
 
 namespace molvolt {
 namespace {
 
 using ui::em;
 
-constexpr ImU32 kInk = IM_COL32(236, 238, 243, 255);
-
 ImU32 packed(const glm::vec3& colour, float alpha = 1) {
   return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, alpha});
 }
 
-void centred_text(ImDrawList& list, float x, float y, const std::string& words) {
-  list.AddText({std::round(x - ImGui::CalcTextSize(words.c_str()).x / 2), std::round(y)}, kInk, words.c_str());
-}
-
-// Three digits at most, and never an exponent for a usual value.
-std::string number(double value) {
-  if (value == 0) return "0";
-  return std::abs(value) >= 100 ? fmt::format("{:+.0f}", value) : fmt::format("{:+.3g}", value);
-}
-
-std::string describe_origin(const Map& map) {
-  const std::string name = std::filesystem::path(map.source).filename().string();
-  return map.model.empty() ? "Map: " + name : fmt::format("Map: {}, model {}", name, map.model);
+void centred_text(ImDrawList& list, float x, float y, const std::string& words, ImU32 ink) {
+  list.AddText({std::round(x - ImGui::CalcTextSize(words.c_str()).x / 2), std::round(y)}, ink, words.c_str());
 }
 
 std::string describe_uncharged(const Structure& structure) {
@@ -49,7 +35,7 @@ std::string describe_uncharged(const Structure& structure) {
   return fmt::format("Green, with no charges: {}", fmt::join(names, ", "));
 }
 
-void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, float half_width) {
+void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, float half_width, ImU32 ink) {
   const float top = centre.y - em(0.4F);
   const float bottom = centre.y + em(0.4F);
   const ImU32 zero = packed(kZeroColour);
@@ -59,29 +45,39 @@ void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, 
   for (int tick = -kContoursPerSide; tick <= kContoursPerSide; ++tick) {
     const float share = static_cast<float>(tick) / kContoursPerSide;
     const float x = centre.x + share * half_width;
-    list.AddLine({x, bottom}, {x, bottom + em(0.25F)}, kInk);
+    list.AddLine({x, bottom}, {x, bottom + em(0.25F)}, ink);
     if (tick % kContoursPerSide == 0)
       centred_text(list, x, bottom + em(0.3F),
-                   number(share * settings.look.slice_range * settings.potential.units_per_kcal()));
+                   signed_figure(share * settings.look.colour_range * settings.potential.units_per_kcal()), ink);
   }
 }
 
 }  // namespace
 
-void draw_legend(const Structure& structure, const Map* map, const Settings& settings, ImVec2 top_left,
-                 ImVec2 bottom_right) {
+Inks::Inks(Background background) {
+  const bool dark = background == Background::dark;
+  plain = dark ? IM_COL32(236, 238, 243, 255) : IM_COL32(20, 22, 28, 255);
+  quiet = dark ? ImGui::ColorConvertFloat4ToU32(ui::kQuiet) : IM_COL32(80, 85, 96, 255);
+  mark = packed(kMarkColour);
+  uncharged = packed(kUnchargedColour * (dark ? 1 : 0.55F));
+  backdrop = packed(dark ? kBackgroundColour : glm::vec3(1), background == Background::transparent ? 0 : 0.8F);
+}
+
+void draw_legend(const Frame& frame, const Caption& caption, const Settings& settings, const Area& area,
+                 const Inks& inks) {
+  const auto [top_left, bottom_right] = area;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(top_left, bottom_right);
   const char* unit = info(settings.potential.unit).name;
   const double scale = settings.potential.units_per_kcal();
 
-  std::string model = map == nullptr ? "Model: " + describe(settings.potential) : describe_origin(*map);
+  std::string model = caption.model;
   if (settings.look.isosurface)
-    model += fmt::format("\nIsosurfaces at {} and {} {}", number(settings.levels.negative * scale),
-                         number(settings.levels.positive * scale), unit);
-  const std::string title = title_of(structure);
+    model += fmt::format("\nIsosurfaces at {} and {} {}", signed_figure(settings.levels.negative * scale),
+                         signed_figure(settings.levels.positive * scale), unit);
+  const std::string& title = caption.title;
   const ImVec2 corner{top_left.x + em(0.9F), top_left.y + em(0.7F)};
-  const std::string marked = describe_uncharged(structure);
+  const std::string marked = describe_uncharged(*frame.structure);
   const float room = bottom_right.x - corner.x - em(0.5F);
   const auto size_of = [&](const std::string& words) {
     return ImGui::CalcTextSize(words.c_str(), nullptr, false, room);
@@ -89,24 +85,25 @@ void draw_legend(const Structure& structure, const Map* map, const Settings& set
   const ImVec2 model_size = size_of(marked.empty() ? model : model + '\n' + marked);
   const float title_width = ImGui::CalcTextSize(title.c_str()).x;
   const float title_scale = std::clamp(room / title_width, 0.8F, 1.4F);
-  const ImU32 backdrop = packed(kBackgroundColour, 0.8F);
   list.AddRectFilled(
       {corner.x - em(0.5F), corner.y - em(0.3F)},
       {corner.x + std::max(model_size.x, title_scale * title_width) + em(0.5F), corner.y + em(2) + model_size.y},
-      backdrop, em(0.4F));
+      inks.backdrop, em(0.4F));
   const auto write = [&](float y, float size, ImU32 colour, const std::string& words, float wrap) {
     list.AddText(ImGui::GetFont(), em(size), {corner.x, corner.y + y}, colour, words.c_str(), nullptr, wrap);
   };
-  write(0, title_scale, kInk, title, 0);
-  write(em(1.65F), 1, ImGui::GetColorU32(ui::kQuiet), model, room);
-  write(em(1.65F) + size_of(model).y, 1, packed(kUnchargedColour), marked, room);
+  write(0, title_scale, inks.plain, title, 0);
+  write(em(1.65F), 1, inks.quiet, model, room);
+  write(em(1.65F) + size_of(model).y, 1, inks.uncharged, marked, room);
 
-  const float half_width = std::min(em(10), 0.36F * (bottom_right.x - top_left.x));
-  const ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};
-  list.AddRectFilled({centre.x - half_width - em(1.8F), centre.y - em(2)},
-                     {centre.x + half_width + em(1.8F), centre.y + em(2)}, backdrop, em(0.4F));
-  centred_text(list, centre.x, centre.y - em(1.7F), fmt::format("Potential ({})", unit));
-  draw_colour_bar(list, settings, centre, half_width);
+  if (settings.look.shows_map() || settings.look.surface) {
+    const float half_width = std::min(em(10), 0.36F * (bottom_right.x - top_left.x));
+    const ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};
+    list.AddRectFilled({centre.x - half_width - em(1.8F), centre.y - em(2)},
+                       {centre.x + half_width + em(1.8F), centre.y + em(2)}, inks.backdrop, em(0.4F));
+    centred_text(list, centre.x, centre.y - em(1.7F), fmt::format("{} ({})", caption.quantity, unit), inks.plain);
+    draw_colour_bar(list, settings, centre, half_width, inks.plain);
+  }
   list.PopClipRect();
 }
 

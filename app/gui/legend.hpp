@@ -2,13 +2,26 @@
 
 #include <imgui.h>
 
-#include "app/state/settings.hpp"
+#include "app/output/captions.hpp"
 
 namespace molvolt {
 
-// Writes the molecule's name, the model and a colour bar over the picture between these corners.
-// `map` is the file's, if that is what is shown.
-void draw_legend(const Structure& structure, const Map* map, const Settings& settings, ImVec2 top_left,
-                 ImVec2 bottom_right);
+struct Area {
+  ImVec2 top_left, bottom_right;
+
+  glm::vec2 size() const { return {bottom_right.x - top_left.x, bottom_right.y - top_left.y}; }
+  ImVec2 at(glm::vec2 share) const { return {top_left.x + share.x * size().x, top_left.y + share.y * size().y}; }
+  glm::vec2 share_of(ImVec2 point) const { return glm::vec2(point.x - top_left.x, point.y - top_left.y) / size(); }
+};
+
+// The colours of what is written on a picture.
+struct Inks {
+  explicit Inks(Background background);
+  ImU32 plain, quiet, mark, uncharged, backdrop;
+};
+
+// The molecule's name, the model, the levels and the colour bar, over a picture.
+void draw_legend(const Frame& frame, const Caption& caption, const Settings& settings, const Area& area,
+                 const Inks& inks);
 
 }  // namespace molvolt

@@ -41,7 +41,19 @@ ImGuiStyle house_style() {
 
 }  // namespace
 
+Overlay::Use::Use(const Overlay& overlay)
+    : imgui_before_(ImGui::GetCurrentContext()), implot_before_(ImPlot::GetCurrentContext()) {
+  ImGui::SetCurrentContext(overlay.imgui_);
+  ImPlot::SetCurrentContext(overlay.implot_);
+}
+
+Overlay::Use::~Use() {
+  ImGui::SetCurrentContext(imgui_before_);
+  ImPlot::SetCurrentContext(implot_before_);
+}
+
 Overlay::Overlay() : imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateContext()) {
+  const Use use(*this);
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   for (const std::string_view font : {embedded("font.ttf"), embedded("code_font.ttf")}) {
@@ -54,7 +66,10 @@ Overlay::Overlay() : imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateConte
 }
 
 Overlay::~Overlay() {
-  ImGui_ImplOpenGL3_Shutdown();
+  {
+    const Use use(*this);
+    ImGui_ImplOpenGL3_Shutdown();
+  }
   ImPlot::DestroyContext(implot_);
   ImGui::DestroyContext(imgui_);
 }
@@ -88,6 +103,16 @@ void Overlay::draw() {
   ImGui::Render();
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
   gl::check("drawing the panels");
+}
+
+void Overlay::draw_part(glm::ivec2 corner, glm::ivec2 size) {
+  ImGui::SetCurrentContext(imgui_);
+  ImGui::Render();
+  ImDrawData part = *ImGui::GetDrawData();
+  part.DisplayPos = {static_cast<float>(corner.x), static_cast<float>(corner.y)};
+  part.DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
+  ImGui_ImplOpenGL3_RenderDrawData(&part);
+  gl::check("drawing the legend");
 }
 
 }  // namespace molvolt

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <glm/glm.hpp>
 
 struct ImGuiContext;
 struct ImPlotContext;
@@ -15,9 +15,23 @@ class Overlay {
   Overlay& operator=(const Overlay&) = delete;
   ~Overlay();
 
+  // The first overlay is ImGui's current context. Another is, for as long as this lives.
+  class Use {
+   public:
+    explicit Use(const Overlay& overlay);
+    Use(const Use&) = delete;
+    Use& operator=(const Use&) = delete;
+    ~Use();
+
+   private:
+    ImGuiContext* imgui_before_;
+    ImPlotContext* implot_before_;
+  };
+
   void set_scale(float scale);
   void begin();
-  void draw();  // into the bound framebuffer
+  void draw();                                         // into the bound framebuffer
+  void draw_part(glm::ivec2 corner, glm::ivec2 size);  // only this, from the upper left
 
  private:
   ImGuiContext* imgui_;

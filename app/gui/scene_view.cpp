@@ -37,7 +37,7 @@ bool SceneView::draw(Shot shot, bool animating, bool urgent) {
   const bool at_rest = !changed && !is_drawing() && !animating && since_change_.seconds() > kRestSeconds;
   if ((changed && (urgent || !is_busy())) || (at_rest && !shot.antialiased)) {
     refining_ = !changed;
-    shot.antialiased = refining_ || !software_;
+    shot.antialiased = refining_ || (!software_ && !shot.look.is_layered());
     renderer_.begin(*view, shot);
     begun_ = shot;
     since_change_ = {};

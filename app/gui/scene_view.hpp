@@ -20,6 +20,12 @@ class SceneView {
   bool collect();
   const Frame& frame() const { return frame_; }  // has no structure before the first
 
+  const std::optional<FrameView>& shown() const { return buffers_.shown(); }
+  void abandon() {
+    renderer_.abandon();
+    begun_.reset();
+  }  // while it is off the screen
+
   // `urgent` finishes the picture now. Returns whether this finished the picture of a new full map.
   bool draw(Shot shot, bool animating, bool urgent);
   bool is_drawing() const { return renderer_.is_drawing(); }

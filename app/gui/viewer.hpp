@@ -10,11 +10,13 @@
 #include "app/state/molecule.hpp"
 #include "app/state/settings.hpp"
 #include "compute/model/image.hpp"
+#include "render/camera.hpp"
 
 namespace molvolt {
 
 struct ViewerOptions {
   glm::ivec2 size{1600, 900};
+  std::optional<Camera> camera;  // of a scene
   bool spin = false;
   bool allow_interop = true;
   ui::LabState lab;

@@ -41,7 +41,7 @@ void Laboratory::start(const Experiment& experiment, const LiveRequest& job, con
   progress_ = 0;
   mailbox_ = std::make_shared<Mailbox>();
   errand_ = std::make_shared<const Errand>([&devices = devices_, &experiment, structure = job.structure,
-                                            task = job.task, levels = job.levels, switches, mailbox = mailbox_](
+                                            task = job.task, levels = job.study.levels, switches, mailbox = mailbox_](
                                                std::span<const PointCharge> charges, const std::stop_token& stop) {
     Result result;
     const auto post = [&](double done, bool finished) {

@@ -87,7 +87,7 @@ Times time_way(const Run& run, const Way& way, const Route& route) {
     });
     const FrameView* view = nullptr;
     time([&] {
-      for (int part = 0; part < (in_place ? kVerticesPart : kFrameParts); ++part)
+      for (int part = 0; part < (in_place ? kVerticesPart : kSurfaceVerticesPart); ++part)
         if (part != kValuesPart || !way.overlap) device.copy(target.memory[part], on_card[part], frame.bytes()[part]);
       view = &buffers.show(frame);
       glFinish();

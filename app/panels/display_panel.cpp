@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
@@ -8,13 +10,106 @@
 namespace molvolt::ui {
 namespace {
 
-// A row whose label is a checkbox.
-void switched_row(const char* label, bool& on, const char* help) {
+// A row whose label is a checkbox. Returns whether it is on.
+bool switched_row(const char* label, bool& on, const char* help) {
   checkbox(label, on, help);
   ImGui::SameLine(em(6.6F));
+  return on;
 }
 
-// A slider for a potential, in the chosen unit, from 0.01 to 2000 kT/e.
+void preset_row(Look& look) {
+  static const std::array<Segment, 3> presets{{{"Field", "Atoms, isosurfaces and a slice."},
+                                               {"Surface", "The molecular surface, coloured by the potential."},
+                                               {"Cartoon", "A cartoon among field lines."}}};
+  int current = -1;
+  for (int n = 0; n < std::ssize(presets); ++n) {
+    Look other = look;
+    apply_preset(other, static_cast<Preset>(n));
+    if (other == look) current = n;
+  }
+  if (const int chosen = segments("preset", presets, current); chosen != current)
+    apply_preset(look, static_cast<Preset>(chosen));
+}
+
+// The negative values run leftwards from the middle, and the positive ones rightwards. A drag sets that side's level.
+void histogram_view(const Histogram& histogram, IsoLevels& levels) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 size{ImGui::GetContentRegionAvail().x, em(3.2F)};
+  const float middle = corner.x + size.x / 2;
+  const float bin_width = size.x / 2 / Histogram::kBins;
+  ImGui::InvisibleButton("histogram", size);
+  if (ImGui::IsItemActive()) {
+    const bool negative = ImGui::GetIO().MouseClickedPos[0].x < middle;
+    const float sign = negative ? -1 : 1;
+    const double bin = std::clamp<double>(sign * (ImGui::GetMousePos().x - middle) / bin_width, 0, Histogram::kBins);
+    (negative ? levels.negative : levels.positive) = sign * static_cast<float>(Histogram::edge(bin));
+  }
+  tooltip(
+      "How much of the grid has each potential, on a logarithmic scale outwards from zero. Click or drag to set a "
+      "level.");
+
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float foot = corner.y + size.y;
+  list.AddRectFilled(corner, {corner.x + size.x, foot}, ImGui::GetColorU32(ImGuiCol_FrameBg), em(0.2F));
+  const double tallest = std::max(std::ranges::max(histogram.negative), std::ranges::max(histogram.positive));
+  for (const float sign : {-1.0F, 1.0F}) {
+    const glm::vec3 colour = sign < 0 ? kNegativeColour : kPositiveColour;
+    const auto x = [&](double bin) {
+      return middle + sign * bin_width * static_cast<float>(std::clamp<double>(bin, 0, Histogram::kBins));
+    };
+    for (int bin = 0; bin < Histogram::kBins; ++bin) {
+      const auto height =
+          static_cast<float>(std::sqrt((sign < 0 ? histogram.negative : histogram.positive)[bin] / tallest));
+      list.AddRectFilled({x(bin), foot - height * size.y}, {x(bin + 1), foot},
+                         ImGui::GetColorU32({colour.r, colour.g, colour.b, 1}));
+    }
+    const float level = x(Histogram::bin_of(sign < 0 ? levels.negative : levels.positive));
+    list.AddLine({level, corner.y}, {level, foot}, ImGui::GetColorU32(ImGuiCol_Text), em(0.1F));
+  }
+}
+
+void isosurface_controls(Settings& settings, const Histogram* histogram) {
+  checkbox("Isosurfaces", settings.look.isosurface, "Draw the surfaces on which the potential has these two values.");
+  if (!settings.look.isosurface) return;
+  ImGui::SameLine(em(11.5F));
+  checkbox("Histogram", settings.shows_histogram, "Pick the levels from a histogram of the map.");
+  if (settings.shows_histogram && histogram != nullptr) histogram_view(*histogram, settings.levels);
+  potential_slider("Red at", settings.levels.negative, -1, settings.potential, "The level of the negative surface.");
+  potential_slider("Blue at", settings.levels.positive, 1, settings.potential, "The level of the positive surface.");
+  slider("Opacity", settings.look.isosurface_opacity, {5, 100, "%.0f %%"}, "How much the surfaces hide.", 100);
+}
+
+void slice_controls(Look& look) {
+  switched_row("Slice", look.slice,
+               "Draw a plane, coloured by the potential on it. Its handle in the picture drags it.");
+  checkbox("Cut away the front", look.clip, "Draw nothing on your side of the slice's plane.");
+  if (!look.slice && !look.clip) return;
+  ImGui::PushID("slice");
+  choose("Across", kSliceAxes, look.slice_axis);
+  slider("Position", look.slice_offset, {-100, 100, "%+.0f %%"}, "From one side of the grid to the other.", 100);
+  if (look.slice) {
+    slider("Opacity", look.slice_opacity, {5, 100, "%.0f %%"}, "How much the slice hides.", 100);
+    switched_row("Contours", look.contours, "Draw a line at each tick of the colour bar.");
+    checkbox("Arrows", look.arrows,
+             "The field's direction in the plane. A longer arrow is a stronger field, on a logarithmic scale.");
+  }
+  ImGui::PopID();
+}
+
+void surface_controls(Settings& settings) {
+  checkbox("Surface", settings.look.surface, "Draw the solvent-excluded surface, coloured by the potential.");
+  if (!settings.look.surface) return;
+  ImGui::SameLine(em(6.6F));
+  ImGui::PushID("surface");
+  checkbox("Shade pockets", settings.look.occlusion, "Darken what little light would reach (ambient occlusion).");
+  slider("Colour from", settings.surface.offset, {0, 5, "%.1f Å outside"},
+         "Where the potential is taken. At 1.4 Å, a water's centre would be there.");
+  slider("Opacity", settings.look.surface_opacity, {5, 100, "%.0f %%"}, "How much the surface hides.", 100);
+  ImGui::PopID();
+}
+
+}  // namespace
+
 void potential_slider(const char* label, float& kcal, float sign, const PotentialSettings& potential,
                       const char* help) {
   const double scale = potential.units_per_kcal();
@@ -28,44 +123,31 @@ void potential_slider(const char* label, float& kcal, float sign, const Potentia
   slider(label, kcal, {0.01 * kt, 2000 * kt, format.c_str(), true}, help, sign * scale);
 }
 
-void atom_controls(Look& look) {
-  static const std::array<Segment, 2> styles{
-      {{"ball and stick", "Small balls, and a stick for each bond."}, {"spheres", "Van der Waals spheres."}}};
-  switched_row("Atoms", look.atoms, "Draw the atoms, coloured by element.");
-  look.atom_style = static_cast<AtomStyle>(segments("style", styles, static_cast<int>(look.atom_style)));
+void apply_preset(Look& look, Preset preset) {
+  look.atoms = look.isosurface = look.slice = preset == Preset::field;
+  look.surface = preset == Preset::surface;
+  look.cartoon = look.lines = preset == Preset::cartoon;
 }
 
-void isosurface_controls(Settings& settings) {
-  checkbox("Isosurfaces", settings.look.isosurface, "Draw the surfaces on which the potential has these two values.");
-  if (!settings.look.isosurface) return;
-  potential_slider("Red at", settings.levels.negative, -1, settings.potential, "The level of the negative surface.");
-  potential_slider("Blue at", settings.levels.positive, 1, settings.potential, "The level of the positive surface.");
-  slider("Opacity", settings.look.surface_opacity, {5, 100, "%.0f %%"}, "How much the surfaces hide.", 100);
-}
-
-void slice_controls(Look& look, const PotentialSettings& potential) {
-  static const std::array<Segment, 4> axes{{{"x", "Cut across x."},
-                                            {"y", "Cut across y."},
-                                            {"z", "Cut across z."},
-                                            {"facing", "Keep the slice facing the camera."}}};
-  switched_row("Slice", look.slice, "Draw a plane, coloured by the potential on it.");
-  look.slice_axis = static_cast<SliceAxis>(segments("axis", axes, static_cast<int>(look.slice_axis)));
-  if (!look.slice) return;
-  ImGui::PushID("slice");
-  slider("Position", look.slice_offset, {-100, 100, "%+.0f %%"}, "From one side of the grid to the other.", 100);
-  potential_slider("Colour range", look.slice_range, 1, potential, "The potential that gets the full colour.");
-  slider("Opacity", look.slice_opacity, {5, 100, "%.0f %%"}, "How much the slice hides.", 100);
-  checkbox("Contours", look.contours, "Draw a line at each tick of the colour bar.");
-  ImGui::PopID();
-}
-
-}  // namespace
-
-void display_panel(Settings& settings) {
+void display_panel(Settings& settings, const Histogram* histogram) {
   if (!section("Picture")) return;
-  atom_controls(settings.look);
-  isosurface_controls(settings);
-  slice_controls(settings.look, settings.potential);
+  Look& look = settings.look;
+  preset_row(look);
+  potential_slider("Colour range", look.colour_range, 1, settings.potential,
+                   "The potential that gets the full colour, on the slice, the surface and the lines.");
+  switched_row("Atoms", look.atoms, "Draw the atoms.");
+  choose_among("style", kAtomStyles, look.atom_style);
+  switched_row(
+      "Cartoon", look.cartoon,
+      "Draw protein and nucleic acids as a cartoon, with ligands and ions as atoms. Both are coloured as chosen here.");
+  choose_among("colouring", kColourings, look.colouring);
+  surface_controls(settings);
+  isosurface_controls(settings, histogram);
+  slice_controls(look);
+  switched_row("Field lines", look.lines,
+               "Draw lines from positive to negative, more of them where the field is stronger.");
+  checkbox("Dipole", look.dipole, "Draw the dipole about the centroid, from negative to positive.");
+  if (look.lines) slider("Lines", settings.line_count, {10, 2000, "%.0f", true}, "How many.");
 }
 
 }  // namespace molvolt::ui

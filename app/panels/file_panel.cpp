@@ -20,14 +20,28 @@ std::string count_residues(const std::vector<Finding>& findings) {
   return fmt::format("{}{}", fmt::join(counts, ", "), findings.size() > kMostNamed ? " and more" : "");
 }
 
+bool arrow_button(ImGuiDir way, bool enabled, const char* help) {
+  ImGui::BeginDisabled(!enabled);
+  const bool pressed = ImGui::ArrowButton(help, way);
+  ImGui::EndDisabled();
+  tooltip(help);
+  ImGui::SameLine(0, em(0.2F));
+  return pressed;
+}
+
 }  // namespace
 
-FileChoice file_panel(const Structure& structure) {
+FileChoice file_panel(const Structure& structure, bool can_undo, bool can_redo) {
   FileChoice choice;
-  choice.browse = button("Open…", em(5.6F),
-                         "Open a structure, a topology with its coordinates or trajectory, or a map (Ctrl+O). Files "
-                         "can also be dropped on the window.");
-  ImGui::SameLine();
+  choice.browse = button("Open…", 0,
+                         "Open a structure, a topology with its coordinates or trajectory, a map or a scene (Ctrl+O). "
+                         "Files can also be dropped on the window.");
+  ImGui::SameLine(0, em(0.2F));
+  choice.save =
+      button("Save…", 0, "Save all that you see as a scene (Ctrl+S). Figures and data are under Measure, Export.");
+  ImGui::SameLine(0, em(0.2F));
+  choice.undo = arrow_button(ImGuiDir_Left, can_undo, "Undo (Ctrl+Z).");
+  choice.redo = arrow_button(ImGuiDir_Right, can_redo, "Redo (Ctrl+Y).");
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::BeginCombo("##samples", "Samples")) {
     for (const Sample& sample : kSamples) {

@@ -12,20 +12,32 @@
 namespace molvolt::ui {
 
 struct FileChoice {
-  bool browse = false;
+  bool browse = false, save = false, undo = false, redo = false;
   bool prepare = false;  // or show how it was prepared
   const Sample* sample = nullptr;
 };
 
-FileChoice file_panel(const Structure& structure);
+FileChoice file_panel(const Structure& structure, bool can_undo, bool can_redo);
 // Returns whether to browse for a ligand's file.
 bool preparation_panel(PreparationSettings& settings, const Structure& structure, const PreparationReport& report);
 void map_panel(Settings& settings, const Document& document);
 void trajectory_panel(Settings& settings, const Structure& structure);
 void dynamics_panel(Settings& settings, const Structure& structure, const LiveStatus& status);
 void field_panel(Settings& settings, const Grid& grid);
-void display_panel(Settings& settings);
+void selection_panel(Settings& settings, const Structure& structure);
+void display_panel(Settings& settings, const Histogram* histogram);
 void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model);
+
+enum class Preset : std::uint8_t { field, surface, cartoon };
+void apply_preset(Look& look, Preset preset);
+
+// Of a potential's size, in the user's unit.
+void potential_slider(const char* label, float& kcal, float sign, const PotentialSettings& potential, const char* help);
+// The value changes only if `check` throws no UsageError. If it does, the field shows why.
+void checked_field(const char* label, std::string& value, const char* hint, const std::string& help,
+                   const std::function<void(const std::string&)>& check);
+void selection_field(const char* label, std::string& value, const Structure& structure, const char* hint,
+                     const std::string& help, bool may_be_none = false);
 
 struct Contestants {
   bool has_gpu;
@@ -46,7 +58,7 @@ struct StatusLine {
   std::string rates;
   const char* activity = nullptr;
   double progress = 0;  // negative where it is not known
-  std::string warning;
+  std::string warning, news;
 };
 
 void status_bar(const StatusLine& line);

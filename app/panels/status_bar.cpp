@@ -11,6 +11,10 @@ void status_bar(const StatusLine& line) {
     text(line.warning);
     ImGui::PopStyleColor();
   }
+  if (!line.news.empty()) {
+    ImGui::SameLine(0, em(1.5F));
+    text(line.news, kAccent);
+  }
   if (line.activity != nullptr) {
     ImGui::SameLine(0, em(1.5F));
     text(line.activity);

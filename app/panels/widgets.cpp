@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace molvolt::ui {
 
@@ -70,6 +71,13 @@ void slider(const char* label, float& value, const Range& range, const char* hel
   double wide = value;
   slider(label, wide, range, help, scale);
   value = static_cast<float>(wide);
+}
+
+bool slider(const char* label, int& value, const Range& range, const char* help) {
+  double wide = value;
+  slider(label, wide, range, help);
+  const int before = std::exchange(value, static_cast<int>(std::lround(wide)));
+  return value != before;
 }
 
 int segments(const char* id, std::span<const Segment> choices, int chosen) {

@@ -40,6 +40,8 @@ struct Range {
 void slider(const char* label, double& value, const Range& range, const char* help, double scale = 1);
 void slider(const char* label, float& value, const Range& range, const char* help, double scale = 1);
 
+bool slider(const char* label, int& value, const Range& range, const char* help);  // whether it changed
+
 // Buttons side by side, of which one is chosen. Dragging across them chooses too.
 struct Segment {
   std::string label, help;
@@ -49,11 +51,16 @@ int segments(const char* id, std::span<const Segment> choices, int chosen);
 
 // For a table whose rows have a value, a name and an explanation.
 template <class Table, class Value>
-void choose(const char* label, const Table& table, Value& value) {
+void choose_among(const char* id, const Table& table, Value& value) {
   std::vector<Segment> choices;
   choices.reserve(table.size());
   for (const auto& entry : table) choices.push_back({entry.name, entry.explanation});
-  value = table[segments(row(label).c_str(), choices, static_cast<int>(value))].value;
+  value = table[segments(id, choices, static_cast<int>(value))].value;
+}
+
+template <class Table, class Value>
+void choose(const char* label, const Table& table, Value& value) {
+  choose_among(row(label).c_str(), table, value);
 }
 
 std::string duration(double seconds);          // as "1.25 ms"

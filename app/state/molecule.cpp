@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "assets/embedded.hpp"
 #include "compute/io/file_set.hpp"
+#include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/temporary_folder.hpp"
 #include "compute/model/errors.hpp"
@@ -79,12 +81,41 @@ Document open_document(const Origin& origin) {
   }
   const FileSet files = sort_files(paths);
   Document document{origin};
+  document.origin.others.clear();
   Structure structure = files.atoms.empty() ? Structure{} : read_structure(files, origin);
   if (!files.map.empty()) document.map = std::make_shared<const Map>(read_map(files.map, origin.map_unit, structure));
   if (folder) structure.source = origin.sample->title;
   structure.bonds = find_bonds(structure);
   document.molecule = std::make_shared<const Structure>(std::move(structure));
+  return with_others(std::move(document), origin.others);
+}
+
+Document with_others(Document document, const std::vector<fs::path>& paths) {
+  Origin of_structure;
+  std::vector<fs::path>& others = document.origin.others;
+  for (const fs::path& path : paths) {
+    if (!is_map(path)) {
+      of_structure.files.push_back(path);
+      continue;
+    }
+    document.map = open_document({.files = {path}, .map_unit = document.origin.map_unit}).map;
+    std::erase_if(others, is_map);
+    others.push_back(path);
+  }
+  if (of_structure.files.empty()) return document;
+  document.other = open_document(of_structure).molecule;
+  of_structure.preparation.keep = document.origin.preparation.keep;
+  if (document.other->report && of_structure.preparation != PreparationSettings{})
+    document.other = open_document(of_structure).molecule;
+  require_field(*document.other);
+  std::erase_if(others, std::not_fn(is_map));
+  others.insert(others.end(), of_structure.files.begin(), of_structure.files.end());
   return document;
+}
+
+void require_atoms(const Document& document) {
+  if (document.molecule->atoms.empty())
+    throw InputError(document.molecule->source, "a map alone has no atoms; give its structure too");
 }
 
 bool has_field(const Structure& structure) {

@@ -34,17 +34,24 @@ struct Origin {
   const Sample* sample = kSamples.data();  // if there are no files
   PreparationSettings preparation;
   std::optional<Unit> map_unit;
-  std::optional<Index> only_frame;  // counting from 0
+  std::optional<Index> only_frame;            // counting from 0
+  std::vector<std::filesystem::path> others;  // to compare with: a structure, a map, or both
 };
 
 struct Document {
   Origin origin;
   Molecule molecule;               // has positions; beside a map it may have no charges, or no atoms
   std::shared_ptr<const Map> map;  // from a file; else null
+  Molecule other;                  // to compare with; else null
 };
 
 // Reads the files, and prepares a structure that has no charges.
 Document open_document(const Origin& origin);
+
+// With this map or structure to compare with, in place of any that it had.
+Document with_others(Document document, const std::vector<std::filesystem::path>& paths);
+
+void require_atoms(const Document& document);
 
 // Refuses a structure whose map would be all zeros.
 void require_field(const Structure& structure);

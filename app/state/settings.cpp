@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "compute/model/errors.hpp"
-
 namespace molvolt {
 
 double default_level(const Settings& settings, const Structure& structure) {
@@ -24,8 +22,9 @@ double default_level(const Settings& settings, const Structure& structure) {
 
 void set_level(Settings& settings, double level) {
   settings.levels = {static_cast<float>(-level), static_cast<float>(level)};
-  settings.look.slice_range = static_cast<float>(
+  settings.look.colour_range = static_cast<float>(
       level * (settings.potential.model == Model::vacuum && !settings.shows_file_map ? 2 : kContoursPerSide));
+  settings.patch_level = settings.look.colour_range / 2;
 }
 
 Index minimisation_steps(const Settings& settings, const Structure& structure) {
@@ -36,20 +35,6 @@ Index minimisation_steps(const Settings& settings, const Structure& structure) {
 bool plays_frames(const Settings& settings, const Structure& structure) {
   return structure.frame_count > 1 &&
          (structure.is_trajectory || dynamics_obstacle(structure, settings.dynamics.solvent));
-}
-
-SumTask plan_sum(const Settings& settings, const Document& document, const GridBudget& budget) {
-  const Structure& structure = *document.molecule;
-  if (!settings.shows_file_map) require_field(structure);
-  const Grid grid = settings.shows_file_map ? document.map->grid
-                                            : plan_grid(settings.grid, bounding_box(structure.positions), budget);
-  if (!fits(grid.shape.as<double>(), budget))
-    throw InputError(document.map->source, "the map is too large for " + budget.reason);
-  return {grid.seen_from(centre_of(structure)), resolve(settings.potential), settings.kernel};
-}
-
-std::optional<IsoLevels> wanted_levels(const Settings& settings) {
-  return settings.look.isosurface ? std::optional(settings.levels) : std::nullopt;
 }
 
 }  // namespace molvolt

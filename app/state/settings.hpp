@@ -19,6 +19,42 @@ struct Film {
   bool operator==(const Film&) const = default;
 };
 
+// In the selection language. An empty text selects all, or for `aligned` the backbone.
+struct Selections {
+  std::string drawn, charged, boxed, aligned;
+  bool operator==(const Selections&) const = default;
+};
+
+enum class Compared : std::uint8_t { none, mutation, charges_off, structure, model, map, ions };
+
+inline constexpr std::array<Choice<Compared>, 7> kCompared{{
+    {Compared::none, "nothing", "Show the molecule alone."},
+    {Compared::mutation, "mutant", "The same molecule with other side chains."},
+    {Compared::charges_off, "charges off", "The same molecule with some charges set to zero."},
+    {Compared::structure, "structure", "Another structure, superposed on this one."},
+    {Compared::model, "model", "The same charges in another model."},
+    {Compared::map, "map", "A map from a file, such as one from APBS."},
+    {Compared::ions, "ions", "The same molecule with counter-ions."},
+}};
+
+struct ComparisonSettings {
+  Compared with = Compared::none;
+  std::string mutations, off;
+  Model model = Model::debye;
+  std::optional<int> ion;          // in kIons; else sodium or chloride
+  std::optional<Index> ion_count;  // else as many as neutralise
+  IonSpacing ion_spacing;
+  bool operator==(const ComparisonSettings&) const = default;
+};
+
+struct FigureSettings {
+  glm::ivec2 size{2400, 1800};
+  Background background = Background::white;
+  int supersampling = 2;  // along each side of a pixel
+  bool legend = true;
+  bool operator==(const FigureSettings&) const = default;
+};
+
 // All that the user has set, by flags or in the panels.
 struct Settings {
   PotentialSettings potential;
@@ -30,7 +66,20 @@ struct Settings {
   std::optional<Index> minimise_first;
   Transport transport;
   Film film;
+  Atoms pose;                   // where a run had left the atoms when its scene was saved
   bool shows_file_map = false;  // in place of the sum
+
+  Selections selections;
+  SurfaceSettings surface;
+  float patch_level = 1;  // kcal/(mol e)
+  int line_count = 200;
+  bool shows_histogram = false;
+  std::vector<Probe> probes;
+  bool probes_feel_own_residue = false;
+  Statistic statistic = Statistic::none;
+  ComparisonSettings comparison;
+  View view = View::both;
+  FigureSettings figure;
   bool operator==(const Settings&) const = default;
 };
 
@@ -43,13 +92,7 @@ Index minimisation_steps(const Settings& settings, const Structure& structure);
 // Whether "play" means the frames, and not dynamics.
 bool plays_frames(const Settings& settings, const Structure& structure);
 
-// Puts the isosurfaces at ± `level` kcal/(mol e), and scales the slice's colours to match.
+// Puts the isosurfaces at ± `level` kcal/(mol e), and scales the colours and the patches' level to match.
 void set_level(Settings& settings, double level);
-
-// The sum for these settings, on a grid that fits the budget, in the frame of the structure's centre.
-// If the file's map is shown, only the grid matters.
-SumTask plan_sum(const Settings& settings, const Document& document, const GridBudget& budget);
-
-std::optional<IsoLevels> wanted_levels(const Settings& settings);
 
 }  // namespace molvolt

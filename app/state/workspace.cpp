@@ -12,6 +12,8 @@ namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
 
+constexpr std::size_t kMostSteps = 200;
+
 bool overlaps(const Grid& grid, const Box& box) {
   for (int axis = 0; axis < 3; ++axis)
     if (box.high[axis] < grid.origin[axis] || box.low[axis] > grid.last_point()[axis]) return false;
@@ -28,8 +30,9 @@ Document open_beside(const Document& shown, const std::vector<fs::path>& paths) 
 
   const FileSet before = sort_files(shown.origin.files);
   if (before.atoms.empty()) return open_document(alone);
-  const bool only_a_map = paths.size() == 1 && format_of(paths[0])->read_map != nullptr;
+  const bool only_a_map = paths.size() == 1 && is_map(paths[0]);
   Origin joined = shown.origin;
+  joined.others.clear();
   joined.files = only_a_map ? before.coordinates : std::vector<fs::path>{};
   if (std::ranges::count(joined.files, before.atoms) == 0) joined.files.push_back(before.atoms);
   joined.files.insert(joined.files.end(), paths.begin(), paths.end());
@@ -38,78 +41,148 @@ Document open_beside(const Document& shown, const std::vector<fs::path>& paths) 
                                                                                                  : open_document(alone);
 }
 
-}  // namespace
-
-Workspace::Workspace(Document document, const Settings& settings, GridBudget budget, const TuningStore* tuning)
-    : document_(std::move(document)),
-      settings_(settings),
-      budget_(std::move(budget)),
-      tuning_(tuning),
-      task_(plan_sum(settings_, document_, budget_)) {}
-
-LiveRequest Workspace::request() const {
-  return {.structure = document_.molecule,
-          .task = task_,
-          .levels = wanted_levels(settings_),
-          .dynamics = settings_.dynamics,
-          .minimise_first = minimisation_steps(settings_, structure()),
-          .transport = settings_.transport,
-          .frame = settings_.film.frame,
-          .map = settings_.shows_file_map ? document_.map : nullptr};
+// A file's map, a statistic and a comparison each take the map's place, so the one just asked for ends the others.
+void keep_newest_map(Settings& wanted, const Settings& old) {
+  const bool file = wanted.shows_file_map && !old.shows_file_map;
+  const bool statistic = !file && wanted.statistic != Statistic::none && old.statistic == Statistic::none;
+  const bool comparison = !file && !statistic && wanted.comparison.with != Compared::none;
+  if (file || comparison) wanted.statistic = Statistic::none;
+  if (file || statistic) wanted.comparison.with = Compared::none;
+  if (statistic || comparison) wanted.shows_file_map = false;
 }
 
-// Launch settings that the user has not touched are the remembered ones for whatever the job becomes.
-void Workspace::retune(Settings& settings, SumTask& task, const Structure& structure) const {
-  if (tuning_ == nullptr) return;
-  const bool untouched = task.kernel == task_.kernel &&
-                         task.kernel.launch == tuning_->recall(task_, std::ssize(this->structure().atoms)).launch;
-  if (untouched || task.kernel.variant != task_.kernel.variant)
-    task.kernel.launch = tuning_->recall(task, std::ssize(structure.atoms)).launch;
-  settings.kernel = task.kernel;
+// Dynamics starts from the frame on show, so the two never play at once.
+void settle_motion(Settings& wanted, const Settings& old, const Structure& structure) {
+  if (wanted.shows_file_map) wanted.film = {.frames_per_second = wanted.film.frames_per_second};
+  const bool film_moved = wanted.film.frame != old.film.frame || (wanted.film.playing && !old.film.playing);
+  if (film_moved || wanted.shows_file_map || dynamics_obstacle(structure, wanted.dynamics.solvent))
+    wanted.transport.playing = false;
+  if (!film_moved && wanted.transport != old.transport) wanted.film.playing = false;
+  if (film_moved || wanted.shows_file_map || wanted.transport.resets != old.transport.resets) wanted.pose.reset();
+  if (wanted.transport.playing && !old.transport.playing) ++wanted.transport.plays;
+}
+
+// With the parts that undo leaves alone as they are in `now`.
+Settings with_running_parts(Settings settings, const Settings& now) {
+  settings.kernel = now.kernel;
+  settings.transport = now.transport;
+  settings.film = now.film;
+  settings.pose = now.pose;
+  return settings;
+}
+
+}  // namespace
+
+Workspace::Workspace(Document document, const Settings& settings, GridBudget budget, const TuningStore* tuning,
+                     Ladder ladder)
+    : budget_(std::move(budget)), tuning_(tuning), ladder_(std::move(ladder)), now_{std::move(document), settings} {
+  now_.selected = select_all(settings, now_.document);
+  now_.task = plan_sum(settings, now_.document, now_.selected, budget_);
+  step_ = now_;
+}
+
+LiveRequest Workspace::request() const {
+  return {.structure = now_.document.molecule,
+          .task = now_.task,
+          .study = plan_study(settings(), document(), selected()),
+          .dynamics = settings().dynamics,
+          .minimise_first = settings().pose ? 0 : minimisation_steps(settings(), structure()),
+          .transport = settings().transport,
+          .frame = settings().film.frame,
+          .pose = settings().pose};
+}
+
+// Throws, with nothing changed, if they cannot be computed.
+void Workspace::become(Document document, Settings settings, Selected selected) {
+  if (const auto obstacle = settings.kernel.obstacle(settings.potential.model)) {
+    complain(fmt::format("the launch settings went back to their defaults: in this model, {}", *obstacle));
+    settings.kernel = with_defaults(*settings.kernel.variant);
+  }
+  SumTask task = plan_sum(settings, document, selected, budget_);
+  // Launch settings that the user has not touched are the remembered ones for whatever the job becomes.
+  if (tuning_ != nullptr) {
+    const bool untouched = task.kernel == now_.task.kernel &&
+                           task.kernel.launch == tuning_->recall(now_.task, std::ssize(structure().atoms)).launch;
+    if (untouched || task.kernel.variant != now_.task.kernel.variant)
+      task.kernel.launch = tuning_->recall(task, std::ssize(document.molecule->atoms)).launch;
+    settings.kernel = task.kernel;
+  }
+  now_ = {std::move(document), std::move(settings), std::move(selected), task};
 }
 
 void Workspace::change(Settings wanted) {
-  if (wanted == settings_) return;
-  const Model model = wanted.potential.model;
-  if (model != settings_.potential.model || wanted.shows_file_map != settings_.shows_file_map)
+  const Settings& old = settings();
+  if (wanted == old) return;
+  keep_newest_map(wanted, old);
+  settle_motion(wanted, old, structure());
+  if (wanted.potential.model != old.potential.model || wanted.shows_file_map != old.shows_file_map)
     set_level(wanted, default_level(wanted, structure()));
-  if (const auto obstacle = wanted.kernel.obstacle(model)) {
-    complain(fmt::format("the launch settings went back to their defaults: in this model, {}", *obstacle));
-    wanted.kernel = with_defaults(*wanted.kernel.variant);
-  }
-  if (wanted.shows_file_map) wanted.film = {.frames_per_second = wanted.film.frames_per_second};
-  // Dynamics starts from the frame on show, so the two never play at once.
-  const bool film_moved = wanted.film.frame != settings_.film.frame || (wanted.film.playing && !settings_.film.playing);
-  if (film_moved || wanted.shows_file_map || dynamics_obstacle(structure(), wanted.dynamics.solvent))
-    wanted.transport.playing = false;
-  if (!film_moved && wanted.transport != settings_.transport) wanted.film.playing = false;
-  if (wanted.transport.playing && !settings_.transport.playing) {
-    ++wanted.transport.plays;
-    dismiss_message();
-  }
+  if (wanted.transport.plays != old.transport.plays) dismiss_message();
   try {
-    SumTask task = plan_sum(wanted, document_, budget_);
-    retune(wanted, task, structure());
-    task_ = task;
-    settings_ = wanted;
+    become(document(), wanted, select_all(wanted, document(), &old, selected()));
   } catch (const std::runtime_error& error) {
     complain(error.what());
   }
 }
 
+void Workspace::end_step() {
+  const Document& before = step_.document;
+  const bool same_document =
+      before.molecule == document().molecule && before.other == document().other && before.map == document().map;
+  if (!same_document || with_running_parts(step_.settings, settings()) != settings()) {
+    // Only one molecule is held beside the one on show.
+    if (before.molecule != document().molecule)
+      std::erase_if(past_, [&](const State& state) { return state.document.molecule != before.molecule; });
+    if (past_.size() == kMostSteps) past_.erase(past_.begin());
+    past_.push_back(step_);
+    future_.clear();
+  }
+  step_ = now_;
+}
+
+void Workspace::travel(std::vector<State>& from, std::vector<State>& to) {
+  end_step();
+  if (from.empty()) return;
+  const State& goal = from.back();
+  Settings wanted = with_running_parts(goal.settings, settings());
+  if (goal.document.molecule != document().molecule || wanted.shows_file_map) {
+    wanted.film = goal.settings.film;
+    wanted.pose = goal.settings.pose;
+    wanted.transport.playing = wanted.film.playing = false;
+  }
+  if (dynamics_obstacle(*goal.document.molecule, wanted.dynamics.solvent)) wanted.transport.playing = false;
+  become(goal.document, wanted, goal.selected);
+  from.pop_back();
+  to.push_back(std::exchange(step_, now_));
+}
+
 void Workspace::open(std::vector<fs::path> paths) {
-  start_opening([paths = std::move(paths)](const Document& shown) { return open_beside(shown, paths); });
+  start_opening([paths = std::move(paths)](const Document& shown) -> Opened {
+    if (std::ranges::none_of(paths, is_scene)) return {open_beside(shown, paths)};
+    Scene scene = load_scene(paths);
+    Document document = open_document(scene.origin);
+    require_fit(scene, document);
+    return {std::move(document), std::move(scene)};
+  });
 }
 
 void Workspace::open(const Sample& sample) {
-  start_opening([&sample](const Document&) { return open_document({.sample = &sample}); });
+  start_opening([&sample](const Document&) { return Opened{open_document({.sample = &sample})}; });
+}
+
+void Workspace::compare_with(std::vector<fs::path> paths) {
+  if (is_opening()) return;  // it was meant for the document that is about to go
+  start_opening([paths = std::move(paths)](const Document& shown) {
+    return Opened{with_others(shown, with_companion(paths)), std::nullopt,
+                  is_map(paths[0]) ? Compared::map : Compared::structure};
+  });
 }
 
 void Workspace::prepare(const PreparationSettings& preparation) {
-  if (is_opening()) return;  // it was meant for the document that is about to go
+  if (is_opening()) return;
   start_opening([preparation](Document shown) {
     shown.origin.preparation = preparation;
-    return open_document(shown.origin);
+    return Opened{open_document(shown.origin)};
   });
 }
 
@@ -117,43 +190,66 @@ void Workspace::start_opening(Opener open) {
   if (is_opening()) {
     next_to_open_ = std::move(open);  // replacing the future would wait for it
   } else {
-    opening_ = std::async(std::launch::async, std::move(open), document_);
+    opening_ = std::async(std::launch::async, std::move(open), document());
   }
 }
 
 bool Workspace::finish_opening() {
   if (!is_opening() || opening_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-  const bool changed = adopt(std::move(opening_));
+  bool changed = false;
+  try {
+    adopt(opening_.get());
+    changed = true;
+  } catch (const MissingInput& missing) {
+    complain(missing.what());
+    incomplete_scene_ = missing;
+  } catch (const std::exception& error) {
+    complain(error.what());
+  }
   if (next_to_open_) start_opening(std::exchange(next_to_open_, {}));
   return changed;
 }
 
-bool Workspace::adopt(std::future<Document> finished) {
-  try {
-    Document document = finished.get();
-    Settings fresh = settings_;
-    fresh.transport.playing = false;
-    const bool only_prepared = document.origin.files == document_.origin.files &&
-                               document.origin.sample == document_.origin.sample &&
-                               document.origin.preparation != document_.origin.preparation;
-    if (!only_prepared) {
-      fresh.grid = {.spacing = settings_.grid.spacing, .padding = settings_.grid.padding};
-      fresh.shows_file_map = document.map != nullptr;
-    }
-    fresh.film = {.frames_per_second = fresh.film.frames_per_second};
-    if ((fresh.potential.model == Model::vacuum && !only_prepared) || fresh.shows_file_map != settings_.shows_file_map)
-      set_level(fresh, default_level(fresh, *document.molecule));
-    SumTask task = plan_sum(fresh, document, budget_);
-    retune(fresh, task, *document.molecule);
-    task_ = task;
-    document_ = std::move(document);
-    settings_ = fresh;
-    dismiss_message();
-    return true;
-  } catch (const std::exception& error) {
-    complain(error.what());
-    return false;
+Settings Workspace::settings_for(const Opened& opened) const {
+  const Settings& old = settings();
+  Settings fresh = opened.scene ? opened.scene->settings : old;
+  fresh.transport = old.transport;
+  if (opened.to_compare != Compared::none) {
+    fresh.comparison.with = opened.to_compare;
+    keep_newest_map(fresh, old);
+    return fresh;
   }
+  fresh.transport.playing = false;
+  if (opened.scene) {
+    fresh.kernel = kernel_of(*opened.scene, ladder_, old.kernel.variant->backend).value_or(old.kernel);
+    return fresh;
+  }
+
+  const Origin& origin = opened.document.origin;
+  const bool only_prepared = origin.files == document().origin.files && origin.sample == document().origin.sample &&
+                             origin.preparation != document().origin.preparation;
+  if (!only_prepared) {
+    fresh.grid = {.spacing = old.grid.spacing, .padding = old.grid.padding};
+    fresh.shows_file_map = opened.document.map != nullptr;
+    fresh.statistic = Statistic::none;
+  }
+  // These name atoms, which are now others.
+  fresh.selections = {};
+  fresh.probes.clear();
+  fresh.comparison = {};
+  fresh.pose.reset();
+  fresh.film = {.frames_per_second = fresh.film.frames_per_second};
+  if ((fresh.potential.model == Model::vacuum && !only_prepared) || fresh.shows_file_map != old.shows_file_map)
+    set_level(fresh, default_level(fresh, *opened.document.molecule));
+  return fresh;
+}
+
+void Workspace::adopt(Opened opened) {
+  const Settings fresh = settings_for(opened);
+  Selected selected = select_all(fresh, opened.document);
+  dismiss_message();
+  become(std::move(opened.document), fresh, std::move(selected));
+  if (opened.scene) camera_ = opened.scene->viewing.camera;
 }
 
 void Workspace::complain(const std::string& problem) {

@@ -7,6 +7,7 @@
 #include "compute/cpu/host.hpp"
 #include "compute/cpu/mesher.hpp"
 #include "compute/cpu/stepper.hpp"
+#include "compute/cpu/steps.hpp"
 #include "compute/cpu/sum.hpp"
 #include "compute/model/progress.hpp"
 
@@ -90,6 +91,8 @@ double CpuDevice::timed(const std::function<void()>& work) {
 }
 
 void CpuDevice::probe(const ProbeJob& job) { cpu::probe(pool_, job); }
+
+void CpuDevice::apply(const Step& step, Index items) { cpu::apply(pool_, step, items); }
 
 std::unique_ptr<Mesher> CpuDevice::make_mesher() { return cpu::make_mesher(pool_); }
 

@@ -24,6 +24,7 @@ class CpuDevice final : public Device {
   double timed(const std::function<void()>& work) override;
   std::span<const KernelVariant> kernels() const override { return kernels_; }
   void probe(const ProbeJob& job) override;
+  void apply(const Step& step, Index items) override;
   std::unique_ptr<Mesher> make_mesher() override;
   std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,
                                         Solvent solvent) override;

@@ -8,6 +8,7 @@
 #include "compute/cuda/mesher.hpp"
 #include "compute/cuda/runtime.hpp"
 #include "compute/cuda/stepper.hpp"
+#include "compute/cuda/steps.hpp"
 #include "compute/cuda/sum.hpp"
 #include "compute/engine/cuda_kernels.hpp"
 #include "compute/engine/instruments.hpp"
@@ -41,6 +42,7 @@ class CudaDevice final : public Device, private Instruments {
 
   std::span<const KernelVariant> kernels() const override { return kernels_; }
   void probe(const ProbeJob& job) override { cuda::probe(job, stream_.get()); }
+  void apply(const Step& step, Index items) override { cuda::apply(step, items, stream_.get()); }
   std::unique_ptr<Mesher> make_mesher() override { return cuda::make_mesher(stream_.get()); }
 
   std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,

@@ -17,6 +17,7 @@
 namespace molvolt {
 
 class Instruments;
+struct Step;
 
 using DeviceMemory = std::unique_ptr<void, std::function<void(void*)>>;
 
@@ -42,7 +43,8 @@ class Device {
 
   virtual std::span<const KernelVariant> kernels() const = 0;  // in the order of the ladder
   const KernelVariant& fastest_kernel() const { return *std::ranges::find_if(kernels(), &KernelVariant::is_fastest); }
-  virtual void probe(const ProbeJob& job) = 0;  // may only queue it
+  virtual void probe(const ProbeJob& job) = 0;            // may only queue it
+  virtual void apply(const Step& step, Index items) = 0;  // likewise
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
   // The topology and the clusters must outlive the stepper.
   virtual std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,

@@ -10,8 +10,12 @@
 
 namespace molvolt {
 
-// The structure's atoms at these positions, measured from their centre.
-std::vector<PointCharge> centred_charges(const Structure& structure, std::span<const Vec3d> positions);
+// The structure's atoms at these positions, measured from a point or from their centre.
+std::vector<PointCharge> charges_from(const Vec3d& centre, const Structure& structure,
+                                      std::span<const Vec3d> positions);
+inline std::vector<PointCharge> centred_charges(const Structure& structure, std::span<const Vec3d> positions) {
+  return charges_from(centre_of(structure, positions), structure, positions);
+}
 inline std::vector<PointCharge> centred_charges(const Structure& structure) {
   return centred_charges(structure, structure.positions);
 }
@@ -64,5 +68,8 @@ class DirectSum {
   DeviceMemory charges_, values_;
   Grid grid_{};
 };
+
+// The structure with one frame, and its atoms at these places from `centre`.
+Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre);
 
 }  // namespace molvolt

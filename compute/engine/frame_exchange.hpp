@@ -6,7 +6,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "compute/engine/frame.hpp"
+#include "compute/engine/frame_maker.hpp"
 
 namespace molvolt {
 

@@ -10,7 +10,7 @@
 #include "compute/engine/comparison.hpp"
 #include "compute/engine/direct_sum.hpp"
 #include "compute/engine/simulation.hpp"
-#include "compute/model/map.hpp"
+#include "compute/model/measures.hpp"
 
 // What the window and its worker say to each other: plain values, copied under a lock.
 namespace molvolt {
@@ -19,6 +19,7 @@ namespace molvolt {
 struct Transport {
   bool playing = false;
   int plays = 0, steps = 0, resets = 0, minimisations = 0;
+  int restarts = 0;  // of a statistic
   bool operator==(const Transport&) const = default;
 };
 
@@ -28,12 +29,12 @@ using Errand = std::function<void(std::span<const PointCharge>, const std::stop_
 struct LiveRequest {
   std::shared_ptr<const Structure> structure;
   SumTask task;
-  std::optional<IsoLevels> levels;  // nothing for no isosurfaces
+  Study study;
   DynamicsSettings dynamics;
   Index minimise_first = 0;  // steps, before each run's first
   Transport transport;
   Index frame = 0;                       // of the structure; dynamics starts from it
-  std::shared_ptr<const Map> map;        // to show in place of the sum, on the task's grid
+  Atoms pose;                            // if set, where the atoms are in place of that frame
   std::shared_ptr<const Errand> errand;  // each is run once
   bool operator==(const LiveRequest&) const = default;
 };

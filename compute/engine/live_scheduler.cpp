@@ -15,34 +15,35 @@ constexpr double kSlowMapSeconds = 0.4;   // a slower map is shown coarse first
 constexpr double kCoarseSeconds = 0.05;   // what the coarse map may take
 constexpr double kPatienceSeconds = 0.1;  // a map is finished within this, even if no longer wanted
 constexpr int kTimingsAtRest = 7;         // of an unchanged map, before the worker sleeps
+constexpr double kTableSeconds = 0.3;     // between two tables of a moving surface; nobody reads faster
 constexpr Index kMinimiseSteps = 500;
 constexpr std::size_t kEnergiesKept = 600;
 
 bool same_field(const LiveRequest& a, const LiveRequest& b) {
-  return a.structure == b.structure && a.map == b.map && a.task.grid == b.task.grid &&
-         a.task.potential == b.task.potential;
+  return a.structure == b.structure && a.study.map == b.study.map && a.study.charged == b.study.charged &&
+         a.task.grid == b.task.grid && a.task.potential == b.task.potential;
 }
 
 }  // namespace
 
-LiveScheduler::LiveScheduler(Devices& devices, FrameExchange& exchange, Link link)
-    : devices_(devices), exchange_(exchange), link_(std::move(link)) {}
+LiveScheduler::LiveScheduler(Devices& devices, std::span<FrameExchange> exchanges, Link link)
+    : devices_(devices), exchanges_(exchanges), link_(std::move(link)) {}
 
 std::optional<double> LiveScheduler::work() {
   const auto wants_timing = [&] {
     const History& timings = status_.kernel.own;
-    return maker_ && !request_.map &&
+    return studio_ && !request_.study.map &&
            timings.current_count() < (timings.latest().value_or(0) > kSlowMapSeconds ? 1 : kTimingsAtRest);
   };
   try {
     adopt(link_.newest_request());
-    if (!maker_) return std::nullopt;
+    if (!studio_) return std::nullopt;
     run_errand();
     if (pictured_) run_dynamics();  // a long minimisation must not keep the molecule off the screen
     // While atoms move, a map is made when the window can take it, and dynamics has had its turn.
-    const bool due = !playing() || !pictured_ || (owed_to_dynamics_ <= 0 && exchange_.has_target());
+    const bool due = !playing() || !pictured_ || (owed_to_dynamics_ <= 0 && exchanges_[0].has_target());
     if (due && (atoms_moved_ || map_stale_ || (wants_timing() && clock_.seconds() >= next_timing_))) update_map();
-    if (due && frame_stale_ && !map_stale_) publish(false);
+    if (due && frame_stale_ && !map_stale_) publish(request_.task);
     finish_comparison();
     if ((playing() || !compared_) && clock_.seconds() >= next_comparison_ && !comparison_.valid()) start_comparison();
   } catch (const std::exception& error) {
@@ -59,7 +60,7 @@ std::optional<double> LiveScheduler::work() {
   }
   status_.activity = nullptr;
   link_.report(status_);
-  if (playing() || atoms_moved_ || map_stale_) return 0;
+  if (playing() || atoms_moved_ || map_stale_ || frame_stale_) return 0;
   if (wants_timing() || !compared_ || comparison_.valid()) return 0.02;
   return std::nullopt;
 }
@@ -67,14 +68,14 @@ std::optional<double> LiveScheduler::work() {
 void LiveScheduler::adopt(const LiveRequest& request) {
   if (!request.structure) return;
   const LiveRequest old = request_;
-  if (request.structure != old.structure || !maker_) {
+  if (request.structure != old.structure || !studio_) {
     simulation_.reset();
-    maker_.reset();
+    studio_.reset();
     request_ = request;
     done_ = request.transport;
     status_.energies.clear();
     if (!status_.ceiling) status_.ceiling = devices_.chosen().measure_ceiling();
-    maker_ = std::make_unique<FrameMaker>(devices_.chosen(), request.structure);
+    studio_ = std::make_unique<Studio>(devices_.chosen(), request.structure);
     shown_frame_ = 0;
     positions_new_ = true;
     pictured_ = false;
@@ -88,10 +89,17 @@ void LiveScheduler::adopt(const LiveRequest& request) {
     const bool same_rival = status_.rival_kernel == &devices_.rival_of(*request.task.kernel.variant);
     forget_timings(!same_field(request, old) || !same_rival);
   }
-  if (request.levels != old.levels) frame_stale_ = true;
+  if (request.study != old.study || (request.study.patch_level && request.transport != old.transport))
+    frame_stale_ = true;
+  const auto alignment = [](const Study& study) {
+    return study.statistic == Statistic::none ? nullptr : study.aligned;
+  };
+  if (request.study.charged != old.study.charged || alignment(request.study) != alignment(old.study) ||
+      request.pose != old.pose || (request.structure != old.structure && (request.study.charged || request.pose)))
+    atoms_moved_ = true;
   if (request.transport.resets != done_.resets || request.dynamics.solvent != old.dynamics.solvent ||
-      request.dynamics.timestep_fs != old.dynamics.timestep_fs ||
-      (simulation_ && (request.frame != old.frame || request.map)))
+      request.dynamics.timestep_fs != old.dynamics.timestep_fs || request.pose != old.pose ||
+      (simulation_ && (request.frame != old.frame || request.study.map)))
     reset_dynamics();
   if (request.frame != shown_frame_ && (request.frame != old.frame || request.structure != old.structure))
     atoms_moved_ = true;
@@ -102,7 +110,7 @@ void LiveScheduler::run_errand() {
   if (request_.errand == errand_done_) return;
   errand_done_ = request_.errand;
   if (comparison_.valid()) comparison_.wait();
-  if (errand_done_) (*errand_done_)(maker_->sum().download_charges(), link_.stop);
+  if (errand_done_) (*errand_done_)(studio_->sum().download_charges(), link_.stop);
 }
 
 void LiveScheduler::forget_timings(bool of_rival) {
@@ -112,11 +120,13 @@ void LiveScheduler::forget_timings(bool of_rival) {
     race->error.reset();
     race->checked = false;
   }
+  const Mask& charged = request_.study.charged;
   status_.evaluations =
-      static_cast<double>(request_.structure->atoms.size()) * static_cast<double>(request_.task.grid.points());
+      static_cast<double>(charged ? std::ranges::count(*charged, true) : std::ssize(request_.structure->atoms)) *
+      static_cast<double>(request_.task.grid.points());
   status_.rival_kernel = &devices_.rival_of(*request_.task.kernel.variant);
   ++generation_;
-  compared_ = request_.map != nullptr;                     // a file's map has nothing to be timed
+  compared_ = request_.study.map != nullptr;               // a file's map has nothing to be timed
   next_comparison_ = clock_.seconds() + kPatienceSeconds;  // a slider may still be moving
 }
 
@@ -132,8 +142,10 @@ void LiveScheduler::reset_dynamics() {
 
 Simulation& LiveScheduler::simulation() {
   if (!simulation_) {
-    simulation_ =
-        std::make_unique<Simulation>(devices_.chosen(), *request_.structure, request_.dynamics, request_.frame);
+    if (request_.pose) posed_ = posed(*request_.structure, *request_.pose, centre_of(*request_.structure));
+    simulation_ = std::make_unique<Simulation>(devices_.chosen(), request_.pose ? posed_ : *request_.structure,
+                                               request_.dynamics, request_.pose ? 0 : request_.frame);
+    ++runs_;
     compared_ = false;
     if (request_.minimise_first > 0) minimise(request_.minimise_first);
   }
@@ -175,10 +187,13 @@ void LiveScheduler::take_positions() {
   atoms_moved_ = false;
   picture_stale_ = map_stale_ = positions_new_ = true;
   if (simulation_) {
-    simulation_->write_charges(maker_->sum().charges());
+    simulation_->write_charges(studio_->sum().charges());
+    studio_->place_moved(request_.study);
   } else {
-    maker_->sum().upload_charges(
-        centred_charges(*request_.structure, positions_in(*request_.structure, request_.frame)));
+    studio_->place(request_.pose
+                       ? *request_.pose
+                       : centred_charges(*request_.structure, positions_in(*request_.structure, request_.frame)),
+                   request_.study);
   }
   shown_frame_ = request_.frame;
 }
@@ -193,19 +208,22 @@ void LiveScheduler::update_map() {
   if (atoms_moved_) take_positions();
   const double taking = watch.seconds();
 
-  if (request_.map) {
-    maker_->sum().upload_values(request_.task.grid, request_.map->values);
+  if (request_.study.map) {
+    studio_->sum().upload_values(request_.task.grid, request_.study.map->values);
     map_stale_ = false;
-    publish(false);
+    publish(request_.task);
     return;
   }
   map_stale_ = true;
   Stopwatch summing;
-  std::optional<double> kernel_seconds = sum(request_.task, picture_stale_ || frame_stale_);
+  const Study& study = request_.study;
+  const bool needs_whole_grid =
+      study.statistic != Statistic::none || (study.other && (study.other->map || study.other->ions > 0));
+  std::optional<double> kernel_seconds = sum(request_.task, (picture_stale_ || frame_stale_) && !needs_whole_grid);
   if (!kernel_seconds && projected_seconds_ > 0) {
     SumTask coarse = request_.task;
     coarse.grid = coarsened(coarse.grid, std::cbrt(projected_seconds_ / kCoarseSeconds));
-    if (!sum(coarse, false) || !publish(true)) return;
+    if (!sum(coarse, false) || !publish(coarse)) return;
     owed_to_dynamics_ = watch.seconds();
     if (playing()) return;  // the full map waits for a pause
     summing = {};
@@ -215,8 +233,10 @@ void LiveScheduler::update_map() {
   map_stale_ = false;
   const double summed = taking + summing.seconds();
   status_.kernel.own.add(clock_.seconds(), *kernel_seconds);
-  if (const auto publishing = publish(false)) status_.update.own.add(clock_.seconds(), summed + *publishing);
-  owed_to_dynamics_ = std::clamp(summed, kLeastDynamicsSeconds, kSlowMapSeconds);
+  const Stopwatch publishing;
+  if (const auto meshed = publish(request_.task)) status_.update.own.add(clock_.seconds(), summed + *meshed);
+  owed_to_dynamics_ =
+      std::clamp(summed + (is_cpu_free() ? 0 : publishing.seconds()), kLeastDynamicsSeconds, kSlowMapSeconds);
   next_timing_ = clock_.seconds() + std::max(kPatienceSeconds, 2 * summed);
 }
 
@@ -225,49 +245,75 @@ std::optional<double> LiveScheduler::sum(const SumTask& task, bool give_up_if_sl
   constexpr double kEnoughToProject = 0.02;
   projected_seconds_ = 0;
   const Stopwatch watch;
-  return maker_->sum().sum_in_pieces(task, kPieceSeconds, [&](double done) {
+  return studio_->sum().sum_in_pieces(task, kPieceSeconds, [&](double done) {
     const double elapsed = watch.seconds();
     if (give_up_if_slow && elapsed > kEnoughToProject && elapsed / done > kSlowMapSeconds) {
       projected_seconds_ = elapsed / done;
       return false;
     }
-    if (elapsed < kPatienceSeconds) return true;
-    const LiveRequest newest = link_.newest_request();
-    return show_progress("Computing the map", done) && newest.structure == request_.structure &&
-           newest.task == request_.task && newest.errand == request_.errand && newest.frame == request_.frame &&
-           newest.map == request_.map && newest.levels == request_.levels && newest.transport == request_.transport;
+    return elapsed < kPatienceSeconds || is_wanted("Computing the map", done);
   });
 }
 
-// Returns the seconds that meshing and writing took, without the wait for the window.
-std::optional<double> LiveScheduler::publish(bool coarse) {
-  const Stopwatch planning;
-  Frame frame = maker_->plan(request_.levels);
-  const double planned = planning.seconds();
-  frame.number = shown_frame_;
-  frame.coarse = coarse;
-  frame.repeat = !picture_stale_ && !frame_stale_;
-  frame.moved = !coarse && std::exchange(positions_new_, false);
-  const std::optional<FrameTarget> target = exchange_.borrow(frame.bytes(), link_.stop);
-  if (!target) return std::nullopt;
+bool LiveScheduler::is_wanted(const char* activity, double done) {
+  const LiveRequest newest = link_.newest_request();
+  return show_progress(activity, done) && newest.structure == request_.structure && newest.task == request_.task &&
+         newest.errand == request_.errand && newest.frame == request_.frame && newest.study == request_.study &&
+         newest.transport == request_.transport;
+}
 
-  const Stopwatch writing;
-  maker_->write(frame, *target);
-  const double written = writing.seconds();
-  exchange_.publish(std::move(frame));
+// Of the sum's map, which is for this task. Returns the seconds that meshing and writing it took, without the wait for
+// the window, and without what else the study asks for.
+std::optional<double> LiveScheduler::publish(const SumTask& task) {
+  const bool coarse = task.grid != request_.task.grid;
+  const bool repeat = !picture_stale_ && !frame_stale_;
+  Study study = repeat ? Study{.levels = request_.study.levels} : request_.study;
+  if (playing() && clock_.seconds() < next_tables_) study.patch_level.reset();
+  if (study.patch_level) next_tables_ = clock_.seconds() + kTableSeconds;
+  frame_stale_ = !repeat;  // until it is sent
+
+  const GoodFrame* now =
+      simulation_ && simulation_->last_good_frame() ? &simulation_->last_good_frame().value() : nullptr;
+  const Stopwatch deriving;
+  const auto progress = [&](double done) {
+    return deriving.seconds() < kPatienceSeconds || is_wanted(study.other ? "Comparing" : "Averaging", done);
+  };
+  if (!repeat && !studio_->derive(task, study, {simulation_ ? runs_ : 0, status_.steps_taken}, progress))
+    return std::nullopt;
+
+  double seconds = 0;
+  for (int side = Studio::sides(study) - 1; side >= 0; --side) {
+    const Stopwatch planning;
+    Frame frame = studio_->plan(side, study);
+    seconds = planning.seconds();
+    if (!repeat) studio_->dress(frame, side, task, study);
+    frame.number = shown_frame_;
+    if (simulation_) frame.time = now != nullptr ? now->observation.time : 0;
+    frame.coarse = coarse;
+    frame.repeat = repeat;
+    frame.moved = !coarse && positions_new_;
+    const std::optional<FrameTarget> target = exchanges_[side].borrow(frame.bytes(), link_.stop);
+    if (!target) return std::nullopt;
+
+    const Stopwatch writing;
+    studio_->maker(side, study).write(frame, *target);
+    seconds += writing.seconds();
+    exchanges_[side].publish(std::move(frame));
+  }
   pictured_ = true;
   picture_stale_ = false;
   frame_stale_ = coarse;
-  return planned + written;
+  positions_new_ = positions_new_ && coarse;
+  return seconds;
 }
 
 void LiveScheduler::start_comparison() {
   std::optional<SumSnapshot> sum;
   if (!map_stale_) {
-    sum = {.charges = maker_->sum().download_charges(),
+    sum = {.charges = studio_->sum().download_charges(),
            .rival_task = {request_.task.grid, request_.task.potential, with_defaults(*status_.rival_kernel)},
-           .values = maker_->sum().download_values(),
-           .levels = request_.levels};
+           .values = studio_->sum().download_values(),
+           .levels = request_.study.levels};
     compared_ = true;
   }
   std::optional<StepSnapshot> step;
@@ -294,7 +340,7 @@ void LiveScheduler::finish_comparison() {
   const Comparison result = comparison_.get();
   const double now = clock_.seconds();
   if (result.generation != generation_) {
-    compared_ = request_.map != nullptr;
+    compared_ = request_.study.map != nullptr;
     return;
   }
   next_comparison_ = now + std::max(0.5, 8 * result.seconds);

@@ -9,6 +9,7 @@
 #include "compute/engine/devices.hpp"
 #include "compute/engine/frame_exchange.hpp"
 #include "compute/engine/live.hpp"
+#include "compute/engine/studio.hpp"
 
 namespace molvolt {
 
@@ -22,7 +23,8 @@ class LiveScheduler {
     std::function<void(const LiveStatus&)> report;
   };
 
-  LiveScheduler(Devices& devices, FrameExchange& exchange, Link link);
+  // There is an exchange for each side of the picture.
+  LiveScheduler(Devices& devices, std::span<FrameExchange> exchanges, Link link);
 
   // Does one short piece of work. Returns the seconds that may pass before the next is due, unless a
   // new request comes; nothing if there is no more to do.
@@ -46,7 +48,8 @@ class LiveScheduler {
   void take_positions();
   void update_map();
   std::optional<double> sum(const SumTask& task, bool give_up_if_slow);
-  std::optional<double> publish(bool coarse);
+  std::optional<double> publish(const SumTask& task);
+  bool is_wanted(const char* activity, double done);
   void start_comparison();
   void finish_comparison();
   bool show_progress(const char* activity, double done);
@@ -54,13 +57,14 @@ class LiveScheduler {
   bool playing() const { return request_.transport.playing && !halted_; }
 
   Devices& devices_;
-  FrameExchange& exchange_;
+  std::span<FrameExchange> exchanges_;
   Link link_;
   Stopwatch clock_;
   LiveRequest request_;
   LiveStatus status_;
 
-  std::unique_ptr<FrameMaker> maker_;
+  std::unique_ptr<Studio> studio_;
+  Structure posed_;  // that a run from a pose is of
   std::unique_ptr<Simulation> simulation_;
   std::shared_ptr<const Errand> errand_done_;
   Transport done_;  // the presses that have been served
@@ -75,6 +79,8 @@ class LiveScheduler {
   double projected_seconds_ = 0;                    // of the last sum that was given up as slow
   double owed_to_dynamics_ = 0, fastest_step_ = 0;  // seconds
   Index batch_steps_ = 1;
+  int runs_ = 0;
+  double next_tables_ = 0;
   Index shown_frame_ = 0;  // that the sum's charges are of, or started from
 
   int generation_ = 0;  // counts changes that outdate a comparison under way

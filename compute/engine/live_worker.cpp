@@ -4,8 +4,8 @@
 
 namespace molvolt {
 
-LiveWorker::LiveWorker(Devices& devices, FrameExchange& exchange)
-    : thread_([this, &devices, &exchange](const std::stop_token& stop) { run(stop, devices, exchange); }) {}
+LiveWorker::LiveWorker(Devices& devices, std::span<FrameExchange> exchanges)
+    : thread_([this, &devices, exchanges](const std::stop_token& stop) { run(stop, devices, exchanges); }) {}
 
 void LiveWorker::ask(const LiveRequest& request) {
   const std::scoped_lock lock(mutex_);
@@ -20,7 +20,7 @@ LiveStatus LiveWorker::status() const {
   return status_;
 }
 
-void LiveWorker::run(const std::stop_token& stop, Devices& devices, FrameExchange& exchange) {
+void LiveWorker::run(const std::stop_token& stop, Devices& devices, std::span<FrameExchange> exchanges) {
   const auto newest_request = [this] {
     const std::scoped_lock lock(mutex_);
     return request_;
@@ -29,7 +29,7 @@ void LiveWorker::run(const std::stop_token& stop, Devices& devices, FrameExchang
     const std::scoped_lock lock(mutex_);
     status_ = status;
   };
-  LiveScheduler scheduler(devices, exchange, {stop, newest_request, report});
+  LiveScheduler scheduler(devices, exchanges, {stop, newest_request, report});
   while (!stop.stop_requested()) {
     const std::optional<double> pause = scheduler.work();
     std::unique_lock lock(mutex_);

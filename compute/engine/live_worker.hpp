@@ -13,13 +13,13 @@ namespace molvolt {
 // The thread that computes for the window. It never calls OpenGL, and neither call here waits for it.
 class LiveWorker {
  public:
-  LiveWorker(Devices& devices, FrameExchange& exchange);
+  LiveWorker(Devices& devices, std::span<FrameExchange> exchanges);
 
   void ask(const LiveRequest& request);  // replaces any request that is not yet served
   LiveStatus status() const;
 
  private:
-  void run(const std::stop_token& stop, Devices& devices, FrameExchange& exchange);
+  void run(const std::stop_token& stop, Devices& devices, std::span<FrameExchange> exchanges);
 
   mutable std::mutex mutex_;
   std::condition_variable_any asked_;

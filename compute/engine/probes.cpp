@@ -1,8 +1,10 @@
 #include "compute/engine/probes.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "compute/engine/direct_sum.hpp"
+#include "compute/physics/steps.hpp"
 
 namespace molvolt {
 namespace {
@@ -40,29 +42,53 @@ std::vector<Reading> Prober::read(std::span<const Vec3d> positions, const Potent
 }
 
 std::optional<Reading> read_from(const Map& map, const Vec3d& point) {
-  constexpr double kRounding = 1e-4;  // of a cell
-  const Grid& grid = map.grid;
-  Vec3<Index> cell;
-  Vec3d within;
-  for (int axis = 0; axis < 3; ++axis) {
-    const double place = (point[axis] - grid.origin[axis]) / grid.spacing[axis];
-    if (grid.shape[axis] < 2 || place < -kRounding || place > static_cast<double>(grid.shape[axis] - 1) + kRounding)
-      return std::nullopt;
-    cell[axis] = std::clamp<Index>(static_cast<Index>(place), 0, grid.shape[axis] - 2);
-    within[axis] = place - static_cast<double>(cell[axis]);
-  }
   Reading reading;
-  for (int corner = 0; corner < 8; ++corner) {
-    const Vec3<Index> side{corner >> 2, corner >> 1 & 1, corner & 1};
-    const double value = map.values[grid.offset(cell.x + side.x, cell.y + side.y, cell.z + side.z)];
-    Vec3d weight;
-    for (int axis = 0; axis < 3; ++axis) weight[axis] = side[axis] == 1 ? within[axis] : 1 - within[axis];
-    reading.potential += value * weight.x * weight.y * weight.z;
-    for (int axis = 0; axis < 3; ++axis)
-      reading.field[axis] +=
-          (side[axis] == 1 ? -value : value) * weight[(axis + 1) % 3] * weight[(axis + 2) % 3] / grid.spacing[axis];
-  }
-  return reading;
+  ReadMap{{map.values.data(), map.grid}, point, &reading}(0);
+  return std::isnan(reading.potential) ? std::nullopt : std::optional(reading);
 }
+
+ProbeResult locate(const Probe& probe, std::span<const PointCharge> atoms, const Vec3d& centre) {
+  if (probe.atoms.empty()) return {probe, probe.point - centre};
+  const Vec3d first = atoms[probe.atoms.front()].position().as<double>();
+  const Vec3d bond = atoms[probe.atoms.back()].position().as<double>() - first;
+  return {probe, first + bond * 0.5, length(bond) > 0 ? std::optional(bond * (1 / length(bond))) : std::nullopt};
+}
+
+LeftOut left_out_by(const Probe& probe, const Structure& structure, bool feels_own_residue) {
+  LeftOut left_out{.atoms = probe.atoms};
+  for (const int atom : probe.atoms)
+    if (!feels_own_residue) left_out.residues.push_back(structure.atoms[atom].residue);
+  return left_out;
+}
+
+LeftOut LeftOut::for_counterpart(const Counterpart& other) const {
+  LeftOut theirs{.residues = residues};
+  for (const int atom : atoms)
+    if (const auto found = std::ranges::find(other.sources, atom); found != other.sources.end())
+      theirs.atoms.push_back(static_cast<int>(found - other.sources.begin()));
+  return theirs;
+}
+
+std::vector<Reading> ShareReader::read(const Structure& structure, const PointCharge* charges,
+                                       const Potential& potential, const Vec3d& position, const LeftOut& left_out) {
+  const Index count = std::ssize(structure.atoms);
+  device_.apply({ReadShares{{charges, count, point_.upload(std::array{position.as<float>()}), 1, potential,
+                             readings_.resize(count)}}},
+                count);
+  std::vector<Reading> of_atoms = readings_.download();
+  for (const int atom : left_out.atoms) of_atoms[atom] = {};
+  std::vector<Reading> shares(structure.residues.size());
+  for (Index i = 0; i < count; ++i)
+    shares[structure.atoms[i].residue] = shares[structure.atoms[i].residue] + of_atoms[i];
+  for (const int residue : left_out.residues) shares[residue] = {};
+  return shares;
+}
+
+Reading ShareReader::read(const MapView& map, const Vec3d& position) {
+  device_.apply({ReadMap{map, position, readings_.resize(1)}}, 1);
+  return readings_.download()[0];
+}
+
+Reading total(std::span<const Reading> shares) { return std::accumulate(shares.begin(), shares.end(), Reading{}); }
 
 }  // namespace molvolt

@@ -95,6 +95,8 @@ std::span<const Format> formats() {
   return table;
 }
 
+bool is_map(const fs::path& path) { return format_of(path) != nullptr && format_of(path)->read_map != nullptr; }
+
 bool is_gzip_name(const fs::path& path) { return in_capitals(path.extension().string()) == ".GZ"; }
 
 fs::path without_gz(const fs::path& path) { return is_gzip_name(path) ? path.stem() : path.filename(); }

@@ -36,6 +36,7 @@ const Format* format_of(const std::filesystem::path& path);
 // The format that an output's name asks for, which must be one that `suits`. `flag` is for the message.
 const Format& output_format(const char* flag, const std::filesystem::path& path, bool (*suits)(const Format&));
 
+bool is_map(const std::filesystem::path& path);
 bool is_gzip_name(const std::filesystem::path& path);
 std::filesystem::path without_gz(const std::filesystem::path& path);  // and without its folder
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "compute/model/errors.hpp"
+#include "compute/model/text.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -74,6 +75,12 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
   OutputFile file(path);
   file.write(write);
   file.commit();
+}
+
+void require_extension(const char* what, const fs::path& path, const char* extension) {
+  if (in_capitals(path.extension().string()) != in_capitals(extension))
+    throw UsageError(fmt::format("{} {}: the name must end in {}", what, path.string(), extension));
+  require_writable(path);
 }
 
 }  // namespace molvolt

@@ -29,5 +29,7 @@ void write_file(const std::filesystem::path& path, const std::function<void(std:
 
 // Throws now what writing would throw for want of a place to write, before long work is wasted.
 void require_writable(const std::filesystem::path& path);
+// The same, and that the name has this extension. `what` is for the message.
+void require_extension(const char* what, const std::filesystem::path& path, const char* extension);
 
 }  // namespace molvolt

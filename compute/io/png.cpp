@@ -12,11 +12,12 @@ void write_png(std::ostream& out, const Image& image) {
   header.version = PNG_IMAGE_VERSION;
   header.width = image.width;
   header.height = image.height;
-  header.format = PNG_FORMAT_RGB;
+  header.format = image.channels == 4 ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB;
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(header);
   std::vector<char> bytes(size);
   // A negative stride means that the bottom row comes first.
-  if (png_image_write_to_memory(&header, bytes.data(), &size, 0, image.rgb.data(), -3 * image.width, nullptr) == 0)
+  if (png_image_write_to_memory(&header, bytes.data(), &size, 0, image.bytes.data(), -image.channels * image.width,
+                                nullptr) == 0)
     throw std::runtime_error(std::string("the picture could not be encoded: ") + header.message);
   out.write(bytes.data(), static_cast<std::streamsize>(size));
 }

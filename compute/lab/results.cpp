@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "compute/io/output_file.hpp"
+#include "compute/io/table.hpp"
 #include "compute/lab/json.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/text.hpp"
@@ -49,22 +50,15 @@ bool is_whole(const Result& result) {
   });
 }
 
-// Quoted, and never the start of a formula.
-std::string cell(const std::string& text) {
-  std::string quoted = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
-
 // One table in long form: a row for each figure.
 void write_csv(std::ostream& out, const Results& results) {
   out << "experiment,series,block_size,tile_atoms,points_per_thread,x,x_label,value,value_label,error,note\n";
   for (const auto& [name, result] : results.by_experiment) {
     const auto timed = [&](const std::string& kernel, const std::string& launch, double seconds, double error,
                            const std::string& note) {
-      fmt::print(out, "{},{},{},,,{},seconds,{},{}\n", cell(name), cell(kernel), launch,
+      fmt::print(out, "{},{},{},,,{},seconds,{},{}\n", csv_text(name), csv_text(kernel), launch,
                  seconds > 0 ? fmt::format("{:.6g}", seconds) : "", seconds > 0 ? fmt::format("{:.2g}", error) : "",
-                 cell(note));
+                 csv_text(note));
     };
     for (const Trial& trial : result.trials) {
       const auto& [block, tile, points] = trial.launch;
@@ -77,14 +71,14 @@ void write_csv(std::ostream& out, const Results& results) {
       for (const Series& series : chart.series) {
         for (std::size_t n = 0; n < series.x.size(); ++n) {
           const bool is_bar = series.style == Style::bars;
-          fmt::print(out, "{},{},,,,{},{},{:.6g},{},,{}\n", cell(name), cell(series.name),
-                     is_bar ? cell(chart.categories[n]) : fmt::format("{:.6g}", series.x[n]),
-                     cell(is_bar ? chart.y_label : chart.x_label),
+          fmt::print(out, "{},{},,,,{},{},{:.6g},{},,{}\n", csv_text(name), csv_text(series.name),
+                     is_bar ? csv_text(chart.categories[n]) : fmt::format("{:.6g}", series.x[n]),
+                     csv_text(is_bar ? chart.y_label : chart.x_label),
                      is_bar ? series.x[n] : series.y[series.style == Style::spans ? n / 2 : n],
-                     cell(is_bar ? chart.x_label : chart.y_label),
-                     cell(series.style == Style::points  ? series.labels[n]
-                          : series.style == Style::model ? "computed"
-                                                         : ""));
+                     csv_text(is_bar ? chart.x_label : chart.y_label),
+                     csv_text(series.style == Style::points  ? series.labels[n]
+                              : series.style == Style::model ? "computed"
+                                                             : ""));
         }
       }
     }

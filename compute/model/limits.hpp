@@ -8,6 +8,9 @@ namespace molvolt {
 constexpr Index kMaxAtoms = 10'000'000;  // in a frame; in an mmCIF file, over all its models
 constexpr Index kMaxDynamicsAtoms = 200'000;
 constexpr Index kMaxProbes = 10'000'000;
+constexpr Index kMaxPinnedProbes = 1000;  // at atoms, or in a scene
+constexpr Index kMaxLines = 5000, kMaxIons = 10'000;
+constexpr int kMaxPictureSide = 16384, kMaxSupersampling = 4;
 constexpr Index kMaxMapPoints = Index{1} << 31;  // of a map that is read
 constexpr Index kMaxLineBytes = Index{1} << 16;
 constexpr Index kMaxTextBytes = Index{1} << 32;  // after unpacking

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "compute/model/grid.hpp"
 #include "compute/model/vec3.hpp"
@@ -15,6 +16,30 @@ struct MeshVertex {
 
 struct Triangle {
   std::uint32_t vertex[3];  // anticlockwise, seen from the weaker potential
+};
+
+// Of the molecular surface, or of a cartoon.
+struct SurfaceVertex {
+  Vec3f position;
+  float potential;  // a little way outside; NaN where there is none
+  Vec3f normal;     // outwards, of unit length
+  float openness;   // from 0 in a closed pocket to 1
+  int atom;         // the nearest
+
+  MOLVOLT_HOST_DEVICE Vec3f outside(float offset) const { return position + normal * offset; }
+};
+
+struct SurfaceMesh {
+  std::vector<SurfaceVertex> vertices;
+  std::vector<Triangle> triangles;
+};
+
+// A field line has this many points, with its seed in the middle. They follow the field, and repeat past its ends.
+constexpr Index kLinePoints = 161;
+
+struct LinePoint {
+  Vec3f position;
+  float potential;
 };
 
 // The two isosurfaces of a map, in kcal/(mol e).

@@ -14,7 +14,10 @@ constexpr double kRoomTemperature = 298.15;      // K
 constexpr double kWaterDielectric = 78.5;
 constexpr double kBohr = 0.529177210903;  // Å
 constexpr double kKilojoulesPerKcal = 4.184;
-constexpr double kFaraday = 96485.33212;  // C / mol
+constexpr double kFaraday = 96485.33212;                                    // C / mol
+constexpr double kMillivoltsPerKcal = 1e6 * kKilojoulesPerKcal / kFaraday;  // in 1 kcal/(mol e)
+constexpr double kMegavoltsPerCmPerKcal = kMillivoltsPerKcal / 10;          // in 1 kcal/(mol e Å)
+constexpr double kDebyePerChargeLength = 4.80320471;                        // in 1 e Å
 // A force in kcal/(mol Å) on a mass in g/mol, times this, is an acceleration in Å/ps².
 constexpr double kAccelerationUnit = 100 * kKilojoulesPerKcal;
 
@@ -30,7 +33,7 @@ inline constexpr std::array<UnitInfo, 5> kUnits{{
     {Unit::kt_per_e, "kT/e", [](double temperature) { return 1 / (kBoltzmann * temperature); }},
     {Unit::kcal_per_mol_e, "kcal/mol/e", [](double) { return 1.0; }},
     {Unit::kj_per_mol_e, "kJ/mol/e", [](double) { return kKilojoulesPerKcal; }},
-    {Unit::millivolt, "mV", [](double) { return 1e6 * kKilojoulesPerKcal / kFaraday; }},
+    {Unit::millivolt, "mV", [](double) { return kMillivoltsPerKcal; }},
     {Unit::hartree_per_e, "hartree/e", [](double) { return kBohr / kCoulomb; }},
 }};
 

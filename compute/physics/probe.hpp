@@ -2,6 +2,7 @@
 
 #include "compute/model/probe.hpp"
 #include "compute/physics/formulas.hpp"
+#include "compute/physics/map_view.hpp"
 
 namespace molvolt {
 
@@ -24,5 +25,29 @@ MOLVOLT_HOST_DEVICE Reading partial_reading(const ProbeJob& job, Index point, In
   }
   return sum;
 }
+
+// For each charge: its own part of the reading at the job's first point.
+struct ReadShares {
+  ProbeJob job;
+
+  MOLVOLT_HOST_DEVICE void operator()(Index atom) const {
+    const Model model = job.potential.model;
+    job.readings[atom] = model == Model::vacuum     ? partial_reading<Model::vacuum>(job, 0, atom, job.charge_count)
+                         : model == Model::distance ? partial_reading<Model::distance>(job, 0, atom, job.charge_count)
+                                                    : partial_reading<Model::debye>(job, 0, atom, job.charge_count);
+  }
+};
+
+// For one item. Outside the map, the potential is NaN.
+struct ReadMap {
+  MapView map;
+  Vec3d point;
+  Reading* reading;
+
+  MOLVOLT_HOST_DEVICE void operator()(Index /*item*/) const {
+    const MapView::Sample<double> sample = map.at(point);
+    *reading = {sample.value, -sample.gradient};
+  }
+};
 
 }  // namespace molvolt

@@ -24,6 +24,12 @@ class CellList {
   // Visits each atom within `reach` of the point, and some that are farther.
   template <class Visit>
   void around(const Vec3d& point, double reach, Visit visit) const {
+    any(point, reach, [&](int atom) { return visit(atom), false; });
+  }
+
+  // The same, up to the first that passes the test.
+  template <class Test>
+  bool any(const Vec3d& point, double reach, Test test) const {
     const Vec3<Index> low = cell_of(point - Vec3d{reach, reach, reach});
     const Vec3<Index> high = cell_of(point + Vec3d{reach, reach, reach});
     for (Index i = low.x; i <= high.x; ++i) {
@@ -31,10 +37,12 @@ class CellList {
         for (Index k = low.z; k <= high.z; ++k) {
           const auto cell = cells_.find(key({i, j, k}));
           if (cell == cells_.end()) continue;
-          for (const int atom : cell->second) visit(atom);
+          for (const int atom : cell->second)
+            if (test(atom)) return true;
         }
       }
     }
+    return false;
   }
 
  private:

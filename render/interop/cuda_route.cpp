@@ -90,7 +90,9 @@ Route cuda_route(bool allow_interop) {
   if (!allow_interop) return through_host("interop is turned off");
   if (!opengl_is_on_cuda_device()) return through_host(fmt::format("OpenGL runs on {}", gl::renderer_name()));
   try {  // some drivers, as under WSL 2, refuse only when a buffer is shared
-    InteropSlot().open({1, 1, 1, 1});
+    FrameBytes least;
+    least.fill(1);
+    InteropSlot().open(least);
   } catch (const std::runtime_error& error) {
     return through_host(error.what());
   }

@@ -45,13 +45,10 @@ const FrameView& FrameBuffers::show(const Frame& frame) {
   slot.close(frame.bytes());
   update_texture(frame.grid, slot.buffer(kValuesPart));
   std::swap(slots_[0], slots_[1]);
-  return shown_.emplace(FrameView{.structure = frame.structure,
-                                  .grid = frame.grid,
-                                  .mesh = frame.mesh,
-                                  .atoms = slot.buffer(kAtomsPart),
-                                  .map = map_.id(),
-                                  .vertices = slot.buffer(kVerticesPart),
-                                  .triangles = slot.buffer(kTrianglesPart)});
+  FrameView view{frame, {}, map_.id()};
+  view.serial = shown_ ? shown_->serial + 1 : 0;
+  for (int part = 0; part < kFrameParts; ++part) view.buffers[part] = slot.buffer(static_cast<FramePart>(part));
+  return shown_.emplace(std::move(view));
 }
 
 // From a buffer to a texture is a copy within the GPU.

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compute/engine/device.hpp"
-#include "compute/engine/frame.hpp"
+#include "compute/engine/frame_maker.hpp"
 #include "render/gl.hpp"
 
 namespace molvolt {

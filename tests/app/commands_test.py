@@ -22,7 +22,7 @@ PAIR = "ATOM 1 NA NA 1 1.0 2.0 3.0 1.0 1.5\nATOM 2 CL CL 2 4.0 2.0 3.0 -0.5 2.0\
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 
-class Commands(unittest.TestCase):
+class Runner(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.folder)
@@ -49,6 +49,8 @@ class Commands(unittest.TestCase):
     def files(self):
         return sorted(path.name for path in self.folder.iterdir())
 
+
+class Commands(Runner):
     def test_help_and_version(self):
         self.assertRegex(self.run_molvolt("--version").stdout, r"^molvolt \d+\.\d+\.\d+\n$")
         overview = self.run_molvolt("--help").stdout

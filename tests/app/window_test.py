@@ -20,7 +20,10 @@ RESET = (205, 89)
 AUTO_TUNE = (1300, 233)
 NEXT_FRAME = (118, 114)
 VACUUM = (150, 217)
-ISOSURFACES = (20, 411)
+ISOSURFACES = (20, 536)
+UNDO = (157, 18)
+SAVE = (110, 18)
+SURFACE_PRESET = (160, 410)
 PICTURE = (400, 120, 1180, 740)  # left, top, right, bottom; clear of the legend and the panels
 BELOW_MESSAGES = (400, 300, 1180, 740)
 
@@ -109,6 +112,24 @@ class Window(unittest.TestCase):
         self.wait_for("the isosurfaces return", lambda: self.pixels() == first)
         self.click(VACUUM)
         self.wait_for("another model's field", lambda: abs(self.red_and_blue()[1] - blue) > 0.1 * blue)
+        self.click(UNDO)
+        self.wait_for("the first model again", lambda: self.pixels() == first)
+
+    def test_a_saved_scene_opens_to_the_same_picture(self):
+        first = self.open_window()
+        self.click(SURFACE_PRESET)
+        self.wait_for("the surface", lambda: self.pixels() != first)
+        self.xdotool("mousemove", 800, 30, "click", 4, "click", 4)  # nearer
+        saved = self.settled()
+        self.click(SAVE)
+        self.xdotool("sleep", 1, "type", self.folder / "saved.molvolt")
+        self.xdotool("sleep", 1, "key", "Return")
+        self.wait_for("the scene's file", (self.folder / "saved.molvolt").exists)
+        self.click(UNDO)
+        self.xdotool("click", 5)
+        self.wait_for("another picture", lambda: self.pixels() != saved)
+        self.open_by_dialog(self.folder / "saved.molvolt")
+        self.wait_for("the saved picture", lambda: self.pixels() == saved)
 
     def test_play_moves_the_field_and_reset_brings_it_back(self):
         first = self.open_window()

@@ -58,11 +58,11 @@ TEST_F(Workspaces, AMapOpensBesideTheStructureThatItCovers) {
   open(scratch_file("ion.pqr", "ATOM 1 NA NA 1 11.0 -5.5 24.5 1.0 1.5\n"));
   open("tests/data/apbs_ion.dx.gz");
   EXPECT_EQ(workspace_.structure().atoms.size(), 1);
-  EXPECT_NE(workspace_.request().map, nullptr);
+  EXPECT_NE(workspace_.request().study.map, nullptr);
   EXPECT_EQ(workspace_.grid().origin, (Vec3d{1 - 11, -10 + 5.5, 12 - 24.5}));
 
   open(scratch_file("far.pqr", "ATOM 1 NA NA 1 90.0 0.0 0.0 1.0 1.5\n"));
-  EXPECT_EQ(workspace_.request().map, nullptr);
+  EXPECT_EQ(workspace_.request().study.map, nullptr);
   open("tests/data/apbs_ion.dx.gz");
   EXPECT_THAT(workspace_.structure().atoms, testing::IsEmpty());
 }
@@ -86,6 +86,51 @@ TEST_F(Workspaces, APreparationThatFailsLeavesTheSceneAsItWas) {
   wait();
   EXPECT_THAT(workspace_.message(), testing::HasSubstr("LEU 1 cannot be HIP"));
   EXPECT_TRUE(workspace_.request() == before_);
+}
+
+TEST_F(Workspaces, UndoGoesBackAStepAtATimeAndAcrossMolecules) {
+  Settings settings = workspace_.settings();
+  for (const double spacing : {0.9, 0.8}) {  // one drag
+    settings.grid.spacing = spacing;
+    workspace_.change(settings);
+  }
+  workspace_.end_step();
+  open(scratch_file("ion.pqr", "ATOM 1 NA NA 1 0.0 0.0 0.0 1.0 1.5\n"));
+  workspace_.undo();
+  EXPECT_EQ(workspace_.document().molecule, villin());
+  EXPECT_EQ(workspace_.settings().grid.spacing, 0.8);
+  workspace_.undo();
+  EXPECT_EQ(workspace_.request().task, before_.task);
+  EXPECT_FALSE(workspace_.can_undo());
+  workspace_.redo();
+  workspace_.redo();
+  EXPECT_EQ(workspace_.structure().atoms.size(), 1);
+}
+
+TEST_F(Workspaces, ABadSelectionOrMutationIsNotTaken) {
+  Settings settings = workspace_.settings();
+  settings.selections.drawn = "chain Z";
+  workspace_.change(settings);
+  EXPECT_THAT(workspace_.message(), testing::HasSubstr("no atom"));
+  settings = workspace_.settings();
+  settings.comparison = {.with = Compared::mutation, .mutations = "999=ALA"};
+  workspace_.change(settings);
+  EXPECT_THAT(workspace_.message(), testing::HasSubstr("999"));
+  EXPECT_TRUE(workspace_.request() == before_);
+}
+
+TEST_F(Workspaces, AStatisticAndAComparisonEndEachOther) {
+  Settings settings = workspace_.settings();
+  settings.comparison.with = Compared::model;
+  workspace_.change(settings);
+  settings.statistic = Statistic::mean;
+  workspace_.change(settings);
+  EXPECT_EQ(workspace_.request().study.other, nullptr);
+  workspace_.compare_with({"assets/samples/villin.prmtop.gz"});
+  wait();
+  EXPECT_NE(workspace_.request().study.other, nullptr) << workspace_.message();
+  EXPECT_EQ(workspace_.request().study.statistic, Statistic::none);
+  EXPECT_EQ(workspace_.document().molecule, villin());
 }
 
 }  // namespace

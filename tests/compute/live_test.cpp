@@ -14,8 +14,8 @@ class Live : public OnEachDevice {
     request_ = {
         .structure = villin(),
         .task = {{{20, 20, 20}, {-20, -20, -20}, {2, 2, 2}}, resolve({}), with_defaults(device().fastest_kernel())},
-        .levels = IsoLevels{}};
-    worker_ = std::make_unique<LiveWorker>(devices(), exchange_);
+        .study = {.levels = IsoLevels{}}};
+    worker_ = std::make_unique<LiveWorker>(devices(), std::span(&exchange_, 1));
     exchange_.offer({});
   }
 
@@ -124,7 +124,7 @@ TEST_P(Live, ASlowMapIsShownCoarseAndHoldsNothingUp) {
   request_.task.kernel = with_defaults(slow);
   EXPECT_TRUE(serve_until([&] { return frame_.mesh.triangles > 0; }));
   EXPECT_TRUE(frame_.coarse);
-  request_.levels.reset();
+  request_.study.levels.reset();
   EXPECT_TRUE(serve_until([&] { return frame_.mesh.triangles == 0; }));
   request_.transport.playing = true;
   EXPECT_TRUE(serve_until([&] { return status_.energies.size() > 3; }));

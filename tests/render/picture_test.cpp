@@ -62,7 +62,7 @@ TEST_P(Picture, OpenGLHoldsWhatTheDeviceComputed) {
       ASSERT_EQ(texels, values);
 
       const std::vector<PointCharge> atoms = centred_charges(*villin());
-      EXPECT_TRUE(std::ranges::equal(read_back<PointCharge>(view.atoms, std::ssize(atoms)), atoms, {},
+      EXPECT_TRUE(std::ranges::equal(read_back<PointCharge>(view.buffers[kAtomsPart], std::ssize(atoms)), atoms, {},
                                      &PointCharge::position, &PointCharge::position));
 
       const auto mesher = devices().cpu().make_mesher();
@@ -71,11 +71,11 @@ TEST_P(Picture, OpenGLHoldsWhatTheDeviceComputed) {
       std::vector<MeshVertex> vertices(size.vertices);
       std::vector<Triangle> triangles(size.triangles);
       mesher->write(vertices.data(), triangles.data());
-      EXPECT_EQ(std::memcmp(read_back<Triangle>(view.triangles, size.triangles).data(), triangles.data(),
+      EXPECT_EQ(std::memcmp(read_back<Triangle>(view.buffers[kTrianglesPart], size.triangles).data(), triangles.data(),
                             size.triangles * sizeof(Triangle)),
                 0);
       EXPECT_TRUE(std::ranges::equal(
-          read_back<MeshVertex>(view.vertices, size.vertices), vertices,
+          read_back<MeshVertex>(view.buffers[kVerticesPart], size.vertices), vertices,
           [](const MeshVertex& a, const MeshVertex& b) { return length(a.position - b.position) < 1e-4; }));
     }
   }
@@ -95,7 +95,7 @@ TEST_P(Picture, NegativeIsRedAndPositiveIsBlueWhereTheChargesAre) {
     renderer.picture().bind();
     const Image image = read_pixels({200, 200});
     const auto redness = [&](std::size_t x, std::size_t y) {
-      return image.rgb[3 * (200 * y + x)] - image.rgb[3 * (200 * y + x) + 2];
+      return image.bytes[3 * (200 * y + x)] - image.bytes[3 * (200 * y + x) + 2];
     };
     EXPECT_GT(redness(70, 85), 50);
     EXPECT_LT(redness(130, 115), -50);

@@ -1,0 +1,71 @@
+#include "app/cli/analysis.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include "app/cli/progress_bar.hpp"
+
+namespace molvolt::cli {
+namespace {
+
+Document open_for_analysis(const Options& options) {
+  const bool takes_all = options.scene || options.settings.statistic != Statistic::none || options.film_frames > 0;
+  return takes_all ? open_all_frames(options) : open_one_frame(options);
+}
+
+}  // namespace
+
+Analysis::Analysis(const Options& options, bool needs_map, const std::function<GridBudget(Devices&)>& budget)
+    : document(open_for_analysis(options)),
+      machine(options.backend, options.threads),
+      setup(set_up(options, machine, document)),
+      study(plan_study(setup.settings, document, setup.selected)),
+      studio_(machine.chosen(), document.molecule) {
+  tell_device(machine, options);
+  const bool derived = study.other && (study.view == View::difference || study.other->ions > 0 || study.other->map);
+  const bool whole =
+      needs_map || settings().look.shows_map() || study.map || study.statistic != Statistic::none || derived;
+
+  constexpr Index kBytesPerPoint = 32;  // two maps, a statistic and a copy
+  task = plan_sum(settings(), document, setup.selected,
+                  !whole   ? kAnyGrid
+                  : budget ? budget(machine)
+                           : machine.grid_budget(kBytesPerPoint, kBytesPerPoint));
+  shown_grid_ = whole ? task.grid : coarsened(task.grid, 1e12);  // the corners still place the camera and the cut
+}
+
+std::vector<PointCharge> Analysis::atoms_of(Index frame) const {
+  return centred_charges(*document.molecule, positions_in(*document.molecule, frame));
+}
+
+const std::vector<Frame>& Analysis::compute() {
+  compute(settings().pose ? *settings().pose : atoms_of(settings().film.frame));
+  for (Frame& frame : frames_) frame.number = settings().film.frame;
+  return frames_;
+}
+
+const std::vector<Frame>& Analysis::compute(std::vector<PointCharge> atoms, const Studio::Moment& moment) {
+  return frames_ = studio_.make_frames(std::move(atoms), {shown_grid_, task.potential, task.kernel}, study, moment,
+                                       ProgressBar("summing").callback());
+}
+
+Exhibit Analysis::exhibit() { return {document, settings(), frames_[0], maker(0).keep(frames_[0])}; }
+
+Json to_json(const Table& table) {
+  Json rows = Json::array();
+  for (const std::vector<Table::Cell>& cells : table.rows) {
+    Json& row = rows.emplace_back(Json::object());
+    for (std::size_t n = 0; n < cells.size(); ++n) {
+      std::string key = table.columns[n].name;
+      std::ranges::replace(key, ' ', '_');
+      std::visit([&](const auto& cell) { row[key] = cell; }, cells[n]);
+    }
+  }
+  return rows;
+}
+
+void deliver(const Table& table, const std::filesystem::path& path) {
+  path.empty() ? write_csv(std::cout, table) : export_table(path, table);
+}
+
+}  // namespace molvolt::cli

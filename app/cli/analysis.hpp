@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/cli/common.hpp"
+#include "app/output/exports.hpp"
+#include "compute/engine/studio.hpp"
+
+namespace molvolt::cli {
+
+// What the window would compute for these options, with no window.
+class Analysis {
+ public:
+  // Unless `needs_map`, the grid is summed only where the picture or the study shows it.
+  Analysis(const Options& options, bool needs_map, const std::function<GridBudget(Devices&)>& budget = {});
+
+  Document document;
+  Machine machine;
+  Setup setup;
+  SumTask task;
+  Study study;
+
+  const Settings& settings() const { return setup.settings; }
+  std::vector<PointCharge> atoms_of(Index frame) const;
+
+  // The first is of the frame or the pose that the options name.
+  const std::vector<Frame>& compute();
+  const std::vector<Frame>& compute(std::vector<PointCharge> atoms, const Studio::Moment& moment = {});
+  FrameMaker& maker(int side) { return studio_.maker(side, study); }
+  Exhibit exhibit();  // of what was last computed
+
+ private:
+  Studio studio_;
+  Grid shown_grid_;
+  std::vector<Frame> frames_;
+};
+
+Json to_json(const Table& table);  // a list of objects, with the columns' names as keys
+
+// Prints the table, or writes it if there is a path.
+void deliver(const Table& table, const std::filesystem::path& path);
+
+}  // namespace molvolt::cli

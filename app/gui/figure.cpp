@@ -1,0 +1,98 @@
+#include "app/gui/figure.hpp"
+
+#include <algorithm>
+
+#include "app/gui/marks.hpp"
+
+namespace molvolt {
+namespace {
+
+// Each pixel of the image becomes the mean of a square of the tile's, whose opacity is multiplied in.
+void shrink_into(Image& image, glm::ivec2 corner, const Image& tile, int factor) {
+  for (Index y = 0; y < tile.height / factor; ++y) {
+    for (Index x = 0; x < tile.width / factor; ++x) {
+      std::array<int, 4> sum{};
+      for (int n = 0; n < factor * factor; ++n) {
+        const std::uint8_t* pixel = &tile.bytes[4 * ((y * factor + n / factor) * tile.width + x * factor + n % factor)];
+        for (int channel = 0; channel < 4; ++channel) sum[channel] += pixel[channel];
+      }
+      std::uint8_t* pixel = &image.bytes[image.channels * ((corner.y + y) * image.width + corner.x + x)];
+      for (int channel = 0; channel < image.channels; ++channel) {
+        const int full = image.channels == 4 && channel < 3 ? std::max(sum[3], 1) : 255 * factor * factor;
+        pixel[channel] = static_cast<std::uint8_t>(std::min((255 * sum[channel] + full / 2) / full, 255));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Shot Sitting::shot_of(int side, glm::ivec2 size) const {
+  Shot result = shot(size);
+  if (highlight.atoms && highlight.of != sides[side].structure) result.highlight = {};
+  return result;
+}
+
+Camera default_camera(const Frame& frame, const Look& look) {
+  std::vector<Vec3d> positions;
+  for (Index i = 0; i < std::ssize(*frame.atoms); ++i)
+    if (holds(frame.drawn, i)) positions.push_back((*frame.atoms)[i].position().as<double>());
+  if (look.shows_map() || positions.empty()) return Camera::framing(frame.grid);
+  const Vec3d centre = bounding_box(positions).centre();
+  double radius = 0;
+  for (const Vec3d& position : positions) radius = std::max(radius, length(position - centre));
+  return Camera::framing(centre, 1.08 * radius + 3);
+}
+
+void annotate(const Sitting& sitting, int side, const Area& area, const FigureSettings& figure) {
+  const Frame& frame = sitting.sides[side];
+  const Measures& measures = *sitting.sides[0].measures;
+  const Inks inks(figure.background);
+  draw_marks(frame, measures, sitting.settings.look, viewpoint_of(frame, sitting.shot(area.size())), area, inks);
+  if (figure.legend)
+    draw_legend(frame, caption_of(frame, sitting.document, sitting.settings, measures.other.get()), sitting.settings,
+                area, inks);
+}
+
+float FigureMaker::type_scale_for(glm::ivec2 size) {
+  return std::clamp(static_cast<float>(std::min(size.x, size.y)) / 750, 0.6F, 12.0F);
+}
+
+Image FigureMaker::draw(const Sitting& sitting, const FigureSettings& figure, std::optional<float> type_scale) {
+  constexpr int kTileSide = 2048;  // as drawn
+  const int factor = figure.supersampling;
+  const int channels = figure.background == Background::transparent ? 4 : 3;
+  Image image{figure.size.x, figure.size.y, std::vector<std::uint8_t>(Index{channels} * figure.size.x * figure.size.y),
+              channels};
+  const Overlay::Use use(overlay_);
+  const auto sides = static_cast<int>(sitting.sides.size());
+  for (int side = 0; side < sides; ++side) {
+    const int left = figure.size.x * side / sides;
+    const glm::ivec2 size(figure.size.x * (side + 1) / sides - left, figure.size.y);
+    const float scale = type_scale.value_or(type_scale_for(size));
+    overlay_.set_scale(scale);
+    ImGui::GetIO().DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
+    ImGui::GetIO().DisplayFramebufferScale = {static_cast<float>(factor), static_cast<float>(factor)};
+    overlay_.begin();
+    annotate(sitting, side, {{0, 0}, ImGui::GetIO().DisplaySize}, figure);
+
+    Shot shot = sitting.shot_of(side, size * factor);
+    shot.background = figure.background;
+    shot.line_pixels = scale * static_cast<float>(factor);
+    const int step = kTileSide / factor;
+    for (int y = 0; y < size.y; y += step) {
+      for (int x = 0; x < size.x; x += step) {
+        const glm::ivec2 part = glm::min(glm::ivec2(step), size - glm::ivec2(x, y));
+        shot.tile = {glm::ivec2(x, y) * factor, part * factor};
+        renderer_.begin(sitting.sides[side], shot);
+        renderer_.proceed();
+        renderer_.picture().bind();
+        overlay_.draw_part({x, size.y - y - part.y}, part);
+        shrink_into(image, {left + x, y}, read_pixels(part * factor, 4), factor);
+      }
+    }
+  }
+  return image;
+}
+
+}  // namespace molvolt

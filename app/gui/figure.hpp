@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+
+#include "app/gui/legend.hpp"
+#include "app/gui/overlay.hpp"
+#include "compute/model/image.hpp"
+#include "render/scene_renderer.hpp"
+
+namespace molvolt {
+
+// What a picture shows: one frame, or two side by side.
+struct Sitting {
+  const Document& document;
+  const Settings& settings;
+  std::span<const FrameView> sides;
+  Camera camera;
+  Highlight highlight;
+
+  Shot shot(glm::ivec2 size) const {
+    return {.look = settings.look, .camera = camera, .size = size, .highlight = highlight};
+  }
+  Shot shot_of(int side, glm::ivec2 size) const;
+};
+
+// On the grid if the look shows that, and else on the atoms that are drawn.
+Camera default_camera(const Frame& frame, const Look& look);
+
+// The legend and the marks of one side, with the current ImGui context.
+void annotate(const Sitting& sitting, int side, const Area& area, const FigureSettings& figure);
+
+// Draws pictures of any size, a tile at a time, with the current OpenGL context.
+class FigureMaker {
+ public:
+  // The type is as large as suits the size, unless `type_scale` says.
+  Image draw(const Sitting& sitting, const FigureSettings& figure, std::optional<float> type_scale = std::nullopt);
+
+  static float type_scale_for(glm::ivec2 size);
+
+ private:
+  SceneRenderer renderer_;
+  Overlay overlay_;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,100 @@
+#include "app/gui/marks.hpp"
+
+#include <fmt/format.h>
+
+#include "app/panels/widgets.hpp"
+#include "render/picking.hpp"
+
+namespace molvolt {
+namespace {
+
+using ui::em;
+
+ImVec2 to_imgui(glm::vec2 point) { return {point.x, point.y}; }
+
+class Sketch {
+ public:
+  Sketch(const Viewpoint& viewpoint, const Area& area, const Inks& inks)
+      : viewpoint_(viewpoint), area_(area), inks_(inks) {}
+
+  std::optional<glm::vec2> pixel(const Vec3d& point) const {
+    const std::optional<glm::vec2> share = project(viewpoint_, gl::to_glm(point));
+    return share ? std::optional(glm::vec2(area_.at(*share).x, area_.at(*share).y)) : std::nullopt;
+  }
+
+  // With a dark rim, to show on any colour.
+  void arrow(const Vec3d& from, const Vec3d& to, float width) const {
+    const auto tail = pixel(from);
+    const auto tip = pixel(to);
+    if (!tail || !tip || glm::distance(*tail, *tip) < 3 * width) return;
+    const glm::vec2 along = glm::normalize(*tip - *tail);
+    const glm::vec2 aside(-along.y, along.x);
+    const glm::vec2 neck = *tip - 3 * width * along;
+    const std::array outline{to_imgui(*tail - aside * (width / 2)),   to_imgui(neck - aside * (width / 2)),
+                             to_imgui(neck - aside * (1.6F * width)), to_imgui(*tip),
+                             to_imgui(neck + aside * (1.6F * width)), to_imgui(neck + aside * (width / 2)),
+                             to_imgui(*tail + aside * (width / 2))};
+    list_.AddConcavePolyFilled(outline.data(), outline.size(), inks_.mark);
+    list_.AddPolyline(outline.data(), outline.size(), IM_COL32_BLACK, ImDrawFlags_Closed, em(0.06F));
+  }
+
+  void dot(const Vec3d& point, const std::string& words) const {
+    const auto at = pixel(point);
+    if (!at) return;
+    list_.AddCircleFilled(to_imgui(*at), em(0.36F), IM_COL32_BLACK);
+    list_.AddCircleFilled(to_imgui(*at), em(0.28F), inks_.mark);
+    draw_label(to_imgui(*at), words, inks_);
+  }
+
+ private:
+  ImDrawList& list_ = *ImGui::GetBackgroundDrawList();
+  const Viewpoint& viewpoint_;
+  const Area& area_;
+  const Inks& inks_;
+};
+
+// About the centroid of the charges that count, from negative to positive. Its length on screen means nothing.
+void draw_dipole(const Sketch& sketch, const Frame& frame, const Inks& inks) {
+  std::vector<Vec3d> positions;
+  for (const PointCharge& atom : *frame.atoms)
+    if (atom.charge != 0) positions.push_back(atom.position().as<double>());
+  const Vec3d centre = centroid(positions);
+  Vec3d moment;
+  for (const PointCharge& atom : *frame.atoms) moment += (atom.position().as<double>() - centre) * atom.charge;
+  if (length(moment) == 0) return;
+  const Box box = bounding_box(positions);
+  const Vec3d half = moment * ((0.3 * length(box.high - box.low) + 2) / length(moment));
+  sketch.arrow(centre - half, centre + half, em(0.4F));
+  if (const auto tip = sketch.pixel(centre + half))
+    draw_label(to_imgui(*tip),
+               fmt::format("dipole {} D", signed_figure(length(moment) * kDebyePerChargeLength).substr(1)), inks);
+}
+
+}  // namespace
+
+void draw_label(ImVec2 at, const std::string& words, const Inks& inks) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const ImVec2 size = ImGui::CalcTextSize(words.c_str());
+  const ImVec2 corner{std::round(std::min(at.x + em(0.7F), list.GetClipRectMax().x - size.x - em(0.5F))),
+                      std::round(at.y - em(0.4F) - size.y)};
+  list.AddRectFilled({corner.x - em(0.25F), corner.y - em(0.1F)},
+                     {corner.x + size.x + em(0.25F), corner.y + size.y + em(0.1F)}, inks.backdrop, em(0.25F));
+  list.AddText(corner, inks.plain, words.c_str());
+}
+
+void draw_marks(const Frame& frame, const Measures& measures, const Look& look, const Viewpoint& viewpoint,
+                const Area& area, const Inks& inks) {
+  constexpr double kFieldArrow = 5;  // Å
+  ImGui::GetBackgroundDrawList()->PushClipRect(area.top_left, area.bottom_right);
+  const Sketch sketch(viewpoint, area, inks);
+  if (look.dipole) draw_dipole(sketch, frame, inks);
+  for (const ProbeResult& result : measures.probes) {
+    const Vec3d field = frame.of_other ? result.other.value_or(Reading{}).field : result.reading.field;
+    if (length(field) > 0)
+      sketch.arrow(result.position, result.position + field * (kFieldArrow / length(field)), em(0.2F));
+    sketch.dot(result.position, std::to_string(&result - measures.probes.data() + 1));
+  }
+  ImGui::GetBackgroundDrawList()->PopClipRect();
+}
+
+}  // namespace molvolt

@@ -1,0 +1,132 @@
+#include "app/gui/pointer.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/gui/marks.hpp"
+#include "app/panels/widgets.hpp"
+
+namespace molvolt {
+namespace {
+
+using ui::em;
+
+glm::vec2 to_glm(ImVec2 point) { return {point.x, point.y}; }
+
+// The frame of a press also holds the pointer's way to that spot.
+glm::vec2 mouse_movement() {
+  const ImGuiIO& io = ImGui::GetIO();
+  return std::ranges::any_of(io.MouseClicked, std::identity{}) ? glm::vec2(0) : to_glm(io.MouseDelta);
+}
+
+// Returns whether a button is dragging.
+bool steer(Camera& camera, const Area& picture) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const glm::vec2 movement = mouse_movement() / std::max(picture.size().y, 1.0F);
+  const bool left = ImGui::IsMouseDragging(ImGuiMouseButton_Left, 3);
+  const bool panning = (left && io.KeyShift) || ImGui::IsMouseDragging(ImGuiMouseButton_Right, 0) ||
+                       ImGui::IsMouseDragging(ImGuiMouseButton_Middle, 0);
+  if (panning) camera.pan(movement);
+  if (left && !panning) camera.orbit(movement);
+  camera.zoom(std::pow(1.12F, io.MouseWheel));
+  return left || panning;
+}
+
+// Where the slice meets the grid's side, towards the right of the view.
+glm::vec3 handle_of(const SlicePlacement& slice, const Grid& grid, const Viewpoint& viewpoint) {
+  const glm::vec3 hint = glm::vec3(1, 0.02F, 0.01F) * glm::mat3(viewpoint.view);
+  const glm::vec3 way = glm::normalize(hint - slice.normal * glm::dot(hint, slice.normal));
+  const glm::vec3 room =
+      glm::max((gl::to_glm(grid.origin) - slice.centre) / way, (gl::to_glm(grid.last_point()) - slice.centre) / way);
+  return slice.centre + way * std::fmax(0.0F, std::fmin(std::fmin(room.x, room.y), room.z));
+}
+
+}  // namespace
+
+// Returns whether the slice has the mouse.
+bool Pointer::drag_slice(const Sitting& sitting, Workspace& workspace, const Area& area) {
+  Settings settings = workspace.settings();
+  Look& look = settings.look;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) grip_.reset();
+  if (!look.slice && !look.clip) return false;
+  const ImGuiIO& io = ImGui::GetIO();
+  const Grid& grid = sitting.sides[0].grid;
+  const Viewpoint viewpoint = viewpoint_of(sitting.sides[0], sitting.shot(area.size()));
+  const SlicePlacement slice = place_slice(grid, look, viewpoint);
+  const glm::vec3 handle = handle_of(slice, grid, viewpoint);
+  const auto place = project(viewpoint, handle);
+  if (!place) return false;
+  const ImVec2 at = area.at(glm::clamp(*place, 0.03F, 0.97F));
+  const bool over = !io.WantCaptureMouse && glm::distance(to_glm(at), to_glm(io.MousePos)) < em(0.8F);
+
+  if (over && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    grip_ = (project(viewpoint, handle + slice.normal * slice.reach).value_or(*place) - *place) * area.size();
+    // A slice that faces the viewer moves nowhere on screen, so there down means nearer.
+    if (glm::length(*grip_) < 0.15F * area.size().y)
+      grip_ = {0, std::copysign(0.3F * area.size().y, glm::dot(slice.normal, viewpoint.backward))};
+  }
+  if (grip_ && io.KeyCtrl) {
+    Camera turned = sitting.camera;
+    turned.orbit(mouse_movement() / area.size().y);
+    look.slice_normal = glm::normalize(glm::conjugate(sitting.camera.turn) * (turned.turn * slice.normal));
+    look.slice_axis = SliceAxis::free;
+  } else if (grip_) {
+    look.slice_offset =
+        std::clamp(look.slice_offset + glm::dot(mouse_movement(), *grip_) / glm::dot(*grip_, *grip_), -1.0F, 1.0F);
+  }
+  workspace.change(settings);
+
+  const Inks inks(Background::dark);
+  ImDrawList& list = *ImGui::GetForegroundDrawList();
+  if (!io.WantCaptureMouse && area.share_of(io.MousePos) == glm::clamp(area.share_of(io.MousePos), 0.0F, 1.0F)) {
+    list.AddCircleFilled(at, em(0.45F), inks.backdrop);
+    list.AddCircle(at, em(0.45F), over || grip_ ? inks.mark : inks.plain, 0, em(0.12F));
+  }
+  if (over && !grip_) ImGui::SetTooltip("Drag to move the slice; with Ctrl, to tilt it.");
+  return over || grip_;
+}
+
+std::optional<Pick> Pointer::hover(const Sitting& sitting, int side, const Area& area) {
+  const FrameView& frame = sitting.sides[side];
+  std::optional<Pick> pick =
+      pickers_[side].pick(frame, sitting.shot_of(side, area.size()), area.share_of(ImGui::GetIO().MousePos));
+  if (!pick) return pick;
+  const PotentialSettings& units = sitting.settings.potential;
+  std::string words = pick->atom < 0 ? "On the slice" : name_atom(*frame.structure, pick->atom);
+  if (pick->potential) {
+    words += fmt::format(": {} {}", signed_figure(*pick->potential * units.units_per_kcal()), info(units.unit).name);
+  } else if (pick->atom >= 0 && frame.structure->has_charges) {
+    words += fmt::format(", charge {:+.3f} e", frame.structure->atoms[pick->atom].charge);
+  }
+  ImGui::GetBackgroundDrawList()->PushClipRect(area.top_left, area.bottom_right);
+  draw_label({area.bottom_right.x, area.bottom_right.y - em(4.6F)}, words, Inks(Background::dark));
+  ImGui::GetBackgroundDrawList()->PopClipRect();
+  if (frame.of_other && pick->atom >= 0) {
+    const Counterpart* other = sitting.sides[0].measures->other.get();
+    pick->atom = other != nullptr && other->structure == frame.structure ? other->sources[pick->atom] : -1;
+  }
+  return pick;
+}
+
+Pointer::Outcome Pointer::handle(Stage& stage, Workspace& workspace, const Area& area) {
+  const Sitting sitting = stage.sitting(workspace);
+  const ImGuiIO& io = ImGui::GetIO();
+  if (sitting.sides.empty() || area.size().x < em(6) || area.size().y < em(6)) return {};
+  const bool on_handle = drag_slice(sitting, workspace, stage.area_of(0, area));
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) pressed_here_ = !on_handle && !io.WantCaptureMouse;
+  if (io.WantCaptureMouse || grip_) return {.dragging = grip_.has_value()};
+
+  Outcome outcome{.dragging = steer(stage.camera, area)};
+  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
+    stage.camera = default_camera(stage.frame(), sitting.settings.look);
+  if (outcome.dragging || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) pressed_here_ = false;
+  if (outcome.dragging || on_handle || !ImGui::IsMousePosValid()) return outcome;
+  const int side = sitting.sides.size() == 2 && area.share_of(io.MousePos).x > 0.5F ? 1 : 0;
+  outcome.pick = hover(sitting, side, stage.area_of(side, area));
+  outcome.clicked =
+      ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(pressed_here_, false) && stage.shows(workspace);
+  return outcome;
+}
+
+}  // namespace molvolt

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/gui/stage.hpp"
+#include "render/picking.hpp"
+
+namespace molvolt {
+
+// What the mouse does over the picture: it turns, pans and zooms, drags the slice, reads the potential, and picks.
+class Pointer {
+ public:
+  struct Outcome {
+    bool dragging = false;
+    bool clicked = false;
+    std::optional<Pick> pick;  // of the click; its atom is the molecule's, or -1
+  };
+
+  Outcome handle(Stage& stage, Workspace& workspace, const Area& area);
+
+ private:
+  bool drag_slice(const Sitting& sitting, Workspace& workspace, const Area& area);
+  std::optional<Pick> hover(const Sitting& sitting, int side, const Area& area);
+
+  std::array<Picker, 2> pickers_;
+  std::optional<glm::vec2> grip_;  // while the slice is held: the handle's way on screen for an offset of 1
+  bool pressed_here_ = false;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "app/gui/figure.hpp"
+#include "app/gui/scene_view.hpp"
+#include "app/state/workspace.hpp"
+
+namespace molvolt {
+
+// The middle of the window: a picture, or two side by side, with their camera.
+class Stage {
+ public:
+  Stage(Device& device, bool allow_interop, const std::function<void()>& wake);
+
+  std::span<FrameExchange> exchanges() { return exchanges_; }
+  const Route& route() const { return views_[0]->route(); }
+  bool is_drawing() const { return views_[0]->is_drawing() || (views_[1] && views_[1]->is_drawing()); }
+
+  // Takes the worker's frames. Returns whether there is a new one.
+  bool collect(const Workspace& workspace);
+  const Frame& frame() const { return views_[0]->frame(); }  // has no structure before the first
+  // Whether the frames are of the workspace's molecule and counterpart. They lag behind a change.
+  bool shows(const Workspace& workspace) const;
+
+  Camera camera;
+  Highlight highlight;
+  void set_camera(const Camera& of_scene);  // and keeps it when the scene's first frame comes
+
+  Sitting sitting(const Workspace& workspace) const {
+    return {workspace.document(), workspace.settings(), sides_, camera, highlight};
+  }
+  Area area_of(int side, const Area& whole) const;
+
+  // Into the window's framebuffer, whose height is given. Returns whether a new map has reached the screen.
+  bool draw(const Workspace& workspace, const Area& area, int window_height, bool animating, bool urgent);
+  Viewing viewing() const { return viewing_; }  // as last drawn
+
+ private:
+  void frame_camera(const Look& look);
+
+  Device& device_;
+  bool allow_interop_;
+  std::array<FrameExchange, 2> exchanges_;
+  std::array<std::optional<SceneView>, 2> views_;
+  std::vector<FrameView> sides_;
+
+  Molecule framed_;
+  float framing_distance_ = 1;
+  bool framed_map_ = false, keeps_camera_ = false;
+  std::optional<Camera> default_camera_;
+  Viewing viewing_;
+};
+
+}  // namespace molvolt

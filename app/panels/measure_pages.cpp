@@ -1,0 +1,55 @@
+#include "app/panels/measure_pages.hpp"
+
+#include <algorithm>
+
+#include "app/panels/widgets.hpp"
+
+namespace molvolt::ui {
+namespace {
+
+struct Page {
+  const char *name, *help;
+  void (*draw)(const MeasureDesk&);
+};
+
+constexpr std::array<Page, 6> kPages{{
+    {"Surface", "Positive and negative patches, and the potential by residue.", surface_page},
+    {"Probes", "The potential and field at atoms, bonds and points, and the residues that make them.", probes_page},
+    {"Average", "The mean and standard deviation over a trajectory or a run.", average_page},
+    {"Compare", "A mutant, another structure, another model, or a map from a file.", compare_page},
+    {"Ions", "Counter-ions at the potential's extremes.", ions_page},
+    {"Export", "Figures, films, meshes, maps and a methods text.", keep_page},
+}};
+
+}  // namespace
+
+void measure_tabs(MeasureState& state) {
+  std::vector<Segment> tabs;
+  tabs.reserve(kPages.size());
+  for (const Page& page : kPages) tabs.push_back({page.name, page.help});
+  state.page = static_cast<MeasurePage>(segments("page", tabs, static_cast<int>(state.page)));
+  ImGui::Spacing();
+}
+
+void measure_page(const MeasureDesk& desk) {
+  const Page& page = kPages[static_cast<int>(desk.state.page)];
+  ImGui::PushID(page.name);
+  page.draw(desk);
+  ImGui::PopID();
+}
+
+Highlight highlight_of(const Molecule& molecule, std::span<const int> residues, float level) {
+  std::vector<bool> wanted(molecule->residues.size());
+  for (const int residue : residues) wanted[residue] = true;
+  std::vector<bool> atoms(molecule->atoms.size());
+  for (std::size_t i = 0; i < atoms.size(); ++i) atoms[i] = wanted[molecule->atoms[i].residue];
+  return {molecule, std::make_shared<const std::vector<bool>>(std::move(atoms)), level};
+}
+
+void csv_button(const MeasureDesk& desk, const char* label, const char* name, const std::function<Table()>& make) {
+  if (!button(label, 0, "Write these figures to a CSV file, with the units in its header.")) return;
+  desk.requests.table = make();
+  desk.requests.table_name = name;
+}
+
+}  // namespace molvolt::ui

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+
+#include "app/output/exports.hpp"
+#include "app/output/tables.hpp"
+#include "app/state/selected.hpp"
+#include "render/palette.hpp"
+
+// The pages under Measure. Each edits the settings and the state, and says what else it wants done.
+namespace molvolt::ui {
+
+enum class MeasurePage : std::uint8_t { surface, probes, average, compare, ions, keep };
+enum class Pin : std::uint8_t { atom, bond, point };
+enum class Export : std::uint8_t { scene, figure, turn, recording, meshes, map, structure, lines };
+
+struct MeasureState {
+  bool open = false;
+  MeasurePage page = MeasurePage::surface;
+  Pin pin = Pin::atom;
+  int picked = -1;     // the atom last clicked
+  int residue = -1;    // to mutate
+  int bond_from = -1;  // the first of a bond's two clicks
+  int probe = 0;       // whose details are shown
+  bool plots_potential = false, lists_residues = false;
+  std::string chosen_row;  // by its first cell
+  std::string probe_text;
+
+  std::vector<ProbeHistory> histories;  // of the frame's probes
+  std::optional<SurfaceTables> tables;  // the latest
+  Molecule tabled;                      // that those are of
+};
+
+struct MeasureRequests {
+  std::optional<Highlight> highlight;
+  std::optional<Vec3d> look_against;
+  std::optional<Export> file;
+  std::optional<Table> table;  // to export
+  const char* table_name = "";
+  bool stop_film = false, browse_for_other = false;
+};
+
+struct MeasureDesk {
+  Settings& settings;
+  MeasureState& state;
+  MeasureRequests& requests;
+  const Selected& selected;
+  const Grid& grid;
+  Exhibit shown;  // with no reader
+  Index filmed;   // -1 unless a film is being made
+
+  const Structure& molecule() const { return *shown.document.molecule; }
+  const Measures& measures() const { return *shown.frame.measures; }
+};
+
+void measure_tabs(MeasureState& state);
+void measure_page(const MeasureDesk& desk);
+
+void surface_page(const MeasureDesk& desk);
+void probes_page(const MeasureDesk& desk);
+void average_page(const MeasureDesk& desk);
+void compare_page(const MeasureDesk& desk);
+void ions_page(const MeasureDesk& desk);
+void keep_page(const MeasureDesk& desk);
+
+void add_probe(Settings& settings, MeasureState& state, const Probe& probe);
+Highlight highlight_of(const Molecule& molecule, std::span<const int> residues, float level = 0);
+void csv_button(const MeasureDesk& desk, const char* label, const char* name, const std::function<Table()>& make);
+
+}  // namespace molvolt::ui

@@ -1,0 +1,148 @@
+#include <fmt/format.h>
+#include <implot.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "app/output/captions.hpp"
+#include "app/panels/measure_pages.hpp"
+#include "app/panels/panels.hpp"
+#include "app/panels/table_view.hpp"
+#include "app/panels/widgets.hpp"
+#include "compute/topology/selection.hpp"
+
+namespace molvolt::ui {
+namespace {
+
+constexpr std::size_t kMostProbes = 32;
+
+constexpr std::array<Choice<Pin>, 3> kPins{{
+    {Pin::atom, "an atom", "Click an atom in the picture."},
+    {Pin::bond, "a bond",
+     "Click its two atoms. The probe lies midway, and the field is projected from the first to the second."},
+    {Pin::point, "a point", "Click the slice, or the surface for a point just outside it."},
+}};
+
+void pin_rows(const MeasureDesk& desk) {
+  MeasureState& state = desk.state;
+  choose("A click pins", kPins, state.pin);
+  if (state.pin != Pin::bond) state.bond_from = -1;
+  const auto check = [&](const std::string& words) {
+    if (const Mask mask = select_some(desk.molecule(), words); mask && atoms_in(*mask).size() > 2)
+      throw SelectionError(words, 0, fmt::format("this selects {} atoms, not one or two", atoms_in(*mask).size()));
+  };
+  checked_field("Or pin", state.probe_text, "resid 35 and name CD OE1",
+                "Select one atom, or a bond's two, and press Enter.", check);
+  if (!state.probe_text.empty())
+    if (const Mask mask = select_some(desk.molecule(), std::exchange(state.probe_text, "")))
+      add_probe(desk.settings, state, {atoms_in(*mask)});
+  checkbox(
+      "Count the probe's own residue", desk.settings.probes_feel_own_residue,
+      "Its bonded neighbours would outweigh all else, so they are usually left out. The probe's own atoms always are.");
+  if (state.bond_from >= 0)
+    text("From " + name_atom(desk.molecule(), state.bond_from) + ": now click the other atom.", kRival);
+}
+
+void probe_list(const MeasureDesk& desk) {
+  std::vector<Probe>& probes = desk.settings.probes;
+  for (int n = 0; n < std::ssize(probes); ++n) {
+    ImGui::PushID(n);
+    const bool removed = ImGui::SmallButton("×");
+    tooltip("Remove this probe.");
+    ImGui::SameLine();
+    if (ImGui::RadioButton("##probe", desk.state.probe == n)) desk.state.probe = n;
+    ImGui::SameLine();
+    text(fmt::format("{}  {}", n + 1, name_probe(desk.molecule(), probes[n])));
+    ImGui::PopID();
+    if (removed) probes.erase(probes.begin() + n--);
+  }
+  desk.state.probe = std::clamp(desk.state.probe, 0, std::max(static_cast<int>(probes.size()) - 1, 0));
+}
+
+void readings(const ProbeResult& result, const PotentialSettings& units) {
+  const char* unit = info(units.unit).name;
+  const auto line = [&](const char* label, const std::string& in, const auto& figure) {
+    text(label);
+    ImGui::SameLine(em(6.6F));
+    text(fmt::format("{} {}", figure(result.reading), in));
+    if (result.other) text_on_right("the other: " + figure(*result.other), kRival);
+  };
+  line("Potential", unit, [&](const Reading& r) { return signed_figure(r.potential * units.units_per_kcal()); });
+  line("Field", fmt::format("MV/cm, or {:.3g} {}/Å", length(result.reading.field) * units.units_per_kcal(), unit),
+       [](const Reading& r) { return fmt::format("{:.3g}", length(r.field) * kMegavoltsPerCmPerKcal); });
+  if (result.axis)
+    line("Along bond", "MV/cm",
+         [&](const Reading& r) { return signed_figure(result.along(r.field) * kMegavoltsPerCmPerKcal); });
+}
+
+void history_plot(const MeasureDesk& desk, const ProbeHistory& history) {
+  if (history.readings.size() < 2)
+    return text("Play dynamics or a trajectory, and its history is plotted here.", kQuiet);
+  static const std::array<Segment, 2> kinds{
+      {{"field", "Along the bond, or else its size."}, {"potential", "The potential at the probe."}}};
+  const bool of_potential = desk.state.plots_potential =
+      segments(row("History").c_str(), kinds, desk.state.plots_potential ? 1 : 0) == 1;
+  std::vector<double> times;
+  std::vector<double> values;
+  double mean = 0;
+  for (const auto& [when, result] : history.readings) {
+    times.push_back(when);
+    values.push_back(of_potential ? result.reading.potential * desk.settings.potential.units_per_kcal()
+                                  : result.along(result.reading.field) * kMegavoltsPerCmPerKcal);
+    mean += values.back() / static_cast<double>(history.readings.size());
+  }
+  if (!ImPlot::BeginPlot(fmt::format("mean {}###history", signed_figure(mean)).c_str(), {-1, em(10)},
+                         ImPlotFlags_NoInputs | ImPlotFlags_NoFrame | ImPlotFlags_NoLegend))
+    return;
+  ImPlot::SetupAxes(history.by_time ? "time (ps)" : "frame",
+                    of_potential ? info(desk.settings.potential.unit).name : "MV/cm", ImPlotAxisFlags_AutoFit,
+                    ImPlotAxisFlags_AutoFit);
+  ImPlot::SetNextLineStyle(kAccent);
+  ImPlot::PlotLine("reading", times.data(), values.data(), static_cast<int>(times.size()));
+  ImPlot::EndPlot();
+}
+
+}  // namespace
+
+void add_probe(Settings& settings, MeasureState& state, const Probe& probe) {
+  if (std::ranges::count(settings.probes, probe) == 0 && settings.probes.size() < kMostProbes)
+    settings.probes.push_back(probe);
+  state.probe = static_cast<int>(std::ranges::find(settings.probes, probe) - settings.probes.begin());
+}
+
+void probes_page(const MeasureDesk& desk) {
+  pin_rows(desk);
+  ImGui::Separator();
+  probe_list(desk);
+  if (desk.settings.probes.empty()) return text("Click the picture to pin a probe.", kQuiet);
+  if (desk.settings.probes.size() >= kMostProbes)
+    text("No more can be pinned here; the probe command takes more.", kRival);
+  const auto& results = desk.measures().probes;
+  const auto result = std::ranges::find(results, desk.settings.probes[desk.state.probe], &ProbeResult::probe);
+  if (result == results.end()) return;
+
+  ImGui::Separator();
+  if (std::isnan(result->reading.potential)) return text("This probe lies outside the map.", kRival);
+  const PotentialSettings& units = desk.settings.potential;
+  readings(*result, units);
+  const auto number = static_cast<std::size_t>(result - results.begin());
+  const ProbeHistory* history = number < desk.state.histories.size() ? &desk.state.histories[number] : nullptr;
+  if (history != nullptr) history_plot(desk, *history);
+  if (result->shares.empty()) return text("This is read from the file's map, so no residue's share is known.", kQuiet);
+
+  text(fmt::format("Each residue's share of the field, along {}:", result->axis ? "the bond" : "the whole field"),
+       kQuiet);
+  const Table shares = share_table(desk.molecule(), {&*result, 1}, units);
+  if (const auto clicked = table_view("shares", shares, 4, desk.state.chosen_row)) {
+    desk.requests.highlight =
+        desk.state.chosen_row.empty()
+            ? Highlight{}
+            : highlight_of(desk.shown.document.molecule, std::array{ranked_residues(*result)[*clicked]});
+  }
+  csv_button(desk, "Export shares…", "shares", [&] { return share_table(desk.molecule(), results, units); });
+  if (history == nullptr) return;
+  ImGui::SameLine();
+  csv_button(desk, "Export history…", "history", [&] { return history_table(*history, units); });
+}
+
+}  // namespace molvolt::ui

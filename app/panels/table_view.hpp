@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compute/io/table.hpp"
+
+namespace molvolt::ui {
+
+// The first `columns` of a table, down to one row of buttons above the panel's foot. A click on a header sorts it.
+// Returns the row that was clicked; `chosen` is then its first cell, or empty if it was chosen already.
+std::optional<int> table_view(const char* id, const Table& table, int columns, std::string& chosen);
+
+}  // namespace molvolt::ui

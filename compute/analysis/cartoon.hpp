@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "compute/analysis/secondary_structure.hpp"
+#include "compute/model/study.hpp"
+#include "compute/model/sum_job.hpp"
+
+namespace molvolt {
+
+// Ribbons for helices, arrows for strands, a tube for the rest, and a rung for each base.
+class Cartoon {
+ public:
+  Cartoon(const Structure& structure, const Mask& drawn);
+
+  // Each vertex names its residue's Cα or C4'.
+  SurfaceMesh mesh(std::span<const PointCharge> atoms) const;
+
+  struct Knot {
+    int atom;
+    int side = -1, side_from = -1;  // the ribbon lies along the line between these two, if there are such
+    int base = -1;                  // where a nucleotide's rung ends
+    Fold fold = Fold::coil;
+    bool nucleic = false;
+  };
+  const std::vector<std::vector<Knot>>& chains() const { return chains_; }
+
+ private:
+  std::vector<std::vector<Knot>> chains_;  // unbroken, and of two knots or more
+};
+
+}  // namespace molvolt

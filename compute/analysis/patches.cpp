@@ -1,0 +1,110 @@
+#include "compute/analysis/patches.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace molvolt {
+namespace {
+
+class Tabulator {
+ public:
+  Tabulator(const Structure& structure, std::span<const SurfaceVertex> vertices, std::span<const Triangle> triangles)
+      : structure_(structure), vertices_(vertices), areas_(vertices.size()) {
+    for (const auto& [corners] : triangles) {
+      const Vec3f first = vertices[corners[0]].position;
+      const double area =
+          length(cross(vertices[corners[1]].position - first, vertices[corners[2]].position - first)) / 2;
+      for (const std::uint32_t corner : corners) areas_[corner] += area / 3;
+    }
+  }
+
+  double area() const { return std::reduce(areas_.begin(), areas_.end()); }
+  int residue_of(int vertex) const { return structure_.atoms[vertices_[vertex].atom].residue; }
+
+  // A region for each label that has an area. A vertex labelled -1 is in none.
+  std::vector<Region> regions(const std::vector<int>& labels) const {
+    std::vector<std::vector<int>> members(labels.empty() ? 0 : std::ranges::max(labels) + 1);
+    for (int v = 0; v < std::ssize(labels); ++v)
+      if (labels[v] >= 0 && areas_[v] > 0 && !std::isnan(vertices_[v].potential)) members[labels[v]].push_back(v);
+    std::vector<Region> result;
+    for (const std::vector<int>& vertices : members)
+      if (!vertices.empty()) result.push_back(region_of(vertices));
+    return result;
+  }
+
+ private:
+  Region region_of(const std::vector<int>& members) const {
+    Region region{.least = INFINITY, .most = -INFINITY};
+    std::map<int, double> by_residue;
+    Vec3d middle;
+    for (const int v : members) {
+      const SurfaceVertex& vertex = vertices_[v];
+      region.area += areas_[v];
+      region.mean += areas_[v] * vertex.potential;
+      region.least = std::min<double>(region.least, vertex.potential);
+      region.most = std::max<double>(region.most, vertex.potential);
+      region.normal += vertex.normal.as<double>() * areas_[v];
+      middle += vertex.position.as<double>() * areas_[v];
+      by_residue[residue_of(v)] += areas_[v];
+    }
+    region.mean /= region.area;
+    region.normal = region.normal * (1 / region.area);
+    middle = middle * (1 / region.area);
+    const auto from_middle = [&](int v) { return length(vertices_[v].position.as<double>() - middle); };
+    region.centre = vertices_[std::ranges::min(members, {}, from_middle)].position.as<double>();
+    for (const auto& [residue, area] : by_residue) region.residues.push_back(residue);
+    std::ranges::stable_sort(region.residues, std::greater{}, [&](int residue) { return by_residue[residue]; });
+    return region;
+  }
+
+  const Structure& structure_;
+  std::span<const SurfaceVertex> vertices_;
+  std::vector<double> areas_;  // a third of each triangle at a vertex
+};
+
+// Each vertex's patch, numbered from 0, by union and find.
+std::vector<int> label_patches(std::span<const SurfaceVertex> vertices, std::span<const Triangle> triangles,
+                               double level) {
+  const auto side = [&](std::uint32_t v) {
+    return vertices[v].potential > level ? 1 : vertices[v].potential < -level ? -1 : 0;
+  };
+  std::vector<std::uint32_t> parents(vertices.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root = [&](std::uint32_t v) {
+    while (parents[v] != v) v = parents[v] = parents[parents[v]];
+    return v;
+  };
+  for (const auto& [corners] : triangles) {
+    for (int edge = 0; edge < 3; ++edge) {
+      const std::uint32_t a = corners[edge];
+      const std::uint32_t b = corners[(edge + 1) % 3];
+      if (side(a) != 0 && side(a) == side(b)) parents[root(a)] = root(b);
+    }
+  }
+  std::vector<int> labels(vertices.size(), -1);
+  int count = 0;
+  for (std::uint32_t v = 0; v < labels.size(); ++v) {
+    if (side(v) == 0) continue;
+    if (labels[root(v)] < 0) labels[root(v)] = count++;
+    labels[v] = labels[root(v)];
+  }
+  return labels;
+}
+
+}  // namespace
+
+SurfaceTables tabulate(const Structure& structure, std::span<const SurfaceVertex> vertices,
+                       std::span<const Triangle> triangles, double patch_level) {
+  const Tabulator tabulator(structure, vertices, triangles);
+  std::vector<int> residues(vertices.size());
+  for (int v = 0; v < std::ssize(residues); ++v) residues[v] = tabulator.residue_of(v);
+  SurfaceTables tables{tabulator.area(), tabulator.regions(residues),
+                       tabulator.regions(label_patches(vertices, triangles, patch_level))};
+  std::erase_if(tables.patches, [](const Region& patch) { return patch.area < kLeastPatchArea; });
+  std::ranges::sort(tables.patches, {},
+                    [](const Region& patch) { return std::pair(patch.mean < 0, -patch.area * std::abs(patch.mean)); });
+  return tables;
+}
+
+}  // namespace molvolt

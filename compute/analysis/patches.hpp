@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "compute/model/measures.hpp"
+#include "compute/model/mesh.hpp"
+#include "compute/model/structure.hpp"
+
+namespace molvolt {
+
+constexpr double kLeastPatchArea = 10;  // Å²; about one atom's share
+
+// A patch is a connected piece of the surface whose potential is beyond ± `patch_level`. Vertices with no potential
+// count towards the whole area alone.
+SurfaceTables tabulate(const Structure& structure, std::span<const SurfaceVertex> vertices,
+                       std::span<const Triangle> triangles, double patch_level);
+
+}  // namespace molvolt

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "compute/model/structure.hpp"
+
+namespace molvolt {
+
+enum class Fold : std::uint8_t { coil, helix, strand };
+
+// For each residue, in the first frame.
+std::vector<Fold> secondary_structure(const Structure& structure);
+
+}  // namespace molvolt

@@ -1,0 +1,71 @@
+// The direct sum at scattered points, a SIMD register of them at a time.
+#include <algorithm>
+#include <array>
+#include <numbers>
+#include <type_traits>
+
+#include "compute/cpu/steps.hpp"
+#include "compute/physics/dispatch.hpp"
+#include "compute/physics/formulas.hpp"
+#include "compute/physics/surface_steps.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "compute/cpu/colour_simd.cpp"
+#include <hwy/foreach_target.h>  // must come before highway.h
+//
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace molvolt::cpu::HWY_NAMESPACE {
+
+#include "compute/cpu/pack.inc"
+#include "compute/physics/pair_potential.inc"
+
+template <Model model>
+HWY_NOINLINE HWY_FLATTEN void colour_pack(const ColourFromCharges& work, Index begin, Index end) {
+  using Floats = Pack<float>;
+  constexpr Index kAtomsPerSum = 256;  // short sums keep the rounding error small
+  std::array<std::array<float, Floats::kLanes>, 3> points{};
+  for (Index n = begin; n < end; ++n)
+    for (int axis = 0; axis < 3; ++axis) points[axis][n - begin] = work.vertices[n].outside(work.offset)[axis];
+  const Floats x = Floats::load(points[0].data());
+  const Floats y = Floats::load(points[1].data());
+  const Floats z = Floats::load(points[2].data());
+  const Floats kappa(work.potential.kappa);
+  Floats total;
+  for (Index first = 0; first < work.charge_count; first += kAtomsPerSum) {
+    Floats sum;
+    for (const PointCharge& atom : std::span(work.charges + first, std::min(kAtomsPerSum, work.charge_count - first))) {
+      const Floats dx = x - Floats(atom.x);
+      const Floats dy = y - Floats(atom.y);
+      const Floats dz = z - Floats(atom.z);
+      sum += pair_potential<model>(Floats(atom.charge), dx * dx + (dy * dy + (dz * dz + Floats(kSoftening))), kappa);
+    }
+    total += sum;
+  }
+  (total * Floats(work.potential.prefactor)).store(points[0].data());
+  for (Index n = begin; n < end; ++n) work.vertices[n].potential = points[0][n - begin];
+}
+
+void colour_range(const ColourFromCharges& work, Index begin, Index end) {
+  with_model(work.potential.model, [&](auto model) {
+    for (Index first = begin; first < end; first += Pack<float>::kLanes)
+      colour_pack<model.value>(work, first, std::min<Index>(end, first + Pack<float>::kLanes));
+  });
+}
+
+}  // namespace molvolt::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace molvolt::cpu {
+
+HWY_EXPORT(colour_range);
+
+void colour_simd(const ColourFromCharges& work, Index begin, Index end) {
+  HWY_DYNAMIC_DISPATCH(colour_range)(work, begin, end);
+}
+
+}  // namespace molvolt::cpu
+#endif

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "compute/engine/direct_sum.hpp"
+#include "compute/engine/line_tracer.hpp"
+#include "compute/engine/surface_maker.hpp"
+#include "compute/model/frame.hpp"
+
+namespace molvolt {
+
+// Memory that the device can write a frame to: mapped OpenGL buffers, or memory on the host.
+struct FrameTarget {
+  std::array<void*, kFrameParts> memory{};
+  FrameBytes capacity{};
+  std::function<void()> wait_until_free;  // where the last reader may still be at work; else empty
+
+  bool holds(const FrameBytes& bytes) const;
+};
+
+// Makes frames of one structure.
+class FrameMaker {
+ public:
+  FrameMaker(Device& device, std::shared_ptr<const Structure> structure);
+
+  DirectSum& sum() { return sum_; }
+  const Atoms& atoms() const { return atoms_; }
+  void set_atoms(std::vector<PointCharge> atoms);  // in the sum too
+
+  // Other values on the sum's grid to make frames of; null goes back to the sum's.
+  void show(const float* values) { shown_ = values; }
+  MapView map() const { return {shown_ != nullptr ? shown_ : sum_.values(), sum_.grid()}; }
+
+  // A frame of that map is sized, with isosurfaces if there are levels; perhaps dressed; and then written.
+  Frame plan(const std::optional<IsoLevels>& levels);
+  // Adds the surface and the lines. With a potential the surface is coloured from the charges, else from the map.
+  void dress(Frame& frame, const Study& study, const std::optional<Potential>& potential);
+  void write(const Frame& frame, const FrameTarget& target);
+  void write_mesh(const Frame& frame, void* vertices, void* triangles);  // that part alone
+  PartReader keep(const Frame& frame);                                   // writes it to memory of the reader's own
+
+  const SurfaceMaker& surface() const { return surface_; }
+
+ private:
+  Device& device_;
+  std::shared_ptr<const Structure> structure_;
+  Atoms atoms_;
+  DirectSum sum_;
+  const float* shown_ = nullptr;
+  std::unique_ptr<Mesher> mesher_;
+  SurfaceMaker surface_;
+  LineTracer lines_;
+};
+
+}  // namespace molvolt

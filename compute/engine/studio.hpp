@@ -1,0 +1,65 @@
+#pragma once
+
+#include <tuple>
+
+#include "compute/engine/frame_maker.hpp"
+#include "compute/engine/ion_placer.hpp"
+#include "compute/engine/map_measures.hpp"
+#include "compute/engine/probes.hpp"
+
+namespace molvolt {
+
+// Carries out a Study of one molecule on one device, for the window and the commands alike. The order is: place the
+// atoms, run the sum, derive, and make a frame for each side. What is up to date is not done again.
+class Studio {
+ public:
+  Studio(Device& device, std::shared_ptr<const Structure> structure);
+
+  DirectSum& sum() { return own_.sum(); }
+
+  void place(std::vector<PointCharge> atoms, const Study& study);
+  void place_moved(const Study& study);  // after dynamics has written to the sum's charges
+
+  // In a run of dynamics, a statistic gains each new step's map. Otherwise it is of the structure's frames.
+  struct Moment {
+    int run = 0;  // 0 for none
+    Index step = 0;
+  };
+  // The statistic, the counterpart's map and the difference. Returns false if told to give up.
+  bool derive(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress);
+
+  static int sides(const Study& study) { return study.other && study.view == View::both ? 2 : 1; }
+  FrameMaker& maker(int side, const Study& study) { return shows_other(side, study) ? *other_ : own_; }
+  Frame plan(int side, const Study& study);
+  void dress(Frame& frame, int side, const SumTask& task, const Study& study);  // the first side gets the measures
+
+  // All of the above, for atoms at rest.
+  std::vector<Frame> make_frames(std::vector<PointCharge> atoms, const SumTask& task, const Study& study,
+                                 const Moment& moment, const Progress& progress);
+
+ private:
+  void pose(std::vector<PointCharge>& atoms, const Study& study) const;
+  bool gather_statistic(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress);
+  bool compute_other(const SumTask& task, const Study& study, const Progress& progress);
+  std::shared_ptr<const Measures> measure(const Frame& frame, const SumTask& task, const Study& study);
+
+  Device& device_;
+  std::shared_ptr<const Structure> structure_;
+  std::vector<PointCharge> placed_;  // as they were given
+  FrameMaker own_;
+  DeviceArray<float> derived_;
+  MapSampler sampler_;
+  ShareReader shares_;
+
+  Averager averager_;
+  std::optional<std::tuple<Grid, Potential, Mask, Mask, int, int>> averaged_;
+  Index averaged_step_ = -1;
+
+  std::unique_ptr<FrameMaker> other_;
+  std::shared_ptr<const Structure> other_structure_;
+  IonPlacer ion_placer_;
+  std::optional<std::tuple<std::shared_ptr<const Counterpart>, Atoms, Grid, Potential>> compared_;
+  Measures of_other_;
+};
+
+}  // namespace molvolt

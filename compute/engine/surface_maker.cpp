@@ -1,0 +1,89 @@
+#include "compute/engine/surface_maker.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "compute/physics/steps.hpp"
+#include "compute/topology/residue_kinds.hpp"
+
+namespace molvolt {
+namespace {
+
+// On multiples of the spacing, so that atoms that stand still keep their triangles.
+Grid grid_around(const Box& box, double spacing) {
+  constexpr double kMostPoints = 48e6, kCoarsest = 4;
+  const Vec3d extent = box.high - box.low;
+  while ((extent.x / spacing + 4) * (extent.y / spacing + 4) * (extent.z / spacing + 4) > kMostPoints) spacing *= 1.1;
+  if (spacing > kCoarsest) throw std::runtime_error("the atoms lie too far apart for one surface; draw fewer of them");
+  Grid grid{.spacing = {spacing, spacing, spacing}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double first = std::floor(box.low[axis] / spacing) - 1;
+    grid.origin[axis] = first * spacing;
+    grid.shape[axis] = static_cast<Index>(std::ceil(box.high[axis] / spacing) - first) + 2;
+  }
+  return grid;
+}
+
+Mask without_water(const Structure& structure, const Mask& mask) {
+  const std::vector<ResidueKind> kinds = residue_kinds(structure);
+  std::vector<bool> solute(structure.atoms.size());
+  for (Index i = 0; i < std::ssize(solute); ++i)
+    solute[i] = holds(mask, i) && kinds[structure.atoms[i].residue] != ResidueKind::water;
+  return std::ranges::count(solute, true) == 0 ? mask : std::make_shared<const std::vector<bool>>(std::move(solute));
+}
+
+}  // namespace
+
+SurfaceMaker::SurfaceMaker(Device& device)
+    : device_(device),
+      sorter_(device),
+      mesher_(device.make_mesher()),
+      distances_(device),
+      mesh_(device),
+      vertices_(device),
+      triangles_(device) {}
+
+void SurfaceMaker::shape(const Structure& structure, const Atoms& atoms, const Mask& mask,
+                         const SurfaceSettings& settings) {
+  const bool same = atoms == atoms_ && mask == mask_ && settings.probe_radius == settings_.probe_radius &&
+                    settings.spacing == settings_.spacing;
+  if (!same || settings != settings_) coloured_in_.reset();
+  settings_ = settings;
+  if (same) return;
+  if (!atoms_ || mask != mask_) solute_ = without_water(structure, mask);
+  atoms_.reset();  // until the surface is whole
+  mask_ = mask;
+
+  const std::vector<AtomSphere> spheres = spheres_of(structure, *atoms, solute_, settings.probe_radius);
+  const SphereCells cells = sorter_.sort(spheres);
+  const Grid grid = grid_around(bounds_of(spheres), settings.spacing);
+  const auto probe = static_cast<float>(settings.probe_radius);
+  spacing_ = static_cast<float>(grid.spacing.x);
+  const float cap = probe + 1.6F * spacing_;  // the normals look this far
+  float* distances = distances_.resize(grid.points());
+  device_.apply({Fill{distances, cap}}, grid.points());
+  device_.apply({FindDistances{cells, grid, cap, distances}}, grid.points());
+
+  const MeshSize size = mesher_->count({distances, grid, {-1, probe}});
+  mesh_.resize(size.vertices);
+  triangles_.resize(size.triangles);
+  if (size.triangles > 0) mesher_->write(mesh_.data(), triangles_.data());
+  device_.apply({DescribeVertices{mesh_.data(), cells, {distances, grid}, probe, vertices_.resize(size.vertices)}},
+                size.vertices);
+  atoms_ = atoms;
+}
+
+void SurfaceMaker::colour(const MapView& map) {
+  coloured_in_.reset();
+  device_.apply({ColourFromMap{map, static_cast<float>(settings_.offset), vertices_.data()}}, vertices_.size());
+}
+
+void SurfaceMaker::colour(const PointCharge* charges, Index count, const Potential& potential) {
+  if (std::exchange(coloured_in_, potential) == potential) return;
+  device_.apply({ColourFromCharges{charges, count, potential, static_cast<float>(settings_.offset), vertices_.data()}},
+                vertices_.size());
+}
+
+}  // namespace molvolt

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "compute/engine/sphere_sorter.hpp"
+#include "compute/model/frame.hpp"
+#include "compute/physics/map_view.hpp"
+
+namespace molvolt {
+
+// The solvent-excluded surface of some atoms, in a device's memory.
+class SurfaceMaker {
+ public:
+  explicit SurfaceMaker(Device& device);
+
+  // Of those atoms in the mask that are not water, if there are such. Does nothing if all is as it was.
+  void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings);
+
+  void colour(const MapView& map);
+  void colour(const PointCharge* charges, Index count, const Potential& potential);  // the atoms last given
+
+  MeshSize size() const { return {.vertices = vertices_.size(), .triangles = triangles_.size()}; }
+  float spacing() const { return spacing_; }  // more than was asked for, around a large molecule
+  const DeviceArray<SurfaceVertex>& vertices() const { return vertices_; }
+  const DeviceArray<Triangle>& triangles() const { return triangles_; }
+
+ private:
+  Device& device_;
+  SphereSorter sorter_;
+  std::unique_ptr<Mesher> mesher_;
+  DeviceArray<float> distances_;
+  DeviceArray<MeshVertex> mesh_;
+  DeviceArray<SurfaceVertex> vertices_;
+  DeviceArray<Triangle> triangles_;
+
+  float spacing_ = 0;
+  Atoms atoms_;
+  Mask mask_, solute_;
+  SurfaceSettings settings_;
+  std::optional<Potential> coloured_in_;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace molvolt {
+
+// Figures for a panel, a CSV file or JSON.
+struct Table {
+  struct Column {
+    std::string name;
+    std::string unit;  // empty for none
+    std::string header() const { return unit.empty() ? name : name + " (" + unit + ")"; }
+  };
+  using Cell = std::variant<double, std::string>;  // NaN where there is no figure
+
+  std::vector<Column> columns;
+  std::vector<std::vector<Cell>> rows;
+};
+
+// Quoted, and never the start of a formula.
+std::string csv_text(const std::string& text);
+
+void write_csv_header(std::ostream& out, const Table& table);
+void write_csv_rows(std::ostream& out, const Table& table);
+void write_csv(std::ostream& out, const Table& table);
+
+}  // namespace molvolt

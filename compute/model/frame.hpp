@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "compute/model/measures.hpp"
+#include "compute/model/study.hpp"
+#include "compute/model/sum_job.hpp"
+
+// A frame is all that one picture needs. Its large parts lie in buffers, which a device fills.
+namespace molvolt {
+
+enum FramePart : std::uint8_t {
+  kAtomsPart,             // PointCharge
+  kValuesPart,            // float
+  kVerticesPart,          // MeshVertex, of the isosurfaces
+  kTrianglesPart,         // Triangle
+  kSurfaceVerticesPart,   // SurfaceVertex
+  kSurfaceTrianglesPart,  // Triangle
+  kLinesPart,             // LinePoint
+  kFrameParts
+};
+
+using FrameBytes = std::array<Index, kFrameParts>;
+
+struct Frame {
+  std::shared_ptr<const Structure> structure;
+  Atoms atoms;
+  Mask drawn;
+  Grid grid{};  // measured from the centroid, like the atoms
+  MeshSize mesh, surface;
+  float surface_spacing = 0;
+  Index lines = 0;
+  std::shared_ptr<const Measures> measures;  // with the first of two frames that stand side by side
+  bool of_other = false;                     // it shows the counterpart
+  bool has_second = false;                   // it is one of two
+
+  Index serial = 0;            // counts the frames that have been shown
+  Index number = 0;            // among the structure's frames
+  std::optional<double> time;  // since dynamics began
+  Index samples = 0;           // maps in the statistic
+  bool coarse = false;         // a stand-in for a slow map
+  bool moved = false;          // the first full map of these positions
+  bool repeat = false;         // looks like the last one; it was made only to be timed
+
+  FrameBytes bytes() const {
+    return {std::ssize(structure->atoms) * Index{sizeof(PointCharge)},
+            grid.points() * Index{sizeof(float)},
+            mesh.vertices * Index{sizeof(MeshVertex)},
+            mesh.triangles * Index{sizeof(Triangle)},
+            surface.vertices * Index{sizeof(SurfaceVertex)},
+            surface.triangles * Index{sizeof(Triangle)},
+            lines * kLinePoints * Index{sizeof(LinePoint)}};
+  }
+};
+
+// Copies bytes of a frame to the host, from wherever they lie.
+using PartReader = std::function<void(FramePart part, Index offset, Index bytes, void* to)>;
+
+template <class Element>
+std::vector<Element> read_part(const Frame& frame, const PartReader& read, FramePart part) {
+  std::vector<Element> elements(frame.bytes()[part] / sizeof(Element));
+  if (!elements.empty()) read(part, 0, frame.bytes()[part], elements.data());
+  return elements;
+}
+
+}  // namespace molvolt

@@ -1,0 +1,120 @@
+#include "compute/prepare/mutation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "compute/model/elements.hpp"
+#include "compute/model/errors.hpp"
+#include "compute/model/text.hpp"
+#include "compute/prepare/names.hpp"
+#include "compute/prepare/prepare.hpp"
+#include "compute/topology/residue_kinds.hpp"
+
+namespace molvolt {
+namespace {
+
+// From one letter or three; empty if it is neither.
+std::string amino_acid(const std::string& code) {
+  constexpr std::string_view kLetters = "ARNDCQEGHILKMFPSTWYV";
+  std::string name = in_capitals(code);
+  if (name.size() == 1 && kLetters.find(name) != std::string_view::npos) return kAminoAcids[kLetters.find(name)];
+  return std::ranges::count(kAminoAcids, name) > 0 || !states_like(name).empty() ? name : "";
+}
+
+std::string family_of(const std::string& residue_name) {
+  const std::string state = identify(residue_name).state;
+  const auto states = states_like(state);
+  return states.empty() ? state : std::string(states[0].value);
+}
+
+Mutation parse_mutation(const Structure& structure, const std::vector<Backbone>& backbones, const std::string& text) {
+  static const std::regex long_form("(?:(.*):)?()(-?[0-9]+[A-Za-z]?)=([A-Za-z]+)");
+  static const std::regex short_form("(?:(.*):)?([A-Za-z]*)([0-9]+)([A-Za-z]+)");
+  const auto refuse = [&](const std::string& why) {
+    return UsageError(fmt::format("the mutation {}: {}", excerpt(text), why));
+  };
+  std::smatch parts;
+  if (text.size() > 40 || !(std::regex_match(text, parts, long_form) || std::regex_match(text, parts, short_form)))
+    throw refuse("write it as A:35=GLN, or as E35Q");
+  Mutation mutation{-1, amino_acid(parts[4])};
+  if (mutation.to.empty()) throw refuse(parts.str(4) + " is no amino acid");
+  for (int r = 0; r < std::ssize(structure.residues); ++r) {
+    const Residue& residue = structure.residues[r];
+    if (in_capitals(residue.number) != in_capitals(parts.str(3)) ||
+        (parts[1].matched && residue.chain != parts.str(1)) ||
+        std::min({backbones[r].n, backbones[r].ca, backbones[r].c}) < 0)
+      continue;
+    if (mutation.residue >= 0)
+      throw refuse(fmt::format("both {} and {} have that number; name the chain",
+                               describe(structure.residues[mutation.residue]), describe(residue)));
+    mutation.residue = r;
+  }
+  if (mutation.residue < 0) throw refuse("no amino acid has that place");
+  const Residue& found = structure.residues[mutation.residue];
+  if (backbones[mutation.residue].ca >= structure.charged()) throw refuse(describe(found) + " has no charges");
+  if (parts.length(2) > 0 && family_of(amino_acid(parts[2])) != family_of(found.name))
+    throw refuse("that residue is " + describe(found));
+  return mutation;
+}
+
+}  // namespace
+
+std::vector<Mutation> parse_mutations(const Structure& structure, std::string_view text) {
+  const std::vector<Backbone> backbones = backbones_of(structure);
+  std::vector<Mutation> mutations;
+  for (std::size_t at = text.find_first_not_of(", ;"); at < text.size(); at = text.find_first_not_of(", ;", at)) {
+    const std::string one(text.substr(at, text.find_first_of(", ;", at) - at));
+    const Mutation mutation = parse_mutation(structure, backbones, one);
+    if (std::ranges::count(mutations, mutation.residue, &Mutation::residue) > 0)
+      throw UsageError(describe(structure.residues[mutation.residue]) + " is mutated twice");
+    mutations.push_back(mutation);
+    at += one.size();
+  }
+  return mutations;
+}
+
+Mutant mutate(const Structure& structure, std::span<const Mutation> mutations) {
+  const std::vector<ResidueKind> kinds = residue_kinds(structure);
+  Structure bare{.source = structure.source, .residues = structure.residues, .frame_count = 1};
+  for (std::size_t i = 0; i < structure.atoms.size(); ++i) {
+    const Atom& atom = structure.atoms[i];
+    const auto mutation = std::ranges::find(mutations, atom.residue, &Mutation::residue);
+    bool kept = atom.element > kHydrogen && kinds[atom.residue] != ResidueKind::water;
+    if (kept && mutation != mutations.end() &&
+        family_of(mutation->to) != family_of(structure.residues[atom.residue].name)) {
+      const std::string name = amber_atom_name(atom.name, identify(structure.residues[atom.residue].name));
+      kept = name == "N" || name == "CA" || name == "C" || name == "O" || name == "OXT" ||
+             (name == "CB" && mutation->to != "GLY");
+    }
+    if (!kept) continue;
+    bare.atoms.push_back(
+        {.name = atom.name, .residue = atom.residue, .element = atom.element, .formal_charge = atom.formal_charge});
+    bare.positions.push_back(structure.positions[i]);
+  }
+  for (const auto& [residue, to] : mutations) bare.residues[residue].name = to;
+
+  Mutant mutant{prepare(bare, {})};
+  const std::vector<Backbone> backbones = backbones_of(structure);
+  for (const Mutation& mutation : mutations) {
+    const Index ca =
+        std::ranges::find(mutant.structure.positions, structure.positions[backbones[mutation.residue].ca]) -
+        mutant.structure.positions.begin();
+    if (ca >= mutant.structure.charged())
+      throw UsageError(fmt::format("{} could not be built in place of {}", mutation.to,
+                                   describe(structure.residues[mutation.residue])));
+    mutant.residues.push_back(mutant.structure.atoms[ca].residue);
+  }
+  return mutant;
+}
+
+Structure prepared_ion(const char* residue_name) {
+  return prepare({.atoms = {{.name = residue_name, .element = element_of_symbol(residue_name)}},
+                  .residues = {{.name = residue_name, .number = "1", .hetero = true}},
+                  .positions = {{}},
+                  .frame_count = 1},
+                 {});
+}
+
+}  // namespace molvolt

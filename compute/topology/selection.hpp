@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/model/errors.hpp"
+#include "compute/model/study.hpp"
+
+// The selection language; docs/selections.md describes it.
+namespace molvolt {
+
+// Its message repeats the text, with a mark under the place.
+class SelectionError : public UsageError {
+ public:
+  SelectionError(std::string_view text, std::size_t place, const std::string& problem);
+  std::size_t place() const { return place_; }  // in bytes
+  const char* problem() const { return problem_.what(); }
+
+ private:
+  std::size_t place_;
+  std::runtime_error problem_;
+};
+
+// A flag for each atom, by the first frame's positions. An empty text selects all.
+std::vector<bool> select_atoms(const Structure& structure, std::string_view text);
+
+// Refuses a selection of no atoms. An empty text gives a null mask.
+Mask select_some(const Structure& structure, std::string_view text);
+
+std::vector<int> atoms_in(const std::vector<bool>& flags);
+
+}  // namespace molvolt

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "render/frame_view.hpp"
+#include "render/look.hpp"
+#include "render/program.hpp"
+
+namespace molvolt {
+
+// Field lines, as ribbons that face the viewer, each with an arrowhead.
+class LinePass {
+ public:
+  void draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint) const;
+
+ private:
+  gl::Program program_{"line.vert", "line.frag"};
+  gl::VertexArray no_attributes_;
+  gl::Texture points_;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <tuple>
+
+#include "render/scene_renderer.hpp"
+
+namespace molvolt {
+
+// Places in a picture are shares of it, from its upper left corner. Nothing for a point behind the viewer.
+std::optional<glm::vec2> project(const Viewpoint& viewpoint, const glm::vec3& point);
+
+struct Pick {
+  Vec3f point;
+  int atom = -1;                    // that was hit, or whose surface or cartoon was
+  std::optional<double> potential;  // on the slice, or the surface's colour; in kcal/(mol e)
+  Vec3f normal;                     // of the surface; else zero
+};
+
+// Finds what a picture shows at a place. Isosurfaces and lines are looked through.
+class Picker {
+ public:
+  std::optional<Pick> pick(const FrameView& frame, const Shot& shot, glm::vec2 place);
+
+ private:
+  std::optional<std::tuple<std::shared_ptr<const Structure>, Mask, Mask, Look>> styled_;
+  std::vector<float> radii_;
+  Index serial_ = -1;
+  std::vector<SurfaceVertex> surface_;
+};
+
+}  // namespace molvolt
