@@ -34,18 +34,8 @@ Analysis::Analysis(const Options& options, bool needs_map, const std::function<G
   shown_grid_ = whole ? task.grid : coarsened(task.grid, 1e12);  // the corners still place the camera and the cut
 }
 
-std::vector<PointCharge> Analysis::atoms_of(Index frame) const {
-  return centred_charges(*document.molecule, positions_in(*document.molecule, frame));
-}
-
-const std::vector<Frame>& Analysis::compute() {
-  compute(settings().pose ? *settings().pose : atoms_of(settings().film.frame));
-  for (Frame& frame : frames_) frame.number = settings().film.frame;
-  return frames_;
-}
-
-const std::vector<Frame>& Analysis::compute(std::vector<PointCharge> atoms, const Studio::Moment& moment) {
-  return frames_ = studio_.make_frames(std::move(atoms), {shown_grid_, task.potential, task.kernel}, study, moment,
+const std::vector<Frame>& Analysis::compute(Index frame, const Atoms& moved, const Studio::Moment& moment) {
+  return frames_ = studio_.make_frames(frame, moved, {shown_grid_, task.potential, task.kernel}, study, moment,
                                        ProgressBar("summing").callback());
 }
 

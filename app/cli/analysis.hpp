@@ -19,11 +19,9 @@ class Analysis {
   Study study;
 
   const Settings& settings() const { return setup.settings; }
-  std::vector<PointCharge> atoms_of(Index frame) const;
 
-  // The first is of the frame or the pose that the options name.
-  const std::vector<Frame>& compute();
-  const std::vector<Frame>& compute(std::vector<PointCharge> atoms, const Studio::Moment& moment = {});
+  const std::vector<Frame>& compute() { return compute(settings().film.frame, settings().pose); }
+  const std::vector<Frame>& compute(Index frame, const Atoms& moved = nullptr, const Studio::Moment& moment = {});
   FrameMaker& maker(int side) { return studio_.maker(side, study); }
   Exhibit exhibit();  // of what was last computed
 

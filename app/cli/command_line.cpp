@@ -146,6 +146,7 @@ void add_input_options(CLI::App& app, Options& options) {
            if (!options.scene) options.origin.only_frame = number - 1;
            if (options.scene) options.settings.film.frame = number - 1;
            options.settings.pose.reset();
+           options.names_frame = true;
          },
          "The frame or model to use, counting from 1")
       ->transform(within(1, 1e15));
@@ -221,6 +222,8 @@ void add_comparison_options(CLI::App& app, Options& options) {
   app.option_defaults()->group("COMPARISON");
   const auto set_files = [&](const std::vector<std::filesystem::path>& paths) {
     options.origin.others = paths;
+    if (paths.size() > 1 && std::ranges::any_of(paths, is_map))
+      throw UsageError("--with takes a map or a structure, not both");
     comparison.with = std::ranges::all_of(paths, is_map) ? Compared::map : Compared::structure;
   };
   const auto add = [&](Compared kind, CLI::Option* option) {
@@ -397,6 +400,9 @@ void define_md(CLI::App& app, Options& options) {
 void define_render(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "The picture (.png), its meshes (.glb, .ply) or its scene (.molvolt)")
       ->required();
+  app.add_flag_callback(
+      "--figure", [&] { options.figure = options.settings.figure; },
+      "Start from the size and look of the scene's figure, not its window's");
   add_choice(app, "--background", kBackgrounds, options.figure.background, "Of the picture");
   add_number(app, "--supersample", options.figure.supersampling, 1, kMaxSupersampling,
              "Draw so many times as large, and shrink")

@@ -10,6 +10,7 @@
 #include "compute/io/output_file.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/prepare/prepare.hpp"
+#include "compute/topology/selection.hpp"
 
 namespace molvolt::cli {
 
@@ -24,6 +25,18 @@ void set_levels(Settings& settings, const Options& options, const Structure& str
   }
   if (options.colour_range) settings.look.colour_range = static_cast<float>(*options.colour_range / scale);
   if (options.patch_level) settings.patch_level = static_cast<float>(*options.patch_level / scale);
+}
+
+void tell_unused(const Settings& settings, const Settings& before, const Document& document) {
+  if (!document.map) return;
+  const auto say = [&](const char* news) { tell(fmt::format("{}: {}", document.map->source, news)); };
+  if (!settings.shows_file_map && settings.comparison.with != Compared::map)
+    return say("this map is not used; the field is summed from the charges");
+  if (settings.grid != before.grid || settings.selections.boxed != before.selections.boxed)
+    say("this map's grid is used, not the one asked for");
+  if (settings.shows_file_map &&
+      (settings.potential.model != before.potential.model || settings.selections.charged != before.selections.charged))
+    say("this map is used as it is; --model and --charges have no effect on it");
 }
 
 }  // namespace
@@ -99,13 +112,13 @@ Setup set_up(const Options& options, Machine& machine, const Document& document)
   settings.shows_file_map = shows_file_map(options, document);
   if (settings.statistic != Statistic::none && settings.comparison.with != Compared::none)
     throw UsageError("a statistic cannot be part of a comparison");
-  if (settings.shows_file_map && !settings.selections.charged.empty() && !options.scene)
-    throw UsageError("--charges has no effect on a map from a file");
+
   require_frame(*document.molecule, settings.film.frame);
   set_levels(settings, options, *document.molecule);
   Selected selected = select_all(settings, document);
-  if (settings.comparison.with != Compared::none && !selected.other && !options.scene)
-    throw UsageError("there is nothing to compare with; give --with, --mutate, --off or --against-model");
+  if (!options.scene && (settings.comparison.with != Compared::none || settings.view != View::both))
+    require_counterpart(selected);
+  tell_unused(settings, options.scene ? options.scene->settings : Settings{}, document);
 
   const SumTask task = plan_sum(settings, document, selected, kAnyGrid);
   const KernelVariant& kernel = chosen_kernel(options, machine);
@@ -114,6 +127,16 @@ Setup set_up(const Options& options, Machine& machine, const Document& document)
       settings.potential == options.scene->settings.potential)
     settings.kernel = kernel_of(*options.scene, machine.ladder(), kernel.backend).value_or(settings.kernel);
   return {std::move(settings), std::move(selected)};
+}
+
+void require_counterpart(const Selected& selected) {
+  if (!selected.other)
+    throw UsageError("there is nothing to compare with; give --with, --mutate, --off or --against-model");
+}
+
+void require_distinct(const std::filesystem::path& first, const std::filesystem::path& second) {
+  if (!first.empty() && !second.empty() && weakly_canonical(absolute(first)) == weakly_canonical(absolute(second)))
+    throw UsageError(first.string() + " is named for two outputs");
 }
 
 BenchJob make_bench_job(const Options& options, Machine& machine) {
@@ -145,12 +168,20 @@ Document open_all_frames(const Options& options) {
   Document document = open_document(options.origin);
   if (options.scene) require_fit(*options.scene, document);
   tell_notes(*document.molecule);
+  const Selections& texts = options.settings.selections;
+  if (document.molecule->frame_count > 1 &&
+      looks_at_positions(texts.drawn + texts.charged + texts.boxed + options.settings.comparison.off))
+    tell("\"within\" selects by the first frame's positions; those atoms stay selected in every frame");
   if (document.other) tell_notes(*document.other);
   return document;
 }
 
 Document open_one_frame(const Options& options) {
   Document document = open_all_frames(options);
+  if (options.scene) {
+    require_frame(*document.molecule, options.settings.film.frame);
+    document.molecule = std::make_shared<const Structure>(as_shown(*document.molecule, options.settings));
+  }
   if (const Structure& structure = *document.molecule; structure.frame_count > 1)
     tell(fmt::format("{}: using the first of {} frames; --frame picks another", structure.source,
                      structure.frame_count));

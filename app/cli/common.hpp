@@ -36,6 +36,9 @@ struct Setup {
 };
 Setup set_up(const Options& options, Machine& machine, const Document& document);
 
+void require_counterpart(const Selected& selected);
+void require_distinct(const std::filesystem::path& first, const std::filesystem::path& second);  // two outputs
+
 // From the files, or of random atoms.
 struct BenchJob {
   Molecule molecule;

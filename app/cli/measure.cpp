@@ -37,6 +37,7 @@ void run_surface(const Options& options) {
   if (!options.output.empty()) require_mesh_name("-o", options.output);
   check_table("--residues", options.residue_table);
   check_table("--patches", options.patch_table);
+  require_distinct(options.residue_table, options.patch_table);
   Analysis analysis(showing(options, &Look::surface), false);
   require_atoms(analysis.document);
   analysis.study.patch_level = analysis.settings().patch_level;
@@ -99,6 +100,7 @@ void run_average(const Options& options) {
                           std::tuple("--deviation", options.deviation_map, Statistic::deviation)};
   for (const auto& [flag, path, statistic] : wanted)
     if (!path.empty()) require_map_name(flag, path);
+  require_distinct(options.output, options.deviation_map);
   Options averaging = showing(options, nullptr);
   averaging.settings.statistic = Statistic::mean;
   averaging.settings.comparison.with = Compared::none;
@@ -109,7 +111,7 @@ void run_average(const Options& options) {
   for (const auto& [flag, path, statistic] : wanted) {
     if (path.empty()) continue;
     analysis.setup.settings.statistic = analysis.study.statistic = statistic;
-    analysis.compute(analysis.atoms_of(0));
+    analysis.compute(0);
     export_map(path, analysis.exhibit());
   }
   Json json = to_json(analysis.task.grid.seen_from(-centre_of(*analysis.document.molecule)));
@@ -125,6 +127,7 @@ void run_compare(const Options& options) {
   comparing.settings.view = View::difference;
   if (comparing.settings.comparison.with == Compared::none) comparing.settings.comparison.with = Compared::map;
   Analysis analysis(comparing, true);
+  require_counterpart(analysis.setup.selected);
   const Measures& measures = *analysis.compute()[0].measures;
   if (!options.output.empty()) (wants_atoms ? export_structure : export_map)(options.output, analysis.exhibit());
 

@@ -18,7 +18,7 @@ struct Options {
   std::filesystem::path output, log, screenshot, points, kernel_file;
   std::filesystem::path residue_table, patch_table, share_table, deviation_map;
   std::vector<std::filesystem::path> run_outputs;
-  bool json = false;
+  bool json = false, names_frame = false;
 
   std::optional<Backend> backend;
   int threads = 0;

@@ -201,7 +201,10 @@ void run_probe(const Options& options) {
     throw UsageError("--points, --at or --bond is required");
   if (!options.output.empty()) require_extension("-o", options.output, options.json ? ".json" : ".csv");
   if (!options.share_table.empty()) require_extension("--shares", options.share_table, ".csv");
-  Job job{.first_frame = options.origin.only_frame.value_or(0), .settings = options.settings.potential};
+  require_distinct(options.output, options.share_table);
+  const bool one_frame = options.scene && (options.names_frame || options.settings.pose);
+  Job job{.first_frame = options.origin.only_frame.value_or(one_frame ? options.settings.film.frame : 0),
+          .settings = options.settings.potential};
   if (!options.points.empty()) job.points = read_points(options.points);
   const Document document = open_all_frames(options);
   add_probes(job, options, *document.molecule);
@@ -217,7 +220,7 @@ void run_probe(const Options& options) {
 
   Structure structure =
       with_charges_of(*document.molecule, select_some(*document.molecule, options.settings.selections.charged));
-  if (options.settings.pose) structure = posed(structure, *options.settings.pose, centre_of(structure));
+  if (one_frame) structure = as_shown(structure, options.settings);
   require_field(structure);
   Devices devices(options.backend, options.threads);
   tell_device(devices, options);

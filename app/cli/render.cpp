@@ -15,6 +15,15 @@ namespace molvolt::cli {
 namespace fs = std::filesystem;
 namespace {
 
+Camera camera_for(const Options& options, const Frame& frame, const Look& look) {
+  Camera camera = options.scene ? options.scene->viewing.camera : default_camera(frame, look);
+  if (options.turn != glm::vec2(0))
+    camera.turn = glm::normalize(glm::quat(glm::radians(glm::vec3(options.turn.y, 0, 0))) *
+                                 glm::quat(glm::radians(glm::vec3(0, options.turn.x, 0))) * camera.turn);
+  if (options.zoom != 1) camera.zoom(options.zoom);
+  return camera;
+}
+
 class Photographer {
  public:
   explicit Photographer(const Options& options) : options_(options), analysis_(options, false, drawing_budget) {}
@@ -42,11 +51,10 @@ class Photographer {
       bar.show(static_cast<double>(n) / static_cast<double>(count));
       if (run) {
         if (n > 0) run->advance(options_.every);
-        std::vector<PointCharge> atoms = analysis_.atoms_of(settings.film.frame);
-        std::ranges::copy(moved_atoms(structure, run->observe().state.positions), atoms.begin());
-        show(analysis_.compute(std::move(atoms), {1, n}));
+        show(analysis_.compute(settings.film.frame, std::make_shared<const std::vector<PointCharge>>(run->atoms()),
+                               {1, n}));
       } else if (of_frames || n == 0) {
-        show(of_frames ? analysis_.compute(analysis_.atoms_of(n)) : analysis_.compute());
+        show(of_frames ? analysis_.compute(n) : analysis_.compute());
       }
       write(numbered(options_.output, n + 1));
       if (options_.viewer.spin) camera_.value().spin(2 * std::numbers::pi_v<float> / static_cast<float>(count));
@@ -55,14 +63,6 @@ class Photographer {
   }
 
  private:
-  static std::vector<PointCharge> moved_atoms(const Structure& structure, std::span<const Vec3d> positions) {
-    const Vec3d centre = centre_of(structure, positions);
-    std::vector<PointCharge> atoms(positions.size());
-    std::ranges::transform(positions, atoms.begin(),
-                           [&](const Vec3d& position) { return point_charge(position - centre, 0); });
-    return atoms;
-  }
-
   void show(const std::vector<Frame>& frames) {
     sides_.clear();
     for (int side = 0; side < std::ssize(frames); ++side) {
@@ -81,17 +81,6 @@ class Photographer {
     write_file(path, [&](std::ostream& out) { write_png(out, image); });
   }
 
- public:
-  static Camera camera_for(const Options& options, const Frame& frame, const Look& look) {
-    Camera camera = options.scene ? options.scene->viewing.camera : default_camera(frame, look);
-    if (options.turn != glm::vec2(0))
-      camera.turn = glm::normalize(glm::quat(glm::radians(glm::vec3(options.turn.y, 0, 0))) *
-                                   glm::quat(glm::radians(glm::vec3(0, options.turn.x, 0))) * camera.turn);
-    if (options.zoom != 1) camera.zoom(options.zoom);
-    return camera;
-  }
-
- private:
   const Options& options_;
   HeadlessContext context_;
   Analysis analysis_;
@@ -107,11 +96,15 @@ void write_meshes_or_scene(const Options& options) {
   if (options.film_frames > 0) throw UsageError("--frames writes only .png files");
   Analysis analysis(options, false);
   const Frame& frame = analysis.compute()[0];
+  if (is_mesh_name(options.output) && frame.has_second)
+    throw UsageError("meshes are of one picture; give --view other or difference");
   if (is_mesh_name(options.output)) return export_meshes(options.output, analysis.exhibit());
+  if (options.figure != FigureSettings{options.figure.size, Background::dark, 1})
+    analysis.setup.settings.figure = options.figure;
   const glm::ivec2 side(options.figure.size.x / Studio::sides(analysis.study), options.figure.size.y);
-  save_scene(options.output, analysis.document, analysis.settings(),
-             {Photographer::camera_for(options, frame, analysis.settings().look), options.figure.size,
-              FigureMaker::type_scale_for(side)});
+  save_scene(
+      options.output, analysis.document, analysis.settings(),
+      {camera_for(options, frame, analysis.settings().look), options.figure.size, FigureMaker::type_scale_for(side)});
 }
 
 }  // namespace

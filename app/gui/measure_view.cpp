@@ -46,7 +46,7 @@ void MeasureView::record_probes(const Frame& frame) {
 void MeasureView::pin(const Pick& pick) {
   Probe probe{.atoms = {pick.atom}};
   if (state_.pin == ui::Pin::point) {
-    probe = {.point = centre_of(workspace_.structure()) + pick.point.as<double>() +
+    probe = {.point = stage_.frame().measures->centre + pick.point.as<double>() +
                       pick.normal.as<double>() * workspace_.settings().surface.offset};
   } else if (pick.atom < 0) {
     return;

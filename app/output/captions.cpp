@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compute/model/text.hpp"
+#include "compute/topology/selection.hpp"
 
 namespace molvolt {
 namespace {
@@ -51,11 +52,22 @@ std::string describe_charges(const Structure& structure, const PreparationSettin
                                   : fmt::format(" Left out of the field: {}.", fmt::join(left_out, ", ")));
 }
 
+std::string describe_positions(const Structure& structure, const Origin& origin, const Settings& settings, bool moved) {
+  std::string text;
+  if (origin.only_frame || (structure.frame_count > 1 && settings.statistic == Statistic::none))
+    text = fmt::format(" Frame {} was used.", origin.only_frame.value_or(settings.film.frame) + 1);
+  if (moved || settings.pose)
+    text += fmt::format(" The atoms were then moved by minimisation or dynamics (solvent {}, {:g} K).",
+                        kSolvents[static_cast<int>(settings.dynamics.solvent)].name, settings.dynamics.temperature);
+  return text;
+}
+
 std::string describe_study(const Settings& settings, const Counterpart* other, Index samples) {
   const Selections& selections = settings.selections;
   std::string text;
   if (!selections.charged.empty() && !settings.shows_file_map)
-    text += fmt::format(" Only the charges of \"{}\" were summed.", selections.charged);
+    text += fmt::format(" Only the charges of \"{}\"{} were summed.", selections.charged,
+                        looks_at_positions(selections.charged) ? ", as selected in the first frame," : "");
   if (settings.statistic != Statistic::none) {
     text +=
         fmt::format(" The map is the {} over {}, {}.",
@@ -75,6 +87,9 @@ std::string describe_study(const Settings& settings, const Counterpart* other, I
         fmt::format(" It was compared with: {}{}.", other->title,
                     settings.comparison.with == Compared::mutation ? " (ff14SB charges; no other atom was moved)" : "");
   }
+  if (other != nullptr && settings.comparison.with == Compared::structure)
+    text += other->structure->report ? " That structure was prepared likewise, in the standard protonation states."
+                                     : " That structure kept its file's charges.";
   if (settings.look.surface) {
     text += fmt::format(
         " The solvent-excluded surface (probe radius {:g} Å) is coloured by the potential {:g} Å outside it, from "
@@ -110,7 +125,7 @@ Caption caption_of(const Frame& frame, const Document& document, const Settings&
 }
 
 std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, const Counterpart* other,
-                       Index samples) {
+                       Index samples, bool moved) {
   const std::string on_grid = fmt::format("on a grid of {} × {} × {} points, {:.3g} Å apart", grid.shape.x,
                                           grid.shape.y, grid.shape.z, grid.spacing.x);
   if (settings.shows_file_map)
@@ -119,7 +134,9 @@ std::string methods_of(const Document& document, const Settings& settings, const
   return fmt::format("The electrostatic potential of {} was computed with molvolt " MOLVOLT_VERSION
                      " by direct Coulomb summation with {} and no dielectric boundary, {} (T = {:g} K). {}{}",
                      title_of(*document.molecule), describe_medium(settings.potential), on_grid,
-                     settings.potential.temperature, describe_charges(*document.molecule, document.origin.preparation),
+                     settings.potential.temperature,
+                     describe_charges(*document.molecule, document.origin.preparation) +
+                         describe_positions(*document.molecule, document.origin, settings, moved),
                      describe_study(settings, other, samples));
 }
 

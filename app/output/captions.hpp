@@ -19,7 +19,7 @@ Caption caption_of(const Frame& frame, const Document& document, const Settings&
 
 // For a paper: force field, model, grid, and what was left out.
 std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, const Counterpart* other,
-                       Index samples);
+                       Index samples, bool moved = false);
 
 std::string name_atom(const Structure& structure, int atom);  // as "OE1 of GLU A:35"
 std::string name_probe(const Structure& structure, const Probe& probe);

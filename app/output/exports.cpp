@@ -101,12 +101,6 @@ std::vector<PaintedMesh> painted_meshes(const Exhibit& exhibit) {
 
 }  // namespace
 
-Vec3d Exhibit::centre() const {
-  const Structure& molecule = *frame.measures->molecule;
-  const bool of_first = frame.time || frame.samples > 0 || frame.number == 0 || settings.pose;
-  return of_first ? centre_of(molecule) : centre_of(molecule, positions_in(molecule, frame.number));
-}
-
 bool is_mesh_name(const fs::path& path) {
   const std::string extension = in_capitals(path.extension().string());
   return extension == ".PLY" || extension == ".GLB";

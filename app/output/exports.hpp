@@ -15,7 +15,7 @@ struct Exhibit {
   const Frame& frame;  // that has the measures
   PartReader read;
 
-  Vec3d centre() const;  // that the frame is measured from
+  Vec3d centre() const { return frame.measures->centre; }
   const Counterpart* other() const { return frame.measures->other.get(); }
 };
 

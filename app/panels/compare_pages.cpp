@@ -153,15 +153,15 @@ void ions_page(const MeasureDesk& desk) {
   ComparisonSettings& comparison = desk.settings.comparison;
   double net = 0;
   for (const PointCharge& atom : *desk.measures().atoms) net += atom.charge;
-  const auto [species, needed] = choose_ions(comparison, net);
+  const IonSpecies& species = choose_ions(comparison, net).species;
   int kind = species.value;
   choose("Ion", kIons, kind);
   if (kind != species.value) {
     comparison.ion = kind;
     comparison.ion_count.reset();
+    if (comparison.with == Compared::ions && choose_ions(comparison, net).count < 1) comparison.ion_count = 1;
   }
-  auto count = static_cast<int>(std::max<Index>(choose_ions(comparison, net).count, 0));
-  if (count == 0) comparison.ion_count = count = 1;
+  auto count = static_cast<int>(std::max<Index>(choose_ions(comparison, net).count, 1));
   if (slider("Count", count, {1, std::max(100.0, 2 * std::abs(net)), "%.0f"},
              "By default, as many as neutralise the molecule."))
     comparison.ion_count = count;
@@ -174,6 +174,7 @@ void ions_page(const MeasureDesk& desk) {
              "Each goes to the grid point of lowest energy, in the field of those before it.")) {
     comparison.with = placed ? Compared::none : Compared::ions;
     desk.settings.view = View::other;
+    if (choose_ions(comparison, net).count < 1) comparison.ion_count = count;
   }
   const Measures& measures = desk.measures();
   if (!placed || measures.other != desk.selected.other) return;

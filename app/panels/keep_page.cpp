@@ -58,7 +58,7 @@ void keep_page(const MeasureDesk& desk) {
 
   ImGui::SeparatorText("Methods");
   const std::string methods = methods_of(desk.shown.document, desk.shown.settings, desk.grid, desk.selected.other.get(),
-                                         desk.shown.frame.samples);
+                                         desk.shown.frame.samples, desk.shown.frame.time.has_value());
   text(methods, kQuiet);
   if (button("Copy", 0, "Put this text on the clipboard.")) ImGui::SetClipboardText(methods.c_str());
 }

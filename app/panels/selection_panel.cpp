@@ -62,13 +62,13 @@ void checked_field(const char* label, std::string& value, const char* hint, cons
 
 void selection_field(const char* label, std::string& value, const Structure& structure, const char* hint,
                      const std::string& help, bool may_be_none) {
-  checked_field(
-      label, value, hint,
-      help +
-          " As in: chain A and resid 10-40, resname LYS ARG, name CA, not water, within 5 of ligand. Enter applies it.",
-      [&](const std::string& words) {
-        if (!may_be_none || in_capitals(words) != "NONE") select_some(structure, words);
-      });
+  checked_field(label, value, hint,
+                help +
+                    " As in: chain A and resid 10-40, resname LYS ARG, name CA, not water, within 5 of ligand (in the "
+                    "first frame). Enter applies it.",
+                [&](const std::string& words) {
+                  if (!may_be_none || in_capitals(words) != "NONE") select_some(structure, words);
+                });
 }
 
 void selection_panel(Settings& settings, const Structure& structure) {

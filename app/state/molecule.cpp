@@ -104,8 +104,10 @@ Document with_others(Document document, const std::vector<fs::path>& paths) {
   }
   if (of_structure.files.empty()) return document;
   document.other = open_document(of_structure).molecule;
-  of_structure.preparation.keep = document.origin.preparation.keep;
-  if (document.other->report && of_structure.preparation != PreparationSettings{})
+  of_structure.preparation = document.origin.preparation;
+  of_structure.preparation.protonations.clear();  // they name the first structure's residues
+  if ((document.other->report || of_structure.preparation.replace_charges) &&
+      of_structure.preparation != PreparationSettings{})
     document.other = open_document(of_structure).molecule;
   require_field(*document.other);
   std::erase_if(others, std::not_fn(is_map));

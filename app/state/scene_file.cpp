@@ -31,7 +31,12 @@ class Archive {
       if (reading_) require(json_.is_object(), "an object");
       if (reading_ && !json_.contains(key)) return;
     }
-    fields(Archive(json_[key], reading_, fmt::format("{}/{}", place_, key)));
+    const Archive inner(json_[key], reading_, fmt::format("{}/{}", place_, key));
+    fields(inner);
+    inner.require_all_read();
+    if constexpr (!std::is_integral_v<Key>) {
+      if (reading_) json_.erase(key);
+    }
   }
 
   template <class Number>
@@ -103,6 +108,11 @@ class Archive {
   template <int size = 3, class Vector>
   void numbers(const char* key, Vector& vector, double least, double most) {
     at(key, [&](Archive in) { in.numbers<size>(vector, least, most); });
+  }
+
+  void require_all_read() const {
+    if (reading_ && json_.is_object() && !json_.empty())
+      throw std::invalid_argument(fmt::format("{}/{} is no key of a scene", place_, json_.begin().key()));
   }
 
   void require(bool holds, const std::string& what) const {
@@ -315,7 +325,10 @@ Scene load_scene(std::span<const fs::path> paths) {
   Scene scene{.file = path.string()};
   if (!json.contains("input")) throw InputError(scene.file, "the scene is damaged: it names no input");
   try {
-    visit({json, true, ""}, scene, fs::weakly_canonical(fs::absolute(path)).parent_path());
+    for (const char* key : {"format", "version"}) json.erase(key);
+    const Archive whole(json, true, "");
+    visit(whole, scene, fs::weakly_canonical(fs::absolute(path)).parent_path());
+    whole.require_all_read();
   } catch (const std::invalid_argument& error) {
     throw InputError(scene.file, fmt::format("the scene is damaged: {}", error.what()));
   }

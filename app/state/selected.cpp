@@ -24,6 +24,24 @@ Mask alignment_of(const Structure& structure, const std::string& text) {
   return mask_of(std::ranges::count(guides, true) >= 3 ? std::move(guides) : select_atoms(structure, "all"));
 }
 
+bool is_anchored(const Settings& settings) {
+  return settings.grid.origin || settings.statistic != Statistic::none || settings.comparison.with == Compared::map;
+}
+
+// The other half of a broken disulfide gets its hydrogen.
+std::vector<Mutation> with_freed_partners(const Structure& molecule, std::vector<Mutation> mutations) {
+  const auto changes = [&](const Atom& atom) {
+    return std::ranges::count(mutations, atom.residue, &Mutation::residue) > 0;
+  };
+  for (const auto& [i, j] : molecule.bonds) {
+    const Atom& first = molecule.atoms[i];
+    const Atom& second = molecule.atoms[j];
+    if (first.name == "SG" && second.name == "SG" && changes(first) != changes(second))
+      mutations.push_back({(changes(first) ? second : first).residue, "CYS"});
+  }
+  return mutations;
+}
+
 Counterpart mutant_of(const Structure& molecule, std::span<const Mutation> mutations) {
   const Mutant mutant = mutate(molecule, mutations);
   std::vector<Graft> grafts;
@@ -65,7 +83,8 @@ std::optional<Counterpart> counterpart_of(const Settings& settings, const Docume
     }
     case Compared::mutation: {
       const std::vector<Mutation> mutations = parse_mutations(molecule, comparison.mutations);
-      return mutations.empty() ? std::nullopt : std::optional(mutant_of(molecule, mutations));
+      return mutations.empty() ? std::nullopt
+                               : std::optional(mutant_of(molecule, with_freed_partners(molecule, mutations)));
     }
     case Compared::charges_off:
       if (!select_some(molecule, comparison.off)) return std::nullopt;
@@ -123,6 +142,12 @@ Box box_for_grid(const Structure& structure, const Selected& selected) {
 
 }  // namespace
 
+Structure as_shown(const Structure& structure, const Settings& settings) {
+  Structure shown = structure;
+  keep_only_frame(shown, settings.film.frame);
+  return settings.pose ? posed(shown, *settings.pose, centre_of(is_anchored(settings) ? structure : shown)) : shown;
+}
+
 IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge) {
   const IonSpecies& species = comparison.ion ? kIons[*comparison.ion] : net_charge > 0.5 ? kIons.back() : kIons.front();
   return {species, comparison.ion_count.value_or(std::llround(-net_charge) / species.charge)};
@@ -174,13 +199,14 @@ Study plan_study(const Settings& settings, const Document& document, const Selec
           .charged = selected.charged,
           .levels = look.isosurface ? std::optional(settings.levels) : std::nullopt,
           .surface = look.surface ? std::optional(settings.surface) : std::nullopt,
-          .lines = look.lines ? settings.line_count : 0,
+          .lines = look.lines && settings.statistic != Statistic::deviation ? settings.line_count : 0,
           .histogram = look.isosurface && settings.shows_histogram,
           .probes = settings.probes,
           .probes_feel_own_residue = settings.probes_feel_own_residue,
           .statistic = settings.statistic,
           .aligned = selected.aligned,
           .restarts = settings.transport.restarts,
+          .anchored = is_anchored(settings),
           .map = settings.shows_file_map ? document.map : nullptr,
           .other = selected.other,
           .view = settings.view};

@@ -25,6 +25,9 @@ SumTask plan_sum(const Settings& settings, const Document& document, const Selec
 
 Study plan_study(const Settings& settings, const Document& document, const Selected& selected);
 
+// With one frame: the settings' own, or their pose.
+Structure as_shown(const Structure& structure, const Settings& settings);
+
 // The structure with no charge on the atoms that the mask leaves out.
 Structure with_charges_of(Structure structure, const Mask& charged);
 

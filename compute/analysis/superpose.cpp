@@ -108,9 +108,9 @@ Superposition superpose(const Structure& fixed, const std::vector<bool>& flags, 
   std::erase_if(result.pairs, [&](const AtomPair& pair) { return !flags[pair[0]]; });
   result.aligned = std::ssize(result.pairs);
   if (result.aligned < 3)
-    throw InputError(moving.source,
-                     fmt::format("it cannot be superposed: it has {} in common with {}, and three are needed",
-                                 counted(result.aligned, "atom"), fixed.source));
+    throw InputError(moving.source, fmt::format("it cannot be superposed: it has {} in common with {}, and three are "
+                                                "needed; of a polymer, only CA and C4' count",
+                                                counted(result.aligned, "atom"), fixed.source));
 
   // Loops that differ would pull the fit away from the core, so the worst tenth go until half are left or all are
   // close.

@@ -94,8 +94,9 @@ void LiveScheduler::adopt(const LiveRequest& request) {
   const auto alignment = [](const Study& study) {
     return study.statistic == Statistic::none ? nullptr : study.aligned;
   };
-  if (request.study.charged != old.study.charged || alignment(request.study) != alignment(old.study) ||
-      request.pose != old.pose || (request.structure != old.structure && (request.study.charged || request.pose)))
+  if (request.study.charged != old.study.charged || request.study.anchored != old.study.anchored ||
+      alignment(request.study) != alignment(old.study) || request.pose != old.pose ||
+      (request.structure != old.structure && (request.study.charged || request.pose)))
     atoms_moved_ = true;
   if (request.transport.resets != done_.resets || request.dynamics.solvent != old.dynamics.solvent ||
       request.dynamics.timestep_fs != old.dynamics.timestep_fs || request.pose != old.pose ||
@@ -186,15 +187,9 @@ void LiveScheduler::run_dynamics() {
 void LiveScheduler::take_positions() {
   atoms_moved_ = false;
   picture_stale_ = map_stale_ = positions_new_ = true;
-  if (simulation_) {
-    simulation_->write_charges(studio_->sum().charges());
-    studio_->place_moved(request_.study);
-  } else {
-    studio_->place(request_.pose
-                       ? *request_.pose
-                       : centred_charges(*request_.structure, positions_in(*request_.structure, request_.frame)),
-                   request_.study);
-  }
+  studio_->place(request_.frame,
+                 simulation_ ? std::make_shared<const std::vector<PointCharge>>(simulation_->atoms()) : request_.pose,
+                 request_.study);
   shown_frame_ = request_.frame;
 }
 
@@ -287,7 +282,7 @@ std::optional<double> LiveScheduler::publish(const SumTask& task) {
     Frame frame = studio_->plan(side, study);
     seconds = planning.seconds();
     if (!repeat) studio_->dress(frame, side, task, study);
-    frame.number = shown_frame_;
+
     if (simulation_) frame.time = now != nullptr ? now->observation.time : 0;
     frame.coarse = coarse;
     frame.repeat = repeat;

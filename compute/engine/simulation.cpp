@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 
+#include "compute/engine/direct_sum.hpp"
 #include "compute/engine/minimise.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/limits.hpp"
@@ -213,6 +214,14 @@ const GoodFrame& Simulation::observe() {
                        .kinetic = kinetic,
                        .temperature = 2 * kinetic / (freedom * kBoltzmann)};
   return good_.emplace(std::move(frame));
+}
+
+std::vector<PointCharge> Simulation::atoms() const {
+  std::vector<Vec3d> positions = stepper_->state().positions;
+  const Vec3d centre = centre_of(structure_, positions);
+  const Vec3d drift = centre - centre_of(structure_);
+  for (const Vec3d& at : std::span(structure_.positions).subspan(structure_.charged())) positions.push_back(at + drift);
+  return charges_from(centre, structure_, positions);
 }
 
 void Simulation::blow_up(Index step, const std::string& cause) {

@@ -60,7 +60,7 @@ class Simulation {
 
   const std::optional<GoodFrame>& last_good_frame() const { return good_; }
   const std::vector<Cluster>& clusters() const { return clusters_; }
-  void write_charges(PointCharge* charges) { stepper_->write_charges(charges); }
+  std::vector<PointCharge> atoms() const;  // as they are now, measured from their centre
 
  private:
   void start();

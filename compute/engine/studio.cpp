@@ -21,7 +21,8 @@ Potential potential_of(const Counterpart& other, const SumTask& task) {
 Studio::Studio(Device& device, std::shared_ptr<const Structure> structure)
     : device_(device),
       structure_(std::move(structure)),
-      placed_(centred_charges(*structure_)),
+      frame_centre_(centre_of(*structure_)),
+      centre_(frame_centre_),
       own_(device, structure_),
       derived_(device),
       sampler_(device),
@@ -45,16 +46,14 @@ void Studio::pose(std::vector<PointCharge>& atoms, const Study& study) const {
   for (PointCharge& atom : atoms) atom = point_charge(motion(atom.position().as<double>()), atom.charge);
 }
 
-void Studio::place(std::vector<PointCharge> atoms, const Study& study) {
-  placed_ = atoms;
+void Studio::place(Index frame, const Atoms& moved, const Study& study) {
+  std::vector<Vec3d> positions;
+  if (!moved || frame != frame_) frame_centre_ = centre_of(*structure_, positions = positions_in(*structure_, frame));
+  frame_ = frame;
+  centre_ = study.anchored ? centre_of(*structure_) : frame_centre_;
+  std::vector<PointCharge> atoms = moved ? *moved : charges_from(centre_, *structure_, positions);
   pose(atoms, study);
   own_.set_atoms(std::move(atoms));
-}
-
-void Studio::place_moved(const Study& study) {
-  std::vector<PointCharge> atoms = placed_;  // those with no charges take no part in dynamics
-  device_.copy(atoms.data(), sum().charges(), structure_->charged() * Index{sizeof(PointCharge)});
-  place(std::move(atoms), study);
 }
 
 bool Studio::derive(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress) {
@@ -86,7 +85,7 @@ bool Studio::gather_statistic(const SumTask& task, const Study& study, const Mom
   }
   const Index frames = structure_->frame_count;
   if (averager_.count() == frames) return true;
-  DirectSum of_frame(device_, placed_);
+  DirectSum of_frame(device_, *own_.atoms());
   while (averager_.count() < frames) {
     const auto tell = [&](double done) {
       return progress((static_cast<double>(averager_.count()) + done) / static_cast<double>(frames));
@@ -141,6 +140,7 @@ bool Studio::compute_other(const SumTask& task, const Study& study, const Progre
 
 Frame Studio::plan(int side, const Study& study) {
   Frame frame = maker(side, study).plan(study.levels);
+  frame.number = frame_;
   frame.of_other = shows_other(side, study);
   frame.has_second = sides(study) == 2;
   frame.drawn = frame.of_other ? study.other->drawn : study.drawn;
@@ -158,6 +158,7 @@ void Studio::dress(Frame& frame, int side, const SumTask& task, const Study& stu
 std::shared_ptr<const Measures> Studio::measure(const Frame& frame, const SumTask& task, const Study& study) {
   Measures measures = study.other ? of_other_ : Measures{};
   measures.molecule = structure_;
+  measures.centre = centre_;
   measures.atoms = own_.atoms();
   measures.potential = task.potential;
   measures.charged = study.charged;
@@ -169,7 +170,7 @@ std::shared_ptr<const Measures> Studio::measure(const Frame& frame, const SumTas
                                shown.surface().triangles().download(), *study.patch_level);
 
   for (const Probe& probe : study.probes) {
-    ProbeResult& result = measures.probes.emplace_back(locate(probe, *own_.atoms(), centre_of(*structure_)));
+    ProbeResult& result = measures.probes.emplace_back(locate(probe, *own_.atoms(), centre_));
     if (study.map) {
       result.reading = shares_.read(own_.map(), result.position);
       continue;
@@ -185,9 +186,9 @@ std::shared_ptr<const Measures> Studio::measure(const Frame& frame, const SumTas
   return std::make_shared<const Measures>(std::move(measures));
 }
 
-std::vector<Frame> Studio::make_frames(std::vector<PointCharge> atoms, const SumTask& task, const Study& study,
+std::vector<Frame> Studio::make_frames(Index frame, const Atoms& moved, const SumTask& task, const Study& study,
                                        const Moment& moment, const Progress& progress) {
-  place(std::move(atoms), study);
+  place(frame, moved, study);
   if (study.map) {
     sum().upload_values(task.grid, study.map->values);
   } else {

@@ -17,8 +17,8 @@ class Studio {
 
   DirectSum& sum() { return own_.sum(); }
 
-  void place(std::vector<PointCharge> atoms, const Study& study);
-  void place_moved(const Study& study);  // after dynamics has written to the sum's charges
+  // The atoms of a frame; or of a run that started from it, measured from their centre.
+  void place(Index frame, const Atoms& moved, const Study& study);
 
   // In a run of dynamics, a statistic gains each new step's map. Otherwise it is of the structure's frames.
   struct Moment {
@@ -34,7 +34,7 @@ class Studio {
   void dress(Frame& frame, int side, const SumTask& task, const Study& study);  // the first side gets the measures
 
   // All of the above, for atoms at rest.
-  std::vector<Frame> make_frames(std::vector<PointCharge> atoms, const SumTask& task, const Study& study,
+  std::vector<Frame> make_frames(Index frame, const Atoms& moved, const SumTask& task, const Study& study,
                                  const Moment& moment, const Progress& progress);
 
  private:
@@ -45,7 +45,8 @@ class Studio {
 
   Device& device_;
   std::shared_ptr<const Structure> structure_;
-  std::vector<PointCharge> placed_;  // as they were given
+  Index frame_ = 0;
+  Vec3d frame_centre_, centre_;  // of that frame, and that the atoms are measured from
   FrameMaker own_;
   DeviceArray<float> derived_;
   MapSampler sampler_;

@@ -44,10 +44,18 @@ Json read_versioned(const std::filesystem::path& path, const char* format, int v
     if (depth > kMaxDepth) throw InputError(path.string(), "the JSON is nested too deeply");
     return true;
   };
-  Json json = Json::parse(std::ifstream(path), shallow, false);
+  Json json;
+  try {
+    json = Json::parse(std::ifstream(path), shallow);
+  } catch (const Json::exception& fault) {
+    const std::string_view what = fault.what();
+    throw InputError(path.string(), fmt::format("this is not a file of {}, or it is damaged ({})", format,
+                                                what.substr(what.find(' ') + 1, 160)));
+  }
   if (!json.is_object() || json["format"] != format)
     throw InputError(path.string(), fmt::format("this is not a file of {}, or it is damaged", format));
-  if (!json["version"].is_number_integer() || json["version"] > version)
+  if (!json["version"].is_number()) throw InputError(path.string(), "its version must be a number");
+  if (json["version"] > version)
     throw InputError(path.string(), "a later molvolt wrote this file, in a format that this one does not know");
   return json;
 }

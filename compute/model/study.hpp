@@ -106,6 +106,7 @@ struct Study {
   Mask aligned;      // with a statistic, these are laid on their first positions; here null stands for none
   int restarts = 0;  // of the statistic
 
+  bool anchored = false;           // frames stay where the file has them; else each is centred in the grid
   std::shared_ptr<const Map> map;  // to show in place of the sum, on the task's grid
   std::shared_ptr<const Counterpart> other;
   View view = View::both;

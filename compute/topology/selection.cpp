@@ -298,6 +298,8 @@ Mask select_some(const Structure& structure, std::string_view text) {
   return std::make_shared<const Flags>(std::move(flags));
 }
 
+bool looks_at_positions(std::string_view text) { return in_capitals(text).find("WITHIN") != std::string::npos; }
+
 std::vector<int> atoms_in(const std::vector<bool>& flags) {
   std::vector<int> atoms;
   for (int i = 0; i < std::ssize(flags); ++i)

@@ -138,6 +138,24 @@ class Analysis(Runner):
             self.run_molvolt("render", "s.molvolt", "moved/two.pqr", "-o", "s.png", "--no-legend", *more)
             self.assertEqual((self.folder / "s.png").read_bytes() == (self.folder / "direct.png").read_bytes(), same)
 
+    def test_fixed_places_stay_fixed_in_a_scenes_later_frames(self):
+        grid = ("--shape", 30, 30, 30, "--origin", -10, -10, -10, "--spacing", 1.5)
+        self.run_molvolt("map", *RNA, "--frame", 3, "-o", "third.dx", *grid)
+        self.run_molvolt("render", *RNA, "-o", "s.molvolt", *grid)
+        self.assertLess(
+            self.json_of("compare", "s.molvolt", "--frame", 3, "--with", "third.dx")["rms_difference"], 1e-3
+        )
+        origin = self.json_of("map", "s.molvolt", "--frame", 3, "-o", "m.dx")["origin"]
+        self.assertLess(math.dist(origin, (-10, -10, -10)), 1e-9)
+        for command in (("select", "-s", "atom 1"), ("probe", "--at", "atom 1")):
+            self.assertEqual(*(self.json_of(*command, *files, "--frame", 3) for files in (["s.molvolt"], RNA)))
+
+    def test_breaking_a_disulfide_frees_its_other_half(self):
+        self.assertIn(
+            "CYX 33 to CYS",
+            self.json_of("compare", DATA / "peptides.pdb.gz", "--mutate", "29=ALA", "--spacing", 3)["other"],
+        )
+
     def test_the_methods_text_names_force_field_model_and_grid(self):
         text = self.json_of("methods", DATA / "rna.pdb.gz", "--model", "debye", "--spacing", 0.8)["methods"]
         for words in ("OL3", "Debye–Hückel", "0.8 Å apart", "no dielectric boundary", "Nothing was left out"):

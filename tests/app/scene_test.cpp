@@ -95,6 +95,7 @@ TEST(Scenes, DamageIsNamed) {
   EXPECT_REFUSAL(load_with("\"debye\"", "\"poisson\""), "/field/model must be");
   EXPECT_REFUSAL(load_with("\"line_count\": 33", "\"line_count\": -1"), "/picture/line_count must be");
   EXPECT_REFUSAL(load_with("\"version\": 1", "\"version\": 2"), "a later molvolt");
+  EXPECT_REFUSAL(load_with("\"salt\"", "\"slat\""), "/field/slat is no key");
   EXPECT_REFUSAL(load_with("}", ""), "damaged");
   EXPECT_REFUSAL(load_with("rna.dcd", "gone.dcd"), "is missing");
 }
