@@ -23,6 +23,7 @@ dependencies:
   - gemmi=0.7.5
   - chemfiles-lib=0.10.4
   - cuda-nvrtc-dev
+  - libcufft-dev
   - libhwy=1.4
   - cli11=2.7
   - nlohmann_json=3.12

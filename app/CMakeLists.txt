@@ -30,7 +30,7 @@ molvolt_library(molvolt_gui
   PRIVATE molvolt_assets glfw)
 
 molvolt_library(molvolt_cli
-  SOURCES cli/analysis.cpp cli/bench.cpp cli/command_line.cpp cli/common.cpp cli/energy.cpp cli/info.cpp cli/lab.cpp
+  SOURCES cli/analysis.cpp cli/bench.cpp cli/checkpoint.cpp cli/command_line.cpp cli/common.cpp cli/energy.cpp cli/info.cpp cli/lab.cpp
           cli/map.cpp cli/md.cpp cli/md_output.cpp cli/measure.cpp cli/prepare.cpp cli/probe.cpp cli/progress_bar.cpp
           cli/render.cpp cli/window.cpp
   USES molvolt_gui

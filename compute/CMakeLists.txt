@@ -1,10 +1,10 @@
 molvolt_library(molvolt_model
-  SOURCES model/elements.cpp model/errors.cpp model/grid.cpp model/potential.cpp model/preparation.cpp
+  SOURCES model/cell.cpp model/elements.cpp model/errors.cpp model/grid.cpp model/potential.cpp model/preparation.cpp
           model/structure.cpp model/text.cpp
   USES fmt::fmt
   PRIVATE gemmi::headers)
 
-molvolt_library(molvolt_physics SOURCES physics/cube_table.cpp USES molvolt_model)
+molvolt_library(molvolt_physics SOURCES physics/cube_table.cpp physics/ewald.cpp physics/term_lists.cpp USES molvolt_model)
 
 molvolt_library(molvolt_io
   SOURCES io/cube.cpp io/dcd.cpp io/dx.cpp io/fields.cpp io/file_set.cpp io/formats.cpp io/gro.cpp io/line_reader.cpp
@@ -16,7 +16,7 @@ molvolt_library(molvolt_io
 set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
 
 molvolt_library(molvolt_topology
-  SOURCES topology/bonds.cpp topology/clusters.cpp topology/residue_kinds.cpp topology/selection.cpp
+  SOURCES topology/bonds.cpp topology/clusters.cpp topology/molecules.cpp topology/residue_kinds.cpp topology/selection.cpp
   USES molvolt_model)
 
 molvolt_library(molvolt_analysis
@@ -28,15 +28,16 @@ molvolt_library(molvolt_analysis
 molvolt_library(molvolt_prepare
   SOURCES prepare/assembly.cpp prepare/chains.cpp prepare/contacts.cpp prepare/draft.cpp prepare/force_field.cpp prepare/group.cpp
           prepare/heavy_atoms.cpp prepare/hydrogens.cpp prepare/ligands.cpp prepare/mutation.cpp prepare/names.cpp prepare/placement.cpp
-          prepare/prepare.cpp prepare/riders.cpp prepare/states.cpp prepare/terms.cpp prepare/weeding.cpp
+          prepare/prepare.cpp prepare/riders.cpp prepare/solvate.cpp prepare/states.cpp prepare/terms.cpp prepare/weeding.cpp
   USES molvolt_topology
   PRIVATE molvolt_assets nlohmann_json::nlohmann_json)
 
 molvolt_library(molvolt_cpu
-  SOURCES cpu/colour_simd.cpp cpu/host.cpp cpu/mesher.cpp cpu/pair_rows.cpp cpu/partition.cpp cpu/stepper.cpp cpu/steps.cpp cpu/sum_reference.cpp
+  SOURCES cpu/all_pairs.cpp cpu/colour_simd.cpp cpu/fft.cpp cpu/host.cpp cpu/mesher.cpp cpu/near_pairs.cpp
+          cpu/neighbour_list.cpp cpu/pair_rows.cpp cpu/partition.cpp cpu/pme.cpp cpu/stepper.cpp cpu/steps.cpp cpu/sum_reference.cpp
           cpu/sum_scalar.cpp cpu/sum_simd.cpp cpu/thread_pool.cpp
   USES molvolt_physics Threads::Threads
-  PRIVATE hwy::hwy)
+  PRIVATE hwy::hwy gemmi::headers)
 # The SIMD formulas are written with * and +, and rely on the compiler to fuse them.
 target_compile_options(molvolt_cpu PRIVATE -ffp-contract=fast -fno-math-errno)
 set_source_files_properties(cpu/sum_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
@@ -44,14 +45,16 @@ set_source_files_properties(cpu/sum_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-t
 target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSE4|HWY_SSSE3)")
 
 molvolt_library(molvolt_engine
-  SOURCES engine/accuracy.cpp engine/bench.cpp engine/comparison.cpp engine/cpu_device.cpp engine/devices.cpp
-          engine/direct_sum.cpp engine/frame_maker.cpp engine/frame_exchange.cpp engine/kernel_table.cpp engine/live.cpp
-          engine/live_scheduler.cpp engine/live_worker.cpp engine/minimise.cpp engine/probes.cpp engine/simulation.cpp
-          engine/ion_placer.cpp engine/line_tracer.cpp engine/map_measures.cpp engine/sphere_sorter.cpp engine/studio.cpp engine/surface_maker.cpp engine/tuner.cpp
+  SOURCES engine/accuracy.cpp engine/barostat.cpp engine/bench.cpp engine/box_sum.cpp engine/comparison.cpp
+          engine/cpu_device.cpp engine/devices.cpp engine/direct_sum.cpp engine/forces.cpp engine/frame_exchange.cpp
+          engine/frame_maker.cpp engine/ion_placer.cpp engine/kernel_table.cpp engine/line_tracer.cpp engine/live.cpp
+          engine/live_scheduler.cpp engine/live_worker.cpp engine/map_measures.cpp engine/minimise.cpp
+          engine/probes.cpp engine/simulation.cpp engine/sphere_sorter.cpp engine/step_tuner.cpp engine/studio.cpp
+          engine/surface_maker.cpp engine/tuner.cpp
   USES molvolt_cpu molvolt_analysis)
 
 molvolt_library(molvolt_lab
-  SOURCES lab/card.cpp lab/json.cpp lab/kernels.cpp lab/results.cpp lab/rivals.cpp lab/run.cpp lab/tuning_store.cpp
+  SOURCES lab/card.cpp lab/dynamics.cpp lab/json.cpp lab/kernels.cpp lab/results.cpp lab/rivals.cpp lab/run.cpp lab/tuning_store.cpp
   USES molvolt_engine molvolt_io nlohmann_json::nlohmann_json)
 target_compile_options(molvolt_lab PRIVATE $<$<CONFIG:Release>:-O1>)
 
@@ -59,7 +62,8 @@ molvolt_library(molvolt_user SOURCES user/kernel_file.cpp USES molvolt_engine PR
 
 if(MOLVOLT_CUDA)
   molvolt_library(molvolt_cuda
-    SOURCES cuda/bonded_forces.cu cuda/instruments.cu cuda/mesher.cu cuda/pair_forces.cu cuda/probe.cu cuda/runtime.cpp
+    SOURCES cuda/fft.cpp cuda/instruments.cu cuda/mesher.cu cuda/neighbour_list.cu cuda/pair_forces.cu
+            cuda/pme_forces.cu cuda/probe.cu cuda/runtime.cpp
             cuda/stepper.cu cuda/steps.cu cuda/sum_constant.cu cuda/sum_gather.cu cuda/sum_registers.cu cuda/sum_scatter.cu
             cuda/sum_tiled.cu cuda/sum_warp.cu
     USES molvolt_physics CUDA::cudart_static)

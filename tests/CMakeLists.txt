@@ -13,6 +13,7 @@ add_executable(molvolt-tests
   compute/live_test.cpp
   compute/map_files_test.cpp
   compute/mesh_test.cpp
+  compute/periodic_test.cpp
   compute/pqr_test.cpp
   compute/prepare_geometry_test.cpp
   compute/prepare_test.cpp

@@ -1,4 +1,4 @@
-"""Has tleap, cpptraj and APBS write what the readers, preparation and surfaces are held against."""
+"""Has tleap, cpptraj, APBS and OpenMM write what the tests hold molvolt against."""
 
 import gzip
 import json
@@ -9,10 +9,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import openmm
 import parmed
 from leap import DNA, PROTEIN, RNA, WATER, run_leap
-from make_samples import context_for, pack
+from make_samples import KCAL, context_for, pack
+from openmm import app, unit
 
 EVERY_RESIDUE = (
     "NMET ALA ARG ASH ASN ASP CYM CYS GLH GLN GLU GLY HID HIE HIP HYP ILE LEU LYN LYS PHE PRO SER THR TRP TYR CVAL"
@@ -94,6 +96,42 @@ def write_areas(samples: Path, work: Path, data: Path) -> None:
     (data / "molsurf_areas.json").write_text(json.dumps(areas) + "\n")
 
 
+def openmm_forces(prmtop: Path, rst7: Path, **options: object) -> dict[str, object]:
+    """The energy, and the force on every tenth atom, from OpenMM's float64 platform."""
+    start = app.AmberInpcrdFile(str(rst7))
+    topology = app.AmberPrmtopFile(str(prmtop), periodicBoxVectors=start.boxVectors)
+    system = topology.createSystem(rigidWater=False, removeCMMotion=False, **options)
+    context = openmm.Context(system, openmm.VerletIntegrator(0.001), openmm.Platform.getPlatformByName("Reference"))
+    context.setPositions(start.positions)
+    state = context.getState(getEnergy=True, getForces=True)
+    forces = state.getForces().value_in_unit(KCAL / unit.angstrom)
+    return {
+        "energy": state.getPotentialEnergy().value_in_unit(KCAL),
+        "every_tenth_force": [[round(x, 7) for x in force] for force in forces[::10]],
+    }
+
+
+def write_ff19sb(work: Path, data: Path) -> None:
+    """A peptide with CMAP terms: in salty implicit water, and in a truncated octahedron of real water."""
+    build = ["p = sequence { ACE ALA LYS GLY PRO ASP NME }", "saveamberparm p cmap.prmtop cmap.rst7"]
+    solvate = ["solvateoct p TIP3PBOX 5", "saveamberparm p octahedron.prmtop octahedron.rst7"]
+    run_leap(["protein.ff19SB", WATER], [*build, *solvate], work)
+    shaken = parmed.amber.Rst7.open(str(work / "cmap.rst7"))  # off the points of the CMAP grid
+    shaken.coordinates = shaken.coordinates + np.random.default_rng(1).normal(0, 0.08, shaken.coordinates.shape)
+    shaken.write(str(work / "cmap.rst7"))
+    options = {
+        "cmap": {"implicitSolvent": app.OBC2, "implicitSolventSaltConc": 0.15 * unit.molar},
+        "octahedron": {"nonbondedMethod": app.PME, "nonbondedCutoff": 0.9, "ewaldErrorTolerance": 1e-6},
+    }
+    references = {}
+    for name, settings in options.items():
+        prmtop, rst7 = work / f"{name}.prmtop", work / f"{name}.rst7"
+        references[name] = openmm_forces(prmtop, rst7, **settings)
+        pack(re.sub("DATE = .*", "", prmtop.read_text()), data / f"{name}.prmtop.gz")
+        pack(rst7.read_text(), data / f"{name}.rst7.gz")
+    (data / "ff19sb_openmm.json").write_text(json.dumps(references) + "\n")
+
+
 def main(root: Path) -> None:
     data = root / "tests/data"
     with tempfile.TemporaryDirectory() as folder:
@@ -101,6 +139,7 @@ def main(root: Path) -> None:
             build(name, Path(folder), data)
         write_trajectories(Path(folder), data)
         write_apbs_map(Path(folder), data)
+        write_ff19sb(Path(folder), data)
         write_areas(root / "assets/samples", Path(folder), data)
 
 

@@ -24,7 +24,7 @@ Analysis::Analysis(const Options& options, bool needs_map, const std::function<G
   tell_device(machine, options);
   const bool derived = study.other && (study.view == View::difference || study.other->ions > 0 || study.other->map);
   const bool whole =
-      needs_map || settings().look.shows_map() || study.map || study.statistic != Statistic::none || derived;
+      needs_map || settings().look.shows_map() || !study.is_direct() || study.statistic != Statistic::none || derived;
 
   constexpr Index kBytesPerPoint = 32;  // two maps, a statistic and a copy
   task = plan_sum(settings(), document, setup.selected,
@@ -34,9 +34,10 @@ Analysis::Analysis(const Options& options, bool needs_map, const std::function<G
   shown_grid_ = whole ? task.grid : coarsened(task.grid, 1e12);  // the corners still place the camera and the cut
 }
 
-const std::vector<Frame>& Analysis::compute(Index frame, const Atoms& moved, const Studio::Moment& moment) {
-  return frames_ = studio_.make_frames(frame, moved, {shown_grid_, task.potential, task.kernel}, study, moment,
-                                       ProgressBar("summing").callback());
+const std::vector<Frame>& Analysis::compute(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell,
+                                            const Studio::Moment& moment) {
+  return frames_ = studio_.make_frames(frame, moved, moved_cell, {shown_grid_, task.potential, task.kernel}, study,
+                                       moment, ProgressBar("summing").callback());
 }
 
 Exhibit Analysis::exhibit() { return {document, settings(), frames_[0], maker(0).keep(frames_[0])}; }

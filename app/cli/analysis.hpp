@@ -20,8 +20,10 @@ class Analysis {
 
   const Settings& settings() const { return setup.settings; }
 
-  const std::vector<Frame>& compute() { return compute(settings().film.frame, settings().pose); }
-  const std::vector<Frame>& compute(Index frame, const Atoms& moved = nullptr, const Studio::Moment& moment = {});
+  const std::vector<Frame>& compute() { return compute(settings().film.frame, settings().pose, settings().pose_cell); }
+  const std::vector<Frame>& compute(Index frame, const Atoms& moved = nullptr,
+                                    const std::optional<Cell>& moved_cell = std::nullopt,
+                                    const Studio::Moment& moment = {});
   FrameMaker& maker(int side) { return studio_.maker(side, study); }
   Exhibit exhibit();  // of what was last computed
 

@@ -10,6 +10,7 @@
 
 #include "app/cli/options.hpp"
 #include "app/lab/catalogue.hpp"
+#include "compute/engine/step_tuner.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/model/errors.hpp"
@@ -106,6 +107,8 @@ void add_model_options(CLI::App& app, Options& options) {
   add_number(app, "--map-temperature", potential.temperature, 1, 1e4, "In K, for debye and for kT/e")
       ->capture_default_str();
   add_choice(app, "--units", kUnits, potential.unit, "Of the potential");
+  add_choice(app, "--sum", kSummed, options.summed,
+             "Of a periodic box (default: solute in pictures and after --solvate, else all)");
   add_selection(app, "--charges", options.settings.selections.charged, "The atoms whose charges count (default: all)");
 }
 
@@ -146,6 +149,7 @@ void add_input_options(CLI::App& app, Options& options) {
            if (!options.scene) options.origin.only_frame = number - 1;
            if (options.scene) options.settings.film.frame = number - 1;
            options.settings.pose.reset();
+           options.settings.pose_cell.reset();
            options.names_frame = true;
          },
          "The frame or model to use, counting from 1")
@@ -164,6 +168,21 @@ void add_input_options(CLI::App& app, Options& options) {
   repeatable(app.add_option_function<std::vector<std::string>>("--protonation", protonate,
                                                                "As A:57=HIP,35=GLH or HIS=HID; may be repeated"))
       ->type_name("LIST");
+  CLI::Option* solvate = app.add_flag_callback(
+      "--solvate", [&] { options.origin.solvation = options.origin.solvation.value_or(Solvation{}); },
+      "Add a periodic box of water, and ions that make it neutral");
+  const auto water = [&]() -> Solvation& {
+    return options.origin.solvation ? *options.origin.solvation : options.origin.solvation.emplace();
+  };
+  app.add_option_function<double>(
+         "--water-padding", [water](double padding) { water().padding = padding; },
+         "From the molecule to the box's sides, in Å (default: 10)")
+      ->transform(within(0, 100))
+      ->needs(solvate);
+  app.add_flag_callback(
+         "--dodecahedron", [water] { water().shape = BoxShape::dodecahedron; },
+         "A box that keeps the padding however the molecule turns")
+      ->needs(solvate);
   // A name has no dot, so "--assembly 1abc.pdb" asks for the first.
   const auto assemble = [&](const std::string& word) {
     const bool is_file = word.find('.') != std::string::npos;
@@ -178,7 +197,18 @@ void add_input_options(CLI::App& app, Options& options) {
 
 void add_solvent_option(CLI::App& app, Options& options) {
   app.option_defaults()->group("DYNAMICS");
-  add_choice(app, "--solvent", kSolvents, options.settings.dynamics.solvent, "None, or implicit water");
+  DynamicsSettings& dynamics = options.settings.dynamics;
+  add_choice(app, "--solvent", kSolvents, options.solvent,
+             "None, implicit water or a box (default: pme if there is a box, else obc2)");
+  add_number(app, "--gb-salt", dynamics.gb_salt_molar, 0, 20, "Ionic strength in mol/L, for obc2")
+      ->capture_default_str();
+  add_number(app, "--cutoff", dynamics.cutoff, kLeastCutoff, kMostCutoff, "In Å, for pme")->capture_default_str();
+  add_number(app, "--ewald-tolerance", dynamics.ewald_tolerance, kLeastEwaldTolerance, kMostEwaldTolerance,
+             "About the forces' relative error, for pme")
+      ->capture_default_str();
+  for (const Tunable& tunable : step_tunables())
+    add_number(app, fmt::format("--{}", tunable.flag).c_str(), dynamics.launch.*tunable.field, 1, 1e6,
+               tunable.explanation);
 }
 
 void add_dynamics_options(CLI::App& app, Options& options) {
@@ -193,6 +223,14 @@ void add_dynamics_options(CLI::App& app, Options& options) {
   add_number(app, "--friction", dynamics.friction, 0, 1e6, "In 1/ps")->capture_default_str();
   add_number(app, "--seed", dynamics.seed, 0, 0x1p64, "Of the first velocities and the thermostat's noise")
       ->capture_default_str();
+  add_number(app, "--pressure", options.pressure_bar, 0, 1e5,
+             "In bar; 0 keeps the volume (default: 1 after --solvate, else 0)");
+  app.add_flag("--hmr", dynamics.heavy_hydrogens, "Make hydrogens three times as heavy, for --timestep 4");
+  app.add_option_function<std::array<double, 3>>(
+         "--field", [&dynamics](const std::array<double, 3>& e) { dynamics.field_mv_per_cm = {e[0], e[1], e[2]}; },
+         "A uniform electric field, in MV/cm")
+      ->transform(within(-1e4, 1e4))
+      ->type_name("X Y Z");
 }
 
 void add_surface_options(CLI::App& app, Options& options) {
@@ -259,7 +297,9 @@ void show_only(Look& look, const std::string& list) {
 
 void add_picture_options(CLI::App& app, Options& options) {
   Look& look = options.settings.look;
+  options.draws = true;
   app.option_defaults()->group("PICTURE");
+  app.add_flag("--show-solvent", options.settings.shows_solvent, "Draw a periodic box's water and salt too");
   app.add_option_function<std::array<int, 2>>(
          "--size",
          [&](const std::array<int, 2>& size) { options.figure.size = options.viewer.size = {size[0], size[1]}; },
@@ -295,7 +335,7 @@ void define_window(CLI::App& app, Options& options) {
   app.add_flag("--play", options.settings.transport.playing, "Start dynamics, or a trajectory");
   ui::LabState& state = options.viewer.lab;
   const auto open_page = [&state](const std::string& page) {
-    if (page != user::kKernelName && (lab::find_experiment(page) == nullptr || page == "tune"))
+    if (page != user::kKernelName && (lab::find_experiment(page) == nullptr || page.starts_with("tune")))
       throw UsageError(fmt::format("--lab {}: there is no such page; try ladder", excerpt(page)));
     state.open = true;
     state.page = page;
@@ -394,6 +434,13 @@ void define_md(CLI::App& app, Options& options) {
   app.add_option("--log", options.log, "Write energies and temperature to this CSV file");
   repeatable(app.add_option("-o,--output", options.run_outputs,
                             "A trajectory (.dcd, .xtc) or the last frame (.rst7, .pdb, .pqr); may be repeated"));
+  CLI::Option* checkpoint = app.add_option("--checkpoint", options.checkpoint,
+                                           "Keep the run's state in this file, so that it can be resumed");
+  add_number(app, "--checkpoint-seconds", options.checkpoint_seconds, 0, 1e9,
+             "Between two checkpoints; Ctrl-C writes one too")
+      ->capture_default_str()
+      ->needs(checkpoint);
+  app.add_flag("--resume", options.resume, "Go on from the checkpoint, up to --steps in all")->needs(checkpoint);
   for (const auto add : {add_dynamics_options, add_device_options<>}) add(app, options);
 }
 
@@ -435,6 +482,8 @@ void add_job_options(CLI::App& app, Options& options) {
 void define_tune(CLI::App& app, Options& options) {
   app.add_flag("--exhaustive", options.exhaustive, "Try every setting");
   app.add_option("-o,--output", options.output, "Write every trial to this .json or .csv file");
+  app.add_flag("--dynamics", options.tunes_step, "Tune a step of dynamics, in place of the sum");
+  add_solvent_option(app, options);
   add_job_options(app, options);
 }
 
@@ -445,6 +494,7 @@ void define_lab(CLI::App& app, Options& options) {
       ->allow_extra_args(false)
       ->take_all()
       ->check(CLI::IsMember(names_in(lab::experiments())));
+  add_solvent_option(app, options);
   add_job_options(app, options);
 }
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compute/engine/bench.hpp"
+#include "compute/engine/step_tuner.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/model/errors.hpp"
@@ -101,6 +102,27 @@ SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSetti
   return task;
 }
 
+DynamicsSettings dynamics_of(const Options& options, const Structure& structure, const Machine* machine) {
+  DynamicsSettings dynamics = options.settings.dynamics;
+  dynamics.solvent = options.solvent.value_or(options.scene ? dynamics.solvent : usual_solvent(structure));
+  dynamics.pressure_bar =
+      options.pressure_bar.value_or(options.scene || !structure.is_solvated ? dynamics.pressure_bar : 1);
+  if (options.pressure_bar > 0.0 && !dynamics.holds_pressure())
+    throw UsageError("--pressure needs a periodic box and a thermostat");
+  if (dynamics.gb_salt_molar > 0 && dynamics.solvent != Solvent::obc2 && !options.scene)
+    throw UsageError("--gb-salt needs --solvent obc2");
+  if (!is_step_launch(dynamics.launch))
+    throw UsageError("--step-block-size takes 32, 64, 128 or 256, and --step-tile-atoms 2, 4, 8, 16 or 32");
+  if (machine != nullptr && dynamics.launch == LaunchSettings{})
+    dynamics.launch = machine->tuning.recall_step(dynamics.solvent, structure.charged());
+  return dynamics;
+}
+
+Summed summed_of(const Options& options, const Structure& structure) {
+  const bool of_solute = structure.cell && (options.draws || options.origin.solvation);
+  return options.summed.value_or(options.scene ? options.settings.summed : of_solute ? Summed::solute : Summed::all);
+}
+
 bool shows_file_map(const Options& options, const Document& document) {
   const Settings& settings = options.settings;
   if (settings.statistic != Statistic::none || settings.comparison.with != Compared::none) return false;
@@ -110,6 +132,10 @@ bool shows_file_map(const Options& options, const Document& document) {
 Setup set_up(const Options& options, Machine& machine, const Document& document) {
   Settings settings = options.settings;
   settings.shows_file_map = shows_file_map(options, document);
+  settings.dynamics = dynamics_of(options, *document.molecule, &machine);
+  settings.summed = summed_of(options, *document.molecule);
+  if (settings.summed == Summed::solute && !options.summed && document.molecule->solvent > 0)
+    tell("water and salt are left out of the field; --sum all or --sum box counts them");
   if (settings.statistic != Statistic::none && settings.comparison.with != Compared::none)
     throw UsageError("a statistic cannot be part of a comparison");
 
@@ -146,6 +172,7 @@ BenchJob make_bench_job(const Options& options, Machine& machine) {
   BenchJob job;
   if (options.random_atoms == 0) {
     const Document document = open_one_frame(options);
+    settings.summed = summed_of(options, *document.molecule);
     const Selected selected = select_all(settings, document);
     job = {document.molecule, centred_charges(with_charges_of(*document.molecule, selected.charged)),
            plan_sum(settings, document, selected, budget)};

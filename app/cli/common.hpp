@@ -27,6 +27,10 @@ SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSetti
 
 inline const GridBudget kAnyGrid{0x1p62, 0x1p31, "what can be counted"};  // for one that is not summed
 
+// With a machine, at the launch settings that it remembers, unless the options have others.
+DynamicsSettings dynamics_of(const Options& options, const Structure& structure, const Machine* machine = nullptr);
+Summed summed_of(const Options& options, const Structure& structure);
+
 bool shows_file_map(const Options& options, const Document& document);
 
 // The options' settings with all that they leave open filled in, and what they select.

@@ -11,12 +11,13 @@ void run_energy(const Options& options) {
   const Molecule molecule = open_for_forces(options);
   Devices devices(options.backend, options.threads);
   tell_device(devices, options);
-  const Solvent solvent = options.settings.dynamics.solvent;
-  const auto [energy, forces] = evaluate_forces(devices.chosen(), *molecule, solvent);
+  const DynamicsSettings settings = dynamics_of(options, *molecule);
+  const auto [energy, forces] = evaluate_forces(devices.chosen(), *molecule, settings);
 
   Json terms{
       {"bond", energy.bond}, {"angle", energy.angle}, {"torsion", energy.torsion}, {"nonbonded", energy.nonbonded}};
-  if (solvent == Solvent::obc2) terms["gb"] = energy.gb;
+  if (settings.solvent == Solvent::obc2) terms["gb"] = energy.gb;
+  if (molecule->topology && !molecule->topology->cmaps.empty()) terms["cmap"] = energy.cmap;
   terms["total"] = energy.total();
   if (!options.json) {
     for (const auto& [name, value] : terms.items()) fmt::print("{:<10}{:16.4f} kcal/mol\n", name, value.get<double>());

@@ -54,7 +54,9 @@ void print_structure(const Structure& structure) {
   }
   fmt::print("net charge  {:+.4f} e\n", std::round(net_charge(structure) * 1e4) / 1e4 + 0.0);
   if (!structure.positions.empty()) print_vector("dipole", dipole(structure), "e Å, about the origin");
-  const auto obstacle = dynamics_obstacle(structure, Solvent::obc2);
+  const auto obstacle = structure.positions.empty()
+                            ? force_field_obstacle(structure)
+                            : dynamics_obstacle(structure, {.solvent = usual_solvent(structure)});
   fmt::print("dynamics    {}\n", obstacle ? "no: " + *obstacle : "yes");
 }
 

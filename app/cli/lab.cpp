@@ -18,7 +18,7 @@ lab::Result conduct(const lab::Experiment& experiment, const Options& options, M
                 job.charges,
                 job.task,
                 job.levels,
-                {.exhaustive = options.exhaustive},
+                {.exhaustive = options.exhaustive, .dynamics = dynamics_of(options, *job.molecule, &machine)},
                 result,
                 [&](double done) { bar.show(done); }},
                lab::describe_job(*job.molecule, job.task));
@@ -33,7 +33,8 @@ void run_tune(const Options& options) {
   tell_device(machine, options);
   BenchJob job = make_bench_job(options, machine);
   const Stopwatch watch;
-  const lab::Result result = conduct(*lab::find_experiment("tune"), options, machine, job);
+  const lab::Result result =
+      conduct(*lab::find_experiment(options.tunes_step ? "tune-step" : "tune"), options, machine, job);
   const double search_seconds = watch.seconds();
   if (result.trials.empty()) throw std::runtime_error(result.summary);
   const Trial& best = result.trials.front();
@@ -41,7 +42,10 @@ void run_tune(const Options& options) {
   if (!options.output.empty())
     lab::save_results(options.output, {.machine = lab::describe_machine(machine), .by_experiment = {{"tune", result}}});
   tell("later runs will use this; it is kept in " +
-       machine.tuning.remember(job.task, std::ssize(job.charges)).string());
+       (options.tunes_step ? machine.tuning.remember_step(dynamics_of(options, *job.molecule).solvent,
+                                                          job.molecule->charged(), best.launch)
+                           : machine.tuning.remember(job.task, std::ssize(job.charges)))
+           .string());
 
   if (options.json) {
     print_json({{"kernel", result.kernel},
@@ -50,6 +54,8 @@ void run_tune(const Options& options) {
                 {"error", best.error},
                 {"search_seconds", search_seconds},
                 {"trials", result.trials.size()}});
+  } else if (options.tunes_step) {
+    fmt::print("{}\n", result.summary);
   } else {
     fmt::print("{}\n{} A map takes {:.4g} ms.\n", result.job, result.summary, 1e3 * best.seconds);
   }

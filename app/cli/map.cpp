@@ -38,7 +38,7 @@ Map compute_map(const Options& options, const Document& document, Json& report) 
   return map;
 }
 
-// Whatever the scene shows: a frame, a statistic or a difference.
+// Whatever the window would show: a frame, a statistic, a difference or a whole box.
 void map_scene(const Options& options) {
   Analysis analysis(options, true);
   analysis.compute();
@@ -55,7 +55,7 @@ void run_map(const Options& options) {
   const Format& format =
       output_format("-o", options.output, [](const Format& candidate) { return candidate.write_map != nullptr; });
   require_writable(options.output);
-  if (options.scene) return map_scene(options);
+  if (options.scene || options.summed == Summed::box) return map_scene(options);
   const Document document = open_one_frame(options);
   Json report = Json::object();
   Map map = document.map ? *document.map : compute_map(options, document, report);

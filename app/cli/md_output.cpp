@@ -24,46 +24,65 @@ void RunOutput::check(const Options& options) {
     format_for(path);
     require_writable(path);
   }
-  if (options.log.empty()) return;
-  require_writable(options.log);
   std::vector<fs::path> others = options.origin.files;
   others.insert(others.end(), options.run_outputs.begin(), options.run_outputs.end());
-  for (const fs::path& other : others) {
-    if (std::error_code ignored; other == options.log || fs::equivalent(other, options.log, ignored))
-      throw UsageError(fmt::format("--log {}: this would overwrite {}", options.log.string(), other.string()));
+  for (const auto& [flag, path] : {std::pair("--log", options.log), {"--checkpoint", options.checkpoint}}) {
+    if (path.empty()) continue;
+    require_writable(path);
+    for (const fs::path& other : others) {
+      if (std::error_code ignored; other == path || fs::equivalent(other, path, ignored))
+        throw UsageError(fmt::format("{} {}: this would overwrite {}", flag, path.string(), other.string()));
+    }
+    others.push_back(path);
   }
+  if (!options.resume && fs::exists(options.checkpoint))
+    throw UsageError(fmt::format("--checkpoint {}: it exists; add --resume to go on from it, or remove it",
+                                 options.checkpoint.string()));
 }
 
-RunOutput::RunOutput(const Options& options, const Structure& structure)
+RunOutput::RunOutput(const Options& options, const Structure& structure, const Simulation& simulation,
+                     const Checkpoint& from)
     : structure_(structure),
+      simulation_(simulation),
       centre_(centre_of(structure)),
-      stamp_{0, options.every, step_parameters(options.settings.dynamics).timestep, structure.time} {
-  for (const fs::path& path : options.run_outputs) outputs_.emplace_back(path, &format_for(path));
+      stamp_{from.frames, options.every, step_parameters(options.settings.dynamics).timestep, structure.time} {
+  std::size_t growing = 0;
+  const auto open = [&](const fs::path& path, const Format* format) -> Output& {
+    if (options.checkpoint.empty() || (format != nullptr && format->append_frame == nullptr))
+      return outputs_.emplace_back(path, format);
+    return outputs_.emplace_back(path, format, options.resume ? from.marks.at(growing++) : OutputFile::Mark{});
+  };
+  for (const fs::path& path : options.run_outputs) open(path, &format_for(path));
   if (options.log.empty()) return;
-  outputs_.emplace_back(options.log, nullptr).file.write([](std::ostream& out) {
-    out << "step,time_ps,potential,kinetic,total,temperature\n";
+  open(options.log, nullptr).file.write([&](std::ostream& out) {
+    if (!options.resume)
+      out << "step,time_ps,potential,kinetic,total,temperature" << (structure.cell ? ",density\n" : "\n");
   });
 }
 
-bool RunOutput::wants_frames() const {
-  return std::ranges::any_of(outputs_, [](const Output& output) {
-    return output.format == nullptr || output.format->append_frame != nullptr;
-  });
+bool RunOutput::wants_frames() const { return std::ranges::any_of(outputs_, &Output::grows); }
+
+void RunOutput::mark(Checkpoint& checkpoint) {
+  checkpoint.frames = stamp_.number;
+  checkpoint.marks.clear();
+  for (Output& output : outputs_)
+    if (output.grows()) checkpoint.marks.push_back(output.file.mark());
 }
 
 std::vector<Vec3d> RunOutput::positions_of(const GoodFrame& frame) const {
-  std::vector<Vec3d> positions = frame.state.positions;
+  std::vector<Vec3d> positions = simulation_.gathered(frame.state);
   for (Vec3d& position : positions) position += centre_;
   return positions;
 }
 
 void RunOutput::record(const GoodFrame& frame) {
   const Observation& row = frame.observation;
+  stamp_.cell = frame.state.cell;
   for (Output& output : outputs_) {
     output.file.write([&](std::ostream& out) {
       if (output.format == nullptr) {
-        fmt::print(out, "{},{:.10g},{:.5f},{:.5f},{:.5f},{:.3f}\n", row.step, row.time, row.potential, row.kinetic,
-                   row.total(), row.temperature);
+        fmt::print(out, "{},{:.10g},{:.5f},{:.5f},{:.5f},{:.3f}{}\n", row.step, row.time, row.potential, row.kinetic,
+                   row.total(), row.temperature, stamp_.cell ? fmt::format(",{:.5f}", row.density) : "");
       } else if (output.format->append_frame != nullptr) {
         output.format->append_frame(out, positions_of(frame), stamp_);
       }
@@ -80,6 +99,7 @@ void RunOutput::write_last(const GoodFrame& last) {
                           .positions = positions_of(last),
                           .velocities = last.velocities,
                           .time = structure_.time + last.observation.time,
+                          .cell = last.state.cell,
                           .uncharged = structure_.uncharged};
     output.file.write([&](std::ostream& out) { output.format->write_structure(out, moved); });
   }

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "app/cli/checkpoint.hpp"
 #include "app/cli/options.hpp"
-#include "compute/engine/simulation.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
 
@@ -16,10 +16,12 @@ class RunOutput {
  public:
   static void check(const Options& options);  // before any work is done
 
-  RunOutput(const Options& options, const Structure& structure);
+  // It goes on from the checkpoint, if that has marks.
+  RunOutput(const Options& options, const Structure& structure, const Simulation& simulation, const Checkpoint& from);
 
   bool wants_frames() const;
   void record(const GoodFrame& frame);
+  void mark(Checkpoint& checkpoint);
   void finish(const GoodFrame& last);
   // What a failed run has to show goes beside the files it was meant for, never over them. Returns their names.
   std::string finish_failed(const GoodFrame& last);
@@ -27,6 +29,9 @@ class RunOutput {
  private:
   struct Output {
     Output(const std::filesystem::path& path, const Format* kind) : file(path), format(kind) {}
+    Output(const std::filesystem::path& path, const Format* kind, const OutputFile::Mark& from)
+        : file(path, from), format(kind) {}
+    bool grows() const { return format == nullptr || format->append_frame != nullptr; }
     OutputFile file;
     const Format* format;  // null for the log
   };
@@ -35,6 +40,7 @@ class RunOutput {
   void write_last(const GoodFrame& last);
 
   const Structure& structure_;
+  const Simulation& simulation_;
   Vec3d centre_;
   FrameStamp stamp_;
   std::list<Output> outputs_;

@@ -38,7 +38,15 @@ struct Options {
   std::vector<std::string> probed_atoms;
   std::vector<std::pair<std::string, std::string>> probed_bonds;
 
+  std::optional<Solvent> solvent;  // these three depend on the molecule, unless they are given
+  std::optional<double> pressure_bar;
+  std::optional<Summed> summed;
+  bool draws = false;
+
   Index steps = 5000, every = 500;
+  std::filesystem::path checkpoint;
+  double checkpoint_seconds = 60;
+  bool resume = false, tunes_step = false;
   Index random_atoms = 0;
   bool exhaustive = false;
   std::vector<std::string> experiments;

@@ -218,8 +218,11 @@ void run_probe(const Options& options) {
     return;
   }
 
-  Structure structure =
-      with_charges_of(*document.molecule, select_some(*document.molecule, options.settings.selections.charged));
+  const Settings settings{.summed = summed_of(options, *document.molecule),
+                          .selections = {.charged = options.settings.selections.charged}};
+  if (settings.summed == Summed::box)
+    throw UsageError("probe sums directly; write the box's map with \"map --sum box\", and probe that");
+  Structure structure = with_charges_of(*document.molecule, select_all(settings, document).charged);
   if (one_frame) structure = as_shown(structure, options.settings);
   require_field(structure);
   Devices devices(options.backend, options.threads);

@@ -52,7 +52,7 @@ class Photographer {
       if (run) {
         if (n > 0) run->advance(options_.every);
         show(analysis_.compute(settings.film.frame, std::make_shared<const std::vector<PointCharge>>(run->atoms()),
-                               {1, n}));
+                               run->cell(), {1, n}));
       } else if (of_frames || n == 0) {
         show(of_frames ? analysis_.compute(n) : analysis_.compute());
       }

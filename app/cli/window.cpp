@@ -20,7 +20,7 @@ void choose_what_plays(Settings& settings, const Document& document) {
     throw InputError(document.map->source, "cannot play: a map from a file does not follow the atoms");
   if (plays_frames(settings, structure)) {
     settings.film.playing = std::exchange(settings.transport.playing, false);
-  } else if (const auto obstacle = dynamics_obstacle(structure, settings.dynamics.solvent)) {
+  } else if (const auto obstacle = dynamics_obstacle(structure, settings.dynamics)) {
     throw InputError(structure.source, "cannot play: " + *obstacle);
   }
 }

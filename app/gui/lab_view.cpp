@@ -55,6 +55,12 @@ void LabView::take_news() {
   if (const auto path = std::exchange(to_open_, std::nullopt)) open(*path);
   attempt([&] {
     if (machine_.kernel_file->reload_if_saved()) choose_own_kernel();
+    if (const std::optional<LaunchSettings> launch = laboratory_.take_tuned_step()) {
+      Settings settings = workspace_.settings();
+      settings.dynamics.launch = *launch;
+      workspace_.change(settings);
+      machine_.tuning.remember_step(settings.dynamics.solvent, workspace_.structure().charged(), *launch);
+    }
     const std::optional<SumTask> tuned = laboratory_.take_tuned();
     if (!tuned) return;
     Settings settings = workspace_.settings();
@@ -121,6 +127,16 @@ void LabView::tune_button() {
   if (result.kernel != workspace_.settings().kernel.variant->name && !result.kernel.empty()) return;
   ImGui::SameLine();
   ui::text(result.summary, ui::kQuiet);
+}
+
+void LabView::tune_step_button() {
+  const lab::Experiment& tune = *lab::find_experiment("tune-step");
+  const bool running = laboratory_.running() == &tune;
+  if (ui::button(running ? "Cancel###step" : "Auto-tune###step", em(6),
+                 "Time every setting on this molecule, use the fastest, and remember it."))
+    running ? laboratory_.cancel() : laboratory_.start(tune, workspace_.request(), state_.switches);
+  ImGui::SameLine();
+  ui::text(result_of(laboratory_.results(), tune.name).summary, ui::kQuiet);
 }
 
 void LabView::tabs() {

@@ -24,6 +24,7 @@ class LabView {
   bool open(const std::filesystem::path& path);  // results or a kernel; false for any other kind of file
   void handle_keys(Settings& settings);
   void tune_button();
+  void tune_step_button();
   void draw(Settings& settings, const LiveStatus& status);
 
  private:

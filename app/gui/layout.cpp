@@ -105,9 +105,10 @@ void Layout::live_panels(Settings& settings, const LiveStatus& status) {
   }
   ui::kernel_panel(settings.kernel, machine_.ladder(), settings.potential.model);
   lab_.tune_button();
+  if (machine_.has_gpu() && ui::step_panel(settings.dynamics.launch)) lab_.tune_step_button();
   ui::timing_panel(status, settings.kernel,
                    {machine_.has_gpu(), machine_.name_of_device(*settings.kernel.variant), machine_.cpu().resources(),
-                    machine_.why_no_gpu()});
+                    machine_.why_no_gpu(), settings.summed != Summed::box});
 }
 
 Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line,
@@ -129,7 +130,7 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
       ui::map_panel(settings, workspace.document());
       ui::trajectory_panel(settings, structure);
       if (!settings.shows_file_map) ui::dynamics_panel(settings, structure, status);
-      ui::field_panel(settings, workspace.grid());
+      ui::field_panel(settings, structure, workspace.grid());
       ui::selection_panel(settings, structure);
       ui::display_panel(settings,
                         frame.measures && frame.measures->histogram ? &frame.measures->histogram.value() : nullptr);

@@ -42,7 +42,57 @@ glm::vec3 handle_of(const SlicePlacement& slice, const Grid& grid, const Viewpoi
   return slice.centre + way * std::fmax(0.0F, std::fmin(std::fmin(room.x, room.y), room.z));
 }
 
+// The point under the mouse that is as deep in the picture as `like`.
+Vec3d under_mouse(const Viewpoint& viewpoint, const Area& area, const Vec3f& like) {
+  const glm::mat4 transform = viewpoint.projection * viewpoint.view;
+  const glm::vec4 clip = transform * glm::vec4(gl::to_glm(like), 1);
+  const glm::vec2 place = area.share_of(ImGui::GetIO().MousePos);
+  const glm::vec4 point =
+      glm::inverse(transform) * glm::vec4((2 * place.x - 1) * clip.w, (1 - 2 * place.y) * clip.w, clip.z, clip.w);
+  return Vec3d{point.x, point.y, point.z} * (1 / point.w);
+}
+
+void draw_hands(const Hands& hands, std::span<const PointCharge> atoms, const Viewpoint& viewpoint, const Area& area) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const ImU32 ink = Inks(Background::dark).mark;
+  const auto place_of = [&](int atom) { return project(viewpoint, gl::to_glm(atoms[atom].position())); };
+  list.PushClipRect(area.top_left, area.bottom_right);
+  for (const int atom : hands.pinned)
+    if (const auto place = place_of(atom)) list.AddNgon(area.at(*place), em(0.55F), ink, 4, em(0.15F));
+  if (const auto place = hands.grab ? place_of(hands.grab->atom) : std::nullopt)
+    list.AddLine(area.at(*place), ImGui::GetIO().MousePos, ink, em(0.15F));
+  list.PopClipRect();
+}
+
 }  // namespace
+
+// Returns whether an atom has the mouse.
+bool Pointer::pull(const Sitting& sitting, Workspace& workspace, const Area& area) {
+  Settings settings = workspace.settings();
+  Hands& hands = settings.hands;
+  const FrameView& frame = sitting.sides[0];
+  const ImGuiIO& io = ImGui::GetIO();
+  if (frame.measures->molecule != workspace.document().molecule) return false;
+  const Viewpoint viewpoint = viewpoint_of(frame, sitting.shot(area.size()));
+  const bool may_hold = settings.tool != Tool::turn && !frame.of_other && settings.statistic == Statistic::none &&
+                        !settings.shows_file_map && !dynamics_obstacle(workspace.structure(), settings.dynamics);
+  if (may_hold && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.WantCaptureMouse) {
+    Shot shot = sitting.shot(area.size());
+    shot.look.slice = false;
+    if (const auto pick = pickers_[0].pick(frame, shot, area.share_of(io.MousePos))) {
+      grabbed_at_ = (*frame.atoms)[pick->atom].position();
+      if (settings.tool != Tool::pin) hands.grab = {pick->atom, settings.tool == Tool::pull_residue};
+      if (settings.tool == Tool::pin && std::erase(hands.pinned, pick->atom) == 0) hands.pinned.push_back(pick->atom);
+      settings.transport.playing = settings.transport.playing || hands.grab;
+    }
+  }
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) grabbed_at_.reset();
+  if (!grabbed_at_) hands.grab.reset();
+  if (grabbed_at_ && hands.grab) hands.grab->target = under_mouse(viewpoint, area, *grabbed_at_);
+  workspace.change(settings);
+  draw_hands(hands, *frame.measures->atoms, viewpoint, area);
+  return grabbed_at_.has_value();
+}
 
 // Returns whether the slice has the mouse.
 bool Pointer::drag_slice(const Sitting& sitting, Workspace& workspace, const Area& area) {
@@ -114,6 +164,7 @@ Pointer::Outcome Pointer::handle(Stage& stage, Workspace& workspace, const Area&
   const ImGuiIO& io = ImGui::GetIO();
   if (sitting.sides.empty() || area.size().x < em(6) || area.size().y < em(6)) return {};
   const bool on_handle = drag_slice(sitting, workspace, stage.area_of(0, area));
+  if (!on_handle && pull(sitting, workspace, stage.area_of(0, area))) return {};
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) pressed_here_ = !on_handle && !io.WantCaptureMouse;
   if (io.WantCaptureMouse || grip_) return {.dragging = grip_.has_value()};
 

@@ -5,7 +5,8 @@
 
 namespace molvolt {
 
-// What the mouse does over the picture: it turns, pans and zooms, drags the slice, reads the potential, and picks.
+// What the mouse does over the picture: it turns, pans and zooms, drags the slice, reads the potential, picks,
+// pulls and pins.
 class Pointer {
  public:
   struct Outcome {
@@ -18,10 +19,12 @@ class Pointer {
 
  private:
   bool drag_slice(const Sitting& sitting, Workspace& workspace, const Area& area);
+  bool pull(const Sitting& sitting, Workspace& workspace, const Area& area);
   std::optional<Pick> hover(const Sitting& sitting, int side, const Area& area);
 
   std::array<Picker, 2> pickers_;
-  std::optional<glm::vec2> grip_;  // while the slice is held: the handle's way on screen for an offset of 1
+  std::optional<glm::vec2> grip_;    // while the slice is held: the handle's way on screen for an offset of 1
+  std::optional<Vec3f> grabbed_at_;  // while an atom is held
   bool pressed_here_ = false;
 };
 

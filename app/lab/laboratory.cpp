@@ -17,6 +17,8 @@ Laboratory::Subject Laboratory::subject_of(const Experiment& experiment, const L
   if (experiment.conduct == sweep_launch) {
     subject.switches = {.heat_x = switches.heat_x, .heat_y = switches.heat_y};
     for (const Tunable* axis : heat_axes(*kernel.variant, switches)) kernel.launch.*axis->field = 0;
+  } else if (experiment.conduct == split_step) {
+    subject.switches.dynamics = job.dynamics;
   } else if (experiment.name == std::string_view("update")) {
     subject.switches = {.interop = switches.interop, .pinned = switches.pinned, .overlap = switches.overlap};
   }
@@ -24,7 +26,7 @@ Laboratory::Subject Laboratory::subject_of(const Experiment& experiment, const L
 }
 
 void Laboratory::keep_current(const Experiment& experiment, const LiveRequest& job, const Switches& switches) {
-  if (running_ != nullptr && running_->conduct == tune_launch) return;
+  if (running_ != nullptr && running_->title == nullptr) return;
   const Subject now = subject_of(experiment, job, switches);
   const auto last = subjects_.find(&experiment);
   if (last == subjects_.end() || last->second.structure.lock() != job.structure || last->second.task != now.task ||
@@ -32,7 +34,8 @@ void Laboratory::keep_current(const Experiment& experiment, const LiveRequest& j
     start(experiment, job, switches);
 }
 
-void Laboratory::start(const Experiment& experiment, const LiveRequest& job, const Switches& switches) {
+void Laboratory::start(const Experiment& experiment, const LiveRequest& job, Switches switches) {
+  switches.dynamics = job.dynamics;
   if (running_ != nullptr) subjects_.erase(running_);  // it will start again when it is next looked at
   cancel();
   subjects_.insert_or_assign(&experiment, subject_of(experiment, job, switches));
@@ -82,6 +85,8 @@ void Laboratory::take_news() {
     best.kernel.launch = result.trials.front().launch;
     tuned_ = best;
   }
+  if (mailbox_->finished && running_->conduct == tune_dynamics && !result.trials.empty())
+    tuned_step_ = result.trials.front().launch;
   if (mailbox_->finished || mailbox_->cancelled) running_ = nullptr;
 }
 

@@ -18,7 +18,7 @@ class Laboratory {
 
   // Each replaces any that is under way. The second does nothing if the last run of the experiment was of the same
   // thing.
-  void start(const Experiment& experiment, const LiveRequest& job, const Switches& switches);
+  void start(const Experiment& experiment, const LiveRequest& job, Switches switches);
   void keep_current(const Experiment& experiment, const LiveRequest& job, const Switches& switches);
   void cancel();
   const std::shared_ptr<const Errand>& errand() const { return errand_; }  // for the worker's request
@@ -29,6 +29,8 @@ class Laboratory {
   double progress() const { return progress_; }
   // The task with the best settings, once, when the tuner has finished.
   std::optional<SumTask> take_tuned() { return std::exchange(tuned_, std::nullopt); }
+
+  std::optional<LaunchSettings> take_tuned_step() { return std::exchange(tuned_step_, std::nullopt); }
 
  private:
   struct Subject {
@@ -52,6 +54,7 @@ class Laboratory {
   std::shared_ptr<Mailbox> mailbox_;
   std::shared_ptr<const Errand> errand_;
   std::optional<SumTask> tuned_;
+  std::optional<LaunchSettings> tuned_step_;
 };
 
 }  // namespace molvolt::lab

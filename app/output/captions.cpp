@@ -56,6 +56,9 @@ std::string describe_positions(const Structure& structure, const Origin& origin,
   std::string text;
   if (origin.only_frame || (structure.frame_count > 1 && settings.statistic == Statistic::none))
     text = fmt::format(" Frame {} was used.", origin.only_frame.value_or(settings.film.frame) + 1);
+  if (origin.solvation) text += " It was solvated in TIP3P water and neutralised.";
+  if (settings.summed == Summed::solute && settings.selections.charged.empty() && structure.solvent > 0)
+    text += " Water and salt were left out of the sum.";
   if (moved || settings.pose)
     text += fmt::format(" The atoms were then moved by minimisation or dynamics (solvent {}, {:g} K).",
                         kSolvents[static_cast<int>(settings.dynamics.solvent)].name, settings.dynamics.temperature);
@@ -69,12 +72,12 @@ std::string describe_study(const Settings& settings, const Counterpart* other, I
     text += fmt::format(" Only the charges of \"{}\"{} were summed.", selections.charged,
                         looks_at_positions(selections.charged) ? ", as selected in the first frame," : "");
   if (settings.statistic != Statistic::none) {
-    text +=
-        fmt::format(" The map is the {} over {}, {}.",
-                    settings.statistic == Statistic::mean ? "mean" : "standard deviation", counted(samples, "frame"),
-                    in_capitals(selections.aligned) == "NONE" ? "with no superposition"
-                    : selections.aligned.empty() ? "after superposition on the first frame's backbone"
-                                                 : fmt::format("after superposition on \"{}\"", selections.aligned));
+    text += fmt::format(
+        " The map is the {} over {}, {}.", settings.statistic == Statistic::mean ? "mean" : "standard deviation",
+        counted(samples, "frame"),
+        in_capitals(selections.aligned) == "NONE" || settings.summed == Summed::box ? "with no superposition"
+        : selections.aligned.empty() ? "after superposition on the first frame's backbone"
+                                     : fmt::format("after superposition on \"{}\"", selections.aligned));
   }
   if (other != nullptr && other->ions > 0) {
     text += fmt::format(
@@ -117,6 +120,11 @@ Caption caption_of(const Frame& frame, const Document& document, const Settings&
   }
   if (!settings.selections.charged.empty() && !settings.shows_file_map)
     caption.model += "\nCharges: " + settings.selections.charged;
+  if (frame.structure->cell && !settings.shows_file_map && settings.summed == Summed::box)
+    caption.model += "\nThe whole periodic box, smoothed";
+  if (!settings.shows_file_map && settings.summed == Summed::solute && settings.selections.charged.empty() &&
+      document.molecule->solvent > 0)
+    caption.model += "\nCharges: the solute, without water and salt";
   if (frame.samples > 0) {
     caption.model += "\nOver " + counted(frame.samples, "frame");
     caption.quantity = settings.statistic == Statistic::deviation ? "Standard deviation" : "Mean potential";
@@ -132,9 +140,12 @@ std::string methods_of(const Document& document, const Settings& settings, const
     return fmt::format("The potential was read from {}, {}, and drawn with molvolt " MOLVOLT_VERSION ".{}",
                        file_name(document.map->source), on_grid, describe_study(settings, other, samples));
   return fmt::format("The electrostatic potential of {} was computed with molvolt " MOLVOLT_VERSION
-                     " by direct Coulomb summation with {} and no dielectric boundary, {} (T = {:g} K). {}{}",
-                     title_of(*document.molecule), describe_medium(settings.potential), on_grid,
-                     settings.potential.temperature,
+                     " by {} with {} and no dielectric boundary, {} (T = {:g} K). {}{}",
+                     title_of(*document.molecule),
+                     settings.summed == Summed::box
+                         ? "Ewald summation of Gaussian charges (σ = 1 Å) over the periodic box"
+                         : "direct Coulomb summation",
+                     describe_medium(settings.potential), on_grid, settings.potential.temperature,
                      describe_charges(*document.molecule, document.origin.preparation) +
                          describe_positions(*document.molecule, document.origin, settings, moved),
                      describe_study(settings, other, samples));

@@ -154,7 +154,7 @@ void export_structure(const fs::path& path, const Exhibit& exhibit) {
   const Format& format = output_format("the structure", path, writes_structures);
   const Measures& measures = *exhibit.frame.measures;
   Structure structure = measures.other ? posed(*measures.other->structure, *measures.other_atoms, exhibit.centre())
-                                       : posed(*measures.molecule, *measures.atoms, exhibit.centre());
+                                       : posed(*measures.molecule, *measures.atoms, exhibit.centre(), measures.cell);
   if (exhibit.settings.comparison.with == Compared::charges_off && measures.other)
     structure = with_charges_of(std::move(structure), measures.other->charged);
   write_file(path, [&](std::ostream& out) { format.write_structure(out, structure); });

@@ -32,23 +32,95 @@ void transport_buttons(Transport& transport) {
     ++transport.minimisations;
 }
 
-void energy_plot(const std::vector<Observation>& history) {
-  if (!ImPlot::BeginPlot("##energy", {-1, em(7.6F)}, ImPlotFlags_NoInputs | ImPlotFlags_NoFrame)) return;
-  ImPlot::SetupAxes(nullptr, "kcal/mol", ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
+struct Plot {
+  const char *name, *help, *unit;
+  double Observation::* value;
+};
+
+constexpr std::array<Plot, 4> kPlots{{
+    {"energy", "Potential and total, without the spring's and the field's.", "kcal/mol", &Observation::potential},
+    {"temperature", "From the kinetic energy.", "K", &Observation::temperature},
+    {"RMSD", "Of the Cα and C4′ atoms from where they started, after superposition.", "Å", &Observation::rmsd},
+    {"density", "Of the periodic box.", "g/cm³", &Observation::density},
+}};
+
+void history_plot(const std::vector<Observation>& history, const Observation& shown) {
+  std::vector<Segment> names;
+  for (const Plot& plot : std::span(kPlots).first(shown.density > 0 ? 4 : 3)) names.push_back({plot.name, plot.help});
+  const int chosen = ImGui::GetStateStorage()->GetInt(ImGui::GetID("plotted"));
+  const int now = segments("plot", names, std::min(chosen, static_cast<int>(names.size()) - 1));
+  ImGui::GetStateStorage()->SetInt(ImGui::GetID("plotted"), now);
+  if (!ImPlot::BeginPlot("##history", {-1, em(6.4F)},
+                         ImPlotFlags_NoInputs | ImPlotFlags_NoFrame | (now == 0 ? 0 : ImPlotFlags_NoLegend)))
+    return;
+  ImPlot::SetupAxes(nullptr, kPlots[now].unit, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
   ImPlot::SetupAxisFormat(ImAxis_X1, "%g ps");
-  ImPlot::SetupLegend(ImPlotLocation_North,
-                      ImPlotLegendFlags_Horizontal | ImPlotLegendFlags_Outside | ImPlotLegendFlags_NoButtons);
-  const auto plot = [&](const char* name, const ImVec4& colour, auto energy) {
+  ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Horizontal | ImPlotLegendFlags_NoButtons);
+  const auto line = [&](const char* name, const ImVec4& colour, auto value) {
     std::vector<double> times(history.size());
     std::vector<double> values(history.size());
     std::ranges::transform(history, times.begin(), &Observation::time);
-    std::ranges::transform(history, values.begin(), energy);
+    std::ranges::transform(history, values.begin(), value);
     ImPlot::SetNextLineStyle(colour);
     ImPlot::PlotLine(name, times.data(), values.data(), static_cast<int>(history.size()));
   };
-  plot("total", {0.92F, 0.92F, 0.95F, 1}, &Observation::total);
-  plot("potential", kThird, &Observation::potential);
+  if (now == 0) line("total", {0.92F, 0.92F, 0.95F, 1}, &Observation::total);
+  line("potential", kThird, kPlots[now].value);
+  ImPlot::SetNextLineStyle(kRival);
+  if (&shown != &history.back()) ImPlot::PlotInfLines("##shown", &shown.time, 1);
   ImPlot::EndPlot();
+}
+
+void run_rows(Transport& transport, const LiveStatus& status) {
+  if (status.energies.empty()) return;
+  const Observation& now = *(status.energies.end() - 1 - std::min(transport.rewind, status.rewindable));
+  text(fmt::format("{:.{}f} ps, step {}", now.time, now.time < 1 ? 3 : 1, with_separators(now.step)), kQuiet);
+  text_on_right(fmt::format("{:.0f} K now", now.temperature), kQuiet);
+  if (status.rewindable == 0) return;
+  int place = -transport.rewind;
+  if (slider("Rewind", place, {static_cast<double>(-status.rewindable), 0, "%.0f pictures"},
+             "Go back through the run's recent pictures. Play goes on from there.")) {
+    transport.playing = false;
+    transport.rewind = -place;
+  }
+  history_plot(status.energies, now);
+}
+
+void solvent_row(DynamicsSettings& dynamics, const Structure& structure) {
+  const bool periodic = usual_solvent(structure) == Solvent::pme;
+  std::vector<Segment> choices;
+  choices.reserve(kSolvents.size());
+  for (const auto& solvent : kSolvents)
+    choices.push_back(
+        {solvent.name, solvent.explanation, solvent.value == Solvent::pme || !periodic || structure.is_solvated});
+  if (!periodic)
+    choices.back() = {"add water", "Put the molecule in a periodic box of water, with the ions that make it neutral."};
+  dynamics.solvent =
+      static_cast<Solvent>(segments(row("Solvent").c_str(), choices, static_cast<int>(dynamics.solvent)));
+}
+
+void more_rows(DynamicsSettings& dynamics) {
+  if (!ImGui::TreeNodeEx("Field, pressure and time step",
+                         ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_FramePadding))
+    return;
+  const std::array labels{"Field along x", "Field along y", "Field along z"};
+  for (int axis = 0; axis < 3; ++axis)
+    slider(labels[axis], dynamics.field_mv_per_cm[axis], {-50, 50, "%+.0f MV/cm"},
+           "A uniform field that pushes the atoms. The map does not include it.");
+  choose("Thermostat", kThermostats, dynamics.thermostat);
+  if (dynamics.solvent == Solvent::obc2)
+    slider("Implicit salt", dynamics.gb_salt_molar, {0, 1, "%.2f mol/L"},
+           "It screens the forces. A change starts the run again.");
+  if (dynamics.solvent == Solvent::pme) {
+    bool held = dynamics.pressure_bar > 0;
+    checkbox("Hold the pressure", held,
+             "Let the box's volume change, at 1 bar. This needs the thermostat, and no pinned atoms.");
+    if (held != (dynamics.pressure_bar > 0)) dynamics.pressure_bar = held ? 1 : 0;
+  }
+  const bool before = dynamics.heavy_hydrogens;
+  checkbox("Heavy hydrogens, 4 fs", dynamics.heavy_hydrogens,
+           "Move mass to the hydrogens, and take steps twice as long. A change starts the run again.");
+  if (dynamics.heavy_hydrogens != before) dynamics.timestep_fs = before ? 2 : 4;
 }
 
 }  // namespace
@@ -56,7 +128,7 @@ void energy_plot(const std::vector<Observation>& history) {
 void dynamics_panel(Settings& settings, const Structure& structure, const LiveStatus& status) {
   if (!section("Dynamics")) return;
   DynamicsSettings& dynamics = settings.dynamics;
-  const auto obstacle = dynamics_obstacle(structure, dynamics.solvent);
+  const auto obstacle = dynamics_obstacle(structure, dynamics);
   ImGui::BeginDisabled(obstacle.has_value());
   transport_buttons(settings.transport);
   ImGui::EndDisabled();
@@ -64,18 +136,19 @@ void dynamics_panel(Settings& settings, const Structure& structure, const LiveSt
     text(structure.topology ? "No dynamics: " + *obstacle + "." : "No dynamics: the file has no force field.", kQuiet);
   if (!obstacle && structure.uncharged > 0)
     text("Green atoms have no force field: they stay put, and exert no force.", kQuiet);
-  if (dynamics_obstacle(structure, Solvent::vacuum)) return;
+  if (force_field_obstacle(structure)) return;
 
-  choose("Solvent", kSolvents, dynamics.solvent);
-  choose("Thermostat", kThermostats, dynamics.thermostat);
+  solvent_row(dynamics, structure);
   ImGui::BeginDisabled(dynamics.thermostat == Thermostat::none);
   slider("Temperature", dynamics.temperature, {0, 1000, "%.0f K"}, "The thermostat's target.");
   ImGui::EndDisabled();
-  if (status.energies.empty()) return;
-  const Observation& now = status.energies.back();
-  text(fmt::format("{:.{}f} ps, step {}", now.time, now.time < 1 ? 3 : 1, with_separators(now.step)), kQuiet);
-  text_on_right(fmt::format("{:.0f} K now", now.temperature), kQuiet);
-  if (status.energies.size() > 1) energy_plot(status.energies);
+  choose_among("tool", kTools, settings.tool);
+  if (!settings.hands.pinned.empty() &&
+      button(fmt::format("Release the {} pinned###unpin", settings.hands.pinned.size()).c_str(), -FLT_MIN,
+             "Let every atom move again."))
+    settings.hands.pinned.clear();
+  more_rows(dynamics);
+  run_rows(settings.transport, status);
 }
 
 }  // namespace molvolt::ui

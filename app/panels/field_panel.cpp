@@ -43,9 +43,12 @@ void grid_rows(Settings& settings, const Grid& grid) {
 
 }  // namespace
 
-void field_panel(Settings& settings, const Grid& grid) {
+void field_panel(Settings& settings, const Structure& structure, const Grid& grid) {
   if (!section("Field")) return;
   if (!settings.shows_file_map) model_rows(settings.potential);
+  if (structure.cell && !settings.shows_file_map) choose("Sum", kSummed, settings.summed);
+  if (structure.solvent > 0 && structure.solute() > 0)
+    checkbox("Draw water and salt", settings.shows_solvent, "Else only the solute is drawn.");
   unit_row(settings.potential);
   if (!settings.shows_file_map) grid_rows(settings, grid);
 }

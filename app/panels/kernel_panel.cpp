@@ -5,6 +5,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "compute/engine/step_tuner.hpp"
 #include "compute/model/text.hpp"
 
 namespace molvolt::ui {
@@ -28,6 +29,21 @@ void tunable_row(const Tunable& tunable, KernelChoice& choice, Model model) {
 }
 
 }  // namespace
+
+bool step_panel(LaunchSettings& launch) {
+  if (!ImGui::CollapsingHeader("Dynamics kernels")) return false;
+  for (const Tunable& tunable : step_tunables()) {
+    std::vector<Segment> options{{"auto", "Chosen by the system's size."}};
+    for (const int value : tunable.choices) options.push_back({std::to_string(value), tunable.explanation});
+    text(tunable.label);
+    int& value = launch.*tunable.field;
+    const int chosen = segments(
+        tunable.flag, options,
+        value == 0 ? 0 : 1 + static_cast<int>(std::ranges::find(tunable.choices, value) - tunable.choices.begin()));
+    value = chosen == 0 ? 0 : tunable.choices[chosen - 1];
+  }
+  return true;
+}
 
 void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model) {
   if (!section("Kernel")) return;

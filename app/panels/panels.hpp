@@ -23,10 +23,12 @@ bool preparation_panel(PreparationSettings& settings, const Structure& structure
 void map_panel(Settings& settings, const Document& document);
 void trajectory_panel(Settings& settings, const Structure& structure);
 void dynamics_panel(Settings& settings, const Structure& structure, const LiveStatus& status);
-void field_panel(Settings& settings, const Grid& grid);
+void field_panel(Settings& settings, const Structure& structure, const Grid& grid);
 void selection_panel(Settings& settings, const Structure& structure);
 void display_panel(Settings& settings, const Histogram* histogram);
 void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model);
+
+bool step_panel(LaunchSettings& launch);  // returns whether it is open
 
 enum class Preset : std::uint8_t { field, surface, cartoon };
 void apply_preset(Look& look, Preset preset);
@@ -44,6 +46,7 @@ struct Contestants {
   std::string device;         // of the chosen kernel
   std::string cpu_resources;  // threads and instruction set
   std::string why_no_gpu;
+  bool sums_directly;
 };
 
 struct Names {

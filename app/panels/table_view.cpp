@@ -59,7 +59,8 @@ std::optional<int> table_view(const char* id, const Table& table, int columns, s
     ImGui::TableSetupColumn(
         (head.name + '\n' + head.unit).c_str(),
         ImGuiTableColumnFlags_WidthStretch | (is_number ? ImGuiTableColumnFlags_PreferSortDescending : 0),
-        is_number ? std::max(ImGui::CalcTextSize(head.name.c_str()).x + em(1), em(3.2F)) : em(column == 0 ? 5 : 9));
+        is_number ? std::max(ImGui::CalcTextSize(head.name.c_str()).x + em(1.9F), em(3.4F))
+                  : em(column == 0 ? 5.4F : 8));
     decimals.push_back(decimals_for(table, column));
   }
   ImGui::TableSetupScrollFreeze(0, 1);

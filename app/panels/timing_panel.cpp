@@ -162,9 +162,10 @@ void timing_panel(const LiveStatus& status, const KernelChoice& kernel, const Co
          kQuiet);
   }
   ImGui::Separator();
-  sum_section(status,
-              backend != Backend::cpu ? Names{own, "CPU"} : Names{kernel.variant->name, status.rival_kernel->name},
-              backend == Backend::cuda);
+  if (contestants.sums_directly)
+    sum_section(status,
+                backend != Backend::cpu ? Names{own, "CPU"} : Names{kernel.variant->name, status.rival_kernel->name},
+                backend == Backend::cuda);
   if (status.step.own.samples().empty()) return;
   ImGui::Separator();
   step_section(status.step, contestants.has_gpu ? Names{"GPU", "CPU"} : Names{"float32", "float64"});

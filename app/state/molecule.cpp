@@ -6,14 +6,18 @@
 #include <functional>
 
 #include "assets/embedded.hpp"
+#include "compute/engine/forces.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
+#include "compute/io/matching.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/temporary_folder.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/text.hpp"
 #include "compute/prepare/prepare.hpp"
+#include "compute/prepare/solvate.hpp"
 #include "compute/topology/bonds.hpp"
+#include "compute/topology/molecules.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -40,6 +44,7 @@ Structure with_coordinates(const Structure& atoms, const FileSet& files, const O
       add_coordinates(structure, files.coordinates);
       return structure;
     } catch (const InputError&) {
+      if (const auto* count = dynamic_cast<const WrongAtomCount*>(&misfit)) throw WrongAtomCount(*count);
       throw misfit;
     }
   }
@@ -68,6 +73,35 @@ Structure read_structure(const FileSet& files, const Origin& origin) {
   }
 }
 
+Structure in_water(const Structure& dry, const Solvation& solvation) {
+  if (const auto obstacle = force_field_obstacle(dry))
+    throw InputError(dry.source, "it cannot be solvated: " + *obstacle);
+  return solvate(dry, solvation);
+}
+
+// The last coordinates may be of the solvated structure, as those that `md` writes are.
+Structure read_solvated(FileSet files, const Origin& origin, const Solvation& solvation) {
+  std::vector<fs::path> wet;
+  for (;;) {
+    try {
+      Origin dry = origin;
+      if (!wet.empty()) dry.only_frame.reset();
+      Structure structure = in_water(read_structure(files, dry), solvation);
+      add_coordinates(structure, wet);
+      structure.is_solvated = wet.empty();
+      if (wet.empty() || !origin.only_frame) return structure;
+      require_frame(structure, *origin.only_frame);
+      keep_only_frame(structure, *origin.only_frame);
+      return structure;
+    } catch (const WrongAtomCount&) {
+      if (files.coordinates.empty() || (files.coordinates.size() == 1 && format_of(files.atoms)->needs_coordinates))
+        throw;
+      wet.insert(wet.begin(), files.coordinates.back());
+      files.coordinates.pop_back();
+    }
+  }
+}
+
 }  // namespace
 
 Document open_document(const Origin& origin) {
@@ -82,7 +116,10 @@ Document open_document(const Origin& origin) {
   const FileSet files = sort_files(paths);
   Document document{origin};
   document.origin.others.clear();
-  Structure structure = files.atoms.empty() ? Structure{} : read_structure(files, origin);
+  Structure structure = files.atoms.empty() ? Structure{}
+                        : origin.solvation  ? read_solvated(files, origin, *origin.solvation)
+                                            : read_structure(files, origin);
+  if (structure.cell) structure.solvent = count_solvent(structure);
   if (!files.map.empty()) document.map = std::make_shared<const Map>(read_map(files.map, origin.map_unit, structure));
   if (folder) structure.source = origin.sample->title;
   structure.bonds = find_bonds(structure);

@@ -36,6 +36,7 @@ struct Origin {
   std::optional<Unit> map_unit;
   std::optional<Index> only_frame;            // counting from 0
   std::vector<std::filesystem::path> others;  // to compare with: a structure, a map, or both
+  std::optional<Solvation> solvation;
 };
 
 struct Document {

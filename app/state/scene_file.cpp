@@ -160,6 +160,10 @@ void visit(Archive in, Origin& origin, const fs::path& folder) {
   if (origin.files.empty()) in.choice("sample", samples, origin.sample);
   in.maybe("map_units", origin.map_unit, [](Archive& a, Unit& unit) { a.choice(kUnits, unit); });
   in.number("only_frame", origin.only_frame, 0, 1e15);
+  in.maybe("solvation", origin.solvation, [](Archive& a, Solvation& solvation) {
+    a.choice("shape", kBoxShapes, solvation.shape);
+    a.number("padding", solvation.padding, 0, 100);
+  });
   in.plain("prepare", origin.preparation.replace_charges);
   in.choice("keep", kKeeps, origin.preparation.keep);
   in.maybe("assembly", origin.preparation.assembly, [](Archive& a, std::string& name) { a.plain(name); });
@@ -181,6 +185,7 @@ void visit_field(Archive in, Settings& settings) {
   in.maybe("origin", settings.grid.origin,
            [](Archive& a, Vec3d& origin) { a.numbers(origin, -kMaxCoordinate, kMaxCoordinate); });
   in.plain("from_file", settings.shows_file_map);
+  in.choice("sum", kSummed, settings.summed);
   in.choice("statistic", kStatistics, settings.statistic);
 }
 
@@ -206,6 +211,7 @@ void visit_picture(Archive in, Settings& settings) {
   in.require(std::abs(glm::length(look.slice_normal) - 1) < 0.01F, "given a slice_normal of length 1");
   in.number("slice_offset", look.slice_offset, -1, 1);
   in.number("slice_opacity", look.slice_opacity, 0, 1);
+  in.plain("solvent", settings.shows_solvent);
   in.plain("contours", look.contours);
   in.plain("clip", look.clip);
 }
@@ -233,6 +239,18 @@ void visit_motion(Archive in, Settings& settings) {
   in.number("friction", settings.dynamics.friction, 0, 1e6);
   in.number("seed", settings.dynamics.seed, 0, 0x1p64);
   in.number("minimize", settings.minimise_first, 0, 1e9);
+  in.number("gb_salt", settings.dynamics.gb_salt_molar, 0, 20);
+  in.number("cutoff", settings.dynamics.cutoff, kLeastCutoff, kMostCutoff);
+  in.number("ewald_tolerance", settings.dynamics.ewald_tolerance, kLeastEwaldTolerance, kMostEwaldTolerance);
+  in.number("pressure", settings.dynamics.pressure_bar, 0, 1e5);
+  in.plain("hmr", settings.dynamics.heavy_hydrogens);
+  in.numbers("field", settings.dynamics.field_mv_per_cm, -1e4, 1e4);
+  in.list("pinned", settings.hands.pinned, kMaxDynamicsAtoms, [](Archive& a, int& atom) { a.number(atom, 0, 2e9); });
+  in.maybe("box", settings.pose_cell, [](Archive& a, Cell& cell) {
+    for (const auto& [key, edge] : {std::pair("a", &cell.a), {"b", &cell.b}, {"c", &cell.c}})
+      a.numbers(key, *edge, -kMaxCoordinate, kMaxCoordinate);
+    a.require(reduced(cell) == cell && cell.a.y == 0 && cell.a.z == 0 && cell.b.z == 0, "a periodic box");
+  });
   std::vector<PointCharge> pose = settings.pose ? *settings.pose : std::vector<PointCharge>{};
   in.list("pose", pose, kMaxAtoms, [](Archive& a, PointCharge& atom) {
     Vec3f position = atom.position();
@@ -362,7 +380,9 @@ void require_fit(const Scene& scene, const Document& document) {
   const auto is_lost = [&](const Probe& probe) {
     return !probe.atoms.empty() && std::ranges::max(probe.atoms) >= scene.atoms;
   };
-  if (std::ranges::any_of(settings.probes, is_lost) || (settings.pose && std::ssize(*settings.pose) != scene.atoms) ||
+  if (std::ranges::any_of(settings.probes, is_lost) || is_lost({settings.hands.pinned}) ||
+      (settings.pose_cell && (!settings.pose || !structure.cell)) ||
+      (settings.pose && std::ssize(*settings.pose) != scene.atoms) ||
       (settings.shows_file_map &&
        (!document.map || settings.statistic != Statistic::none || settings.comparison.with != Compared::none)) ||
       (settings.statistic != Statistic::none && settings.comparison.with != Compared::none))

@@ -17,11 +17,18 @@ namespace {
 
 Mask mask_of(std::vector<bool> flags) { return std::make_shared<const std::vector<bool>>(std::move(flags)); }
 
+// What an empty selection stands for.
+Mask solute_of(const Structure& structure) {
+  if (structure.solvent == 0 || structure.solute() == 0) return nullptr;
+  std::vector<bool> flags(structure.atoms.size(), true);
+  std::fill_n(flags.begin() + structure.solute(), structure.solvent, false);
+  return mask_of(std::move(flags));
+}
+
 Mask alignment_of(const Structure& structure, const std::string& text) {
   if (in_capitals(text) == "NONE" || structure.atoms.empty()) return nullptr;
   if (Mask chosen = select_some(structure, text)) return chosen;
-  std::vector<bool> guides = select_atoms(structure, "protein and name CA or nucleic and name C4'");
-  return mask_of(std::ranges::count(guides, true) >= 3 ? std::move(guides) : select_atoms(structure, "all"));
+  return mask_of(guide_atoms(structure));
 }
 
 bool is_anchored(const Settings& settings) {
@@ -113,6 +120,7 @@ Mask carried_over(const Counterpart& other, const Mask& mask, const std::string&
   for (std::size_t i = 0; i < flags.size(); ++i) {
     if (other.sources[i] >= 0 || other.ions > 0) flags[i] = other.sources[i] < 0 || (*mask)[other.sources[i]];
   }
+  if (const Mask solute = text.empty() && !other.same_residues ? solute_of(*other.structure) : nullptr) flags = *solute;
   if (std::ranges::count(flags, true) == 0) throw SelectionError(text, 0, "this selects no atom of " + other.title);
   return mask_of(std::move(flags));
 }
@@ -145,7 +153,9 @@ Box box_for_grid(const Structure& structure, const Selected& selected) {
 Structure as_shown(const Structure& structure, const Settings& settings) {
   Structure shown = structure;
   keep_only_frame(shown, settings.film.frame);
-  return settings.pose ? posed(shown, *settings.pose, centre_of(is_anchored(settings) ? structure : shown)) : shown;
+  return settings.pose
+             ? posed(shown, *settings.pose, centre_of(is_anchored(settings) ? structure : shown), settings.pose_cell)
+             : shown;
 }
 
 IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge) {
@@ -162,13 +172,21 @@ Structure with_charges_of(Structure structure, const Mask& charged) {
 Selected select_all(const Settings& settings, const Document& document, const Settings* old, const Selected& before) {
   const Structure& structure = *document.molecule;
   const Selections& texts = settings.selections;
-  const auto same = [&](std::string Selections::* text) {
-    return old != nullptr && old->selections.*text == texts.*text;
+  if (old != nullptr && (old->summed != settings.summed || old->shows_solvent != settings.shows_solvent)) old = nullptr;
+  const auto select = [&](std::string Selections::* text, const Mask& kept, bool of_solute) {
+    if (old != nullptr && old->selections.*text == texts.*text) return kept;
+    const Mask chosen = select_some(structure, texts.*text);
+    return chosen || !of_solute ? chosen : solute_of(structure);
   };
-  Selected selected{.drawn = same(&Selections::drawn) ? before.drawn : select_some(structure, texts.drawn),
-                    .charged = same(&Selections::charged) ? before.charged : select_some(structure, texts.charged),
-                    .boxed = same(&Selections::boxed) ? before.boxed : select_some(structure, texts.boxed),
-                    .aligned = same(&Selections::aligned) ? before.aligned : alignment_of(structure, texts.aligned)};
+  Selected selected{.drawn = select(&Selections::drawn, before.drawn, !settings.shows_solvent),
+                    .charged = select(&Selections::charged, before.charged, settings.summed == Summed::solute),
+                    .boxed = select(&Selections::boxed, before.boxed, settings.summed != Summed::all),
+                    .aligned = old != nullptr && old->selections.aligned == texts.aligned
+                                   ? before.aligned
+                                   : alignment_of(structure, texts.aligned)};
+  if (settings.summed == Summed::box && (!structure.cell || settings.comparison.with != Compared::none))
+    throw UsageError(structure.cell ? "the whole box's map cannot be part of a comparison"
+                                    : "there is no periodic box to sum");
   if (selected.charged && selected.charged != before.charged &&
       !has_field(with_charges_of(structure, selected.charged)))
     throw SelectionError(texts.charged, 0, "none of these atoms has a charge");
@@ -204,12 +222,13 @@ Study plan_study(const Settings& settings, const Document& document, const Selec
           .probes = settings.probes,
           .probes_feel_own_residue = settings.probes_feel_own_residue,
           .statistic = settings.statistic,
-          .aligned = selected.aligned,
+          .aligned = settings.summed == Summed::box ? nullptr : selected.aligned,  // a turned box has other images
           .restarts = settings.transport.restarts,
           .anchored = is_anchored(settings),
           .map = settings.shows_file_map ? document.map : nullptr,
           .other = selected.other,
-          .view = settings.view};
+          .view = settings.view,
+          .whole_box = settings.summed == Summed::box && !settings.shows_file_map};
 }
 
 }  // namespace molvolt

@@ -29,12 +29,11 @@ void set_level(Settings& settings, double level) {
 
 Index minimisation_steps(const Settings& settings, const Structure& structure) {
   constexpr Index kAfterPreparation = 300;
-  return settings.minimise_first.value_or(structure.report ? kAfterPreparation : 0);
+  return settings.minimise_first.value_or(structure.report || structure.is_solvated ? kAfterPreparation : 0);
 }
 
 bool plays_frames(const Settings& settings, const Structure& structure) {
-  return structure.frame_count > 1 &&
-         (structure.is_trajectory || dynamics_obstacle(structure, settings.dynamics.solvent));
+  return structure.frame_count > 1 && (structure.is_trajectory || dynamics_obstacle(structure, settings.dynamics));
 }
 
 }  // namespace molvolt

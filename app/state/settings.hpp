@@ -47,6 +47,25 @@ struct ComparisonSettings {
   bool operator==(const ComparisonSettings&) const = default;
 };
 
+// Of a periodic box.
+enum class Summed : std::uint8_t { all, solute, box };
+
+inline constexpr std::array<Choice<Summed>, 3> kSummed{{
+    {Summed::all, "all", "Every atom, directly, with no periodic images."},
+    {Summed::solute, "solute", "The solute alone, without water and salt."},
+    {Summed::box, "box", "The whole box and its images, by FFT, with each charge spread over 1 Å."},
+}};
+
+// What the left button does on an atom.
+enum class Tool : std::uint8_t { turn, pull_atom, pull_residue, pin };
+
+inline constexpr std::array<Choice<Tool>, 4> kTools{{
+    {Tool::turn, "turn", "Dragging turns the view."},
+    {Tool::pull_atom, "pull atom", "Drag an atom with a spring, and the run plays."},
+    {Tool::pull_residue, "pull residue", "Drag a whole residue with a spring, and the run plays."},
+    {Tool::pin, "pin", "Click an atom to hold it still, with its hydrogens; click again to release it."},
+}};
+
 struct FigureSettings {
   glm::ivec2 size{2400, 1800};
   Background background = Background::white;
@@ -69,6 +88,12 @@ struct Settings {
   Atoms pose;                   // where a run had left the atoms when its scene was saved
   bool shows_file_map = false;  // in place of the sum
 
+  std::optional<Cell> pose_cell;  // with the pose
+  Tool tool = Tool::turn;
+  Hands hands;
+  Summed summed = Summed::all;
+  bool shows_solvent = false;
+
   Selections selections;
   SurfaceSettings surface;
   float patch_level = 1;  // kcal/(mol e)
@@ -86,7 +111,7 @@ struct Settings {
 // In kcal/(mol e): 1 kT/e, or more where the model needs it to keep the surfaces inside the grid.
 double default_level(const Settings& settings, const Structure& structure);
 
-// The steps of minimisation before dynamics. Unless the user says, only what molvolt has prepared gets any.
+// The steps of minimisation before dynamics. Unless the user says, only what molvolt has built gets any.
 Index minimisation_steps(const Settings& settings, const Structure& structure);
 
 // Whether "play" means the frames, and not dynamics.

@@ -49,17 +49,25 @@ void keep_newest_map(Settings& wanted, const Settings& old) {
   if (file || comparison) wanted.statistic = Statistic::none;
   if (file || statistic) wanted.comparison.with = Compared::none;
   if (statistic || comparison) wanted.shows_file_map = false;
+  if (wanted.summed == Summed::box && old.summed != Summed::box) wanted.comparison.with = Compared::none;
+  if (wanted.summed == Summed::box && wanted.comparison.with != Compared::none) wanted.summed = Summed::solute;
 }
 
 // Dynamics starts from the frame on show, so the two never play at once.
 void settle_motion(Settings& wanted, const Settings& old, const Structure& structure) {
   if (wanted.shows_file_map) wanted.film = {.frames_per_second = wanted.film.frames_per_second};
   const bool film_moved = wanted.film.frame != old.film.frame || (wanted.film.playing && !old.film.playing);
-  if (film_moved || wanted.shows_file_map || dynamics_obstacle(structure, wanted.dynamics.solvent))
+  if (film_moved || wanted.shows_file_map || dynamics_obstacle(structure, wanted.dynamics))
     wanted.transport.playing = false;
   if (!film_moved && wanted.transport != old.transport) wanted.film.playing = false;
   if (film_moved || wanted.shows_file_map || wanted.transport.resets != old.transport.resets) wanted.pose.reset();
+  if (!wanted.pose) wanted.pose_cell.reset();
   if (wanted.transport.playing && !old.transport.playing) ++wanted.transport.plays;
+  Transport unwound = wanted.transport;
+  unwound.rewind = old.transport.rewind;
+  unwound.playing = old.transport.playing;
+  if (film_moved || unwound != old.transport || wanted.dynamics.fixed_in_a_run() != old.dynamics.fixed_in_a_run())
+    wanted.transport.rewind = 0;
 }
 
 // With the parts that undo leaves alone as they are in `now`.
@@ -68,6 +76,10 @@ Settings with_running_parts(Settings settings, const Settings& now) {
   settings.transport = now.transport;
   settings.film = now.film;
   settings.pose = now.pose;
+  settings.pose_cell = now.pose_cell;
+  settings.dynamics.launch = now.dynamics.launch;
+  settings.tool = now.tool;
+  settings.hands.grab = now.hands.grab;
   return settings;
 }
 
@@ -89,7 +101,9 @@ LiveRequest Workspace::request() const {
           .minimise_first = settings().pose ? 0 : minimisation_steps(settings(), structure()),
           .transport = settings().transport,
           .frame = settings().film.frame,
-          .pose = settings().pose};
+          .pose = settings().pose,
+          .pose_cell = settings().pose_cell,
+          .hands = settings().hands};
 }
 
 // Throws, with nothing changed, if they cannot be computed.
@@ -113,6 +127,11 @@ void Workspace::become(Document document, Settings settings, Selected selected) 
 void Workspace::change(Settings wanted) {
   const Settings& old = settings();
   if (wanted == old) return;
+  if (const Solvent solvent = wanted.dynamics.solvent;
+      (solvent == Solvent::pme) != (old.dynamics.solvent == Solvent::pme)) {
+    wanted.dynamics.solvent = old.dynamics.solvent;  // until the molecule has gained or lost its water
+    change_water(solvent);
+  }
   keep_newest_map(wanted, old);
   settle_motion(wanted, old, structure());
   if (wanted.potential.model != old.potential.model || wanted.shows_file_map != old.shows_file_map)
@@ -148,9 +167,12 @@ void Workspace::travel(std::vector<State>& from, std::vector<State>& to) {
   if (goal.document.molecule != document().molecule || wanted.shows_file_map) {
     wanted.film = goal.settings.film;
     wanted.pose = goal.settings.pose;
+    wanted.pose_cell = goal.settings.pose_cell;
+    wanted.hands.grab.reset();
+    wanted.transport.rewind = 0;
     wanted.transport.playing = wanted.film.playing = false;
   }
-  if (dynamics_obstacle(*goal.document.molecule, wanted.dynamics.solvent)) wanted.transport.playing = false;
+  if (dynamics_obstacle(*goal.document.molecule, wanted.dynamics)) wanted.transport.playing = false;
   become(goal.document, wanted, goal.selected);
   from.pop_back();
   to.push_back(std::exchange(step_, now_));
@@ -183,6 +205,14 @@ void Workspace::prepare(const PreparationSettings& preparation) {
   start_opening([preparation](Document shown) {
     shown.origin.preparation = preparation;
     return Opened{open_document(shown.origin)};
+  });
+}
+
+void Workspace::change_water(Solvent solvent) {
+  if (is_opening()) return;
+  start_opening([solvent](Document shown) {
+    shown.origin.solvation = solvent == Solvent::pme ? std::optional(Solvation{}) : std::nullopt;
+    return Opened{.document = open_document(shown.origin), .dry_solvent = solvent};
   });
 }
 
@@ -220,14 +250,16 @@ Settings Workspace::settings_for(const Opened& opened) const {
     return fresh;
   }
   fresh.transport.playing = false;
+  fresh.transport.rewind = 0;
   if (opened.scene) {
     fresh.kernel = kernel_of(*opened.scene, ladder_, old.kernel.variant->backend).value_or(old.kernel);
     return fresh;
   }
 
   const Origin& origin = opened.document.origin;
-  const bool only_prepared = origin.files == document().origin.files && origin.sample == document().origin.sample &&
-                             origin.preparation != document().origin.preparation;
+  const bool only_prepared =
+      origin.files == document().origin.files && origin.sample == document().origin.sample &&
+      (origin.preparation != document().origin.preparation || origin.solvation != document().origin.solvation);
   if (!only_prepared) {
     fresh.grid = {.spacing = old.grid.spacing, .padding = old.grid.padding};
     fresh.shows_file_map = opened.document.map != nullptr;
@@ -238,6 +270,15 @@ Settings Workspace::settings_for(const Opened& opened) const {
   fresh.probes.clear();
   fresh.comparison = {};
   fresh.pose.reset();
+  fresh.pose_cell.reset();
+  fresh.hands = {};
+  const Structure& molecule = *opened.document.molecule;
+  fresh.summed = molecule.cell ? Summed::solute : Summed::all;
+  DynamicsSettings& dynamics = fresh.dynamics;
+  if (dynamics.solvent == Solvent::pme) dynamics.solvent = opened.dry_solvent;
+  if (usual_solvent(molecule) == Solvent::pme) dynamics.solvent = Solvent::pme;
+  if (molecule.is_solvated && dynamics.pressure_bar == 0) dynamics.pressure_bar = 1;
+  dynamics.launch = tuning_ != nullptr ? tuning_->recall_step(dynamics.solvent, molecule.charged()) : LaunchSettings{};
   fresh.film = {.frames_per_second = fresh.film.frames_per_second};
   if ((fresh.potential.model == Model::vacuum && !only_prepared) || fresh.shows_file_map != old.shows_file_map)
     set_level(fresh, default_level(fresh, *opened.document.molecule));

@@ -63,10 +63,12 @@ class Workspace {
     Document document;
     std::optional<Scene> scene;
     Compared to_compare = Compared::none;
+    Solvent dry_solvent = Solvent::obc2;
   };
   using Opener = std::function<Opened(const Document& shown)>;
 
   void start_opening(Opener open);
+  void change_water(Solvent solvent);
   void adopt(Opened opened);
   Settings settings_for(const Opened& opened) const;
   void become(Document document, Settings settings, Selected selected);

@@ -101,6 +101,14 @@ Motion fit(std::span<const Vec3d> from, std::span<const Vec3d> to) {
   return motion;
 }
 
+double fitted_rmsd(std::span<const Vec3d> from, std::span<const Vec3d> to) {
+  if (from.empty()) return 0;
+  const Motion motion = fit(from, to);
+  double sum = 0;
+  for (std::size_t n = 0; n < from.size(); ++n) sum += dot(motion(from[n]) - to[n], motion(from[n]) - to[n]);
+  return std::sqrt(sum / static_cast<double>(from.size()));
+}
+
 Superposition superpose(const Structure& fixed, const std::vector<bool>& flags, const Structure& moving) {
   constexpr double kCloseEnough = 2;  // Å
   Superposition result{pairs_by_sequence(fixed, moving)};

@@ -20,6 +20,8 @@ struct Motion {
 // The rigid motion that takes `from` nearest to `to`, by least squares. Fewer than three points are only shifted.
 Motion fit(std::span<const Vec3d> from, std::span<const Vec3d> to);
 
+double fitted_rmsd(std::span<const Vec3d> from, std::span<const Vec3d> to);  // 0 for no points
+
 struct Superposition {
   std::vector<AtomPair> pairs;  // of the fixed and the moving structure, less the outliers
   Index aligned = 0;            // pairs before those were dropped

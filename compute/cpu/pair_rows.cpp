@@ -41,6 +41,16 @@ class Row {
   HWY_INLINE Real mine(const std::vector<T>& array) const { return Real(array[i_]); }
   HWY_INLINE Real theirs(const std::vector<T>& array) const { return Real::load(&array[j_]); }
   HWY_INLINE Real r2() const { return dx_ * dx_ + dy_ * dy_ + dz_ * dz_; }
+  // How much the others shield atom i, and it them.
+  HWY_INLINE std::array<BornIntegral<Real>, 2> born_integrals() const {
+    const Real inv_r = inv_sqrt(r2());
+    if (std::is_same_v<T, float> && hn::AllTrue(typename Real::Tag{}, Real(inputs_.medium.far2) < r2()))
+      return {far_born_integral(inv_r, theirs(inputs_.scaled_radius)),
+              far_born_integral(inv_r, mine(inputs_.scaled_radius))};
+    const Real r = r2() * inv_r;
+    return {born_integral(r, inv_r, mine(inputs_.offset_radius), theirs(inputs_.scaled_radius)),
+            born_integral(r, inv_r, theirs(inputs_.offset_radius), mine(inputs_.scaled_radius))};
+  }
   // Zero in the lanes past the last atom.
   HWY_INLINE Real real(Real value) const { return choose(Real::counting() < Real(end_ - j_), value, Real()); }
   HWY_INLINE void add_theirs(Real value, std::vector<T>& array) const { real(value).add_to(&array[j_]); }
@@ -72,11 +82,9 @@ template <class T>
 HWY_FLATTEN void add_born_integrals(const PairInputs<T>& in, int i, PairSums<T>& sums) {
   Pack<T> integral;
   for (Row<T> row(in, i); row.next();) {
-    const Pack<T> inv_r = inv_sqrt(row.r2());
-    const Pack<T> r = row.r2() * inv_r;
-    integral += row.real(born_integral(r, inv_r, row.mine(in.offset_radius), row.theirs(in.scaled_radius)).value);
-    row.add_theirs(born_integral(r, inv_r, row.theirs(in.offset_radius), row.mine(in.scaled_radius)).value,
-                   sums.integral);
+    const auto [on_mine, on_theirs] = row.born_integrals();
+    integral += row.real(on_mine.value);
+    row.add_theirs(on_theirs.value, sums.integral);
   }
   sums.integral[i] += integral.sum();
 }
@@ -97,7 +105,8 @@ HWY_FLATTEN void add_forces(const PairInputs<T>& in, int i, PairSums<T>& sums) {
     auto [energy, slope] = nonbonded_pair(coulomb, row.theirs(a), row.theirs(b), inv_r);
     nonbonded += energy;
     if constexpr (in_water) {
-      const auto born = born_pair(coulomb, row.r2(), row.mine(in.born_radius) * row.theirs(in.born_radius));
+      const auto born =
+          born_pair(coulomb, row.r2(), row.mine(in.born_radius) * row.theirs(in.born_radius), in.medium.kappa);
       gb += row.real(born.energy);
       slope += born.slope;
       by_radius += row.real(born.by_radii * row.theirs(in.born_radius));
@@ -118,11 +127,8 @@ template <class T>
 HWY_FLATTEN void add_born_forces(const PairInputs<T>& in, int i, PairSums<T>& sums) {
   Row<T> row(in, i);
   while (row.next()) {
-    const Pack<T> inv_r = inv_sqrt(row.r2());
-    const Pack<T> r = row.r2() * inv_r;
-    const Pack<T> on_mine = born_integral(r, inv_r, row.mine(in.offset_radius), row.theirs(in.scaled_radius)).slope;
-    const Pack<T> on_theirs = born_integral(r, inv_r, row.theirs(in.offset_radius), row.mine(in.scaled_radius)).slope;
-    row.push(row.mine(in.by_integral) * on_mine + row.theirs(in.by_integral) * on_theirs, sums);
+    const auto [on_mine, on_theirs] = row.born_integrals();
+    row.push(row.mine(in.by_integral) * on_mine.slope + row.theirs(in.by_integral) * on_theirs.slope, sums);
   }
   row.push_back(sums);
 }

@@ -5,6 +5,7 @@
 
 #include "compute/model/dynamics.hpp"
 #include "compute/model/topology.hpp"
+#include "compute/physics/obc2.hpp"
 
 // The loops over all pairs of atoms, in SIMD registers. Row i pairs atom i with each later atom.
 namespace molvolt::cpu {
@@ -23,12 +24,13 @@ struct PairInputs {
   std::vector<T> offset_radius, scaled_radius;
   std::vector<T> born_radius;  // for PairPass::forces_in_water
   std::vector<T> by_integral;  // dE/dI, for PairPass::born_forces
+  BornMedium<T> medium;
 };
 
 // What one share of the rows adds up. Each share has its own, so threads never write to one place
 // and the result does not depend on which thread took which.
 template <class T>
-struct PairSums {
+struct alignas(64) PairSums {
   std::vector<T> fx, fy, fz;
   std::vector<T> integral;
   std::vector<T> by_radius;  // dE/dR

@@ -1,194 +1,142 @@
 #include "compute/cpu/stepper.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <cstddef>
 
-#include "compute/cpu/pair_rows.hpp"
-#include "compute/model/structure.hpp"
-#include "compute/physics/bonded.hpp"
+#include "compute/cpu/all_pairs.hpp"
+#include "compute/cpu/pme.hpp"
 #include "compute/physics/integrator.hpp"
-#include "compute/physics/obc2.hpp"
+#include "compute/physics/term_lists.hpp"
 
 namespace molvolt::cpu {
 namespace {
 
-// Below this many rows to a share, handing out the work costs more than it saves.
-constexpr int kLeastRowsPerShare = 48;
-
 template <class T>
-PairInputs<T> pair_inputs(const Topology& topology, Solvent solvent) {
-  // Ones keep the padding's arithmetic ordinary; its results are masked out.
-  const std::vector<T> ones(topology.atom_count() + kPairPadding, 1);
-  const std::vector<std::vector<T>> by_type(topology.type_count, ones);
-  PairInputs<T> inputs{&topology, ones, ones, ones, ones, by_type, by_type, ones, ones, ones, ones};
-  for (int i = 0; i < topology.atom_count(); ++i) {
-    inputs.charge[i] = static_cast<T>(topology.charges[i] * std::sqrt(kCoulomb));
-    for (int type = 0; type < topology.type_count; ++type) {
-      const LennardJones& pair = topology.lennard_jones[type * topology.type_count + topology.types[i]];
-      inputs.a[type][i] = static_cast<T>(pair.a);
-      inputs.b[type][i] = static_cast<T>(pair.b);
-    }
-    if (solvent == Solvent::vacuum) continue;
-    inputs.offset_radius[i] = static_cast<T>(offset_radius(topology.born_radii[i]));
-    inputs.scaled_radius[i] = static_cast<T>(scaled_radius(topology.born_radii[i], topology.born_screens[i]));
-  }
-  return inputs;
+std::unique_ptr<Nonbonded> make_nonbonded(Crew& crew, const System& system) {
+  return system.settings.solvent == Solvent::pme ? make_pme<T>(crew, system) : make_all_pairs<T>(crew, system);
 }
 
-template <class T>
+struct Moving {
+  Vec3d *positions, *velocities;
+  const Vec3d* forces;
+
+  Vec3d position(int atom) const { return positions[atom]; }
+  Vec3d velocity(int atom) const { return velocities[atom]; }
+  static void await_forces() {}
+  Vec3d force(int atom) const { return forces[atom]; }
+  void store(int atom, const Vec3d& position, const Vec3d& velocity) const {
+    positions[atom] = position;
+    velocities[atom] = velocity;
+  }
+};
+
 class CpuStepper final : public Stepper {
  public:
-  CpuStepper(ThreadPool& pool, const Topology& topology, std::span<const Cluster> clusters, Solvent solvent)
-      : pool_(pool),
-        topology_(topology),
-        clusters_(clusters),
-        solvent_(solvent),
-        atoms_(topology.atom_count()),
-        inputs_(pair_inputs<T>(topology, solvent)),
-        shares_(std::clamp(atoms_ / kLeastRowsPerShare, 1, pool.threads())),
-        born_(atoms_) {
-    for (Share& share : shares_) share.pairs.included.assign(atoms_ + kPairPadding, 1);
-    forces_.on_atoms.resize(atoms_);
+  CpuStepper(ThreadPool& pool, const System& system, Precision precision)
+      : crew_(pool, system.topology.atom_count()),
+        nonbonded_(precision == Precision::float64 ? make_nonbonded<double>(crew_, system)
+                                                   : make_nonbonded<float>(crew_, system)),
+        terms_(list_terms(system,
+                          [this](const void* bytes, Index size) {
+                            return kept_
+                                .emplace_back(static_cast<const std::byte*>(bytes),
+                                              static_cast<const std::byte*>(bytes) + size)
+                                .data();
+                          })),
+        shares_(crew_.shares()) {
+    forces_.on_atoms.resize(system.topology.atom_count());
   }
 
-  void set_state(const DynamicsState& state) override { state_ = state; }
+  void set_clusters(std::span<const Cluster> clusters) override { clusters_.assign(clusters.begin(), clusters.end()); }
+
+  void set_state(const DynamicsState& state) override {
+    state_ = state;
+    nonbonded_->forget();
+  }
+
   DynamicsState state() override { return state_; }
 
   Forces forces() override {
-    compute_forces();
+    compute_forces(true);
     return forces_;
   }
 
   std::optional<StepFailure> advance(Index steps, const StepParameters& parameters) override {
     for (; steps > 0; --steps, ++state_.step) {
-      compute_forces();
-      for_each_share([&](int first, Share& share) { share.failure = move_clusters(first, parameters); });
+      compute_forces(false);
+      crew_.each_part("move and constrain", static_cast<int>(clusters_.size()), [&](int share, int begin, int end) {
+        shares_[share].failure = move(std::span(clusters_).subspan(begin, end - begin), parameters);
+      });
       for (const Share& share : shares_)
         if (share.failure) return share.failure;
     }
     return std::nullopt;
   }
 
-  void write_charges(PointCharge* charges) override {
-    const Vec3d centre = centroid(state_.positions);
-    for (int i = 0; i < atoms_; ++i) charges[i] = point_charge(state_.positions[i] - centre, topology_.charges[i]);
+  std::vector<StageTime> time_stages(Index steps, const StepParameters& parameters) override {
+    crew_.times.clear();
+    advance(steps, parameters);
+    for (StageTime& stage : crew_.times) stage.seconds /= static_cast<double>(steps);
+    return crew_.times;
   }
 
  private:
-  // Share s takes every stride()-th row, term and cluster, from the s-th on.
   struct alignas(64) Share {
-    PairSums<T> pairs;
-    std::vector<Vec3d> bonded;
+    const Vec3d* positions;
+    std::vector<Vec3d> forces;
+    Energy energy;
     std::optional<StepFailure> failure;
+
+    Vec3d position(int atom) const { return positions[atom]; }
+    void push(int atom, const Vec3d& force) { forces[atom] += force; }
   };
 
-  int stride() const { return static_cast<int>(shares_.size()); }
-
-  template <class Work>
-  void for_each_share(Work work) {
-    pool_.run(stride(), [&](Index s) { work(static_cast<int>(s), shares_[s]); });
-  }
-
-  void run_pass(PairPass pass) {
-    for_each_share([&](int first, Share& share) { add_pair_rows(pass, inputs_, first, stride(), share.pairs); });
-  }
-
-  double total(std::vector<T> PairSums<T>::* array, int atom) const {
-    double sum = 0;
-    for (const Share& share : shares_) sum += (share.pairs.*array)[atom];
-    return sum;
-  }
-
-  template <class Term>
-  double add_terms(const std::vector<Term>& terms, int first, Share& share) const {
-    double energy = 0;
-    for (std::size_t t = first; t < terms.size(); t += stride()) {
-      const TermForces<Term> result = evaluate(terms[t], state_.positions.data());
-      energy += result.energy;
-      for (int a = 0; a < Term::kAtoms; ++a) share.bonded[terms[t].atom[a]] += result.on[a];
-    }
-    return energy;
-  }
-
-  // Clears a share's sums and adds all that needs nothing from the other shares.
-  void start_share(int first, Share& share) const {
-    PairSums<T>& sums = share.pairs;
-    for (std::vector<T>* array : {&sums.fx, &sums.fy, &sums.fz, &sums.integral, &sums.by_radius})
-      array->assign(atoms_ + kPairPadding, 0);
-    share.bonded.assign(atoms_, {});
-    sums.energy = {.bond = add_terms(topology_.bonds, first, share),
-                   .angle = add_terms(topology_.angles, first, share),
-                   .torsion = add_terms(topology_.torsions, first, share),
-                   .nonbonded = add_terms(topology_.pairs14, first, share)};
-    const PairPass pass = solvent_ == Solvent::vacuum ? PairPass::forces_in_vacuum : PairPass::born_integrals;
-    add_pair_rows(pass, inputs_, first, stride(), sums);
-  }
-
-  void add_forces_in_water() {
-    for (int i = 0; i < atoms_; ++i) {
-      born_[i] = born_radius(total(&PairSums<T>::integral, i), topology_.born_radii[i]);
-      inputs_.born_radius[i] = static_cast<T>(born_[i].value);
-    }
-    run_pass(PairPass::forces_in_water);
-    for (int i = 0; i < atoms_; ++i) {
-      const double charge = topology_.charges[i];
-      const BornSelf self = born_self(kCoulomb * charge * charge, topology_.born_radii[i], born_[i].value);
-      forces_.energy.gb += self.energy;
-      inputs_.by_integral[i] =
-          static_cast<T>((total(&PairSums<T>::by_radius, i) + self.by_radius) * born_[i].by_integral);
-    }
-    run_pass(PairPass::born_forces);
-  }
-
-  void compute_forces() {
-    for (int i = 0; i < atoms_; ++i) {
-      const Vec3<T> at = (state_.positions[i] - state_.positions[0]).template as<T>();
-      inputs_.x[i] = at.x;
-      inputs_.y[i] = at.y;
-      inputs_.z[i] = at.z;
-    }
+  void compute_forces(bool whole) {
     forces_.energy = {};
-    for_each_share([&](int first, Share& share) { start_share(first, share); });
-    if (solvent_ == Solvent::obc2) add_forces_in_water();
-
-    std::ranges::fill(forces_.on_atoms, Vec3d{});
-    for (const Share& share : shares_) {
-      const PairSums<T>& sums = share.pairs;
-      for (int i = 0; i < atoms_; ++i)
-        forces_.on_atoms[i] += share.bonded[i] + Vec3d{sums.fx[i], sums.fy[i], sums.fz[i]};
-      for (double Energy::* term : {&Energy::bond, &Energy::angle, &Energy::torsion, &Energy::nonbonded, &Energy::gb})
-        forces_.energy.*term += sums.energy.*term;
-    }
+    nonbonded_->compute(state_, whole, forces_);
+    const int atoms = whole ? static_cast<int>(forces_.on_atoms.size()) : terms_.flexible_atoms;
+    const int slots = whole ? terms_.all_slots : terms_.flexible_slots;
+    crew_.each_share("bonded terms", [&](int number) {
+      Share& share = shares_[number];
+      share.positions = state_.positions.data();
+      share.forces.assign(atoms, {});
+      share.energy = {};
+      for (int first = number * TermLists::kAlignment; first < slots; first += crew_.shares() * TermLists::kAlignment) {
+        for (int slot = first; slot < first + TermLists::kAlignment; ++slot) {
+          const TermLists::Share term = terms_.evaluate_slot(slot, share);
+          term.place_in(share.energy) += term.energy;
+        }
+      }
+    });
+    crew_.each_item("bonded terms", atoms, [&](int i) {
+      for (const Share& share : shares_) forces_.on_atoms[i] += share.forces[i];
+    });
+    for (const Share& share : shares_) forces_.energy += share.energy;
   }
 
-  std::optional<StepFailure> move_clusters(int first, const StepParameters& parameters) {
-    for (std::size_t c = first; c < clusters_.size(); c += stride()) {
-      const StepFailure failure = with_constraint_count(
-          clusters_[c], ClusterStep{clusters_[c], parameters, state_.step, forces_.on_atoms.data(),
-                                    state_.positions.data(), state_.velocities.data()});
+  std::optional<StepFailure> move(std::span<const Cluster> clusters, const StepParameters& parameters) {
+    const Moving atoms{state_.positions.data(), state_.velocities.data(), forces_.on_atoms.data()};
+    for (const Cluster& cluster : clusters) {
+      const StepFailure failure =
+          with_constraint_count(cluster, ClusterStep<Moving>{cluster, parameters, state_.step, atoms});
       if (failure.fault != StepFault::none) return failure;
     }
     return std::nullopt;
   }
 
-  ThreadPool& pool_;
-  const Topology& topology_;
-  std::span<const Cluster> clusters_;
-  Solvent solvent_;
-  int atoms_;
-  PairInputs<T> inputs_;
+  Crew crew_;
+  std::unique_ptr<Nonbonded> nonbonded_;
+  std::vector<std::vector<std::byte>> kept_;
+  TermLists terms_;
+  std::vector<Cluster> clusters_;
   std::vector<Share> shares_;
-  std::vector<BornRadius<double>> born_;
   DynamicsState state_;
   Forces forces_;
 };
 
 }  // namespace
 
-std::unique_ptr<Stepper> make_stepper(ThreadPool& pool, const Topology& topology, std::span<const Cluster> clusters,
-                                      Solvent solvent, Precision precision) {
-  if (precision == Precision::float64) return std::make_unique<CpuStepper<double>>(pool, topology, clusters, solvent);
-  return std::make_unique<CpuStepper<float>>(pool, topology, clusters, solvent);
+std::unique_ptr<Stepper> make_stepper(ThreadPool& pool, const System& system, Precision precision) {
+  return std::make_unique<CpuStepper>(pool, system, precision);
 }
 
 }  // namespace molvolt::cpu

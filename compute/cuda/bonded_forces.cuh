@@ -1,25 +1,42 @@
 #pragma once
 
-#include "compute/cuda/force_sums.cuh"
-#include "compute/cuda/runtime.hpp"
-#include "compute/model/topology.hpp"
+#include "compute/cuda/chain.cuh"
+#include "compute/physics/term_lists.hpp"
 
+// Terms with a fixed list of atoms, a thread each.
 namespace molvolt::cuda {
 
-// Bonds, angles, torsions and 1-4 pairs, a thread each, in one launch.
+static_assert(TermLists::kAlignment == kWarpSize);
+
+struct BondedWork {
+  TermLists terms;
+  ForceJob job;
+
+  MOLVOLT_HOST_DEVICE int slots() const { return job.energy != nullptr ? terms.all_slots : terms.flexible_slots; }
+
+  __device__ Vec3d position(int atom) const { return load_fresh(job.positions[atom]); }
+  __device__ void push(int atom, const Vec3d& force) const { job.sums.add_force(atom, force.as<float>()); }
+
+  __device__ __forceinline__ void operator()(Index slot) const {
+    if (slot >= slots()) return;
+    const TermLists::Share share = terms.evaluate_slot(static_cast<int>(slot), *this);
+    if (job.energy != nullptr) add_energy(share.place_in(*job.energy), share.energy);
+  }
+};
+
 class BondedForces {
  public:
-  BondedForces(const Topology& topology, cudaStream_t stream);
+  BondedForces(const System& system, cudaStream_t stream)
+      : terms_(list_terms(system, [&](const void* bytes, Index size) {
+          copy(kept_.emplace_back(allocate(size)).get(), bytes, size, stream);
+          return kept_.back().get();
+        })) {}
 
-  void queue(const Vec3d* positions, const ForceSums& sums, cudaStream_t stream) const;
-  Energy last_energy(cudaStream_t stream) const;
+  BondedWork work(const ForceJob& job) const { return {terms_, job}; }
 
  private:
-  Array<Bond> bonds_;
-  Array<Angle> angles_;
-  Array<Torsion> torsions_;
-  Array<Pair14> pairs_;
-  Array<double> energies_;  // of each term, in the order above
+  std::vector<Memory> kept_;
+  TermLists terms_;
 };
 
 }  // namespace molvolt::cuda

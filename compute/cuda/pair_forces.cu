@@ -3,36 +3,36 @@
 // the warp with their atoms, so every pair is computed once and serves both.
 #include <cmath>
 
-#include "compute/cuda/launch.cuh"
 #include "compute/cuda/pair_forces.cuh"
-#include "compute/physics/obc2.hpp"
 
 namespace molvolt::cuda {
 namespace {
 
-constexpr int kWarpsPerBlock = 4;
+constexpr int kMostThreads = 256;
 constexpr Index kMaxWarps = 1 << 15;  // beyond this, a warp takes several tiles
 
-struct System {
+struct Pairs {
   const float4* positions;
   const PairAtom* atoms;
   const float2* lennard_jones;
   const int* first_mask;
   const ExclusionMask* masks;
   ForceSums sums;
+  Energy* energy;
+  BornMedium<float> medium;
   int type_count;
+  int work_items, steps;  // an item is so many of a tile's 32 steps
 
   __device__ Vec3f position(int i) const {
     const float4 at = positions[i];
     return {at.x, at.y, at.z};
   }
 
-  __device__ BornRadius<float> born(int i) const {
-    return born_radius(static_cast<float>(sums.integral(i).value()), atoms[i].radius);
+  __device__ BornRadius<float> born(int i, const PairAtom& atom) const {
+    return born_radius(static_cast<float>(sums.integral(i).value()), atom.radius);
   }
-
-  __device__ BornSelf<float> self(int i, float born) const {
-    return born_self(atoms[i].charge * atoms[i].charge, atoms[i].radius, born);
+  __device__ BornSelf<float> self(const PairAtom& atom, float born) const {
+    return born_self(atom.charge * atom.charge, atom.radius, born, medium.kappa);
   }
 
   __device__ unsigned excluded(int i, int block) const {
@@ -52,33 +52,33 @@ struct BornIntegrals {
     float offset, scaled;
   };
 
-  __device__ static Atom load(const System& system, int i) {
-    return {system.position(i), offset_radius(system.atoms[i].radius), system.atoms[i].scaled_radius};
+  __device__ static Atom load(const Pairs& pairs, int i, const PairAtom& atom) {
+    return {pairs.position(i), offset_radius(atom.radius), atom.scaled_radius};
   }
 
-  __device__ void pair(const System& /*system*/, const Atom& a, const Atom& b, bool /*excluded*/, float* on_a,
-                       float* on_b) {
+  // Gives `use` how much each of the two is shielded by the other.
+  template <class Use>
+  __device__ __forceinline__ static void shield(const Pairs& pairs, const Atom& a, const Atom& b, float r2, Use use) {
+    const float inv_r = inv_sqrt(r2);
+    if (r2 > pairs.medium.far2) return use(far_born_integral(inv_r, b.scaled), far_born_integral(inv_r, a.scaled));
+    use(born_integral(r2 * inv_r, inv_r, a.offset, b.scaled), born_integral(r2 * inv_r, inv_r, b.offset, a.scaled));
+  }
+
+  __device__ void pair(const Pairs& pairs, const Atom& a, const Atom& b, bool /*excluded*/, float* on_a, float* on_b) {
     const Vec3f d = a.position - b.position;
-    const float inv_r = inv_sqrt(dot(d, d));
-    const float r = dot(d, d) * inv_r;
-    on_a[0] += born_integral(r, inv_r, a.offset, b.scaled).value;
-    on_b[0] += born_integral(r, inv_r, b.offset, a.scaled).value;
+    shield(pairs, a, b, dot(d, d), [&](BornIntegral<float> of_a, BornIntegral<float> of_b) {
+      on_a[0] += of_a.value;
+      on_b[0] += of_b.value;
+    });
   }
 
-  __device__ static void store(const System& system, int i, const float* sums) { system.sums.integral(i).add(sums[0]); }
+  __device__ static void store(const Pairs& pairs, int i, const float* sums) { pairs.sums.integral(i).add(sums[0]); }
 };
 
-__device__ __forceinline__ void push_apart(const Vec3f& d, float slope, float* on_a, float* on_b) {
-#pragma unroll
-  for (int axis = 0; axis < 3; ++axis) {
-    on_a[axis] -= slope * d[axis];
-    on_b[axis] += slope * d[axis];
-  }
-}
-
-template <bool in_water, bool with_energy>
+template <Solvent solvent, bool salted, bool with_energy>
 struct PlainForces {
-  static constexpr int kSums = in_water ? 4 : 3;
+  static constexpr bool kInWater = solvent == Solvent::obc2;
+  static constexpr int kSums = kInWater ? 4 : 3;
   static constexpr bool kExcludes = true;
   struct Atom {
     Vec3f position;
@@ -87,22 +87,21 @@ struct PlainForces {
     int padding;  // an odd number of words keeps the lanes in different banks
   };
 
-  double2* warp_energies;
   double nonbonded = 0, gb = 0;
 
-  __device__ static Atom load(const System& system, int i) {
-    return {system.position(i), system.atoms[i].charge, in_water ? system.born(i).value : 0, system.atoms[i].type};
+  __device__ static Atom load(const Pairs& pairs, int i, const PairAtom& atom) {
+    return {pairs.position(i), atom.charge, kInWater ? pairs.born(i, atom).value : 0, atom.type};
   }
 
-  __device__ void pair(const System& system, const Atom& a, const Atom& b, bool excluded, float* on_a, float* on_b) {
+  __device__ void pair(const Pairs& pairs, const Atom& a, const Atom& b, bool excluded, float* on_a, float* on_b) {
     const Vec3f d = a.position - b.position;
     const float r2 = dot(d, d);
     const float coulomb = a.charge * b.charge;
-    const float2 lj = __ldg(system.lennard_jones + a.type * system.type_count + b.type);
+    const float2 lj = __ldg(pairs.lennard_jones + a.type * pairs.type_count + b.type);
     auto [energy, slope] = nonbonded_pair(coulomb, lj.x, lj.y, excluded ? 0 : inv_sqrt(r2));
     if constexpr (with_energy) nonbonded += energy;
-    if constexpr (in_water) {
-      const BornPair<float> born = born_pair(coulomb, r2, a.born * b.born);
+    if constexpr (kInWater) {
+      const BornPair<float> born = born_pair(coulomb, r2, a.born * b.born, salted ? pairs.medium.kappa : 0.0F);
       if constexpr (with_energy) gb += born.energy;
       slope += born.slope;
       on_a[3] += born.by_radii * b.born;
@@ -111,21 +110,18 @@ struct PlainForces {
     push_apart(d, slope, on_a, on_b);
   }
 
-  __device__ static void store(const System& system, int i, const float* sums) {
-    system.sums.add_force(i, {sums[0], sums[1], sums[2]});
-    if constexpr (in_water) system.sums.by_radius(i).add(sums[3]);
+  __device__ static void store(const Pairs& pairs, int i, const float* sums) {
+    pairs.sums.add_force(i, {sums[0], sums[1], sums[2]});
+    if constexpr (kInWater) pairs.sums.by_radius(i).add(sums[3]);
   }
 
-  __device__ void finish(const System& system)
+  __device__ void finish(const Pairs& pairs, int thread, int threads)
     requires with_energy
   {
-    for (Index i = thread_index(); in_water && i < system.sums.atoms; i += Index{gridDim.x} * blockDim.x)
-      gb += system.self(i, system.born(i).value).energy;
-    for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
-      nonbonded += __shfl_down_sync(kWholeWarp, nonbonded, distance);
-      gb += __shfl_down_sync(kWholeWarp, gb, distance);
-    }
-    if (threadIdx.x % kWarpSize == 0) warp_energies[thread_index() / kWarpSize] = {nonbonded, gb};
+    for (int i = thread; kInWater && i < pairs.sums.atoms; i += threads)
+      gb += pairs.self(pairs.atoms[i], pairs.born(i, pairs.atoms[i]).value).energy;
+    add_energy(pairs.energy->nonbonded, nonbonded);
+    add_energy(pairs.energy->gb, gb);
   }
 };
 
@@ -138,25 +134,24 @@ struct BornForces {
     int padding;
   };
 
-  __device__ static Atom load(const System& system, int i) {
-    const BornRadius<float> born = system.born(i);
-    const float by_radius = static_cast<float>(system.sums.by_radius(i).value()) + system.self(i, born.value).by_radius;
-    return {BornIntegrals::load(system, i), by_radius * born.by_integral};
+  __device__ static Atom load(const Pairs& pairs, int i, const PairAtom& atom) {
+    const BornRadius<float> born = pairs.born(i, atom);
+    const float by_radius =
+        static_cast<float>(pairs.sums.by_radius(i).value()) + pairs.self(atom, born.value).by_radius;
+    return {BornIntegrals::load(pairs, i, atom), by_radius * born.by_integral};
   }
 
-  __device__ void pair(const System& /*system*/, const Atom& a, const Atom& b, bool /*excluded*/, float* on_a,
-                       float* on_b) {
+  __device__ void pair(const Pairs& pairs, const Atom& a, const Atom& b, bool /*excluded*/, float* on_a, float* on_b) {
     const Vec3f d = a.position - b.position;
-    const float inv_r = inv_sqrt(dot(d, d));
-    const float r = dot(d, d) * inv_r;
-    push_apart(d,
-               a.by_integral * born_integral(r, inv_r, a.offset, b.scaled).slope +
-                   b.by_integral * born_integral(r, inv_r, b.offset, a.scaled).slope,
-               on_a, on_b);
+    float slope = 0;
+    BornIntegrals::shield(pairs, a, b, dot(d, d), [&](BornIntegral<float> of_a, BornIntegral<float> of_b) {
+      slope = a.by_integral * of_a.slope + b.by_integral * of_b.slope;
+    });
+    push_apart(d, slope, on_a, on_b);
   }
 
-  __device__ static void store(const System& system, int i, const float* sums) {
-    system.sums.add_force(i, {sums[0], sums[1], sums[2]});
+  __device__ static void store(const Pairs& pairs, int i, const float* sums) {
+    pairs.sums.add_force(i, {sums[0], sums[1], sums[2]});
   }
 };
 
@@ -168,71 +163,98 @@ __device__ int2 blocks_of_tile(int tile) {
   return {tile - second * (second + 1) / 2, second};
 }
 
-// A work item is `steps` of a tile's 32 steps.
+// With the blocks from `first_block` on.
 template <class Pass>
-__global__ void __launch_bounds__(kWarpsPerBlock* kWarpSize)
-    all_pairs(const __grid_constant__ System system, Pass pass, Index work_items, int steps) {
-  __shared__ typename Pass::Atom all_others[kWarpsPerBlock][kWarpSize];
-  typename Pass::Atom* others = all_others[threadIdx.x / kWarpSize];
-  const int atoms = system.sums.atoms;
-  const int items_per_tile = kWarpSize / steps;
+__device__ __forceinline__ void sum_tiles(const Pairs& pairs, int first_block) {
+  __shared__ typename Pass::Atom all_others[kMostThreads];
+  typename Pass::Atom* others = all_others + threadIdx.x - lane();
+  const int atoms = pairs.sums.atoms;
+  const int items_per_tile = kWarpSize / pairs.steps;
+  const int thread = (blockIdx.x - first_block) * blockDim.x + threadIdx.x;
+  const int threads = (gridDim.x - first_block) * blockDim.x;
+  Pass pass;
 
-  for (auto item = static_cast<int>(thread_index() / kWarpSize); item < work_items;
-       item += gridDim.x * kWarpsPerBlock) {
+  for (int item = thread / kWarpSize; item < pairs.work_items; item += threads / kWarpSize) {
     const int2 blocks = blocks_of_tile(item / items_per_tile);
     const int i = blocks.x * kWarpSize + lane();
     const int first_j = blocks.y * kWarpSize;
-    const typename Pass::Atom mine = Pass::load(system, min(i, atoms - 1));
-    const unsigned excluded = Pass::kExcludes ? system.excluded(min(i, atoms - 1), blocks.y) : 0;
+    const int2 loaded{min(i, atoms - 1), min(first_j + lane(), atoms - 1)};
+    const PairAtom constants[2]{pairs.atoms[loaded.x], pairs.atoms[loaded.y]};
+    const unsigned excluded = Pass::kExcludes ? pairs.excluded(loaded.x, blocks.y) : 0;
+    await_last_kernel();
+    const typename Pass::Atom mine = Pass::load(pairs, loaded.x, constants[0]);
+    const typename Pass::Atom other = Pass::load(pairs, loaded.y, constants[1]);
     __syncwarp();
-    others[lane()] = Pass::load(system, min(first_j + lane(), atoms - 1));
+    others[lane()] = other;
     __syncwarp();
 
     float on_mine[Pass::kSums]{};
     float on_other[Pass::kSums]{};
-    int place = (lane() + item % items_per_tile * steps) % kWarpSize;
+    int place = (lane() + item % items_per_tile * pairs.steps) % kWarpSize;
 #pragma unroll 4
-    for (int step = 0; step < steps; ++step) {
+    for (int step = 0; step < pairs.steps; ++step) {
       if (i < first_j + place && first_j + place < atoms)
-        pass.pair(system, mine, others[place], (excluded >> place & 1) != 0, on_mine, on_other);
+        pass.pair(pairs, mine, others[place], (excluded >> place & 1) != 0, on_mine, on_other);
 #pragma unroll
       for (float& sum : on_other) sum = __shfl_sync(kWholeWarp, sum, lane() + 1);
       place = (place + 1) & (kWarpSize - 1);
     }
-    if (i < atoms) Pass::store(system, i, on_mine);
-    if (first_j + place < atoms) Pass::store(system, first_j + place, on_other);
+    if (i < atoms) Pass::store(pairs, i, on_mine);
+    if (first_j + place < atoms) Pass::store(pairs, first_j + place, on_other);
   }
-  if constexpr (requires { pass.finish(system); }) pass.finish(system);
+  if constexpr (requires { pass.finish(pairs, 0, 0); }) pass.finish(pairs, thread, threads);
 }
 
-Index tile_count(int atoms) {
+template <class Pass>
+__global__ void __launch_bounds__(kMostThreads) all_pairs(const __grid_constant__ Pairs pairs) {
+  sum_tiles<Pass>(pairs, 0);
+}
+
+// In water the positions are two kernels old, so the bonded terms need not wait for the Born radii.
+template <class Pass>
+__global__ void __launch_bounds__(kMostThreads, 4)
+    all_pairs_and_terms(const __grid_constant__ Pairs pairs, const __grid_constant__ BondedWork bonded,
+                        int bonded_blocks) {
+  if (blockIdx.x >= bonded_blocks) return sum_tiles<Pass>(pairs, bonded_blocks);
+  if (!Pass::kInWater) await_last_kernel();
+  bonded(thread_index());
+}
+
+template <Solvent solvent, bool salted>
+auto forces_kernel(bool with_energy) {
+  return with_energy ? all_pairs_and_terms<PlainForces<solvent, salted, true>>
+                     : all_pairs_and_terms<PlainForces<solvent, salted, false>>;
+}
+
+Index tile_count(Index atoms) {
   const Index blocks = ceil_div(atoms, kWarpSize);
   return blocks * (blocks + 1) / 2;
 }
 
 // A small system has too few tiles to fill the card, so several warps share each.
-int steps_per_warp(int atoms) {
-  constexpr Index kEnoughWarps = 2048;
-  int steps = kWarpSize;
-  while (steps > 4 && tile_count(atoms) * (kWarpSize / steps) < kEnoughWarps) steps /= 2;
-  return steps;
+LaunchSettings completed(LaunchSettings launch, int atoms) {
+  if (launch.block_size == 0) launch.block_size = 128;
+  if (launch.tile_atoms == 0) launch.tile_atoms = atoms < 900 ? 8 : atoms < 4000 ? 16 : kWarpSize;
+  return launch;
 }
 
 }  // namespace
 
-PairForces::PairForces(const Topology& topology, Solvent solvent, cudaStream_t stream)
-    : solvent_(solvent),
-      type_count_(topology.type_count),
-      steps_per_warp_(steps_per_warp(topology.atom_count())),
-      work_items_(tile_count(topology.atom_count()) * (kWarpSize / steps_per_warp_)),
-      warp_energies_(ceil_div(std::min(work_items_, kMaxWarps), kWarpsPerBlock) * kWarpsPerBlock) {
+PairForces::PairForces(const System& system, cudaStream_t stream)
+    : solvent_(system.settings.solvent),
+      medium_(BornMedium<float>::of(system)),
+      type_count_(system.topology.type_count),
+      launch_(completed(system.settings.launch, system.topology.atom_count())),
+      rounded_(system.topology.atom_count()),
+      lennard_jones_(upload_lennard_jones(system.topology, stream)) {
+  const Topology& topology = system.topology;
   std::vector<PairAtom> atoms;
   std::vector<int> first_mask{0};
   std::vector<ExclusionMask> masks;
   for (int i = 0; i < topology.atom_count(); ++i) {
     PairAtom& atom =
         atoms.emplace_back(static_cast<float>(topology.charges[i] * std::sqrt(kCoulomb)), topology.types[i]);
-    if (solvent == Solvent::obc2) {
+    if (solvent_ == Solvent::obc2) {
       atom.radius = static_cast<float>(topology.born_radii[i]);
       atom.scaled_radius = static_cast<float>(scaled_radius(topology.born_radii[i], topology.born_screens[i]));
     }
@@ -243,37 +265,33 @@ PairForces::PairForces(const Topology& topology, Solvent solvent, cudaStream_t s
     }
     first_mask.push_back(static_cast<int>(masks.size()));
   }
-  std::vector<float2> lennard_jones;
-  for (const LennardJones& pair : topology.lennard_jones)
-    lennard_jones.push_back({static_cast<float>(pair.a), static_cast<float>(pair.b)});
-
   atoms_ = {atoms, stream};
-  lennard_jones_ = {lennard_jones, stream};
   first_mask_ = {first_mask, stream};
   masks_ = {masks, stream};
 }
 
-void PairForces::queue(const float4* positions, const ForceSums& sums, bool with_energy, cudaStream_t stream) const {
-  const System system{positions, atoms_.data(), lennard_jones_.data(), first_mask_.data(), masks_.data(),
-                      sums,      type_count_};
-  const auto run = [&]<class Pass>(Pass pass) {
-    launch(all_pairs<Pass>, {warp_energies_.size() / kWarpsPerBlock, kWarpsPerBlock * kWarpSize, stream}, system, pass,
-           work_items_, steps_per_warp_);
-  };
-  if (solvent_ == Solvent::vacuum) {
-    with_energy ? run(PlainForces<false, true>{warp_energies_.data()}) : run(PlainForces<false, false>{});
-    return;
+void PairForces::queue(const BondedWork& bonded, const Chain& chain) const {
+  const auto items = static_cast<int>(tile_count(atoms_.size()) * (kWarpSize / launch_.tile_atoms));
+  const Pairs pairs{rounded_.data(), atoms_.data(),   lennard_jones_.data(), first_mask_.data(),
+                    masks_.data(),   bonded.job.sums, bonded.job.energy,     medium_,
+                    type_count_,     items,           launch_.tile_atoms};
+  const int threads = launch_.block_size;
+  const Index blocks = ceil_div(std::min<Index>(items, kMaxWarps) * kWarpSize, threads);
+  const auto bonded_blocks = static_cast<int>(ceil_div(bonded.slots(), threads));
+  const bool with_energy = bonded.job.energy != nullptr;
+  const bool in_water = solvent_ == Solvent::obc2;
+  if (in_water) {
+    chain.launch(all_pairs<BornIntegrals>, blocks, threads, pairs);
+    chain.end("Born radii");
   }
-  run(BornIntegrals{});
-  with_energy ? run(PlainForces<true, true>{warp_energies_.data()}) : run(PlainForces<true, false>{});
-  run(BornForces{});
-}
-
-void PairForces::add_last_energy(Energy& energy, cudaStream_t stream) const {
-  for (const double2& share : warp_energies_.download(stream)) {
-    energy.nonbonded += share.x;
-    energy.gb += share.y;
-  }
+  chain.launch(!in_water           ? forces_kernel<Solvent::vacuum, false>(with_energy)
+               : medium_.kappa > 0 ? forces_kernel<Solvent::obc2, true>(with_energy)
+                                   : forces_kernel<Solvent::obc2, false>(with_energy),
+               bonded_blocks + blocks, threads, pairs, bonded, bonded_blocks);
+  chain.end("pair forces and bonded terms");
+  if (!in_water) return;
+  chain.launch(all_pairs<BornForces>, blocks, threads, pairs);
+  chain.end("forces through the radii");
 }
 
 }  // namespace molvolt::cuda

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "compute/cuda/force_sums.cuh"
-#include "compute/cuda/runtime.hpp"
-#include "compute/model/topology.hpp"
+#include "compute/cuda/bonded_forces.cuh"
+#include "compute/physics/obc2.hpp"
 
 namespace molvolt::cuda {
 
@@ -22,21 +21,32 @@ struct ExclusionMask {
 // Lennard-Jones, Coulomb and generalised Born between all pairs of atoms.
 class PairForces {
  public:
-  PairForces(const Topology& topology, Solvent solvent, cudaStream_t stream);
+  // Is given each new position.
+  struct Outlet {
+    float4* rounded;
 
-  void queue(const float4* positions, const ForceSums& sums, bool with_energy, cudaStream_t stream) const;
-  void add_last_energy(Energy& energy, cudaStream_t stream) const;
+    __device__ void put(int atom, const Vec3d& position) const {
+      const Vec3f at = position.as<float>();
+      rounded[atom] = {at.x, at.y, at.z, 0};
+    }
+  };
+
+  PairForces(const System& system, cudaStream_t stream);
+
+  Outlet outlet() const { return {rounded_.data()}; }
+  // The bonded terms take the first blocks of one of its kernels.
+  void queue(const BondedWork& bonded, const Chain& chain) const;
 
  private:
   Solvent solvent_;
+  BornMedium<float> medium_;
   int type_count_;
-  int steps_per_warp_;
-  Index work_items_;
+  LaunchSettings launch_;
+  Array<float4> rounded_;
   Array<PairAtom> atoms_;
   Array<float2> lennard_jones_;
   Array<int> first_mask_;  // of each atom, and one past the last
   Array<ExclusionMask> masks_;
-  Array<double2> warp_energies_;  // nonbonded, gb
 };
 
 }  // namespace molvolt::cuda

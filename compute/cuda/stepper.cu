@@ -1,13 +1,9 @@
-// Dynamics on the GPU. A step is three to five short kernels, so launching them would cost as much
-// as running them; steps are replayed from CUDA graphs instead.
-#include <cub/block/block_reduce.cuh>
-
-#include "compute/cuda/bonded_forces.cuh"
-#include "compute/cuda/launch.cuh"
+// Dynamics on the GPU. A step is a few short kernels, so launching them would cost as much as running them; steps are
+// replayed from CUDA graphs instead.
 #include "compute/cuda/pair_forces.cuh"
+#include "compute/cuda/pme_forces.cuh"
 #include "compute/cuda/stepper.hpp"
 #include "compute/model/limits.hpp"
-#include "compute/model/structure.hpp"
 #include "compute/physics/integrator.hpp"
 
 namespace molvolt::cuda {
@@ -16,7 +12,7 @@ namespace {
 using Graph = Owner<cudaGraph_t, cudaGraphDestroy>;
 using RunnableGraph = Owner<cudaGraphExec_t, cudaGraphExecDestroy>;
 
-constexpr int kStepsPerGraph = 16;
+constexpr std::array kStepsPerGraph{50, 10, 1};
 
 // What changes between replays of a graph.
 struct Control {
@@ -40,170 +36,214 @@ StepFailure unpack(unsigned long long bits) {
           .atom = static_cast<int>((bits >> kFaultBits) % (1 << kAtomBits))};
 }
 
-struct Motion {
-  Vec3d *positions, *velocities, *forces;
-  float4* rounded;  // the positions, for the pair kernels
+template <class Outlet>
+struct Moving {
+  Vec3d *positions, *velocities;
+  ForceSums sums;
+  Outlet outlet;
+
+  __device__ Vec3d position(int atom) const { return load_fresh(positions[atom]); }
+  __device__ Vec3d velocity(int atom) const { return load_fresh(velocities[atom]); }
+  __device__ static void await_forces() { await_last_kernel(); }
+  __device__ Vec3d force(int atom) const { return sums.force(atom); }
+
+  __device__ void store(int atom, const Vec3d& position, const Vec3d& velocity) const {
+    positions[atom] = position;
+    velocities[atom] = velocity;
+    outlet.put(atom, position);
+  }
 };
 
-MOLVOLT_HOST_DEVICE float4 rounded(const Vec3d& position) {
-  const Vec3f at = position.as<float>();
-  return {at.x, at.y, at.z, 0};
+// Also clears the sums for the next step: each atom is in just one cluster.
+template <class Outlet>
+__global__ void __launch_bounds__(kWarpSize)
+    move_clusters(const Cluster* __restrict__ clusters, const __grid_constant__ Moving<Outlet> atoms, Control* control,
+                  int steps_into_graph) {
+  const Cluster cluster = clusters[thread_index()];
+  if (cluster.atom_count == 0) return;
+  const StepFailure failure = with_constraint_count(
+      cluster, ClusterStep<Moving<Outlet>>{cluster, control->parameters, control->step + steps_into_graph, atoms});
+  if (failure.fault != StepFault::none) atomicMin(&control->failure, pack(failure));
+#pragma unroll
+  for (int a = 0; a <= Cluster::kMaxConstraints; ++a)
+    if (a < cluster.atom_count) atoms.sums.clear(cluster.atom[a]);
 }
 
-// Also clears the sums for the next step: each atom is in just one cluster.
-__global__ void move_clusters(const Cluster* clusters, Index count, Motion motion, ForceSums sums, Control* control,
-                              int steps_into_graph) {
-  if (thread_index() >= count) return;
-  const Cluster& cluster = clusters[thread_index()];
-  for (int a = 0; a < cluster.atom_count; ++a) {
-    motion.forces[cluster.atom[a]] = sums.force(cluster.atom[a]);
-    sums.clear(cluster.atom[a]);
-  }
-  const StepParameters parameters = control->parameters;
-  const StepFailure failure =
-      with_constraint_count(cluster, ClusterStep{cluster, parameters, control->step + steps_into_graph, motion.forces,
-                                                 motion.positions, motion.velocities});
-  if (failure.fault != StepFault::none) atomicMin(&control->failure, pack(failure));
-  for (int a = 0; a < cluster.atom_count; ++a)
-    motion.rounded[cluster.atom[a]] = rounded(motion.positions[cluster.atom[a]]);
+template <class Outlet>
+__global__ void put_all(const Vec3d* positions, int atoms, const __grid_constant__ Outlet outlet) {
+  if (thread_index() < atoms) outlet.put(static_cast<int>(thread_index()), positions[thread_index()]);
 }
 
 __global__ void count_steps(Control* control, int steps) { control->step += steps; }
 
-constexpr int kCentringThreads = 512;
-
-__global__ void __launch_bounds__(kCentringThreads)
-    write_centred(const Vec3d* positions, const double* charges, int atoms, PointCharge* out) {
-  using Reduce = cub::BlockReduce<double3, kCentringThreads>;
-  __shared__ Reduce::TempStorage scratch;
-  __shared__ double3 total;
-  Vec3d mine;
-  for (int i = threadIdx.x; i < atoms; i += blockDim.x) mine += positions[i];
-  const double3 sum = Reduce(scratch).Reduce(
-      double3{mine.x, mine.y, mine.z}, [](double3 a, double3 b) { return double3{a.x + b.x, a.y + b.y, a.z + b.z}; });
-  if (threadIdx.x == 0) total = sum;
-  __syncthreads();
-  const Vec3d centre = Vec3d{total.x, total.y, total.z} * (1.0 / atoms);
-  for (int i = threadIdx.x; i < atoms; i += blockDim.x) out[i] = point_charge(positions[i] - centre, charges[i]);
+// Code for an older architecture has no way to wait, even where a newer card runs it.
+bool can_overlap() {
+  cudaFuncAttributes attributes{};
+  MOLVOLT_CUDA(cudaFuncGetAttributes(&attributes, count_steps));
+  return attributes.ptxVersion >= 90;
 }
 
+template <class Nonbonded>
 class CudaStepper final : public Stepper {
  public:
-  CudaStepper(const Topology& topology, std::span<const Cluster> clusters, Solvent solvent, cudaStream_t stream)
+  CudaStepper(const System& system, cudaStream_t stream)
       : stream_(stream),
-        atoms_(topology.atom_count()),
-        bonded_(topology, stream),
-        pairs_(topology, solvent, stream),
-        clusters_(clusters, stream),
-        charges_(topology.charges, stream),
+        atoms_(system.topology.atom_count()),
+        bonded_(system, stream),
+        nonbonded_(system, stream),
         positions_(atoms_),
         velocities_(atoms_),
-        forces_(atoms_),
-        rounded_(atoms_),
         sums_(ForceSums::kArrays * atoms_),
+        energy_(1),
         control_(1) {
     sums_.clear(stream);
-    if (clusters.empty()) return;  // only forces are wanted
-    many_steps_ = record(kStepsPerGraph);
-    one_step_ = record(1);
+  }
+
+  // Each kind fills whole warps, with empty clusters.
+  void set_clusters(std::span<const Cluster> clusters) override {
+    std::vector<Cluster> padded;
+    for (std::size_t n = 0; n < clusters.size(); ++n) {
+      padded.push_back(clusters[n]);
+      if (n + 1 == clusters.size() || clusters[n + 1].kind() != clusters[n].kind())
+        padded.resize(ceil_div(std::ssize(padded), kWarpSize) * kWarpSize);
+    }
+    if (clusters_.size() > 0) return clusters_.upload(padded, stream_);
+    clusters_ = {padded, stream_};
+    for (std::size_t n = 0; n < graphs_.size(); ++n) graphs_[n] = record(kStepsPerGraph[n], nullptr);
   }
 
   void set_state(const DynamicsState& state) override {
-    std::vector<float4> single;
-    for (const Vec3d& position : state.positions) single.push_back(rounded(position));
-    positions_.upload(state.positions, stream_);
-    velocities_.upload(state.velocities, stream_);
-    rounded_.upload(single, stream_);
+    if constexpr (kPeriodic) {
+      nonbonded_.set_cell(state.cell.value_or(Cell{}), stream_);
+      put(state.listed.empty() ? state.positions : state.listed);
+      nonbonded_.list_now(positions_.data(), stream_);
+    }
+    if (!kPeriodic || !state.listed.empty()) put(state.positions);
+    if (!state.velocities.empty()) velocities_.upload(state.velocities, stream_);
     step_ = state.step;
   }
 
-  DynamicsState state() override { return {positions_.download(stream_), velocities_.download(stream_), step_}; }
+  DynamicsState state() override {
+    DynamicsState state{positions_.download(stream_), velocities_.download(stream_), step_, {}, {}};
+    if constexpr (kPeriodic) nonbonded_.add_to(state, stream_);
+    return state;
+  }
 
   Forces forces() override {
-    queue_forces(true, stream_);
-    Forces forces{.energy = bonded_.last_energy(stream_), .on_atoms = {}};
-    pairs_.add_last_energy(forces.energy, stream_);
-    std::vector<FixedPoint> totals = sums_.download(stream_);
-    for (int i = 0; i < atoms_; ++i) forces.on_atoms.push_back(ForceSums{totals.data(), atoms_}.force(i));
+    energy_.clear(stream_);
+    nonbonded_.queue(bonded_.work({positions_.data(), sums(), energy_.data()}), {stream_});
+    Forces forces{energy_.download(stream_).front(), std::vector<Vec3d>(atoms_)};
+    std::vector<FixedPoint> totals(3 * Index{atoms_});
+    copy(totals.data(), sums_.data(), std::ssize(totals) * Index{sizeof(FixedPoint)}, stream_);
+    for (int i = 0; i < atoms_; ++i) forces.on_atoms[i] = ForceSums{totals.data(), atoms_}.force(i);
     sums_.clear(stream_);
+    if constexpr (kPeriodic) {
+      forces.energy.nonbonded += nonbonded_.constant_energy();
+      if (nonbonded_.has_overflowed(stream_)) throw std::runtime_error(kCrowded);
+    }
     return forces;
   }
 
   std::optional<StepFailure> advance(Index steps, const StepParameters& parameters) override {
-    const Control start{parameters, step_, kNoFailure};
-    control_.upload({&start, 1}, stream_);
-    for (Index n = 0; n < steps / kStepsPerGraph; ++n) MOLVOLT_CUDA(cudaGraphLaunch(many_steps_.get(), stream_));
-    for (Index n = 0; n < steps % kStepsPerGraph; ++n) MOLVOLT_CUDA(cudaGraphLaunch(one_step_.get(), stream_));
-    const Control end = control_.download(stream_).front();
-    step_ = end.step;
-    if (end.failure == kNoFailure) return std::nullopt;
-    return unpack(end.failure);
+    begin(parameters);
+    for (std::size_t n = 0; n < graphs_.size(); ++n)
+      for (; steps >= kStepsPerGraph[n]; steps -= kStepsPerGraph[n])
+        MOLVOLT_CUDA(cudaGraphLaunch(graphs_[n].get(), stream_));
+    return end();
   }
 
-  void write_charges(PointCharge* charges) override {
-    launch(write_centred, {1, kCentringThreads, stream_}, positions_.data(), charges_.data(), atoms_, charges);
-    MOLVOLT_CUDA(cudaStreamSynchronize(stream_));
+  std::vector<StageTime> time_stages(Index steps, const StepParameters& parameters) override {
+    Laps laps;
+    const RunnableGraph graph = record(1, &laps);
+    std::vector<StageTime> stages;
+    begin(parameters);
+    for (Index step = 0; step < steps; ++step) {
+      MOLVOLT_CUDA(cudaGraphLaunch(graph.get(), stream_));
+      MOLVOLT_CUDA(cudaStreamSynchronize(stream_));
+      for (std::size_t n = 1; n < laps.size(); ++n) {
+        float milliseconds = 0;
+        MOLVOLT_CUDA(cudaEventElapsedTime(&milliseconds, laps[n - 1].second.get(), laps[n].second.get()));
+        add_time(stages, laps[n].first, 1e-3 * milliseconds / static_cast<double>(steps));
+      }
+    }
+    end();
+    return stages;
   }
 
  private:
+  static constexpr bool kPeriodic = std::is_same_v<Nonbonded, PmeForces>;
+  using Outlet = typename Nonbonded::Outlet;
+  using Laps = std::vector<std::pair<const char*, Event>>;
+
   ForceSums sums() const { return {sums_.data(), atoms_}; }
 
-  void follow(cudaStream_t follower, cudaStream_t leader) {
-    MOLVOLT_CUDA(cudaEventRecord(meeting_.get(), leader));
-    MOLVOLT_CUDA(cudaStreamWaitEvent(follower, meeting_.get()));
+  void put(std::span<const Vec3d> positions) {
+    positions_.upload(positions, stream_);
+    launch(put_all<Outlet>, one_thread_each(atoms_, 128, stream_), positions_.data(), atoms_, nonbonded_.outlet());
   }
 
-  // The bonded terms run beside the pairs.
-  void queue_forces(bool with_energy, cudaStream_t stream) {
-    follow(side_.get(), stream);
-    bonded_.queue(positions_.data(), sums(), side_.get());
-    pairs_.queue(rounded_.data(), sums(), with_energy, stream);
-    follow(stream, side_.get());
+  void begin(const StepParameters& parameters) {
+    const Control start{parameters, step_, kNoFailure};
+    control_.upload({&start, 1}, stream_);
   }
 
-  RunnableGraph record(int steps) {
-    const Motion motion{positions_.data(), velocities_.data(), forces_.data(), rounded_.data()};
+  std::optional<StepFailure> end() {
+    const Control last = control_.download(stream_).front();
+    step_ = last.step;
+    if (last.failure != kNoFailure) return unpack(last.failure);
+    if constexpr (kPeriodic) {
+      if (nonbonded_.has_overflowed(stream_)) return StepFailure{StepFault::crowded, step_ - 1, 0};
+    }
+    return std::nullopt;
+  }
+
+  RunnableGraph record(int steps, Laps* laps) {
     // On a stream of its own: any other use of a stream that is being recorded fails.
     const Stream recorder = make_stream();
-    cudaStream_t stream = recorder.get();
-    MOLVOLT_CUDA(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+    Chain chain{recorder.get(), !kPeriodic && laps == nullptr && can_overlap(), {}};
+    if (laps != nullptr)
+      chain.lap = [&](const char* stage) {
+        MOLVOLT_CUDA(cudaEventRecordWithFlags(laps->emplace_back(stage, make_event()).second.get(), recorder.get(),
+                                              cudaEventRecordExternal));
+      };
+    MOLVOLT_CUDA(cudaStreamBeginCapture(chain.stream, cudaStreamCaptureModeThreadLocal));
+    chain.end("start");
     for (int step = 0; step < steps; ++step) {
-      queue_forces(false, stream);
-      launch(move_clusters, one_thread_each(clusters_.size(), kWarpSize, stream), clusters_.data(), clusters_.size(),
-             motion, sums(), control_.data(), step);
+      nonbonded_.queue(bonded_.work({positions_.data(), sums(), nullptr}), chain);
+      chain.launch(move_clusters<Outlet>, clusters_.size() / kWarpSize, kWarpSize, clusters_.data(),
+                   Moving<Outlet>{positions_.data(), velocities_.data(), sums(), nonbonded_.outlet()}, control_.data(),
+                   step);
+      chain.end("move and constrain");
     }
-    launch(count_steps, {1, 1, stream}, control_.data(), steps);
+    launch(count_steps, {1, 1, chain.stream}, control_.data(), steps);
     cudaGraph_t recorded = nullptr;
-    MOLVOLT_CUDA(cudaStreamEndCapture(stream, &recorded));
+    MOLVOLT_CUDA(cudaStreamEndCapture(chain.stream, &recorded));
     const Graph graph(recorded);
     cudaGraphExec_t runnable = nullptr;
-    MOLVOLT_CUDA(cudaGraphInstantiate(&runnable, graph.get()));
+    MOLVOLT_CUDA(cudaGraphInstantiate(&runnable, graph.get(), cudaGraphInstantiateFlagUseNodePriority));
     RunnableGraph owner(runnable);
     MOLVOLT_CUDA(cudaGraphUpload(runnable, stream_));
     return owner;
   }
 
   cudaStream_t stream_;
-  Stream side_ = make_stream();
-  Event meeting_ = make_event(cudaEventDisableTiming);
   int atoms_;
   Index step_ = 0;
   BondedForces bonded_;
-  PairForces pairs_;
+  Nonbonded nonbonded_;
   Array<Cluster> clusters_;
-  Array<double> charges_;
-  Array<Vec3d> positions_, velocities_, forces_;
-  Array<float4> rounded_;
+  Array<Vec3d> positions_, velocities_;
   Array<FixedPoint> sums_;
+  Array<Energy> energy_;
   Array<Control> control_;
-  RunnableGraph one_step_, many_steps_;
+  std::array<RunnableGraph, kStepsPerGraph.size()> graphs_;
 };
 
 }  // namespace
 
-std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters, Solvent solvent,
-                                      cudaStream_t stream) {
-  return std::make_unique<CudaStepper>(topology, clusters, solvent, stream);
+std::unique_ptr<Stepper> make_stepper(const System& system, cudaStream_t stream) {
+  if (system.settings.solvent == Solvent::pme) return std::make_unique<CudaStepper<PmeForces>>(system, stream);
+  return std::make_unique<CudaStepper<PairForces>>(system, stream);
 }
 
 }  // namespace molvolt::cuda

@@ -33,8 +33,9 @@ SumComparison compare_sum(CpuDevice& cpu, const SumSnapshot& snapshot) {
 
 StepComparison compare_step(CpuDevice& cpu, const StepSnapshot& snapshot) {
   const auto stepper_in = [&](cpu::Precision precision) {
-    auto stepper = cpu::make_stepper(cpu.pool(), snapshot.structure->topology.value(), snapshot.clusters,
-                                     snapshot.settings.solvent, precision);
+    auto stepper = cpu::make_stepper(
+        cpu.pool(), {snapshot.structure->topology.value(), snapshot.settings, snapshot.first_cell}, precision);
+    stepper->set_clusters(snapshot.clusters);
     stepper->set_state(snapshot.frame.state);
     return stepper;
   };

@@ -30,6 +30,7 @@ struct StepSnapshot {
   std::shared_ptr<const Structure> structure;
   std::vector<Cluster> clusters;
   DynamicsSettings settings;
+  std::optional<Cell> first_cell;  // of the run
   GoodFrame frame;
   bool rival_in_float64;
 };

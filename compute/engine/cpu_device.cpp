@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "compute/cpu/fft.hpp"
 #include "compute/cpu/host.hpp"
 #include "compute/cpu/mesher.hpp"
 #include "compute/cpu/stepper.hpp"
@@ -96,9 +97,10 @@ void CpuDevice::apply(const Step& step, Index items) { cpu::apply(pool_, step, i
 
 std::unique_ptr<Mesher> CpuDevice::make_mesher() { return cpu::make_mesher(pool_); }
 
-std::unique_ptr<Stepper> CpuDevice::make_stepper(const Topology& topology, std::span<const Cluster> clusters,
-                                                 Solvent solvent) {
-  return cpu::make_stepper(pool_, topology, clusters, solvent, cpu::Precision::float32);
+std::unique_ptr<Fft> CpuDevice::make_fft(const Vec3<int>& shape) { return cpu::make_fft(pool_, shape); }
+
+std::unique_ptr<Stepper> CpuDevice::make_stepper(const System& system) {
+  return cpu::make_stepper(pool_, system, cpu::Precision::float32);
 }
 
 }  // namespace molvolt

@@ -26,8 +26,8 @@ class CpuDevice final : public Device {
   void probe(const ProbeJob& job) override;
   void apply(const Step& step, Index items) override;
   std::unique_ptr<Mesher> make_mesher() override;
-  std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,
-                                        Solvent solvent) override;
+  std::unique_ptr<Stepper> make_stepper(const System& system) override;
+  std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) override;
 
  private:
   cpu::ThreadPool pool_;

@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "compute/cuda/fft.hpp"
 #include "compute/cuda/instruments.hpp"
 #include "compute/cuda/mesher.hpp"
 #include "compute/cuda/runtime.hpp"
@@ -45,9 +46,11 @@ class CudaDevice final : public Device, private Instruments {
   void apply(const Step& step, Index items) override { cuda::apply(step, items, stream_.get()); }
   std::unique_ptr<Mesher> make_mesher() override { return cuda::make_mesher(stream_.get()); }
 
-  std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,
-                                        Solvent solvent) override {
-    return cuda::make_stepper(topology, clusters, solvent, stream_.get());
+  std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) override {
+    return std::make_unique<cuda::CuFft>(shape, stream_.get());
+  }
+  std::unique_ptr<Stepper> make_stepper(const System& system) override {
+    return cuda::make_stepper(system, stream_.get());
   }
 
  private:

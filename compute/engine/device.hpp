@@ -10,6 +10,7 @@
 
 #include "compute/engine/kernel_table.hpp"
 #include "compute/model/dynamics.hpp"
+#include "compute/model/fft.hpp"
 #include "compute/model/mesh.hpp"
 #include "compute/model/probe.hpp"
 #include "compute/model/topology.hpp"
@@ -46,9 +47,8 @@ class Device {
   virtual void probe(const ProbeJob& job) = 0;            // may only queue it
   virtual void apply(const Step& step, Index items) = 0;  // likewise
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
-  // The topology and the clusters must outlive the stepper.
-  virtual std::unique_ptr<Stepper> make_stepper(const Topology& topology, std::span<const Cluster> clusters,
-                                                Solvent solvent) = 0;
+  virtual std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) = 0;
+  virtual std::unique_ptr<Stepper> make_stepper(const System& system) = 0;
 };
 
 }  // namespace molvolt

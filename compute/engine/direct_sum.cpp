@@ -22,7 +22,9 @@ std::vector<PointCharge> charges_from(const Vec3d& centre, const Structure& stru
   return charges;
 }
 
-Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre) {
+Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre,
+                const std::optional<Cell>& cell) {
+  if (cell) structure.cell = cell;
   for (std::size_t i = 0; i < atoms.size(); ++i) structure.positions[i] = centre + atoms[i].position().as<double>();
   structure.velocities.clear();
   structure.frames.reset();
@@ -38,6 +40,7 @@ DirectSum::DirectSum(Device& device, std::span<const PointCharge> charges)
 }
 
 void DirectSum::upload_charges(std::span<const PointCharge> charges) {
+  for (summed_ = charge_count_; summed_ > 1 && charges[summed_ - 1].charge == 0;) --summed_;
   device_.copy(charges_.get(), charges.data(), static_cast<Index>(charges.size_bytes()));
 }
 
@@ -46,7 +49,7 @@ void DirectSum::upload_values(const Grid& grid, std::span<const float> values) {
   device_.copy(values_.get(), values.data(), static_cast<Index>(values.size_bytes()));
 }
 
-void DirectSum::make_room(const Grid& grid) {
+float* DirectSum::make_room(const Grid& grid) {
   if (grid.points() > capacity_) {
     capacity_ = 0;
     values_.reset();
@@ -54,14 +57,15 @@ void DirectSum::make_room(const Grid& grid) {
     capacity_ = grid.points();
   }
   grid_ = grid;
+  return static_cast<float*>(values_.get());
 }
 
-Index DirectSum::batch_count() const { return ceil_div(charge_count_, kAtomsPerBatch); }
+Index DirectSum::batch_count() const { return ceil_div(summed_, kAtomsPerBatch); }
 
 SumJob DirectSum::job_for(const SumTask& task, Index batch) const {
-  const Index size = ceil_div(charge_count_, batch_count());
+  const Index size = ceil_div(summed_, batch_count());
   return {.charges = charges() + batch * size,
-          .charge_count = std::min(size, charge_count_ - batch * size),
+          .charge_count = std::min(size, summed_ - batch * size),
           .grid = task.grid,
           .potential = task.potential,
           .values = static_cast<float*>(values_.get()),

@@ -47,6 +47,7 @@ class DirectSum {
   void spoil_values();                                        // so that a kernel cannot pass on what another wrote
   void upload_charges(std::span<const PointCharge> charges);  // as many as before
   void upload_values(const Grid& grid, std::span<const float> values);  // in place of a sum
+  float* make_room(const Grid& grid);                                   // likewise, for the device to fill
 
   PointCharge* charges() const { return static_cast<PointCharge*>(charges_.get()); }
   Index charge_count() const { return charge_count_; }
@@ -57,7 +58,6 @@ class DirectSum {
   std::vector<float> download_values() const;
 
  private:
-  void make_room(const Grid& grid);
   Index batch_count() const;
   SumJob job_for(const SumTask& task, Index batch) const;
   double run(const KernelChoice& kernel, std::span<const SumJob> jobs);
@@ -65,11 +65,13 @@ class DirectSum {
 
   Device& device_;
   Index charge_count_, capacity_ = 0;
+  Index summed_ = 0;  // the charges after so many are zero, as those of a solvent that is left out
   DeviceMemory charges_, values_;
   Grid grid_{};
 };
 
 // The structure with one frame, and its atoms at these places from `centre`.
-Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre);
+Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre,
+                const std::optional<Cell>& cell = std::nullopt);
 
 }  // namespace molvolt

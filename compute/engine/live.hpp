@@ -20,6 +20,7 @@ struct Transport {
   bool playing = false;
   int plays = 0, steps = 0, resets = 0, minimisations = 0;
   int restarts = 0;  // of a statistic
+  int rewind = 0;    // so many pictures back, while paused; a run goes on from there
   bool operator==(const Transport&) const = default;
 };
 
@@ -33,8 +34,10 @@ struct LiveRequest {
   DynamicsSettings dynamics;
   Index minimise_first = 0;  // steps, before each run's first
   Transport transport;
-  Index frame = 0;                       // of the structure; dynamics starts from it
-  Atoms pose;                            // if set, where the atoms are in place of that frame
+  Index frame = 0;  // of the structure; dynamics starts from it
+  Atoms pose;       // if set, where the atoms are in place of that frame
+  std::optional<Cell> pose_cell;
+  Hands hands;
   std::shared_ptr<const Errand> errand;  // each is run once
   bool operator==(const LiveRequest&) const = default;
 };
@@ -74,6 +77,7 @@ struct LiveStatus {
   std::optional<double> ceiling;
 
   std::vector<Observation> energies;  // the latest, oldest first
+  int rewindable = 0;                 // of those, so many before the last can be gone back to
   Index steps_taken = 0;              // since the worker began
 
   const char* activity = nullptr;  // long work that is under way

@@ -20,8 +20,8 @@ constexpr Index kMinimiseSteps = 500;
 constexpr std::size_t kEnergiesKept = 600;
 
 bool same_field(const LiveRequest& a, const LiveRequest& b) {
-  return a.structure == b.structure && a.study.map == b.study.map && a.study.charged == b.study.charged &&
-         a.task.grid == b.task.grid && a.task.potential == b.task.potential;
+  return a.structure == b.structure && a.study.map == b.study.map && a.study.whole_box == b.study.whole_box &&
+         a.study.charged == b.study.charged && a.task.grid == b.task.grid && a.task.potential == b.task.potential;
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ LiveScheduler::LiveScheduler(Devices& devices, std::span<FrameExchange> exchange
 std::optional<double> LiveScheduler::work() {
   const auto wants_timing = [&] {
     const History& timings = status_.kernel.own;
-    return studio_ && !request_.study.map &&
+    return studio_ && request_.study.is_direct() &&
            timings.current_count() < (timings.latest().value_or(0) > kSlowMapSeconds ? 1 : kTimingsAtRest);
   };
   try {
@@ -98,13 +98,15 @@ void LiveScheduler::adopt(const LiveRequest& request) {
       alignment(request.study) != alignment(old.study) || request.pose != old.pose ||
       (request.structure != old.structure && (request.study.charged || request.pose)))
     atoms_moved_ = true;
-  if (request.transport.resets != done_.resets || request.dynamics.solvent != old.dynamics.solvent ||
-      request.dynamics.timestep_fs != old.dynamics.timestep_fs || request.pose != old.pose ||
-      (simulation_ && (request.frame != old.frame || request.study.map)))
+  if (request.transport.resets != done_.resets || request.dynamics.fixed_in_a_run() != old.dynamics.fixed_in_a_run() ||
+      request.pose != old.pose || (simulation_ && (request.frame != old.frame || request.study.map)))
     reset_dynamics();
   if (request.frame != shown_frame_ && (request.frame != old.frame || request.structure != old.structure))
     atoms_moved_ = true;
-  if (simulation_) simulation_->set_bath(request.dynamics);
+  if (!simulation_) return;
+  if (request.dynamics.launch != old.dynamics.launch) status_.step.own.start_anew();
+  simulation_->adjust(request.dynamics);
+  simulation_->hold(request.hands);
 }
 
 void LiveScheduler::run_errand() {
@@ -127,7 +129,7 @@ void LiveScheduler::forget_timings(bool of_rival) {
       static_cast<double>(request_.task.grid.points());
   status_.rival_kernel = &devices_.rival_of(*request_.task.kernel.variant);
   ++generation_;
-  compared_ = request_.study.map != nullptr;               // a file's map has nothing to be timed
+  compared_ = !request_.study.is_direct();                 // only a direct sum is timed
   next_comparison_ = clock_.seconds() + kPatienceSeconds;  // a slider may still be moving
 }
 
@@ -136,6 +138,8 @@ void LiveScheduler::reset_dynamics() {
   simulation_.reset();
   done_.resets = request_.transport.resets;
   batch_steps_ = 1;
+  past_.clear();
+  rewound_ = status_.rewindable = 0;
   status_.energies.clear();
   status_.step = {};
   ++generation_;
@@ -143,9 +147,11 @@ void LiveScheduler::reset_dynamics() {
 
 Simulation& LiveScheduler::simulation() {
   if (!simulation_) {
-    if (request_.pose) posed_ = posed(*request_.structure, *request_.pose, centre_of(*request_.structure));
+    if (request_.pose)
+      posed_ = posed(*request_.structure, *request_.pose, centre_of(*request_.structure), request_.pose_cell);
     simulation_ = std::make_unique<Simulation>(devices_.chosen(), request_.pose ? posed_ : *request_.structure,
                                                request_.dynamics, request_.pose ? 0 : request_.frame);
+    simulation_->hold(request_.hands);
     ++runs_;
     compared_ = false;
     if (request_.minimise_first > 0) minimise(request_.minimise_first);
@@ -166,14 +172,16 @@ void LiveScheduler::run_dynamics() {
   const Transport& asked = request_.transport;
   if (std::exchange(done_.minimisations, asked.minimisations) != asked.minimisations) {
     simulation();
+    drop_future();
     minimise(kMinimiseSteps);
   }
   const Index single_steps = asked.steps - std::exchange(done_.steps, asked.steps);
   const Index steps = playing() ? batch_steps_ : single_steps;
-  if (steps <= 0) return;
+  if (steps <= 0) return rewind(asked.rewind);
+  drop_future();
 
   const bool starting = !simulation().last_good_frame();
-  if (starting) status_.energies.push_back(simulation_->observe().observation);
+  if (starting) remember_frame();
   const double step_seconds = simulation_->advance(steps) / static_cast<double>(steps);
   status_.steps_taken += steps;
   status_.step.own.add(clock_.seconds(), step_seconds);
@@ -184,29 +192,55 @@ void LiveScheduler::run_dynamics() {
   batch_steps_ = std::clamp<Index>(std::llround(kBatchSeconds / step_seconds), 1, 4 * steps);
 }
 
+void LiveScheduler::remember_frame() {
+  constexpr std::size_t kMostAtomsKept = 3'000'000;  // about 200 MB
+  const GoodFrame& now = simulation_->observe();
+  if (rewound_ > 0) return;
+  if (!past_.empty() && past_.back().state.step == now.state.step) {
+    past_.pop_back();
+    status_.energies.pop_back();
+  }
+  if (status_.energies.size() == kEnergiesKept) status_.energies.erase(status_.energies.begin());
+  status_.energies.push_back(now.observation);
+  past_.push_back(now);
+  if (past_.size() > std::min(kEnergiesKept, kMostAtomsKept / now.state.positions.size())) past_.pop_front();
+  status_.rewindable = static_cast<int>(past_.size()) - 1;
+}
+
+void LiveScheduler::rewind(int pictures) {
+  pictures = std::min(pictures, status_.rewindable);
+  if (!simulation_ || atoms_moved_ || std::exchange(rewound_, pictures) == pictures) return;
+  simulation_->restore(past_[past_.size() - 1 - pictures]);
+  atoms_moved_ = true;
+}
+
+void LiveScheduler::drop_future() {
+  for (; rewound_ > 0; --rewound_, --status_.rewindable) {
+    past_.pop_back();
+    status_.energies.pop_back();
+  }
+}
+
 void LiveScheduler::take_positions() {
   atoms_moved_ = false;
   picture_stale_ = map_stale_ = positions_new_ = true;
   studio_->place(request_.frame,
                  simulation_ ? std::make_shared<const std::vector<PointCharge>>(simulation_->atoms()) : request_.pose,
-                 request_.study);
+                 simulation_ ? simulation_->cell() : request_.pose_cell, request_.study);
   shown_frame_ = request_.frame;
 }
 
 void LiveScheduler::update_map() {
-  if (atoms_moved_ && simulation_ && simulation_->last_good_frame()) {
-    const Observation now = simulation_->observe().observation;
-    if (status_.energies.size() == kEnergiesKept) status_.energies.erase(status_.energies.begin());
-    status_.energies.push_back(now);
-  }
+  if (atoms_moved_ && simulation_ && simulation_->last_good_frame()) remember_frame();
   const Stopwatch watch;
   if (atoms_moved_) take_positions();
   const double taking = watch.seconds();
 
-  if (request_.study.map) {
-    studio_->sum().upload_values(request_.task.grid, request_.study.map->values);
+  if (!request_.study.is_direct()) {
+    studio_->fill_map(request_.task, request_.study);
     map_stale_ = false;
     publish(request_.task);
+    owed_to_dynamics_ = std::clamp(watch.seconds(), kLeastDynamicsSeconds, kSlowMapSeconds);
     return;
   }
   map_stale_ = true;
@@ -304,7 +338,8 @@ std::optional<double> LiveScheduler::publish(const SumTask& task) {
 
 void LiveScheduler::start_comparison() {
   std::optional<SumSnapshot> sum;
-  if (!map_stale_) {
+  if (!request_.study.is_direct()) compared_ = true;
+  if (!map_stale_ && request_.study.is_direct()) {
     sum = {.charges = studio_->sum().download_charges(),
            .rival_task = {request_.task.grid, request_.task.potential, with_defaults(*status_.rival_kernel)},
            .values = studio_->sum().download_values(),
@@ -314,7 +349,8 @@ void LiveScheduler::start_comparison() {
   std::optional<StepSnapshot> step;
   if (simulation_ && std::ssize(request_.structure->atoms) <= kMaxComparedAtoms) {
     if (const auto& frame = simulation_->last_good_frame())
-      step = {request_.structure, simulation_->clusters(), request_.dynamics, *frame, !devices_.has_gpu()};
+      step = {request_.structure, simulation_->clusters(), request_.dynamics, simulation_->system().cell, *frame,
+              !devices_.has_gpu()};
   }
   if (!sum && !step) return;
   // Beside a GPU the CPU is free. Otherwise the two would slow each other, so they take turns.
@@ -335,7 +371,7 @@ void LiveScheduler::finish_comparison() {
   const Comparison result = comparison_.get();
   const double now = clock_.seconds();
   if (result.generation != generation_) {
-    compared_ = request_.study.map != nullptr;
+    compared_ = !request_.study.is_direct();
     return;
   }
   next_comparison_ = now + std::max(0.5, 8 * result.seconds);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <future>
 #include <memory>
@@ -45,6 +46,9 @@ class LiveScheduler {
   void run_dynamics();
   Simulation& simulation();
   void minimise(Index steps);
+  void remember_frame();
+  void rewind(int pictures);
+  void drop_future();
   void take_positions();
   void update_map();
   std::optional<double> sum(const SumTask& task, bool give_up_if_slow);
@@ -66,6 +70,8 @@ class LiveScheduler {
   std::unique_ptr<Studio> studio_;
   Structure posed_;  // that a run from a pose is of
   std::unique_ptr<Simulation> simulation_;
+  std::deque<RunState> past_;  // for the last of the status's energies
+  int rewound_ = 0;
   std::shared_ptr<const Errand> errand_done_;
   Transport done_;  // the presses that have been served
   bool halted_ = false;

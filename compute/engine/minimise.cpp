@@ -56,10 +56,16 @@ Vectors search_direction(const Vectors& forces, const std::deque<Curvature>& his
 
 }  // namespace
 
-Vectors minimise(Stepper& stepper, Vectors positions, Index steps, const Progress& progress) {
+Vectors minimise(Stepper& stepper, DynamicsState start, std::span<const int> fixed, Index steps,
+                 const Progress& progress) {
+  Vectors positions = start.positions;
+  start.listed.clear();
   const auto forces_at = [&](const Vectors& at) {
-    stepper.set_state({.positions = at, .velocities = Vectors(at.size())});
-    return stepper.forces();
+    start.positions = at;
+    stepper.set_state(start);
+    Forces forces = stepper.forces();
+    for (const int atom : fixed) forces.on_atoms[atom] = {};
+    return forces;
   };
   Forces here = forces_at(positions);
   std::deque<Curvature> history;

@@ -7,8 +7,9 @@
 
 namespace molvolt {
 
-// Goes downhill from `positions` for at most `steps` evaluations of the forces, with no
+// Goes downhill from `start` for at most `steps` evaluations of the forces, with no
 // constraints, and returns the lowest point found. Overwrites the stepper's state.
-std::vector<Vec3d> minimise(Stepper& stepper, std::vector<Vec3d> positions, Index steps, const Progress& progress);
+std::vector<Vec3d> minimise(Stepper& stepper, DynamicsState start, std::span<const int> fixed, Index steps,
+                            const Progress& progress);
 
 }  // namespace molvolt

@@ -1,69 +1,34 @@
 #include "compute/engine/simulation.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
+#include "compute/analysis/superpose.hpp"
 #include "compute/engine/direct_sum.hpp"
 #include "compute/engine/minimise.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 #include "compute/physics/constraints.hpp"
 #include "compute/physics/noise.hpp"
-#include "compute/physics/obc2.hpp"
 #include "compute/topology/clusters.hpp"
+#include "compute/topology/selection.hpp"
 
 namespace molvolt {
 namespace {
 
-const Topology& usable_topology(const Structure& structure, Solvent solvent) {
-  const auto obstacle = dynamics_obstacle(structure, solvent);
-  if (obstacle || !structure.topology) throw InputError(structure.source, obstacle.value_or(""));
-  return *structure.topology;
-}
-
-DynamicsState resting_state(const Structure& structure, std::span<const Vec3d> positions) {
-  DynamicsState state{.positions = {positions.begin(), positions.begin() + structure.charged()},
-                      .velocities = std::vector<Vec3d>(structure.charged())};
-  const Vec3d centre = centre_of(structure, positions);
-  for (Vec3d& position : state.positions) position -= centre;
-  return state;
-}
-
-// Says which atom overlaps another, if the forces show that one does.
-std::optional<std::string> find_overlap(const Structure& structure, std::span<const Vec3d> positions,
-                                        const Forces& forces) {
-  const auto wild = [](const Vec3d& force) { return !(length(force) < kMaxForce); };
-  if (std::isfinite(forces.energy.total()) && std::ranges::none_of(forces.on_atoms, wild)) return std::nullopt;
-  // One bad pair can spoil every atom's force through the Born radii, so look for the closest pair.
-  std::size_t first = 0;
-  std::size_t second = 0;
-  double closest = INFINITY;
-  for (std::size_t i = 0; i < positions.size() && closest > 0; ++i) {
-    for (std::size_t j = 0; j < positions.size() && wild(forces.on_atoms[i]); ++j) {
-      const double distance = length(positions[i] - positions[j]);
-      if (i != j && distance < closest) std::tie(first, second, closest) = std::tuple(i, j, distance);
-    }
-  }
-  if (!std::isfinite(closest)) return "the energy is not finite";
-  return fmt::format("{} and {} are {:.2f} Å apart, and the force between them is out of range",
-                     describe_atom(structure, static_cast<Index>(first)),
-                     describe_atom(structure, static_cast<Index>(second)), closest);
-}
-
 // Maxwell and Boltzmann's distribution, with the centre of mass at rest.
-std::vector<Vec3d> draw_velocities(const Topology& topology, const DynamicsSettings& settings, Index step) {
+std::vector<Vec3d> draw_velocities(std::span<const double> masses, const DynamicsSettings& settings, Index step) {
   std::vector<Vec3d> velocities;
   Vec3d momentum;
   double mass = 0;
-  for (int i = 0; i < topology.atom_count(); ++i) {
-    const double spread = std::sqrt(kBoltzmann * settings.temperature * kAccelerationUnit / topology.masses[i]);
+  for (int i = 0; i < std::ssize(masses); ++i) {
+    const double spread = std::sqrt(kBoltzmann * settings.temperature * kAccelerationUnit / masses[i]);
     velocities.push_back(normal_vector(settings.seed, ~step, i) * spread);  // ~step: the thermostat's noise has `step`
-    momentum += velocities.back() * topology.masses[i];
-    mass += topology.masses[i];
+    momentum += velocities.back() * masses[i];
+    mass += masses[i];
   }
   for (Vec3d& velocity : velocities) velocity -= momentum * (1 / mass);
   return velocities;
@@ -78,96 +43,136 @@ bool restore_lengths(const Cluster& cluster, std::vector<Vec3d>& positions) {
   });
 }
 
+// Gives `use` each atom's velocity and acceleration, less any part along the constrained bonds.
+template <class Use>
+void for_each_motion(std::span<const Cluster> clusters, const DynamicsState& state, const Forces& forces, Use use) {
+  for (const Cluster& cluster : clusters) {
+    if (cluster.pinned) continue;
+    with_constraint_count(cluster, [&]<int count>(ConstraintCount<count>) {
+      const ConstraintSolver<count> solver(cluster, {cluster, state.positions.data()});
+      ClusterVectors<count> velocity(cluster, state.velocities.data());
+      ClusterVectors<count> acceleration(cluster, forces.on_atoms.data());
+      for (int a = 0; a <= count; ++a) acceleration.at[a] = acceleration.at[a] * cluster.inverse_mass[a];
+      solver.project(velocity);
+      solver.project(acceleration);
+      for (int a = 0; a <= count && a < cluster.atom_count; ++a)
+        use(cluster.atom[a], velocity.at[a], acceleration.at[a]);
+    });
+  }
+}
+
+std::vector<Vec3d> positions_of(std::span<const int> atoms, std::span<const Vec3d> all) {
+  std::vector<Vec3d> positions;
+  positions.reserve(atoms.size());
+  for (const int atom : atoms) positions.push_back(all[atom]);
+  return positions;
+}
+
 }  // namespace
-
-std::optional<std::string> dynamics_obstacle(const Structure& structure, Solvent solvent) {
-  if (!structure.topology)
-    return structure.has_charges ? "the file has charges but no force field; forces need an Amber topology, or else "
-                                   "--prepare, which replaces the charges with Amber's"
-                                 : "the file has no force field until it is prepared";
-  const Topology& topology = *structure.topology;
-  if (!topology.unsupported.empty()) {
-    return fmt::format("the topology has {}, which molvolt does not compute; it still gives maps",
-                       fmt::join(topology.unsupported, " and "));
-  }
-  if (topology.atom_count() < structure.charged()) {
-    return fmt::format(
-        "the ligand {} has charges but no bonds, angles or torsions of a force field; without its charges, the rest "
-        "can be simulated",
-        describe(structure.residues[structure.atoms[topology.atom_count()].residue]));
-  }
-  if (topology.atom_count() > kMaxDynamicsAtoms)
-    return fmt::format("{} atoms are over the limit of {} for forces", topology.atom_count(), kMaxDynamicsAtoms);
-  if (solvent == Solvent::vacuum) return std::nullopt;
-  if (topology.born_radii.empty() || topology.born_screens.empty())
-    return "obc2 needs the topology's RADII and SCREEN sections";
-  const auto smallest = std::ranges::min_element(topology.born_radii);
-  if (*smallest > kBornOffset) return std::nullopt;
-  return fmt::format("{} has a radius of {:g} Å, too small for obc2",
-                     describe_atom(structure, smallest - topology.born_radii.begin()), *smallest);
-}
-
-Forces evaluate_forces(Device& device, const Structure& structure, Solvent solvent) {
-  const auto stepper = device.make_stepper(usable_topology(structure, solvent), {}, solvent);
-  const DynamicsState state = resting_state(structure, structure.positions);
-  stepper->set_state(state);
-  Forces forces = stepper->forces();
-  if (const auto overlap = find_overlap(structure, state.positions, forces))
-    throw InputError(structure.source, *overlap);
-  return forces;
-}
 
 StepParameters step_parameters(const DynamicsSettings& settings) {
   const double timestep = settings.timestep_fs / 1000;
   const double retention = settings.thermostat == Thermostat::none ? 1 : std::exp(-settings.friction * timestep);
-  return {timestep, retention, std::sqrt(kBoltzmann * settings.temperature * (1 - retention * retention)),
-          settings.seed};
+  return {timestep,
+          retention,
+          std::sqrt(kBoltzmann * settings.temperature * (1 - retention * retention)),
+          settings.seed,
+          settings.field_mv_per_cm * (1 / kMegavoltsPerCmPerKcal),
+          {}};
 }
 
 Simulation::Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings, Index frame)
     : device_(device),
       structure_(structure),
-      topology_(usable_topology(structure, settings.solvent)),
-      settings_(settings),
-      clusters_(find_clusters(topology_, structure.source)),
-      stepper_(device.make_stepper(topology_, clusters_, settings.solvent)),
+      system_(system_of(structure, settings, frame)),
+      masses_(settings.heavy_hydrogens ? with_heavy_hydrogens(system_.topology, structure.source)
+                                       : system_.topology.masses),
+      clusters_(find_clusters(system_.topology, masses_, structure.source)),
+      molecules_(system_.topology),
+      stepper_(device.make_stepper(system_)),
+      guides_(atoms_in(guide_atoms(structure))),
       has_velocities_(frame == 0 && !structure.velocities.empty()) {
-  stepper_->set_state(resting_state(structure, positions_in(structure, frame)));
+  const DynamicsState state = resting_state(structure, frame);
+  stepper_->set_clusters(clusters_);
+  set_state(state);
+  std::erase_if(guides_, [&](int atom) { return atom >= structure.solute(); });
+  first_guides_ = positions_of(guides_, state.positions);
   // A run that goes on from a restart must not meet the last run's noise again: repeated noise drives
   // the molecule along. So the file's velocities are stirred into the seed.
   for (const Vec3d& velocity : structure.velocities) {
-    const Bits128 mixed = philox({{std::bit_cast<std::uint32_t>(static_cast<float>(velocity.x))}}, settings_.seed);
-    settings_.seed = std::uint64_t{mixed.word[0]} << 32 | mixed.word[1];
+    const Bits128 mixed =
+        philox({{std::bit_cast<std::uint32_t>(static_cast<float>(velocity.x))}}, system_.settings.seed);
+    system_.settings.seed = std::uint64_t{mixed.word[0]} << 32 | mixed.word[1];
   }
 }
 
-void Simulation::set_bath(const DynamicsSettings& settings) {
-  settings_.thermostat = settings.thermostat;
-  settings_.temperature = settings.temperature;
-  settings_.friction = settings.friction;
+void Simulation::set_state(const DynamicsState& state) {
+  is_observed_ = false;
+  step_ = state.step;
+  stepper_->set_state(state);
+}
+
+void Simulation::adjust(const DynamicsSettings& settings) {
+  DynamicsSettings& own = system_.settings;
+  own.thermostat = settings.thermostat;
+  own.temperature = settings.temperature;
+  own.friction = settings.friction;
+  own.pressure_bar = settings.pressure_bar;
+  own.field_mv_per_cm = settings.field_mv_per_cm;
+  if (std::exchange(own.launch, settings.launch) == settings.launch) return;
+  const DynamicsState state = stepper_->state();
+  stepper_ = device_.make_stepper(system_);
+  stepper_->set_clusters(clusters_);
+  stepper_->set_state(state);
+}
+
+void Simulation::hold(const Hands& hands) {
+  if (std::exchange(hands_, hands).pinned == hands.pinned) return;
+  std::vector<bool> pinned(structure_.atoms.size());
+  for (const int atom : hands.pinned) pinned[atom] = true;
+  for (Cluster& cluster : clusters_)
+    cluster.pinned =
+        std::any_of(cluster.atom, cluster.atom + cluster.atom_count, [&](int atom) -> bool { return pinned[atom]; });
+  stepper_->set_clusters(clusters_);
+  pinned_centre_ = hands.pinned.empty() ? std::nullopt : std::optional(centre_in(stepper_->state()));
+}
+
+// From where the atoms were last seen, which the window renews with each picture.
+Spring Simulation::spring() const {
+  constexpr double kStiffness = 10, kReach = 3;  // so 30 kcal/(mol Å) at most, or 2 nN
+  if (!hands_.grab || !good_ || hands_.grab->atom >= structure_.charged()) return {};
+  const auto [atom, whole_residue, target] = *hands_.grab;
+  const std::vector<Vec3d>& positions = good_->state.positions;
+  Spring spring{.first = atom, .count = 1, .reach = kReach, .anchors = {}};
+  const auto joins = [&](int other) {
+    return whole_residue && other >= 0 && other < structure_.charged() && spring.count < Spring::kMostAtoms &&
+           structure_.atoms[other].residue == structure_.atoms[atom].residue;
+  };
+  for (; joins(spring.first - 1); ++spring.count) --spring.first;
+  while (joins(spring.first + spring.count)) ++spring.count;
+  const Vec3d way =
+      centre_in(good_->state) + target - (atom < structure_.solute() ? positions[atom] : gathered(good_->state)[atom]);
+  for (int n = 0; n < spring.count; ++n) spring.anchors[n] = positions[spring.first + n] + way;
+  spring.stiffness_per_mass =
+      kStiffness / std::accumulate(&masses_[spring.first], &masses_[spring.first] + spring.count, 0.0);
+  return spring;
 }
 
 void Simulation::minimise(Index steps, const Progress& progress) {
   DynamicsState state = stepper_->state();
-  state.positions = molvolt::minimise(*stepper_, state.positions, steps, progress);
-  stepper_->set_state(state);
+  std::vector<int> fixed;
+  for (const Cluster& cluster : clusters_)
+    if (cluster.pinned) fixed.insert(fixed.end(), cluster.atom, cluster.atom + cluster.atom_count);
+  state.positions = molvolt::minimise(*stepper_, state, fixed, steps, progress);
+  state.listed.clear();
+  set_state(state);
   started_ = false;
 }
 
-// The velocities after `timesteps` of these forces, less any motion along the constrained bonds.
-std::vector<Vec3d> Simulation::kicked(const DynamicsState& state, const Forces& forces, double timesteps) const {
-  const double time = timesteps * step_parameters(settings_).timestep;
-  std::vector<Vec3d> velocities(state.velocities.size());
-  for (const Cluster& cluster : clusters_) {
-    with_constraint_count(cluster, [&]<int count>(ConstraintCount<count>) {
-      ClusterVectors<count> v(cluster, state.velocities.data());
-      const ClusterVectors<count> f(cluster, forces.on_atoms.data());
-      for (int a = 0; a <= count; ++a) v.at[a] += f.at[a] * (time * cluster.inverse_mass[a]);
-      ConstraintSolver<count>(cluster, {cluster, state.positions.data()}).project(v);
-      v.store(cluster, velocities.data());
-    });
-  }
-  return velocities;
+void Simulation::restore(const RunState& run) {
+  set_state(run.state);
+  barostat_ = run.barostat;
+  started_ = true;
 }
 
 void Simulation::start() {
@@ -178,55 +183,106 @@ void Simulation::start() {
                                       describe_atom(structure_, cluster.atom[0])));
   }
   const bool from_file = !good_ && has_velocities_;
-  state.velocities = from_file ? structure_.velocities : draw_velocities(topology_, settings_, state.step);
-  stepper_->set_state(state);
-  state.velocities = kicked(state, stepper_->forces(), -0.5);  // leapfrog keeps them half a step behind
-  stepper_->set_state(state);
+  state.velocities = from_file ? structure_.velocities : draw_velocities(masses_, system_.settings, state.step);
+  set_state(state);
+  const double timestep = step_parameters(system_.settings).timestep;
+  for_each_motion(
+      clusters_, state, stepper_->forces(), [&](int atom, const Vec3d& velocity, const Vec3d& acceleration) {
+        state.velocities[atom] = velocity - acceleration * (timestep / 2);  // leapfrog keeps them half a step behind
+      });
+  set_state(state);
   started_ = true;
 }
 
 double Simulation::advance(Index steps) {
   if (!started_) observe();
+  StepParameters parameters = step_parameters(system_.settings);
+  parameters.spring = spring();
+  const bool at_pressure = system_.settings.holds_pressure() && hands_.pinned.empty();
+  is_observed_ = false;
   std::optional<StepFailure> failure;
-  const double seconds = device_.timed([&] { failure = stepper_->advance(steps, step_parameters(settings_)); });
+  const double seconds = device_.timed([&] {
+    for (const Index end = step_ + steps; step_ < end && !failure;) {
+      const Index batch =
+          std::min(end - step_, at_pressure ? Barostat::kStepsBetween - step_ % Barostat::kStepsBetween : steps);
+      failure = stepper_->advance(batch, parameters);
+      step_ += batch;
+      if (at_pressure && !failure && step_ % Barostat::kStepsBetween == 0)
+        barostat_.attempt(*stepper_, molecules_, system_.settings);
+    }
+  });
   if (!failure) return seconds;
   const std::string atom = describe_atom(structure_, failure->atom);
-  blow_up(failure->step + 1, failure->fault == StepFault::too_fast
+  blow_up(failure->step + 1, failure->fault == StepFault::crowded ? kCrowded
+                             : failure->fault == StepFault::too_fast
                                  ? fmt::format("{} moved more than 1 Å in one step", atom)
                                  : fmt::format("the bonds to hydrogen at {} could not be held", atom));
 }
 
+std::vector<StageTime> Simulation::time_stages(Index steps) {
+  const RunState before = observe();
+  std::vector<StageTime> stages = stepper_->time_stages(steps, step_parameters(system_.settings));
+  restore(before);
+  return stages;
+}
+
+// In a bath it is the velocities half a step away that have the right temperature, so the kinetic energy is the mean of
+// theirs. At constant energy it is that of the mean velocities, with which the total varies half as much.
+void Simulation::measure_motion(GoodFrame& frame) const {
+  const double half_step = step_parameters(system_.settings).timestep / 2;
+  const bool in_bath = system_.settings.thermostat != Thermostat::none;
+  Observation& now = frame.observation;
+  frame.velocities.resize(masses_.size());
+  for_each_motion(clusters_, frame.state, frame.forces, [&](int atom, const Vec3d& before, const Vec3d& acceleration) {
+    const Vec3d kick = acceleration * half_step;
+    const Vec3d& velocity = frame.velocities[atom] = before + kick;
+    now.kinetic +=
+        masses_[atom] * (dot(velocity, velocity) + (in_bath ? dot(kick, kick) : 0)) / (2 * kAccelerationUnit);
+  });
+  int freedom = 0;
+  for (const Cluster& cluster : clusters_)
+    freedom += cluster.pinned ? 0 : 3 * cluster.atom_count - cluster.constraint_count;
+  now.temperature = 2 * now.kinetic / (std::max(freedom, 1) * kBoltzmann);
+}
+
 const GoodFrame& Simulation::observe() {
   if (!started_) start();
-  GoodFrame frame{.state = stepper_->state(), .forces = stepper_->forces()};
-  if (const auto overlap = find_overlap(structure_, frame.state.positions, frame.forces))
-    blow_up(frame.state.step, *overlap);
-  frame.velocities = kicked(frame.state, frame.forces, 0.5);
-
-  double kinetic = 0;
-  double freedom = 3.0 * topology_.atom_count();
-  for (int i = 0; i < topology_.atom_count(); ++i)
-    kinetic += topology_.masses[i] * dot(frame.velocities[i], frame.velocities[i]) / (2 * kAccelerationUnit);
-  for (const Cluster& cluster : clusters_) freedom -= cluster.constraint_count;
-  frame.observation = {.step = frame.state.step,
-                       .time = static_cast<double>(frame.state.step) * step_parameters(settings_).timestep,
-                       .potential = frame.forces.energy.total(),
-                       .kinetic = kinetic,
-                       .temperature = 2 * kinetic / (freedom * kBoltzmann)};
+  if (is_observed_ && good_) return *good_;
+  GoodFrame frame;
+  frame.forces = stepper_->forces();
+  frame.state = stepper_->state();
+  frame.barostat = barostat_;
+  if (const auto overlap = find_overlap(structure_, frame.state, frame.forces)) blow_up(step_, *overlap);
+  const std::optional<Cell>& cell = frame.state.cell;
+  frame.observation = {
+      .step = step_,
+      .time = static_cast<double>(step_) * step_parameters(system_.settings).timestep,
+      .potential = frame.forces.energy.total(),
+      .density = cell ? kDensityUnit * std::accumulate(masses_.begin(), masses_.end(), 0.0) / cell->volume() : 0,
+      .rmsd = fitted_rmsd(positions_of(guides_, frame.state.positions), first_guides_)};
+  measure_motion(frame);
+  is_observed_ = true;
   return good_.emplace(std::move(frame));
 }
 
+std::vector<Vec3d> Simulation::gathered(const DynamicsState& state) const {
+  std::vector<Vec3d> positions = state.positions;
+  if (state.cell) molecules_.gather(positions, structure_.solute(), *state.cell, centre_in(state));
+  return positions;
+}
+
 std::vector<PointCharge> Simulation::atoms() const {
-  std::vector<Vec3d> positions = stepper_->state().positions;
-  const Vec3d centre = centre_of(structure_, positions);
+  const DynamicsState state = is_observed_ && good_ ? good_->state : stepper_->state();
+  std::vector<Vec3d> positions = gathered(state);
+  const Vec3d centre = centre_in(state);
   const Vec3d drift = centre - centre_of(structure_);
   for (const Vec3d& at : std::span(structure_.positions).subspan(structure_.charged())) positions.push_back(at + drift);
   return charges_from(centre, structure_, positions);
 }
 
 void Simulation::blow_up(Index step, const std::string& cause) {
-  started_ = good_.has_value();
-  if (good_) stepper_->set_state(good_->state);
+  started_ = false;
+  if (good_) restore(*good_);
   throw BlowUp(fmt::format("the run blew up at step {}: {}. Minimise first, or take a shorter time step", step, cause));
 }
 

@@ -6,17 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "compute/engine/device.hpp"
+#include "compute/engine/barostat.hpp"
+#include "compute/engine/forces.hpp"
 #include "compute/model/progress.hpp"
-#include "compute/model/structure.hpp"
 
 namespace molvolt {
-
-// Why this structure has no forces that we can compute, if it has none.
-std::optional<std::string> dynamics_obstacle(const Structure& structure, Solvent solvent);
-
-// One evaluation at the file's positions, with no constraints.
-Forces evaluate_forces(Device& device, const Structure& structure, Solvent solvent);
 
 StepParameters step_parameters(const DynamicsSettings& settings);
 
@@ -25,20 +19,40 @@ class BlowUp : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Energies at one instant.
+// Energies at one instant. The potential leaves out the user's spring and field.
 struct Observation {
   Index step = 0;
   double time = 0;
   double potential = 0, kinetic = 0, temperature = 0;
+  double density = 0;  // g/cm³, in a box
+  double rmsd = 0;     // of the backbone, from the start
   double total() const { return potential + kinetic; }
 };
 
+// All that a run needs to go on exactly as it would have.
+struct RunState {
+  DynamicsState state;  // measured from the first positions' centre
+  Barostat barostat;
+};
+
 // The last frame that was observed.
-struct GoodFrame {
+struct GoodFrame : RunState {
   Observation observation;
-  DynamicsState state;  // measured from the file's centroid
   Forces forces;
   std::vector<Vec3d> velocities;  // at the instant of the positions
+};
+
+// What the user holds.
+struct Hands {
+  struct Grab {
+    int atom;
+    bool whole_residue;
+    Vec3d target;  // measured as Simulation::atoms are
+    bool operator==(const Grab&) const = default;
+  };
+  std::vector<int> pinned;  // each with the atoms that constraints join it to
+  std::optional<Grab> grab;
+  bool operator==(const Hands&) const = default;
 };
 
 // A run of molecular dynamics on one device, from a frame of the structure, which must outlive it. Atoms with no
@@ -47,34 +61,56 @@ class Simulation {
  public:
   Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings, Index frame = 0);
 
-  // May change at any time. The solvent, the time step and the seed may not.
-  void set_bath(const DynamicsSettings& settings);
+  // These may change at any time. What is fixed in a run stays as it was.
+  void adjust(const DynamicsSettings& settings);
+  void hold(const Hands& hands);
 
   // After it, a run that has begun goes on with new velocities.
   void minimise(Index steps, const Progress& progress);
+  void restore(const RunState& run);
 
-  // These two throw BlowUp, and go back to the last frame observed. `advance` returns the seconds
+  // These throw BlowUp, and go back to the last frame observed. `advance` returns the seconds
   // that the steps took on the device's clock.
   double advance(Index steps);
   const GoodFrame& observe();
+  std::vector<StageTime> time_stages(Index steps);  // and goes back to where it was
 
   const std::optional<GoodFrame>& last_good_frame() const { return good_; }
+  const System& system() const { return system_; }
   const std::vector<Cluster>& clusters() const { return clusters_; }
-  std::vector<PointCharge> atoms() const;  // as they are now, measured from their centre
+
+  // With the solvent in the images nearest the solute.
+  std::vector<Vec3d> gathered(const DynamicsState& state) const;
+  // Those, as they are now, measured from their centre; or, while some are pinned, from where that was.
+  std::vector<PointCharge> atoms() const;
+  std::optional<Cell> cell() const { return is_observed_ && good_ ? good_->state.cell : stepper_->state().cell; }
 
  private:
   void start();
-  std::vector<Vec3d> kicked(const DynamicsState& state, const Forces& forces, double timesteps) const;
+  void set_state(const DynamicsState& state);
+  Vec3d centre_in(const DynamicsState& state) const {
+    return pinned_centre_.value_or(centre_of(structure_, state.positions));
+  }
+  Spring spring() const;
+  void measure_motion(GoodFrame& frame) const;
   [[noreturn]] void blow_up(Index step, const std::string& cause);
 
   Device& device_;
   const Structure& structure_;
-  const Topology& topology_;
-  DynamicsSettings settings_;
+  System system_;
+  std::vector<double> masses_;
   std::vector<Cluster> clusters_;
+  Molecules molecules_;
   std::unique_ptr<Stepper> stepper_;
+  Index step_ = 0;
+  Barostat barostat_;
+  Hands hands_;
+  std::optional<Vec3d> pinned_centre_;
+  std::vector<int> guides_;  // the atoms that the RMSD is of
+  std::vector<Vec3d> first_guides_;
   bool has_velocities_;  // from the file
   bool started_ = false;
+  bool is_observed_ = false;  // the stepper is at the good frame
   std::optional<GoodFrame> good_;
 };
 

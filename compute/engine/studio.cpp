@@ -5,6 +5,7 @@
 #include "compute/analysis/counterparts.hpp"
 #include "compute/analysis/patches.hpp"
 #include "compute/analysis/superpose.hpp"
+#include "compute/model/errors.hpp"
 #include "compute/physics/steps.hpp"
 
 namespace molvolt {
@@ -23,7 +24,9 @@ Studio::Studio(Device& device, std::shared_ptr<const Structure> structure)
       structure_(std::move(structure)),
       frame_centre_(centre_of(*structure_)),
       centre_(frame_centre_),
+      cell_(structure_->cell),
       own_(device, structure_),
+      box_(device),
       derived_(device),
       sampler_(device),
       shares_(device),
@@ -46,7 +49,17 @@ void Studio::pose(std::vector<PointCharge>& atoms, const Study& study) const {
   for (PointCharge& atom : atoms) atom = point_charge(motion(atom.position().as<double>()), atom.charge);
 }
 
-void Studio::place(Index frame, const Atoms& moved, const Study& study) {
+void Studio::sum_box(DirectSum& into, const std::optional<Cell>& cell, const SumTask& task) {
+  if (!cell) throw InputError(structure_->source, "a frame has no periodic box, so the whole box cannot be summed");
+  box_.sum(into, *cell, task);
+}
+
+void Studio::fill_map(const SumTask& task, const Study& study) {
+  study.map ? sum().upload_values(task.grid, study.map->values) : sum_box(sum(), cell_, task);
+}
+
+void Studio::place(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell, const Study& study) {
+  cell_ = moved_cell ? moved_cell : cell_in(*structure_, frame);
   std::vector<Vec3d> positions;
   if (!moved || frame != frame_) frame_centre_ = centre_of(*structure_, positions = positions_in(*structure_, frame));
   frame_ = frame;
@@ -76,7 +89,8 @@ bool Studio::derive(const SumTask& task, const Study& study, const Moment& momen
 }
 
 bool Studio::gather_statistic(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress) {
-  const std::tuple subject{task.grid, task.potential, study.charged, study.aligned, study.restarts, moment.run};
+  const std::tuple subject{task.grid,      task.potential, study.charged,  study.aligned,
+                           study.restarts, moment.run,     study.whole_box};
   if (std::exchange(averaged_, subject) != subject) averager_.restart();
   if (moment.run != 0) {
     if (std::exchange(averaged_step_, moment.step) != moment.step || averager_.count() == 0)
@@ -95,7 +109,8 @@ bool Studio::gather_statistic(const SumTask& task, const Study& study, const Mom
         study.aligned ? centre_of(*structure_, positions) : centre_of(*structure_), *structure_, positions);
     pose(atoms, study);
     of_frame.upload_charges(atoms);
-    if (!tell(0) || !of_frame.sum_in_pieces(task, kPieceSeconds, tell)) return false;
+    if (study.whole_box) sum_box(of_frame, cell_in(*structure_, averager_.count()), task);
+    if (!tell(0) || (!study.whole_box && !of_frame.sum_in_pieces(task, kPieceSeconds, tell))) return false;
     averager_.add({of_frame.values(), task.grid});
   }
   return true;
@@ -149,7 +164,7 @@ Frame Studio::plan(int side, const Study& study) {
 }
 
 void Studio::dress(Frame& frame, int side, const SumTask& task, const Study& study) {
-  const bool is_sum = frame.of_other ? !study.other->map : !study.map && own_.map().values == sum().values();
+  const bool is_sum = frame.of_other ? !study.other->map : study.is_direct() && own_.map().values == sum().values();
   const Potential potential = frame.of_other ? potential_of(*study.other, task) : task.potential;
   maker(side, study).dress(frame, study, is_sum ? std::optional(potential) : std::nullopt);
   if (side == 0) frame.measures = measure(frame, task, study);
@@ -159,6 +174,7 @@ std::shared_ptr<const Measures> Studio::measure(const Frame& frame, const SumTas
   Measures measures = study.other ? of_other_ : Measures{};
   measures.molecule = structure_;
   measures.centre = centre_;
+  measures.cell = cell_;
   measures.atoms = own_.atoms();
   measures.potential = task.potential;
   measures.charged = study.charged;
@@ -171,7 +187,7 @@ std::shared_ptr<const Measures> Studio::measure(const Frame& frame, const SumTas
 
   for (const Probe& probe : study.probes) {
     ProbeResult& result = measures.probes.emplace_back(locate(probe, *own_.atoms(), centre_));
-    if (study.map) {
+    if (!study.is_direct()) {
       result.reading = shares_.read(own_.map(), result.position);
       continue;
     }
@@ -186,11 +202,12 @@ std::shared_ptr<const Measures> Studio::measure(const Frame& frame, const SumTas
   return std::make_shared<const Measures>(std::move(measures));
 }
 
-std::vector<Frame> Studio::make_frames(Index frame, const Atoms& moved, const SumTask& task, const Study& study,
-                                       const Moment& moment, const Progress& progress) {
-  place(frame, moved, study);
-  if (study.map) {
-    sum().upload_values(task.grid, study.map->values);
+std::vector<Frame> Studio::make_frames(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell,
+                                       const SumTask& task, const Study& study, const Moment& moment,
+                                       const Progress& progress) {
+  place(frame, moved, moved_cell, study);
+  if (!study.is_direct()) {
+    fill_map(task, study);
   } else {
     sum().sum_in_pieces(task, kProgressSeconds, progress);
   }

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "compute/engine/box_sum.hpp"
 #include "compute/engine/frame_maker.hpp"
 #include "compute/engine/ion_placer.hpp"
 #include "compute/engine/map_measures.hpp"
@@ -18,7 +19,8 @@ class Studio {
   DirectSum& sum() { return own_.sum(); }
 
   // The atoms of a frame; or of a run that started from it, measured from their centre.
-  void place(Index frame, const Atoms& moved, const Study& study);
+  void place(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell, const Study& study);
+  void fill_map(const SumTask& task, const Study& study);  // where the study has no direct sum
 
   // In a run of dynamics, a statistic gains each new step's map. Otherwise it is of the structure's frames.
   struct Moment {
@@ -34,10 +36,12 @@ class Studio {
   void dress(Frame& frame, int side, const SumTask& task, const Study& study);  // the first side gets the measures
 
   // All of the above, for atoms at rest.
-  std::vector<Frame> make_frames(Index frame, const Atoms& moved, const SumTask& task, const Study& study,
-                                 const Moment& moment, const Progress& progress);
+  std::vector<Frame> make_frames(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell,
+                                 const SumTask& task, const Study& study, const Moment& moment,
+                                 const Progress& progress);
 
  private:
+  void sum_box(DirectSum& into, const std::optional<Cell>& cell, const SumTask& task);
   void pose(std::vector<PointCharge>& atoms, const Study& study) const;
   bool gather_statistic(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress);
   bool compute_other(const SumTask& task, const Study& study, const Progress& progress);
@@ -47,13 +51,15 @@ class Studio {
   std::shared_ptr<const Structure> structure_;
   Index frame_ = 0;
   Vec3d frame_centre_, centre_;  // of that frame, and that the atoms are measured from
+  std::optional<Cell> cell_;
   FrameMaker own_;
+  BoxSum box_;
   DeviceArray<float> derived_;
   MapSampler sampler_;
   ShareReader shares_;
 
   Averager averager_;
-  std::optional<std::tuple<Grid, Potential, Mask, Mask, int, int>> averaged_;
+  std::optional<std::tuple<Grid, Potential, Mask, Mask, int, int, bool>> averaged_;
   Index averaged_step_ = -1;
 
   std::unique_ptr<FrameMaker> other_;

@@ -12,6 +12,7 @@
 #include <bit>
 #include <cstring>
 #include <fstream>
+#include <numbers>
 
 #include "compute/io/matching.hpp"
 
@@ -54,6 +55,24 @@ class DcdFrames final : public Frames {
   Index count() const { return 1 + bytes_after_first() / frame_bytes(1); }
   bool has_partial_frame() const { return bytes_after_first() % frame_bytes(1) != 0; }
   std::vector<Vec3d> read(Index frame) override { return read_frame(frame, first_); }
+
+  // A, γ, B, β, α and C, with the angles in degrees or as cosines. CHARMM's skewed boxes are turned another way, and
+  // are not read.
+  std::optional<Cell> cell(Index frame) override {
+    if (!has_cell_) return std::nullopt;
+    go_to(frame);
+    Words halves = record(kCellWords);
+    for (std::size_t n = 0; swapped_ && n < halves.size(); n += 2) std::swap(halves[n], halves[n + 1]);
+    std::array<double, 6> v{};
+    std::memcpy(v.data(), halves.data(), sizeof v);
+    Vec3d angles{v[4], v[3], v[1]};
+    const bool as_cosines = std::max({std::abs(angles.x), std::abs(angles.y), std::abs(angles.z)}) <= 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (as_cosines) angles[axis] = std::acos(angles[axis]) * 180 / std::numbers::pi;
+      if (angles[axis] < 45) return std::nullopt;
+    }
+    return cell_of({v[0], v[2], v[5]}, angles);
+  }
 
  private:
   void find_layout() {
@@ -98,10 +117,14 @@ class DcdFrames final : public Frames {
            dimensions_ * (2 * marker_bytes_ + 4 * atoms_in(frame));
   }
 
-  std::vector<Vec3d> read_frame(Index frame, std::vector<Vec3d> positions) {
+  void go_to(Index frame) {
     frame_ = frame;
     in_.clear();
     in_.seekg(frame == 0 ? start_ : start_ + frame_bytes(0) + (frame - 1) * frame_bytes(1));
+  }
+
+  std::vector<Vec3d> read_frame(Index frame, std::vector<Vec3d> positions) {
+    go_to(frame);
     if (has_cell_) record(kCellWords);
     for (int axis = 0; axis < dimensions_; ++axis) {
       const Words values = record(atoms_in(frame));
@@ -136,6 +159,7 @@ void write_header(std::ostream& out, Index atoms, const FrameStamp& stamp) {
   header[kFrames] = static_cast<std::int32_t>(stamp.number + 1);
   header[kInterval] = static_cast<std::int32_t>(std::min<Index>(stamp.steps_between, INT32_MAX));
   header[kTimestep] = std::bit_cast<std::int32_t>(static_cast<float>(stamp.timestep / kPicosecondsPerUnit));
+  header[kHasCell] = stamp.cell ? 1 : 0;
   header[kVersion] = 24;
   write_record(out, header);
 
@@ -149,8 +173,11 @@ void write_header(std::ostream& out, Index atoms, const FrameStamp& stamp) {
 
 Structure read_dcd(const std::filesystem::path& path, const Structure& topology) {
   const auto frames = std::make_shared<DcdFrames>(path, topology);
-  Structure coordinates{
-      .source = path.string(), .positions = frames->read(0), .frame_count = frames->count(), .frames = frames};
+  Structure coordinates{.source = path.string(),
+                        .positions = frames->read(0),
+                        .cell = frames->cell(0),
+                        .frame_count = frames->count(),
+                        .frames = frames};
   if (frames->announced() != frames->count() || frames->has_partial_frame()) {
     coordinates.notes.push_back(
         fmt::format("the header announces {} frames, and the file holds {}{}", frames->announced(), frames->count(),
@@ -162,6 +189,16 @@ Structure read_dcd(const std::filesystem::path& path, const Structure& topology)
 void append_dcd(std::ostream& out, std::span<const Vec3d> positions, const FrameStamp& stamp) {
   write_header(out.seekp(0), std::ssize(positions), stamp);
   out.seekp(0, std::ios::end);
+  if (stamp.cell) {
+    const Vec3d sides = lengths_of(*stamp.cell);
+    const Vec3d angles = degrees_of(*stamp.cell);
+    const auto cosine = [](double degrees) { return std::sin((90 - degrees) * std::numbers::pi / 180); };
+    Words box(kCellWords);
+    std::memcpy(box.data(),
+                std::array{sides.x, cosine(angles.z), sides.y, cosine(angles.y), cosine(angles.x), sides.z}.data(),
+                4 * kCellWords);
+    write_record(out, box);
+  }
   Words values(positions.size());
   for (int axis = 0; axis < 3; ++axis) {
     for (std::size_t i = 0; i < positions.size(); ++i)

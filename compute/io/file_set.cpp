@@ -41,14 +41,19 @@ const Format& readable_format_of(const fs::path& path) {
 class JoinedFrames final : public Frames {
  public:
   void append(const Structure& part) {
-    parts_.push_back({count_, part.frames, part.frames ? std::vector<Vec3d>{} : part.positions});
+    parts_.push_back({count_, part.frames, part.frames ? std::vector<Vec3d>{} : part.positions, part.cell});
     count_ += part.frame_count;
   }
   Index count() const { return count_; }
 
   std::vector<Vec3d> read(Index frame) override {
-    const Part& part = *std::prev(std::ranges::upper_bound(parts_, frame, {}, &Part::first));
+    const Part& part = part_of(frame);
     return part.frames ? part.frames->read(frame - part.first) : part.only_frame;
+  }
+
+  std::optional<Cell> cell(Index frame) override {
+    const Part& part = part_of(frame);
+    return part.frames ? part.frames->cell(frame - part.first) : part.cell;
   }
 
  private:
@@ -56,7 +61,12 @@ class JoinedFrames final : public Frames {
     Index first;
     std::shared_ptr<Frames> frames;
     std::vector<Vec3d> only_frame;
+    std::optional<Cell> cell;
   };
+  const Part& part_of(Index frame) const {
+    return *std::prev(std::ranges::upper_bound(parts_, frame, {}, &Part::first));
+  }
+
   std::vector<Part> parts_;
   Index count_ = 0;
 };
@@ -90,7 +100,9 @@ FileSet sort_files(std::span<const fs::path> paths) {
 }
 
 Structure read_atoms(const FileSet& files) {
-  return files.atoms.empty() ? Structure{} : format_of(files.atoms)->read_structure(files.atoms);
+  Structure structure = files.atoms.empty() ? Structure{} : format_of(files.atoms)->read_structure(files.atoms);
+  structure.cell.reset();  // it may be a crystal's
+  return structure;
 }
 
 void add_coordinates(Structure& structure, std::span<const fs::path> paths) {
@@ -107,6 +119,7 @@ void add_coordinates(Structure& structure, std::span<const fs::path> paths) {
   std::ranges::copy(first.positions, structure.positions.begin());
   structure.velocities = std::move(first.velocities);
   structure.time = first.time;
+  structure.cell = structure.topology && !structure.topology->periodic ? std::nullopt : first.cell;
   structure.frame_count = joined->count();
   structure.frames = structure.frame_count > 1 ? joined : nullptr;
   structure.is_trajectory = structure.frame_count > 1;

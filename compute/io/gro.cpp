@@ -85,6 +85,9 @@ Structure read_gro_frame(LineReader& reader) {
   const auto box = split(reader.line());
   if (!std::ranges::all_of(box, [](std::string_view field) { return parse_number(field).has_value(); }))
     reader.fail(fmt::format("the box should stand here, after the {} atoms that the file announces", count));
+  std::array<double, 9> v{};  // nm; the diagonal comes first
+  for (std::size_t n = 0; n < std::min(box.size(), v.size()); ++n) v[n] = 10 * parse_number(box[n]).value_or(0);
+  structure.cell = reduced({{v[0], 0, 0}, {v[5], v[1], 0}, {v[7], v[8], v[2]}});
   return structure;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <atomic>
 #include <cerrno>
@@ -33,7 +34,21 @@ fs::path target_of(const fs::path& path) {
   return target;
 }
 
+// Of the last bytes before `end`. It leaves out a DCD's count of frames, which changes.
+unsigned long tail_checksum(const fs::path& path, std::uintmax_t end) {
+  const std::uintmax_t size = std::min<std::uintmax_t>(end - std::min<std::uintmax_t>(end, 16), 4096);
+  std::string bytes(size, '\0');
+  std::ifstream(path, std::ios::binary)
+      .seekg(static_cast<std::streamoff>(end - size))
+      .read(bytes.data(), std::ssize(bytes));
+  return checksum_of(bytes);
+}
+
 }  // namespace
+
+unsigned long checksum_of(std::span<const char> bytes) {
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
 
 void require_writable(const fs::path& path) {
   if (is_stream(path)) return;
@@ -52,9 +67,31 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   if (!out_) refuse(path_, errno);
 }
 
+OutputFile::OutputFile(fs::path path, const Mark& from)
+    : path_(std::move(path)), partial_(target_of(path_) += ".partial"), lasting_(true) {
+  require_writable(path_);
+  const auto reaches_mark = [&](const fs::path& file) {
+    return fs::is_regular_file(file) && fs::file_size(file) >= from.bytes &&
+           tail_checksum(file, from.bytes) == from.tail_checksum;
+  };
+  if (from.bytes > 0) {
+    if (!reaches_mark(partial_) && !reaches_mark(path_))
+      throw InputError(path_.string(), "the run cannot go on: what it had written here is gone or changed");
+    if (!reaches_mark(partial_)) fs::copy_file(path_, partial_, fs::copy_options::overwrite_existing);
+    fs::resize_file(partial_, from.bytes);
+  }
+  out_.open(partial_, from.bytes > 0 ? std::ios::binary | std::ios::in | std::ios::ate : std::ios::binary);
+  if (!out_) refuse(path_, errno);
+}
+
 OutputFile::~OutputFile() {
   std::error_code ignored;
-  fs::remove(partial_, ignored);
+  if (!lasting_) fs::remove(partial_, ignored);
+}
+
+OutputFile::Mark OutputFile::mark() {
+  if (!out_.flush()) refuse(path_, errno);
+  return {fs::file_size(partial_), tail_checksum(partial_, fs::file_size(partial_))};
 }
 
 void OutputFile::write(const std::function<void(std::ostream&)>& more) {

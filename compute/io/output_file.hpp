@@ -3,27 +3,41 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <span>
 
 namespace molvolt {
 
 // Is written beside its target and renamed by `commit`, so that a failure leaves what was there.
 class OutputFile {
  public:
+  // How far a file had got.
+  struct Mark {
+    std::uintmax_t bytes = 0;
+    unsigned long tail_checksum = 0;
+  };
+
   explicit OutputFile(std::filesystem::path path);
+  // One that outlives a failure or a kill, as NAME.partial. It goes on from the mark, in that file or in a finished
+  // one.
+  OutputFile(std::filesystem::path path, const Mark& from);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
   const std::filesystem::path& path() const { return path_; }
   void write(const std::function<void(std::ostream&)>& more);
+  Mark mark();  // once all so far has left the process
   void commit() { commit_as(path_); }
   void commit_as(const std::filesystem::path& path);  // under another name in the same folder
 
  private:
   std::filesystem::path path_;
   std::filesystem::path partial_;  // empty for a pipe or a device, which is written to directly
+  bool lasting_ = false;
   std::ofstream out_;
 };
+
+unsigned long checksum_of(std::span<const char> bytes);  // CRC-32
 
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 

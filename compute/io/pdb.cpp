@@ -81,6 +81,7 @@ class PdbReader {
     bool ended = false;
     while (!ended && reader_.next()) ended = take_line();
     Structure structure = std::move(sites_).finish(reader_.file());
+    structure.cell = cell_;
     if (is_deposited_ && !ended) reader_.fail("the entry has no END record, so it is cut off");
     if (has_header_ && !ended) structure.notes.emplace_back("there is no END record, so the file may be cut off");
     if (!assembly_remarks_.empty())
@@ -100,6 +101,10 @@ class PdbReader {
       return sites_.size() > 0;
     } else if (record.starts_with("TER")) {
       after_ter_ = true;
+    } else if (record == "CRYST1") {
+      const auto fields = split(trimmed(line).substr(6));
+      const auto number = [&](std::size_t n) { return n < fields.size() ? parse_number(fields[n]).value_or(0) : 0; };
+      cell_ = cell_of({number(0), number(1), number(2)}, {number(3), number(4), number(5)});
     } else if (record == "REMARK") {
       if (line.starts_with("REMARK 350")) assembly_remarks_.append(line).push_back('\n');
     } else if (record == "HEADER" || record == "REVDAT") {
@@ -156,6 +161,7 @@ class PdbReader {
   }
 
   LineReader& reader_;
+  std::optional<Cell> cell_;
   SiteCollector sites_;
   std::string assembly_remarks_;
   std::size_t last_size_ = 0;
@@ -182,6 +188,12 @@ std::string coordinate_field(double value) {
 Structure read_pdb_frame(LineReader& reader) { return PdbReader(reader).read(); }
 
 void write_pdb(std::ostream& out, const Structure& structure) {
+  if (structure.cell) {
+    const Vec3d sides = lengths_of(*structure.cell);
+    const Vec3d angles = degrees_of(*structure.cell);
+    fmt::print(out, "CRYST1{:9.3f}{:9.3f}{:9.3f}{:7.2f}{:7.2f}{:7.2f} P 1           1\n", sides.x, sides.y, sides.z,
+               angles.x, angles.y, angles.z);
+  }
   for (Index i = 0; i < structure.charged(); ++i) {
     const Atom& atom = structure.atoms[i];
     const Residue& residue = structure.residues[atom.residue];

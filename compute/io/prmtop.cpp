@@ -39,9 +39,8 @@ enum Pointer : std::uint8_t {
 };
 
 // Sections that stand for terms we do not compute.
-constexpr std::array<std::pair<const char*, const char*>, 9> kForeignSections{{
-    {"CMAP_COUNT", "CMAP terms"},
-    {"CHARMM_CMAP_COUNT", "CMAP terms"},
+constexpr std::array<std::pair<const char*, const char*>, 8> kForeignSections{{
+    {"CHARMM_CMAP_COUNT", "CHARMM's CMAP terms"},
     {"CHARMM_UREY_BRADLEY_COUNT", "CHARMM's Urey-Bradley terms"},
     {"CHARMM_NUM_IMPROPERS", "CHARMM's harmonic impropers"},
     {"LENNARD_JONES_14_ACOEF", "CHARMM's own 1-4 parameters"},
@@ -72,6 +71,7 @@ class PrmtopReader {
       read_angles("ANGLES_WITHOUT_HYDROGEN", NTHETA);
       read_torsions("DIHEDRALS_INC_HYDROGEN", NPHIH);
       read_torsions("DIHEDRALS_WITHOUT_HYDROGEN", NPHIA);
+      if (file_.has("CMAP_COUNT")) read_cmaps();
     }
     structure_.topology = std::move(topology_);
     return std::move(structure_);
@@ -134,7 +134,7 @@ class PrmtopReader {
     }
     if (pointer(NUMEXTRA) > 0 || std::ranges::count(topology_.masses, 0.0) > 0) found.emplace_back("extra points");
     topology_.periodic = pointer(IFBOX) > 0;
-    if (topology_.periodic) found.emplace_back("a periodic box");
+
     if (pointer(IFCAP) > 0) found.emplace_back("a solvent cap");
     if (pointer(IFPERT) > 0) found.emplace_back("perturbed atoms");
     if (pointer(NPARM) > 0) found.emplace_back("locally enhanced sampling");
@@ -200,6 +200,24 @@ class PrmtopReader {
     }
   }
 
+  void read_cmaps() {
+    const PrmtopSection& counts = file_.numbers("CMAP_COUNT", 2);
+    const Index terms = counts.integer(0, 0, INT_MAX);
+    if (terms == 0) return;
+    const int grids = counts.integer(1, 1, INT_MAX);
+    for (int n = 0; n < grids; ++n) {
+      const int size = file_.numbers("CMAP_RESOLUTION", grids).integer(n, 2, 360);
+      const PrmtopSection& values = file_.numbers(fmt::format("CMAP_PARAMETER_{:02}", n + 1), Index{size} * size);
+      for (Index at = 0; at < std::ssize(values.numbers); ++at) values.real(at, -kHuge, kHuge);
+      topology_.cmap_grids.push_back({size, values.numbers});
+    }
+    const PrmtopSection& list = file_.numbers("CMAP_INDEX", 6 * terms);
+    for (Index n = 0; n < 6 * terms; n += 6) {
+      Cmap& cmap = topology_.cmaps.emplace_back(Cmap{{}, list.integer(n + 5, 1, grids) - 1});
+      for (int a = 0; a < Cmap::kAtoms; ++a) cmap.atom[a] = list.integer(n + a, 1, atoms_) - 1;
+    }
+  }
+
   void read_lennard_jones() {
     const int types = topology_.type_count = pointers_.integer(NTYPES, 1, kMaxTypes);
     const PrmtopSection& atom_types = file_.numbers("ATOM_TYPE_INDEX", atoms_);
@@ -233,7 +251,10 @@ class PrmtopReader {
         if (j >= 0 && j != i) topology_.exclusions[std::min(i, j)].push_back(std::max(i, j));
       }
     }
-    for (std::vector<int>& later : topology_.exclusions) std::ranges::sort(later);
+    for (std::vector<int>& later : topology_.exclusions) {
+      std::ranges::sort(later);
+      later.erase(std::ranges::unique(later).begin(), later.end());
+    }
   }
 
   PrmtopSections file_;

@@ -99,6 +99,8 @@ Structure read_rst7(const std::filesystem::path& path, const Structure& topology
   // With one or two atoms, velocities and a box are as long as each other. The topology decides.
   const bool may_be_box = is_box(numbers.size() - each) && topology.topology && topology.topology->periodic;
   if (moving && !may_be_box) structure.velocities = vectors_of(std::span(numbers).subspan(each, each), kVelocityUnit);
+  const std::vector<Vec3d> box = vectors_of(std::span(numbers).subspan(each + 3 * structure.velocities.size()), 1);
+  if (!box.empty()) structure.cell = cell_of(box[0], box.size() > 1 ? box[1] : Vec3d{90, 90, 90});
   return structure;
 }
 
@@ -106,6 +108,7 @@ void write_rst7(std::ostream& out, const Structure& structure) {
   fmt::print(out, "written by molvolt\n{:6}{:15.7E}\n", structure.charged(), structure.time);
   write_vectors(out, std::span(structure.positions).first(structure.charged()), 1);
   write_vectors(out, structure.velocities, 1 / kVelocityUnit);
+  if (structure.cell) write_vectors(out, std::array{lengths_of(*structure.cell), degrees_of(*structure.cell)}, 1);
 }
 
 }  // namespace molvolt

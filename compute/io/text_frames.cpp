@@ -29,6 +29,13 @@ class TextFrames final : public Frames {
     return std::move(found.positions);
   }
 
+  // A PDB file may give its box only once.
+  std::optional<Cell> cell(Index frame) override {
+    reader_.go_to(starts_[frame]);
+    const std::optional<Cell> own = read_frame_(reader_).cell;
+    return own || frame == 0 ? own : cell(0);
+  }
+
  private:
   LineReader reader_;
   ReadFrame read_frame_;

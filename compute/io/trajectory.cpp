@@ -52,6 +52,12 @@ class BinaryFrames : public Frames {
     return positions;
   }
 
+  std::optional<Cell> cell(Index frame) final {
+    const chemfiles::UnitCell box = decode_or_refuse(frame).cell();
+    return cell_of({box.lengths()[0], box.lengths()[1], box.lengths()[2]},
+                   {box.angles()[0], box.angles()[1], box.angles()[2]});
+  }
+
   chemfiles::Frame decode_or_refuse(Index frame) {
     try {
       return decode(frame);
@@ -118,7 +124,11 @@ class XdrFrames final : public BinaryFrames {
 Structure coordinates_of(const std::shared_ptr<BinaryFrames>& frames, Index count, const fs::path& path,
                          const Structure& topology) {
   if (count == 0) throw InputError(path.string(), "the file has no frames");
-  Structure coordinates{.source = path.string(), .positions = frames->read(0), .frame_count = count, .frames = frames};
+  Structure coordinates{.source = path.string(),
+                        .positions = frames->read(0),
+                        .cell = frames->cell(0),
+                        .frame_count = count,
+                        .frames = frames};
   require_atom_count(topology, coordinates.source, std::ssize(coordinates.positions));
   frames->read(count - 1);
   return coordinates;
@@ -177,6 +187,9 @@ void append_xtc(std::ostream& out, std::span<const Vec3d> positions, const Frame
     frame.positions()[i] = {positions[i].x, positions[i].y, positions[i].z};
   const Index step = stamp.number * stamp.steps_between;
   frame.set_step(step);
+  if (const std::optional<Cell>& cell = stamp.cell)
+    frame.set_cell(chemfiles::UnitCell(
+        chemfiles::Matrix3D(cell->a.x, cell->b.x, cell->c.x, 0, cell->b.y, cell->c.y, 0, 0, cell->c.z)));
   frame.set("time", stamp.first_time + static_cast<double>(step) * stamp.timestep);
   const MemoryFile one_frame;
   open_quietly(one_frame.path(), 'w', "XTC").write(frame);

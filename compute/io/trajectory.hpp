@@ -21,6 +21,7 @@ struct FrameStamp {
   Index number;  // counting from 0
   Index steps_between;
   double timestep, first_time;  // ps
+  std::optional<Cell> cell;
 };
 
 void append_xtc(std::ostream& out, std::span<const Vec3d> positions, const FrameStamp& stamp);

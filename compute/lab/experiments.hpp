@@ -2,7 +2,7 @@
 
 #include "compute/lab/run.hpp"
 
-// Those in the second and third group need a CUDA device, but for the race.
+// app/lab/catalogue.cpp says which need a CUDA device.
 namespace molvolt::lab {
 
 // kernels.cpp
@@ -10,6 +10,10 @@ void climb_ladder(const Run& run);
 void sweep_launch(const Run& run);
 void tune_launch(const Run& run);  // the best is its first trial
 void scale_threads(const Run& run);
+
+// dynamics.cpp
+void split_step(const Run& run);
+void tune_dynamics(const Run& run);  // the best is its first trial
 
 // card.cpp
 void explain_occupancy(const Run& run);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compute/engine/device_array.hpp"
 #include "compute/engine/instruments.hpp"
 #include "compute/lab/experiments.hpp"
 #include "compute/model/text.hpp"
@@ -47,6 +48,41 @@ void fill_slice(const Run& run, const SumTask& task, Race::Runner& runner) {
     runner.finishes.push_back(seconds + (row > 0 ? runner.finishes.back() : 0));
     for (Index column = 0; column < Race::kSide; ++column) runner.picture.push_back(line[column * each]);
     run.report(static_cast<double>(row + 1) / Race::kSide);
+  }
+}
+
+// There and back again, which must give the values times their number.
+void time_transforms(const Run& run, Chart& chart) {
+  for (int side = 8; side <= 256 && (chart.series[0].y.empty() || chart.series[0].y.back() < 3e4); side *= 2) {
+    const Vec3<int> shape{side, side, side};
+    std::vector<float> first(count_of(shape));
+    for (std::size_t n = 0; n < first.size(); ++n) first[n] = static_cast<float>(n % 7);
+    for (int line = 0; line < 3; ++line) {
+      Device& device = line == 0 ? run.devices.cpu() : run.devices.chosen();
+      DeviceArray<float> values(device);
+      DeviceArray<float> result(device);
+      DeviceArray<Wave<float>> waves(device);
+      values.upload(first);
+      result.resize(values.size());
+      waves.resize(count_of(spectrum_of(shape)));
+      std::vector<float> last(first.size());
+      const std::unique_ptr<Fft> fft = device.make_fft(shape);
+      double alone = INFINITY;
+      const double whole = wall_seconds([&] {
+        if (line == 2) values.upload(first);
+        alone = std::min(alone, device.timed([&] {
+          fft->forward(values.data(), waves.data());
+          fft->backward(waves.data(), result.data());
+        }));
+        if (line == 2) result.copy_to(last.data());
+      });
+      result.copy_to(last.data());
+      const auto count = static_cast<float>(first.size());
+      if (!std::ranges::equal(first, last, [&](float a, float b) { return std::abs(a - b / count) < 1e-3; }))
+        throw std::runtime_error("a Fourier transform is wrong");
+      chart.series[line].add(count, 1e6 * (line == 1 ? alone : whole));
+    }
+    run.report(1);
   }
 }
 
@@ -140,6 +176,19 @@ void find_crossover(const Run& run) {
   run.result.summary =
       fmt::format("The GPU's kernel is ahead {}; with its transfers, {}. This map has {}.", ahead_from(lines[1]),
                   ahead_from(lines[2]), counted(std::llround(run.result.evaluations), "evaluation"));
+  Chart transforms{"A Fourier transform and its inverse",
+                   "points",
+                   "time (µs)",
+                   true,
+                   true,
+                   {},
+                   {{"CPU, PocketFFT"}, {"GPU, cuFFT alone"}, {"GPU, with transfers"}}};
+  try {
+    time_transforms(run, transforms);
+    run.result.charts.push_back(transforms);
+  } catch (const std::runtime_error& error) {
+    run.result.summary += fmt::format(" The FFT cannot be measured: {}.", error.what());
+  }
 }
 
 }  // namespace molvolt::lab

@@ -15,6 +15,7 @@ struct Switches {
   int heat_x = 0, heat_y = 2;  // places among the kernel's tunables
   bool exhaustive = false;
   bool interop = false, pinned = true, overlap = true;
+  DynamicsSettings dynamics;
   bool operator==(const Switches&) const = default;
 };
 

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "compute/engine/step_tuner.hpp"
 #include "compute/lab/json.hpp"
 #include "compute/model/errors.hpp"
 
@@ -15,6 +16,8 @@ namespace {
 
 constexpr const char* kFormat = "molvolt tuning";
 constexpr int kVersion = 1;
+
+long power(Index count) { return std::lround(std::log2(std::max<Index>(count, 1))); }
 
 fs::path store_path() {
   const char* config = std::getenv("XDG_CONFIG_HOME");
@@ -41,7 +44,6 @@ TuningStore TuningStore::load(Devices& devices) {
 
 // Jobs whose atoms and points round to the same powers of two are of one size.
 std::string TuningStore::key_of(const SumTask& task, Index atoms) const {
-  const auto power = [](Index count) { return std::lround(std::log2(std::max<Index>(count, 1))); };
   return fmt::format("{}; {}; {}; 2^{} atoms; 2^{} points", devices_->name_of_device(*task.kernel.variant),
                      task.kernel.variant->name, info(task.potential.model).name, power(atoms),
                      power(task.grid.points()));
@@ -57,10 +59,28 @@ KernelChoice TuningStore::recall(const SumTask& task, Index atoms) const {
   }
 }
 
+std::string TuningStore::key_of(Solvent solvent, Index atoms) const {
+  return fmt::format("{}; step; {}; 2^{} atoms", devices_->chosen().name(), kSolvents[static_cast<int>(solvent)].name,
+                     power(atoms));
+}
+
+LaunchSettings TuningStore::recall_step(Solvent solvent, Index atoms) const {
+  const auto found = best_.find(key_of(solvent, atoms));
+  return found != best_.end() && is_step_launch(found->second) ? found->second : LaunchSettings{};
+}
+
 fs::path TuningStore::remember(const SumTask& task, Index atoms) {
+  return store(key_of(task, atoms), task.kernel.launch);
+}
+
+fs::path TuningStore::remember_step(Solvent solvent, Index atoms, const LaunchSettings& launch) {
+  return store(key_of(solvent, atoms), launch);
+}
+
+fs::path TuningStore::store(const std::string& key, const LaunchSettings& launch) {
   const fs::path path = store_path();
   *this = load(*devices_);
-  best_[key_of(task, atoms)] = task.kernel.launch;
+  best_[key] = launch;
   fs::create_directories(path.parent_path());
   if (!std::exchange(problem_, "").empty()) fs::rename(path, fs::path(path).replace_extension(".unreadable.json"));
   write_versioned(path, kFormat, kVersion, {{"best", best_}});

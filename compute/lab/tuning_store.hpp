@@ -23,9 +23,15 @@ class TuningStore {
   // Also in the file, beside whatever other runs have put there. Returns its name.
   std::filesystem::path remember(const SumTask& task, Index atoms);
 
+  // The same for a step of dynamics. With nothing remembered, the settings are zeros.
+  LaunchSettings recall_step(Solvent solvent, Index atoms) const;
+  std::filesystem::path remember_step(Solvent solvent, Index atoms, const LaunchSettings& launch);
+
  private:
   explicit TuningStore(Devices& devices) : devices_(&devices) {}
   std::string key_of(const SumTask& task, Index atoms) const;
+  std::string key_of(Solvent solvent, Index atoms) const;
+  std::filesystem::path store(const std::string& key, const LaunchSettings& launch);
 
   Devices* devices_;
   std::map<std::string, LaunchSettings> best_;

@@ -64,6 +64,7 @@ struct Similarity {
 struct Measures {
   std::shared_ptr<const Structure> molecule;
   Vec3d centre;  // that places are measured from, in the file's coordinates
+  std::optional<Cell> cell;
   Atoms atoms;
   std::shared_ptr<const Counterpart> other;
   Atoms other_atoms;

@@ -55,6 +55,19 @@ struct PreparationSettings {
   bool operator==(const PreparationSettings&) const = default;
 };
 
+enum class BoxShape : std::uint8_t { rectangular, dodecahedron };
+
+inline constexpr std::array<Choice<BoxShape>, 2> kBoxShapes{{
+    {BoxShape::rectangular, "rectangular", "The fewest atoms, for a run too short for the molecule to turn."},
+    {BoxShape::dodecahedron, "dodecahedron", "It keeps the padding however the molecule turns."},
+}};
+
+struct Solvation {
+  BoxShape shape = BoxShape::rectangular;
+  double padding = 10;  // Å of water on each side
+  bool operator==(const Solvation&) const = default;
+};
+
 // What became of atoms that are not in the field.
 enum class Fate : std::uint8_t { removed, drawn, partly_drawn };
 

@@ -37,7 +37,7 @@ Vec3d dipole(const Structure& structure) {
 }
 
 Vec3d centre_of(const Structure& structure, std::span<const Vec3d> positions) {
-  return centroid(positions.first(structure.charged()));
+  return centroid(positions.first(structure.solute() > 0 ? structure.solute() : structure.charged()));
 }
 
 std::vector<Vec3d> positions_in(const Structure& structure, Index frame) {
@@ -47,7 +47,12 @@ std::vector<Vec3d> positions_in(const Structure& structure, Index frame) {
   return positions;
 }
 
+std::optional<Cell> cell_in(const Structure& structure, Index frame) {
+  return frame == 0 || !structure.cell ? structure.cell : structure.frames->cell(frame);
+}
+
 void keep_only_frame(Structure& structure, Index frame) {
+  structure.cell = cell_in(structure, frame);
   structure.positions = positions_in(structure, frame);
   if (frame > 0) structure.velocities.clear();
   structure.frame_count = 1;

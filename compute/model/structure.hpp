@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/model/cell.hpp"
 #include "compute/model/preparation.hpp"
 #include "compute/model/topology.hpp"
 #include "compute/model/vec3.hpp"
@@ -46,6 +47,7 @@ class Frames {
  public:
   virtual ~Frames() = default;
   virtual std::vector<Vec3d> read(Index frame) = 0;  // counting from 0
+  virtual std::optional<Cell> cell(Index /*frame*/) { return std::nullopt; }
 };
 
 // A recipe for a biological assembly.
@@ -66,6 +68,7 @@ struct Structure {
   std::vector<Vec3d> positions;   // of the first frame
   std::vector<Vec3d> velocities;  // Å/ps; empty where the file has none
   double time = 0;                // of the first frame, where the file gives it
+  std::optional<Cell> cell;       // likewise, of a simulation
   Index frame_count = 0;
   std::shared_ptr<Frames> frames;  // may be null where there is only one
   bool is_trajectory = false;      // the frames came in a file of their own
@@ -76,11 +79,14 @@ struct Structure {
 
   bool has_charges = false;
   Index uncharged = 0;               // the last so many atoms are only drawn: preparation found no charges for them
-  std::optional<Topology> topology;  // of the atoms before those
+  Index solvent = 0;                 // in a periodic box, the so many before those are water and salt
+  bool is_solvated = false;          // molvolt added them
+  std::optional<Topology> topology;  // of the atoms with charges
   std::optional<PreparationReport> report;
   std::vector<std::string> notes;  // what the user should know about how the file was read
 
   Index charged() const { return std::ssize(atoms) - uncharged; }
+  Index solute() const { return charged() - solvent; }
 };
 
 struct Box {
@@ -93,12 +99,13 @@ Box bounding_box(std::span<const Vec3d> positions);
 double net_charge(const Structure& structure);
 Vec3d dipole(const Structure& structure);  // Σ q x about the coordinate origin, e Å
 
-// What kernels and pictures measure positions from: the centroid of the atoms with charges.
+// What kernels and pictures measure positions from: the centroid of the atoms with charges, less any solvent.
 Vec3d centre_of(const Structure& structure, std::span<const Vec3d> positions);
 inline Vec3d centre_of(const Structure& structure) { return centre_of(structure, structure.positions); }
 
 // Atoms at the end that the frames lack stay where they are.
 std::vector<Vec3d> positions_in(const Structure& structure, Index frame);
+std::optional<Cell> cell_in(const Structure& structure, Index frame);
 void keep_only_frame(Structure& structure, Index frame);
 
 std::string place_of(const Residue& residue);  // as "A:57", or "57" where there is no chain

@@ -111,6 +111,9 @@ struct Study {
   std::shared_ptr<const Counterpart> other;
   View view = View::both;
 
+  bool whole_box = false;  // the map is of all the box's charges and their images
+
+  bool is_direct() const { return !map && !whole_box; }
   bool operator==(const Study&) const = default;
 };
 

@@ -29,6 +29,17 @@ struct Torsion {  // K (1 + cos(nφ - γ)); impropers too
   double height, periodicity, phase;
 };
 
+struct Cmap {  // a function of two torsions in a row, φ and ψ
+  static constexpr int kAtoms = 5;
+  int atom[kAtoms];
+  int grid;
+};
+
+struct CmapGrid {
+  int size;
+  std::vector<double> values;  // size × size, from -180° on, with ψ fastest
+};
+
 struct LennardJones {  // A/r¹² - B/r⁶
   double a, b;
 };
@@ -46,6 +57,8 @@ struct Topology {
   std::vector<Angle> angles;
   std::vector<Torsion> torsions;
   std::vector<Pair14> pairs14;
+  std::vector<Cmap> cmaps;
+  std::vector<CmapGrid> cmap_grids;
 
   int type_count = 0;
   std::vector<int> types;
@@ -78,10 +91,22 @@ struct Cluster {
     double length;
   };
 
+  // A rigid water, about its centre of mass: the oxygen at (0, ra), and the hydrogens at (±rc, -rb).
+  struct Triangle {
+    double ra, rb, rc;
+    double hydrogen_share;  // of the mass, for each
+  };
+
   int atom_count, constraint_count;
   int atom[kMaxConstraints + 1];
   double inverse_mass[kMaxConstraints + 1];  // with kAccelerationUnit in it; 0 in unused places
   Constraint constraint[kMaxConstraints];
+  float charge[kMaxConstraints + 1];
+  bool pinned;
+  Triangle triangle;
+
+  MOLVOLT_HOST_DEVICE bool is_water() const { return triangle.rc > 0; }
+  int kind() const { return 2 * constraint_count + (is_water() ? 1 : 0); }  // those of one kind take the same path
 };
 
 }  // namespace molvolt

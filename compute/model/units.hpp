@@ -21,6 +21,9 @@ constexpr double kDebyePerChargeLength = 4.80320471;                        // i
 // A force in kcal/(mol Å) on a mass in g/mol, times this, is an acceleration in Å/ps².
 constexpr double kAccelerationUnit = 100 * kKilojoulesPerKcal;
 
+constexpr double kDensityUnit = 1e-3 / kIonsPerMolar;                           // g/cm³ in 1 g/mol to the Å³
+constexpr double kKcalPerBarVolume = 0.1 * kIonsPerMolar / kKilojoulesPerKcal;  // in 1 bar Å³
+
 enum class Unit : std::uint8_t { kt_per_e, kcal_per_mol_e, kj_per_mol_e, millivolt, hartree_per_e };
 
 struct UnitInfo {

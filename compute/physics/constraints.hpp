@@ -12,6 +12,7 @@ struct ClusterVectors {
   static constexpr int kPlaces = count + 1;
   Vec3d at[kPlaces];
 
+  ClusterVectors() = default;
   MOLVOLT_HOST_DEVICE ClusterVectors(const Cluster& cluster, const Vec3d* all) {
     MOLVOLT_UNROLL
     for (int a = 0; a < kPlaces; ++a)

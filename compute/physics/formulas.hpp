@@ -14,6 +14,15 @@ constexpr double kSoftening = 1e-8;
 // Kernels that divide r² by q² take a smaller charge for zero, since the quotient could overflow.
 constexpr float kLeastCharge = 1e-12F;
 
+// erf(αr)/r and its slope within the cutoff, as polynomials in r² × scale - 1. They spare an exponential and a
+// division.
+constexpr int kSmoothTerms = 15;
+template <class T>
+struct SmoothSeries {
+  T cutoff2, scale;
+  T energy[kSmoothTerms], slope[kSmoothTerms];
+};
+
 #include "compute/physics/pair_forces.inc"
 #include "compute/physics/pair_potential.inc"
 

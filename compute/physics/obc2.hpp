@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
+#include "compute/model/dynamics.hpp"
 #include "compute/physics/formulas.hpp"
 
 // One atom's part of the OBC2 model: Onufriev, Bashford and Case, Proteins 55:383 (2004), model II.
@@ -18,6 +20,27 @@ MOLVOLT_HOST_DEVICE Real offset_radius(Real radius) {
 
 // The size of an atom as a shield for others.
 inline double scaled_radius(double radius, double screen) { return offset_radius(radius) * screen; }
+
+template <class T>
+struct BornMedium {
+  T kappa = 0;
+  T far2 = INFINITY;  // the r² from which far_born_integral is within 3e-7
+
+  static BornMedium of(const System& system) {
+    constexpr double kForIonsSize = 0.73;  // as in Amber and OpenMM
+    if (system.settings.solvent != Solvent::obc2) return {};
+    double far = 0;
+    const double widest = std::ranges::max(system.topology.born_radii);
+    for (int i = 0; i < system.topology.atom_count(); ++i) {
+      const double scaled = std::abs(scaled_radius(system.topology.born_radii[i], system.topology.born_screens[i]));
+      far = std::max({far, 3.6 * scaled, scaled + widest});
+    }
+    return {static_cast<T>(
+                kForIonsSize *
+                resolve({.model = Model::debye, .dielectric = {}, .salt_molar = system.settings.gb_salt_molar}).kappa),
+            static_cast<T>(far * far)};
+  }
+};
 
 template <class Real>
 struct BornRadius {
@@ -45,13 +68,14 @@ struct BornSelf {
 // The atom's own solvation, and the surface term of Schaefer, Bartels and Karplus, J. Mol. Biol.
 // 284:835 (1998). `coulomb` is k q².
 template <class Real>
-MOLVOLT_HOST_DEVICE BornSelf<Real> born_self(Real coulomb, Real radius, Real born) {
+MOLVOLT_HOST_DEVICE BornSelf<Real> born_self(Real coulomb, Real radius, Real born, Real kappa) {
   constexpr Real kTension = Real(4 * std::numbers::pi * 0.0054);
   constexpr Real kProbeRadius = Real(1.4);
-  const Real polar = Real(-0.5 * kBornScreening) * coulomb / born;
+  const Real in_water = (kappa > 0 ? exp_of(-kappa * born) : 1) * Real(0.5 / kWaterDielectric) * coulomb;
+  const Real polar = (in_water - Real(0.5) * coulomb) / born;
   const Real ratio2 = (radius / born) * (radius / born);
   const Real surface = kTension * (radius + kProbeRadius) * (radius + kProbeRadius) * ratio2 * ratio2 * ratio2;
-  return {polar + surface, -(polar + 6 * surface) / born};
+  return {polar + surface, -(polar + kappa * in_water + 6 * surface) / born};
 }
 
 }  // namespace molvolt

@@ -1,4 +1,4 @@
-// Forces between all pairs of atoms. A `slope` is (1/r) dE/dr: the force on atom i is
+// Forces between pairs of atoms. A `slope` is (1/r) dE/dr: the force on atom i is
 // -slope (xi - xj). `coulomb` is k qi qj.
 
 template <class Real>
@@ -16,6 +16,21 @@ MOLVOLT_HOST_DEVICE PairEnergy<Real> nonbonded_pair(Real coulomb, Real a, Real b
   const Real electrostatic = coulomb * inv_r;
   return {repulsion - dispersion + electrostatic,
           (Real(6) * dispersion - Real(12) * repulsion - electrostatic) * inv_r2};
+}
+
+// The same, less what Ewald's lattice carries.
+template <class Real, class T>
+MOLVOLT_HOST_DEVICE PairEnergy<Real> ewald_pair(Real coulomb, Real a, Real b, Real r2, const SmoothSeries<T>& series) {
+  const PairEnergy<Real> plain = nonbonded_pair(coulomb, a, b, inv_sqrt(r2));
+  const Real t = r2 * Real(series.scale) - Real(1);
+  Real energy(series.energy[kSmoothTerms - 1]);
+  Real slope(series.slope[kSmoothTerms - 1]);
+  MOLVOLT_UNROLL
+  for (int n = kSmoothTerms - 2; n >= 0; --n) {
+    energy = energy * t + Real(series.energy[n]);
+    slope = slope * t + Real(series.slope[n]);
+  }
+  return {plain.energy - coulomb * energy, plain.slope - coulomb * slope};
 }
 
 template <class Real>
@@ -43,7 +58,22 @@ MOLVOLT_HOST_DEVICE BornIntegral<Real> born_integral(Real r, Real inv_r, Real of
   return {choose(reaches, value + engulfed, Real(0)), choose(reaches, slope, Real(0))};
 }
 
-constexpr double kBornScreening = 1 - 1 / kWaterDielectric;
+// The same for a far sphere, as the series (1/r) Σ k/(2k+1) (s/r)^(2k+1). It needs no logarithm, and in single
+// precision it is the more exact of the two.
+template <class Real>
+MOLVOLT_HOST_DEVICE BornIntegral<Real> far_born_integral(Real inv_r, Real scaled) {
+  constexpr int kTerms = 6;
+  const Real x = scaled * inv_r;
+  const Real x2 = x * x;
+  Real value(kTerms / (2.0 * kTerms + 1));
+  Real slope(-(2.0 * kTerms + 2) * kTerms / (2.0 * kTerms + 1));
+  MOLVOLT_UNROLL
+  for (int k = kTerms - 1; k >= 1; --k) {
+    value = value * x2 + Real(k / (2.0 * k + 1));
+    slope = slope * x2 + Real(-(2.0 * k + 2) * k / (2.0 * k + 1));
+  }
+  return {value * (x * x2) * inv_r, slope * (x * x2) * (inv_r * inv_r * inv_r)};
+}
 
 template <class Real>
 struct BornPair {
@@ -51,14 +81,22 @@ struct BornPair {
   Real by_radii;  // dE/d(Ri Rj)
 };
 
-// Still et al., J. Am. Chem. Soc. 112:6127 (1990): -(1 - 1/ε) k qi qj / sqrt(r² + D exp(-r²/4D)),
-// where D is `radii`, the product of the two Born radii.
-template <class Real>
-MOLVOLT_HOST_DEVICE BornPair<Real> born_pair(Real coulomb, Real r2, Real radii) {
+// Still et al., J. Am. Chem. Soc. 112:6127 (1990): -(1 - exp(-κf)/ε) k qi qj / f, where f² is
+// r² + D exp(-r²/4D), and D is `radii`, the product of the two Born radii. The salt is that of Srinivasan et al.,
+// Theor. Chem. Acc. 101:426 (1999).
+template <class Real, class T>
+MOLVOLT_HOST_DEVICE BornPair<Real> born_pair(Real coulomb, Real r2, Real radii, T kappa) {
   const Real exponent = Real(0.25) * r2 * reciprocal(radii);
   const Real decay = exp_of(-exponent);
-  const Real inv_f = inv_sqrt(r2 + radii * decay);
-  const Real energy = Real(-kBornScreening) * coulomb * inv_f;
-  const Real by_f2 = Real(-0.5) * energy * inv_f * inv_f;
+  const Real f2 = r2 + radii * decay;
+  const Real inv_f = inv_sqrt(f2);
+  Real energy = Real(1 / kWaterDielectric - 1) * coulomb * inv_f;
+  Real by_salt(0);
+  if (kappa > 0) {
+    const Real in_water = exp_of(Real(-kappa) * f2 * inv_f) * Real(1 / kWaterDielectric) * coulomb;
+    energy = (in_water - coulomb) * inv_f;
+    by_salt = Real(kappa) * in_water;
+  }
+  const Real by_f2 = Real(-0.5) * (energy + by_salt) * inv_f * inv_f;
   return {energy, by_f2 * (Real(2) - Real(0.5) * decay), by_f2 * decay * (Real(1) + exponent)};
 }

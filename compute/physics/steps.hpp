@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "compute/physics/ion_steps.hpp"
+#include "compute/physics/lattice_steps.hpp"
 #include "compute/physics/line_steps.hpp"
 #include "compute/physics/map_steps.hpp"
 #include "compute/physics/probe.hpp"
@@ -15,7 +16,7 @@ namespace molvolt {
 struct Step {
   std::variant<Fill, Subtract, Accumulate, Summarise, Scatter, SampleSkin, FindDistances, DescribeVertices,
                ColourFromMap, ColourFromCharges, RankSeeds, TraceLines, StartEnergies, AddIon, FindLowest, ReadShares,
-               ReadMap>
+               ReadMap, SpreadCharges, TakeCharges, Convolve, SampleLattice>
       work;
 };
 

@@ -21,6 +21,13 @@ struct AtomType {
   bool planar;
 };
 
+// Lorentz and Berthelot's rules.
+inline LennardJones mix(const AtomType& a, const AtomType& b) {
+  const double r6 = std::pow(a.radius + b.radius, 6);
+  const double depth = std::sqrt(a.depth * b.depth);
+  return {depth * r6 * r6, 2 * depth * r6};
+}
+
 struct TemplateAtom {
   std::string name;
   int type;

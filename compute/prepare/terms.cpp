@@ -59,13 +59,8 @@ class TopologyMaker {
       topology_.born_screens.push_back(field_.born(draft_.element(atom), false).screen);
     }
     topology_.type_count = static_cast<int>(used.size());
-    for (const int a : used) {
-      for (const int b : used) {  // Lorentz and Berthelot's rules
-        const double r6 = std::pow(field_.type(a).radius + field_.type(b).radius, 6);
-        const double depth = std::sqrt(field_.type(a).depth * field_.type(b).depth);
-        topology_.lennard_jones.push_back({depth * r6 * r6, 2 * depth * r6});
-      }
-    }
+    for (const int a : used)
+      for (const int b : used) topology_.lennard_jones.push_back(mix(field_.type(a), field_.type(b)));
   }
 
   void add_bond(int i, int j) {

@@ -298,6 +298,11 @@ Mask select_some(const Structure& structure, std::string_view text) {
   return std::make_shared<const Flags>(std::move(flags));
 }
 
+std::vector<bool> guide_atoms(const Structure& structure) {
+  const Flags guides = select_atoms(structure, "protein and name CA or nucleic and name C4'");
+  return std::ranges::count(guides, true) >= 3 ? guides : select_atoms(structure, "all");
+}
+
 bool looks_at_positions(std::string_view text) { return in_capitals(text).find("WITHIN") != std::string::npos; }
 
 std::vector<int> atoms_in(const std::vector<bool>& flags) {

@@ -28,6 +28,8 @@ std::vector<bool> select_atoms(const Structure& structure, std::string_view text
 // Refuses a selection of no atoms. An empty text gives a null mask.
 Mask select_some(const Structure& structure, std::string_view text);
 
+std::vector<bool> guide_atoms(const Structure& structure);  // each Cα and C4'; with fewer than three, all atoms
+
 bool looks_at_positions(std::string_view text);
 
 std::vector<int> atoms_in(const std::vector<bool>& flags);

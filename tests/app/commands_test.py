@@ -11,6 +11,7 @@ import signal
 import struct
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -171,6 +172,56 @@ class Commands(Runner):
         last = list(csv.DictReader((self.folder / "log.csv").read_text().splitlines()))[-1]
         energy = self.json_of("energy", VILLIN[0], "end.failed.rst7")["energy"]["total"]
         self.assertAlmostEqual(energy / float(last["potential"]), 1, delta=1e-4)
+
+    def test_a_stopped_or_killed_run_resumes_to_the_same_files(self):
+        job = [
+            "md",
+            DATA / "octahedron.prmtop.gz",
+            DATA / "octahedron.rst7.gz",
+            "--minimize",
+            20,
+            "--pressure",
+            1,
+            "--steps",
+            900,
+            "--every",
+            30,
+        ]
+        kinds = ("dcd", "xtc", "rst7", "csv")
+
+        def outputs(name):
+            return ["-o", f"{name}.dcd", "-o", f"{name}.xtc", "-o", f"{name}.rst7", "--log", f"{name}.csv"]
+
+        self.run_molvolt(*job, *outputs("whole"))
+        job += [*outputs("broken"), "--checkpoint", "run.checkpoint"]
+        log = self.folder / "broken.csv.partial"
+        for rows, blow, more in ((4, signal.SIGINT, []), (12, signal.SIGKILL, ["--resume"])):
+            words = [MOLVOLT, *map(str, job), "--checkpoint-seconds", "0", *more]
+            with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as run:
+                while run.poll() is None and not (log.exists() and log.read_text().count("\n") > rows):
+                    time.sleep(0.001)
+                run.send_signal(blow)
+            self.assertNotEqual(run.returncode, 0)
+        self.assertIn("--seed was 1", self.run_molvolt(*job, "--resume", "--seed", 2, status=1).stderr)
+        self.assertIn("--resume", self.run_molvolt(*job, status=2).stderr)
+        self.run_molvolt(*job, "--resume")
+        for kind in kinds:
+            self.assertEqual(
+                (self.folder / f"broken.{kind}").read_bytes(), (self.folder / f"whole.{kind}").read_bytes(), kind
+            )
+        energies = [
+            self.json_of("energy", job[1], f"whole.{kind}", *frame)["energy"]["total"]
+            for kind, frame in (("rst7", ()), ("dcd", ("--frame", 31)), ("xtc", ("--frame", 31)))
+        ]
+        self.assertAlmostEqual(energies[1], energies[0], delta=0.1)
+        self.assertAlmostEqual(energies[2], energies[0], delta=60)  # XTC rounds to 0.01 Å
+
+    def test_a_solvated_run_opens_again_with_the_same_flag(self):
+        wet = ("--solvate", "--water-padding", 5)
+        self.run_molvolt("md", *VILLIN, *wet, "--minimize", 50, "--steps", 20, "--every", 10, "-o", "wet.dcd")
+        self.assertEqual(
+            self.json_of("average", *VILLIN, "wet.dcd", *wet, "--sum", "box", "--spacing", 2, "-o", "m.dx")["frames"], 3
+        )
 
     def write_bare_rna(self):
         """The heavy atoms of two strands, with a ligand that has no charges."""

@@ -16,7 +16,7 @@ class Amber : public testing::Test {
 
   static double energy_of(const Structure& structure) {
     CpuDevice cpu(1);
-    return evaluate_forces(cpu, structure, Solvent::obc2).energy.total();
+    return evaluate_forces(cpu, structure, {}).energy.total();
   }
 
   // Sets value n of a section of eight-column integers.
@@ -72,7 +72,7 @@ TEST_F(Amber, ARestartIsReadBackWithItsVelocities) {
 
 TEST_F(Amber, TermsThatAreNotComputedAreRefusedByName) {
   for (const auto& [prmtop, name] : std::vector<std::pair<std::string, std::string>>{
-           {prmtop_ + "%FLAG CMAP_COUNT\n%FORMAT(2I8)\n       5       1\n", "CMAP"},
+           {prmtop_ + "%FLAG CHARMM_CMAP_COUNT\n%FORMAT(2I8)\n       5       1\n", "CMAP"},
            {prmtop_ + "%FLAG LENNARD_JONES_CCOEF\n%FORMAT(5E16.8)\n  0.00000000E+00  1.20000000E+02\n", "12-6-4"},
            {prmtop_ + "%FLAG CHARMM_NUM_IMPROPERS\n%FORMAT(10I8)\n       1\n", "harmonic impropers"},
            {with_integer("POINTERS", 30, 1), "extra points"},

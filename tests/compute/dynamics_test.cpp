@@ -83,7 +83,7 @@ TEST_P(Dynamics, RigidMoleculesKeepTheirShapeAndTakeTheBathsTemperature) {
   const Structure gas = ideal_gas();
   Simulation run(device(), gas, {.solvent = Solvent::vacuum, .temperature = 100, .friction = 50});
   run.observe();
-  run.set_bath({.temperature = 400, .friction = 50});
+  run.adjust({.temperature = 400, .friction = 50});
   run.advance(200);
   double mean = 0;
   for (int sample = 0; sample < 100; ++sample) {
@@ -148,8 +148,7 @@ TEST_P(Dynamics, MinimisingCuresAClash) {
   EXPECT_REFUSAL(Simulation(device(), clash, {}).advance(100), "blew up");
   Simulation run(device(), clash, {});
   run.minimise(400, [](double) { return true; });
-  EXPECT_LT(run.observe().observation.potential,
-            evaluate_forces(device(), *villin(), Solvent::obc2).energy.total() + 100);
+  EXPECT_LT(run.observe().observation.potential, evaluate_forces(device(), *villin(), {}).energy.total() + 100);
   EXPECT_NO_THROW(run.advance(100));
 }
 

@@ -20,8 +20,8 @@ TEST(Prepare, ABarePdbHasTheEnergyOfTleapsTopology) {
     const Structure theirs = read_files(
         std::array<std::filesystem::path, 2>{"tests/data/" + name + ".prmtop.gz", "tests/data/" + name + ".pdb.gz"});
     ASSERT_EQ(ours.positions, theirs.positions);
-    const Energy got = evaluate_forces(cpu, ours, Solvent::obc2).energy;
-    const Energy want = evaluate_forces(cpu, theirs, Solvent::obc2).energy;
+    const Energy got = evaluate_forces(cpu, ours, {}).energy;
+    const Energy want = evaluate_forces(cpu, theirs, {}).energy;
     for (const auto term : {&Energy::bond, &Energy::angle, &Energy::nonbonded, &Energy::gb})
       EXPECT_NEAR(got.*term, want.*term, 1e-5 * std::abs(want.*term)) << name;
     // tleap's order of an improper's atoms depends on what it has built before.
@@ -63,7 +63,7 @@ TEST(Prepare, TheEndsOfAGapAreNeutralAndThoseOfChainsAreCharged) {
   EXPECT_EQ(atom_index(gapped, "16", "OXT"), -1);
   EXPECT_EQ(atom_index(gapped, "19", "H3"), -1);
   EXPECT_THAT(findings(gapped, &PreparationReport::changed), HasSubstr("16: a gap follows"));
-  EXPECT_FALSE(dynamics_obstacle(gapped, Solvent::obc2));
+  EXPECT_FALSE(dynamics_obstacle(gapped, {}));
 
   for (std::size_t r = 18; r < holed.residues.size(); ++r) holed.residues[r].chain = "B";
   const Structure split = prepare(holed, {});
@@ -115,7 +115,7 @@ TEST(Prepare, TheUserSetsProtonationEvenAtAChainsEnd) {
   EXPECT_NEAR(charge_with(whole, "LYS=LYN"), kVillinCharge - 5, 1e-3);
   const Structure from_aspartate = bare(whole, [](const Atom& atom, const Residue&) { return atom.residue >= 2; });
   EXPECT_NEAR(charge_with(from_aspartate, "3=ASH"), kVillinCharge + 1, 1e-3);
-  EXPECT_FALSE(dynamics_obstacle(prepare(from_aspartate, {.protonations = {{"3", "ASH"}}}), Solvent::obc2));
+  EXPECT_FALSE(dynamics_obstacle(prepare(from_aspartate, {.protonations = {{"3", "ASH"}}}), {}));
   EXPECT_REFUSAL(charge_with(whole, "3=HIP"), "ASP 3 cannot be HIP; it can be ASP or ASH");
   EXPECT_REFUSAL(charge_with(whole, "B:27=HIP"), "there is no residue");
   EXPECT_REFUSAL(parse_protonation("27=ALA"), "The states are");
@@ -160,7 +160,7 @@ TEST(Prepare, IonsAreKeptAndWhateverIsNotIsNamed) {
   EXPECT_EQ(findings(usual, &PreparationReport::left_out),
             "HOH 935: water\nFE2 937: it lies on top of another\nMOH 939: no charges are known\n");
   CpuDevice cpu(1);
-  EXPECT_EQ(evaluate_forces(cpu, usual, Solvent::obc2).on_atoms.size(), villin()->atoms.size() + 2);
+  EXPECT_EQ(evaluate_forces(cpu, usual, {}).on_atoms.size(), villin()->atoms.size() + 2);
   EXPECT_EQ(prepare(villin_with_company(), {.keep = Keep::all}).charged(), usual.charged() + 3);
   EXPECT_EQ(prepare(villin_with_company(), {.keep = Keep::polymer}).atoms.size(), villin()->atoms.size());
   EXPECT_REFUSAL(prepare(bare(*villin(), [](const Atom& atom, const Residue&) { return atom.name == "CA"; }), {}),
@@ -179,8 +179,7 @@ TEST(Prepare, ALigandIsKnownByItsBondsAndBringsItsHydrogens) {
   EXPECT_EQ(position(prepared, "939", "O2"), (Vec3d{-30, 0, 0}));
   EXPECT_NEAR(length(position(prepared, "939", "H3") - Vec3d{-30, 0, 0}), std::hypot(0.3, 0.9), 1e-9);
   EXPECT_NEAR(position(prepared, "939", "H3").z, -0.3, 1e-9);
-  EXPECT_THAT(dynamics_obstacle(prepared, Solvent::obc2).value_or(""),
-              HasSubstr("the ligand MOH 939 has charges but no bonds"));
+  EXPECT_THAT(dynamics_obstacle(prepared, {}).value_or(""), HasSubstr("the ligand MOH 939 has charges but no bonds"));
 
   EXPECT_REFUSAL(prepare(heavy_villin(), {}, {&methanol, 1}), "it cannot be added where it is");
   for (Vec3d& at : methanol.positions)

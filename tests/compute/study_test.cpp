@@ -44,8 +44,9 @@ class Studies : public OnEachDevice {
 
   const Measures& study(const Molecule& molecule, const Study& wanted, const Grid& grid = cube(2, 1)) {
     studio_ = std::make_unique<Studio>(device(), molecule);
-    frames_ = studio_->make_frames(0, nullptr, {grid, Potential{}, with_defaults(device().fastest_kernel())}, wanted,
-                                   {}, [](double) { return true; });
+    frames_ =
+        studio_->make_frames(0, nullptr, std::nullopt, {grid, Potential{}, with_defaults(device().fastest_kernel())},
+                             wanted, {}, [](double) { return true; });
     read_ = studio_->maker(0, wanted).keep(frames_[0]);
     return *frames_[0].measures;
   }

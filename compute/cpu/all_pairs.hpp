@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/cpu/crew.hpp"
+
+namespace molvolt::cpu {
+
+// In vacuum or implicit water, for float or double.
+template <class T>
+std::unique_ptr<Nonbonded> make_all_pairs(Crew& crew, const System& system);
+
+}  // namespace molvolt::cpu

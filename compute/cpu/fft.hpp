@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/cpu/thread_pool.hpp"
+#include "compute/model/fft.hpp"
+
+namespace molvolt::cpu {
+
+// A transform in three dimensions, in parts that threads can share. For float or double.
+template <class T>
+struct FftParts {
+  Vec3<int> shape;
+  int row;  // from one row of values to the next
+  T* values;
+  Wave<T>* waves;
+
+  void planes(bool forward, int begin, int end) const;  // along y and z, for this range of x
+  void across(bool forward, int begin, int end) const;  // along x, for this range of y
+};
+
+std::unique_ptr<Fft> make_fft(ThreadPool& pool, const Vec3<int>& shape);
+
+}  // namespace molvolt::cpu

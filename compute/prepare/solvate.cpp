@@ -1,0 +1,228 @@
+#include "compute/prepare/solvate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numbers>
+
+#include "assets/embedded.hpp"
+#include "compute/model/elements.hpp"
+#include "compute/model/errors.hpp"
+#include "compute/model/limits.hpp"
+#include "compute/model/text.hpp"
+#include "compute/prepare/force_field.hpp"
+#include "compute/topology/cell_list.hpp"
+
+namespace molvolt {
+namespace {
+
+using Water = std::array<Vec3d, 3>;
+
+Cell cell_around(std::span<const Vec3d> solute, const Vec3d& centre, const Solvation& settings) {
+  constexpr double kLeastWidth = 22;  // so that the usual cutoff fits after the box has shrunk
+  if (settings.shape == BoxShape::rectangular) {
+    const Box box = bounding_box(solute);
+    const auto side = [&](int axis) {
+      return std::max(box.high[axis] - box.low[axis] + 2 * settings.padding, kLeastWidth);
+    };
+    return {{side(0), 0, 0}, {0, side(1), 0}, {0, 0, side(2)}};
+  }
+  double radius = 0;
+  for (const Vec3d& at : solute) radius = std::max(radius, length(at - centre));
+  const double d = std::max(2 * (radius + settings.padding), std::numbers::sqrt2 * kLeastWidth);
+  return {{d, 0, 0}, {0, d, 0}, {d / 2, d / 2, d / std::numbers::sqrt2}};
+}
+
+// Atoms in a box, with those of their images that lie near its brick.
+class Obstacles {
+ public:
+  explicit Obstacles(const Cell& cell) : cell_(cell) {}
+
+  void add(const Vec3d& position) {
+    const Vec3d half = cell_.brick() * 0.5 + Vec3d{kReach, kReach, kReach};
+    const Vec3d inside = position - cell_.home_of(position);
+    for (int n = 0; n < 27; ++n) {
+      const Vec3d at = inside + cell_.at(Vec3<int>{n / 9 - 1, n / 3 % 3 - 1, n % 3 - 1}.as<double>());
+      if (std::abs(at.x) > half.x || std::abs(at.y) > half.y || std::abs(at.z) > half.z) continue;
+      cells_.insert(static_cast<int>(images_.size()), at);
+      images_.push_back(at);
+    }
+  }
+
+  bool come_within(double distance, const Vec3d& position) const {
+    const Vec3d at = position - cell_.home_of(position);
+    return cells_.any(at, distance, [&](int n) { return length(images_[n] - at) < distance; });
+  }
+
+ private:
+  static constexpr double kReach = 5;
+  Cell cell_;
+  CellList cells_{3};
+  std::vector<Vec3d> images_;
+};
+
+// Copies of a box of liquid water, cut to the brick about the origin.
+std::vector<Water> fill(const Cell& cell, const Obstacles& solute) {
+  constexpr double kFromSolute = 2.7, kFromWater = 2.2;  // Å, between heavy atoms; the minimiser does the rest
+  constexpr double kSqueeze = 0.98;                      // makes up for the waters that are lost at the seams
+  const auto liquid = nlohmann::json::parse(embedded("water_box.json"));
+  const double side = kSqueeze * liquid["side"].get<double>();
+  const Vec3d corner = cell.brick() * -0.5;
+  const Vec3<int> copies = (cell.brick() * (1 / side) + Vec3d{1, 1, 1}).as<int>();
+  std::vector<Water> waters;
+  Obstacles placed(cell);
+  for (int n = 0; n < copies.x * copies.y * copies.z; ++n) {
+    const Vec3d shift =
+        corner + Vec3<int>{n / copies.z / copies.y, n / copies.z % copies.y, n % copies.z}.as<double>() * side;
+    for (const auto& row : liquid["waters"]) {
+      Water water;
+      const Vec3d place = shift + Vec3d{row[0], row[1], row[2]} * (kSqueeze - 1);
+      for (std::size_t a = 0; a < 3; ++a) water[a] = place + Vec3d{row[3 * a], row[3 * a + 1], row[3 * a + 2]};
+      if (cell.home_of(water[0]) != Vec3d{} || solute.come_within(kFromSolute, water[0]) ||
+          placed.come_within(kFromWater, water[0]))
+        continue;
+      placed.add(water[0]);
+      waters.push_back(water);
+    }
+  }
+  return waters;
+}
+
+// Each ion takes the place of the water where its energy is lowest, of those 5 Å from the solute and the other ions.
+std::vector<Vec3d> make_room_for_ions(std::vector<Water>& waters, const Structure& solute, const Vec3d& centre,
+                                      Obstacles others, int count, double charge) {
+  constexpr double kClearance = 5;
+  std::vector<double> energies(count > 0 ? waters.size() : 0);
+  std::vector<std::pair<Vec3d, double>> residues(solute.residues.size());  // a place and a net charge for each
+  for (Index i = 0; i < solute.charged(); ++i)
+    residues[solute.atoms[i].residue] = {solute.positions[i] - centre,
+                                         residues[solute.atoms[i].residue].second + solute.atoms[i].charge};
+  const auto feel = [&](const Vec3d& at, double source) {
+    for (std::size_t w = 0; w < energies.size() && std::abs(source) > 0.1; ++w)
+      energies[w] += charge * source / length(nearest_image(solute.cell.value_or(Cell{}), waters[w][0] - at));
+  };
+  for (const auto& [at, source] : residues) feel(at, source);
+
+  std::vector<Vec3d> ions;
+  while (std::ssize(ions) < count) {
+    const auto best = std::ranges::min_element(energies) - energies.begin();
+    if (energies.empty() || energies[best] == INFINITY)
+      throw InputError(solute.source, fmt::format("the box has no room for {} ions; add padding", count));
+    energies[best] = INFINITY;
+    if (others.come_within(kClearance, waters[best][0])) continue;
+    others.add(ions.emplace_back(waters[best][0]));
+    waters.erase(waters.begin() + best);
+    energies.erase(energies.begin() + best);
+    feel(ions.back(), charge);
+  }
+  return ions;
+}
+
+// Adds residues of the built-in force field to a structure and its topology.
+class Appender {
+ public:
+  Appender(Structure& structure, Topology& topology) : structure_(structure), topology_(topology) {}
+
+  void add(const char* template_name, const char* name, std::span<const Vec3d> positions) {
+    const Template& form = *field_.find(template_name);
+    const int first = topology_.atom_count();
+    structure_.residues.push_back(
+        {.name = name, .number = std::to_string(structure_.residues.size() + 1), .hetero = true});
+    for (const TemplateAtom& atom : form.atoms) {
+      const Born born = field_.born(atom.element, false);
+      structure_.atoms.push_back({.name = atom.name,
+                                  .residue = static_cast<int>(structure_.residues.size()) - 1,
+                                  .element = atom.element,
+                                  .charge = atom.charge,
+                                  .radius = born.radius});
+      topology_.charges.push_back(atom.charge);
+      topology_.masses.push_back(field_.type(atom.type).mass);
+      topology_.types.push_back(type_for(atom.type));
+      std::vector<int>& later = topology_.exclusions.emplace_back();
+      for (int j = topology_.atom_count(); j < first + std::ssize(form.atoms); ++j) later.push_back(j);
+    }
+    structure_.positions.insert(structure_.positions.end(), positions.begin(), positions.end());
+    for (const auto& [i, j] : form.bonds) {
+      const std::vector<double>& values = *field_.parameters({form.atoms[i].type, form.atoms[j].type});
+      topology_.bonds.push_back({{first + i, first + j}, values[0], values[1], true});
+    }
+  }
+
+ private:
+  // The table gains a row and a column. An old type's radius and depth follow from its pair with itself.
+  int type_for(int built_in) {
+    const auto [known, is_new] = types_.try_emplace(built_in, topology_.type_count);
+    if (!is_new) return known->second;
+    const Index old = topology_.type_count++;
+    const AtomType& added = field_.type(built_in);
+    std::vector<LennardJones> table((old + 1) * (old + 1), mix(added, added));
+    for (Index s = 0; s < old; ++s) {
+      std::copy_n(&topology_.lennard_jones[s * old], old, &table[s * (old + 1)]);
+      const auto [a, b] = topology_.lennard_jones[s * old + s];
+      table[s * (old + 1) + old] = table[old * (old + 1) + s] =
+          a > 0 && b > 0 ? mix(added, {.radius = std::pow(2 * a / b, 1.0 / 6) / 2, .depth = b * b / (4 * a)})
+                         : LennardJones{0, 0};
+    }
+    topology_.lennard_jones = std::move(table);
+    return known->second;
+  }
+
+  const ForceField& field_ = ForceField::amber();
+  Structure& structure_;
+  Topology& topology_;
+  std::map<int, int> types_;
+};
+
+}  // namespace
+
+Structure solvate(Structure structure, const Solvation& settings) {
+  constexpr double kAtomsPerVolume = 0.1;
+  if (!structure.topology || structure.topology->periodic)
+    throw InputError(structure.source, "it cannot be solvated: it has a periodic box already");
+  Topology topology = std::move(*structure.topology);
+  keep_only_frame(structure, 0);
+  const std::span solute = std::span(structure.positions).first(structure.charged());
+  const Vec3d centre = bounding_box(solute).centre();
+  const Cell cell = cell_around(solute, centre, settings);
+  if (kAtomsPerVolume * cell.volume() > kMaxDynamicsAtoms)
+    throw InputError(structure.source,
+                     fmt::format("in water it would have about {:.0f} atoms, over the limit of {} for forces",
+                                 kAtomsPerVolume * cell.volume(), kMaxDynamicsAtoms));
+  structure.cell = cell;
+
+  Obstacles obstacles(cell);
+  for (std::size_t i = 0; i < solute.size(); ++i)
+    if (structure.atoms[i].element != kHydrogen) obstacles.add(solute[i] - centre);
+  std::vector<Water> waters = fill(cell, obstacles);
+  const auto net = static_cast<int>(std::lround(net_charge(structure)));
+  const std::vector<Vec3d> ions =
+      make_room_for_ions(waters, structure, centre, obstacles, std::abs(net), net > 0 ? -1 : 1);
+
+  // Atoms with no charges stay last.
+  const std::vector<Atom> last_atoms(structure.atoms.begin() + structure.charged(), structure.atoms.end());
+  const std::vector<Vec3d> last_positions(structure.positions.begin() + structure.charged(), structure.positions.end());
+  structure.positions.resize(structure.charged());
+  structure.atoms.resize(structure.charged());
+  Appender appender(structure, topology);
+  const char* ion = net > 0 ? "CL" : "NA";
+  for (const Vec3d& at : ions) appender.add(ion, ion, std::array{centre + at});
+  for (const Water& water : waters)
+    appender.add("TP3", "WAT", std::array{centre + water[0], centre + water[1], centre + water[2]});
+  structure.atoms.insert(structure.atoms.end(), last_atoms.begin(), last_atoms.end());
+  structure.positions.insert(structure.positions.end(), last_positions.begin(), last_positions.end());
+
+  topology.periodic = true;
+  topology.born_radii = topology.born_screens = {};
+  structure.topology = std::move(topology);
+  structure.velocities.clear();
+  structure.bonds.clear();
+  structure.is_solvated = true;
+  const Vec3d sides = lengths_of(cell);
+  structure.notes.push_back(fmt::format("solvated with {} and {} {}, in a box of {:.1f} × {:.1f} × {:.1f} Å",
+                                        counted(std::ssize(waters), "water"), ions.size(), net > 0 ? "Cl-" : "Na+",
+                                        sides.x, sides.y, sides.z));
+  return structure;
+}
+
+}  // namespace molvolt
