@@ -38,7 +38,9 @@ molvolt_library(molvolt_cli
 set_source_files_properties(cli/command_line.cpp output/captions.cpp
   PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising CLI11 and JSON would double the time to a first picture.
-target_compile_options(molvolt_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+foreach(target cli gui laboratory panels state)
+  target_compile_options(molvolt_${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 add_executable(molvolt main.cpp)
 target_link_libraries(molvolt PRIVATE molvolt_cli)

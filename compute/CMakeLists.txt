@@ -38,6 +38,9 @@ molvolt_library(molvolt_cpu
           cpu/sum_scalar.cpp cpu/sum_simd.cpp cpu/thread_pool.cpp
   USES molvolt_physics Threads::Threads
   PRIVATE hwy::hwy gemmi::headers)
+# Highway includes a file once for each instruction set.
+set_source_files_properties(cpu/colour_simd.cpp cpu/near_pairs.cpp cpu/pair_rows.cpp cpu/sum_simd.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The SIMD formulas are written with * and +, and rely on the compiler to fuse them.
 target_compile_options(molvolt_cpu PRIVATE -ffp-contract=fast -fno-math-errno)
 set_source_files_properties(cpu/sum_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
@@ -67,6 +70,7 @@ if(MOLVOLT_CUDA)
             cuda/stepper.cu cuda/steps.cu cuda/sum_constant.cu cuda/sum_gather.cu cuda/sum_registers.cu cuda/sum_scatter.cu
             cuda/sum_tiled.cu cuda/sum_warp.cu
     USES molvolt_physics CUDA::cudart_static)
+  set_target_properties(molvolt_cuda PROPERTIES UNITY_BUILD OFF)
   # Flushing subnormal numbers to zero makes a root or a reciprocal one instruction instead of four.
   target_compile_options(molvolt_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;-lineinfo>")
   target_sources(molvolt_engine PRIVATE engine/cuda_device.cpp engine/cuda_kernels.cpp)

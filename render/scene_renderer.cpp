@@ -50,8 +50,9 @@ void SceneRenderer::proceed(Index triangles) {
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LEQUAL);
   glEnable(GL_CLIP_DISTANCE0);
+  Job& job = *job_;
   bool whole = false;
-  do whole = job_->shot.look.is_layered() ? proceed_in_layers(*job_) : proceed_directly(*job_, triangles);
+  do whole = job.shot.look.is_layered() ? proceed_in_layers(job) : proceed_directly(job, triangles);
   while (!whole && triangles == kAllAtOnce);
   for (const GLenum mode : {GL_BLEND, GL_DEPTH_TEST, GL_CLIP_DISTANCE0}) glDisable(mode);
   if (whole) {

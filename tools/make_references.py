@@ -97,11 +97,13 @@ def write_areas(samples: Path, work: Path, data: Path) -> None:
 
 
 def openmm_forces(prmtop: Path, rst7: Path, **options: object) -> dict[str, object]:
-    """The energy, and the force on every tenth atom, from OpenMM's float64 platform."""
+    """The energy, and the force on every tenth atom, from OpenMM."""
     start = app.AmberInpcrdFile(str(rst7))
     topology = app.AmberPrmtopFile(str(prmtop), periodicBoxVectors=start.boxVectors)
     system = topology.createSystem(rigidWater=False, removeCMMotion=False, **options)
-    context = openmm.Context(system, openmm.VerletIntegrator(0.001), openmm.Platform.getPlatformByName("Reference"))
+    # In a truncated octahedron the Reference platform misses some pairs near the cutoff, which a sum by hand finds.
+    platform = openmm.Platform.getPlatformByName("Reference" if start.boxVectors is None else "CPU")
+    context = openmm.Context(system, openmm.VerletIntegrator(0.001), platform)
     context.setPositions(start.positions)
     state = context.getState(getEnergy=True, getForces=True)
     forces = state.getForces().value_in_unit(KCAL / unit.angstrom)

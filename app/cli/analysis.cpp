@@ -28,7 +28,7 @@ Analysis::Analysis(const Options& options, bool needs_map, const std::function<G
 
   constexpr Index kBytesPerPoint = 32;  // two maps, a statistic and a copy
   task = plan_sum(settings(), document, setup.selected,
-                  !whole   ? kAnyGrid
+                  !whole   ? any_grid()
                   : budget ? budget(machine)
                            : machine.grid_budget(kBytesPerPoint, kBytesPerPoint));
   shown_grid_ = whole ? task.grid : coarsened(task.grid, 1e12);  // the corners still place the camera and the cut

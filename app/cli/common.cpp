@@ -146,7 +146,7 @@ Setup set_up(const Options& options, Machine& machine, const Document& document)
     require_counterpart(selected);
   tell_unused(settings, options.scene ? options.scene->settings : Settings{}, document);
 
-  const SumTask task = plan_sum(settings, document, selected, kAnyGrid);
+  const SumTask task = plan_sum(settings, document, selected, any_grid());
   const KernelVariant& kernel = chosen_kernel(options, machine);
   settings.kernel = with_kernel(task, kernel, options.launch, machine, std::ssize(document.molecule->atoms)).kernel;
   if (options.scene && options.kernel.empty() && options.kernel_file.empty() && options.launch == LaunchSettings{} &&

@@ -25,7 +25,7 @@ const KernelVariant& chosen_kernel(const Options& options, Machine& machine);
 SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, Machine& machine,
                     Index atoms);
 
-inline const GridBudget kAnyGrid{0x1p62, 0x1p31, "what can be counted"};  // for one that is not summed
+inline GridBudget any_grid() { return {0x1p62, 0x1p31, "what can be counted"}; }  // for one that is not summed
 
 // With a machine, at the launch settings that it remembers, unless the options have others.
 DynamicsSettings dynamics_of(const Options& options, const Structure& structure, const Machine* machine = nullptr);

@@ -20,7 +20,7 @@ Map compute_map(const Options& options, const Document& document, Json& report) 
   const auto [settings, selected] = set_up(options, devices, document);
   const SumTask task = plan_sum(settings, document, selected, devices.grid_budget(sizeof(float), sizeof(float)));
   const KernelVariant& kernel = *task.kernel.variant;
-  const Grid grid = grid_for(settings, document, selected, kAnyGrid);
+  const Grid grid = grid_for(settings, document, selected, any_grid());
   DirectSum sum(devices.home_of(kernel), centred_charges(with_charges_of(structure, selected.charged)));
   const double seconds = sum.sum_in_pieces(task, kProgressSeconds, ProgressBar("summing").callback()).value_or(0);
   Map map{

@@ -27,6 +27,7 @@ Json subject_of(const Options& options, const Structure& structure, const Dynami
   for (const Atom& atom : structure.atoms) charges.push_back(atom.charge);
   return {{"number of atoms", structure.charged()},
           {"checksum of charges", checksum_of_all(charges)},
+          {"checksum of first positions", checksum_of_all(structure.positions)},
           {"--solvent", kSolvents[static_cast<int>(settings.solvent)].name},
           {"--thermostat", kThermostats[static_cast<int>(settings.thermostat)].name},
           {"--timestep", settings.timestep_fs},
@@ -113,7 +114,7 @@ class Run {
   Checkpoint checkpoint_;
 };
 
-void report(const Options& options, const Observation& end, double microseconds, Backend backend) {
+void report_run(const Options& options, const Observation& end, double microseconds, Backend backend) {
   const double ns_per_day = 86400 * options.settings.dynamics.timestep_fs / microseconds;
   if (options.json) {
     Json json{{"microseconds_per_step", microseconds},  // null with no steps
@@ -163,8 +164,8 @@ void run_md(const Options& options) {
         fmt::format("stopped at step {}; {}", last.observation.step,
                     options.checkpoint.empty() ? "with --checkpoint, a run can be resumed" : "add --resume to go on"));
   output.finish(last);
-  report(options, last.observation, 1e6 * seconds / static_cast<double>(options.steps - first_step),
-         machine.chosen().backend());
+  report_run(options, last.observation, 1e6 * seconds / static_cast<double>(options.steps - first_step),
+             machine.chosen().backend());
 }
 
 }  // namespace molvolt::cli

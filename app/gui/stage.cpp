@@ -8,13 +8,14 @@ namespace molvolt {
 
 Stage::Stage(Device& device, bool allow_interop, const std::function<void()>& wake)
     : device_(device), allow_interop_(allow_interop), exchanges_{FrameExchange(wake), FrameExchange(wake)} {
-  views_[0].emplace(device_, allow_interop_, exchanges_[0]);
+  views_[0] = std::make_unique<SceneView>(device_, allow_interop_, exchanges_[0]);
 }
 
 bool Stage::collect(const Workspace& workspace) {
-  if (workspace.selected().other && !views_[1]) views_[1].emplace(device_, allow_interop_, exchanges_[1]);
+  if (workspace.selected().other && !views_[1])
+    views_[1] = std::make_unique<SceneView>(device_, allow_interop_, exchanges_[1]);
   bool changed = false;
-  for (std::optional<SceneView>& view : views_) changed = (view && view->collect()) || changed;
+  for (const std::unique_ptr<SceneView>& view : views_) changed = (view && view->collect()) || changed;
   if (!changed || !frame().structure) return false;
 
   sides_ = {views_[0]->shown().value()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "app/gui/figure.hpp"
@@ -43,7 +44,7 @@ class Stage {
   Device& device_;
   bool allow_interop_;
   std::array<FrameExchange, 2> exchanges_;
-  std::array<std::optional<SceneView>, 2> views_;
+  std::array<std::unique_ptr<SceneView>, 2> views_;
   std::vector<FrameView> sides_;
 
   Molecule framed_;

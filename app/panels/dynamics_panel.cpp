@@ -44,7 +44,7 @@ constexpr std::array<Plot, 4> kPlots{{
     {"density", "Of the periodic box.", "g/cm³", &Observation::density},
 }};
 
-void history_plot(const std::vector<Observation>& history, const Observation& shown) {
+void run_plot(const std::vector<Observation>& history, const Observation& shown) {
   std::vector<Segment> names;
   for (const Plot& plot : std::span(kPlots).first(shown.density > 0 ? 4 : 3)) names.push_back({plot.name, plot.help});
   const int chosen = ImGui::GetStateStorage()->GetInt(ImGui::GetID("plotted"));
@@ -83,7 +83,7 @@ void run_rows(Transport& transport, const LiveStatus& status) {
     transport.playing = false;
     transport.rewind = -place;
   }
-  history_plot(status.energies, now);
+  run_plot(status.energies, now);
 }
 
 void solvent_row(DynamicsSettings& dynamics, const Structure& structure) {

@@ -75,7 +75,7 @@ void readings(const ProbeResult& result, const PotentialSettings& units) {
          [&](const Reading& r) { return signed_figure(result.along(r.field) * kMegavoltsPerCmPerKcal); });
 }
 
-void history_plot(const MeasureDesk& desk, const ProbeHistory& history) {
+void probe_plot(const MeasureDesk& desk, const ProbeHistory& history) {
   if (history.readings.size() < 2)
     return text("Play dynamics or a trajectory, and its history is plotted here.", kQuiet);
   static const std::array<Segment, 2> kinds{
@@ -127,7 +127,7 @@ void probes_page(const MeasureDesk& desk) {
   readings(*result, units);
   const auto number = static_cast<std::size_t>(result - results.begin());
   const ProbeHistory* history = number < desk.state.histories.size() ? &desk.state.histories[number] : nullptr;
-  if (history != nullptr) history_plot(desk, *history);
+  if (history != nullptr) probe_plot(desk, *history);
   if (result->shares.empty()) return text("This is read from the file's map, so no residue's share is known.", kQuiet);
 
   text(fmt::format("Each residue's share of the field, along {}:", result->axis ? "the bond" : "the whole field"),

@@ -1,15 +1,12 @@
 #include "compute/engine/barostat.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
-#include <stdexcept>
 
 #include "compute/physics/noise.hpp"
 
 namespace molvolt {
 
-void Barostat::attempt(Stepper& stepper, const Molecules& molecules, const DynamicsSettings& settings) {
+bool Barostat::attempt(Stepper& stepper, const Molecules& molecules, const DynamicsSettings& settings) {
   const double energy = stepper.forces().energy.total();
   const DynamicsState before = stepper.state();
   const Cell cell = before.cell.value_or(Cell{});
@@ -20,10 +17,7 @@ void Barostat::attempt(Stepper& stepper, const Molecules& molecules, const Dynam
   const double growth = 1 + change / cell.volume();
 
   DynamicsState trial{before.positions, before.velocities, before.step, cell.scaled(std::cbrt(growth)), {}};
-  if (std::cbrt(growth) * cell.width() < 2 * settings.cutoff)
-    throw std::runtime_error(
-        fmt::format("at step {} the box has shrunk to twice the cutoff of {:g} Å; add water, or take a shorter cutoff",
-                    before.step, settings.cutoff));
+  if (std::cbrt(growth) * cell.width() < 2 * settings.cutoff) return false;
   molecules.spread(trial.positions, std::cbrt(growth));
   stepper.set_state(trial);
   const double kt = kBoltzmann * settings.temperature;
@@ -35,9 +29,10 @@ void Barostat::attempt(Stepper& stepper, const Molecules& molecules, const Dynam
     stepper.set_state(before);
   }
 
-  if (++attempts < 10) return;
+  if (++attempts < 10) return true;
   reach = std::min(reach * (moves < 3 ? 1 / 1.2 : moves > 7 ? 1.2 : 1), 0.1 * cell.volume());
   attempts = moves = 0;
+  return true;
 }
 
 }  // namespace molvolt

@@ -13,8 +13,8 @@ struct Barostat {
   double reach = 0;             // the largest change of volume that is tried; 0 before the first
   int attempts = 0, moves = 0;  // since that was last adjusted
 
-  // Throws if the box would become too narrow for the cutoff.
-  void attempt(Stepper& stepper, const Molecules& molecules, const DynamicsSettings& settings);
+  // Returns false, and does nothing, if the box would become too narrow for the cutoff.
+  bool attempt(Stepper& stepper, const Molecules& molecules, const DynamicsSettings& settings);
 };
 
 }  // namespace molvolt

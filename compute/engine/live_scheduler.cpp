@@ -60,7 +60,8 @@ std::optional<double> LiveScheduler::work() {
   }
   status_.activity = nullptr;
   link_.report(status_);
-  if (playing() || atoms_moved_ || map_stale_ || frame_stale_) return 0;
+  const bool to_rewind = std::min(request_.transport.rewind, status_.rewindable) != rewound_;
+  if (playing() || atoms_moved_ || map_stale_ || frame_stale_ || to_rewind) return 0;
   if (wants_timing() || !compared_ || comparison_.valid()) return 0.02;
   return std::nullopt;
 }

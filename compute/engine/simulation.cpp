@@ -207,8 +207,9 @@ double Simulation::advance(Index steps) {
           std::min(end - step_, at_pressure ? Barostat::kStepsBetween - step_ % Barostat::kStepsBetween : steps);
       failure = stepper_->advance(batch, parameters);
       step_ += batch;
-      if (at_pressure && !failure && step_ % Barostat::kStepsBetween == 0)
-        barostat_.attempt(*stepper_, molecules_, system_.settings);
+      if (at_pressure && !failure && step_ % Barostat::kStepsBetween == 0 &&
+          !barostat_.attempt(*stepper_, molecules_, system_.settings))
+        blow_up(step_, "the box has shrunk to twice the cutoff", "Add water, or take a shorter cutoff");
     }
   });
   if (!failure) return seconds;
@@ -280,10 +281,10 @@ std::vector<PointCharge> Simulation::atoms() const {
   return charges_from(centre, structure_, positions);
 }
 
-void Simulation::blow_up(Index step, const std::string& cause) {
+void Simulation::blow_up(Index step, const std::string& cause, const char* advice) {
   started_ = false;
   if (good_) restore(*good_);
-  throw BlowUp(fmt::format("the run blew up at step {}: {}. Minimise first, or take a shorter time step", step, cause));
+  throw BlowUp(fmt::format("the run blew up at step {}: {}. {}", step, cause, advice));
 }
 
 }  // namespace molvolt

@@ -93,7 +93,8 @@ class Simulation {
   }
   Spring spring() const;
   void measure_motion(GoodFrame& frame) const;
-  [[noreturn]] void blow_up(Index step, const std::string& cause);
+  [[noreturn]] void blow_up(Index step, const std::string& cause,
+                            const char* advice = "Minimise first, or take a shorter time step");
 
   Device& device_;
   const Structure& structure_;

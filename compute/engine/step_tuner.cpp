@@ -28,8 +28,8 @@ bool is_step_launch(const LaunchSettings& launch) {
 }
 
 double time_step(Simulation& run) {
-  constexpr double kBatchSeconds = 0.008;
-  const Index steps = std::clamp<Index>(std::llround(kBatchSeconds / run.advance(1)), 1, 200);
+  constexpr double kTimedSeconds = 0.008;
+  const Index steps = std::clamp<Index>(std::llround(kTimedSeconds / run.advance(1)), 1, 200);
   const Index batch = steps > 50 ? steps / 50 * 50 : steps;
   double best = INFINITY;
   for (int round = 0; round < 3; ++round) best = std::min(best, run.advance(batch) / static_cast<double>(batch));

@@ -11,7 +11,7 @@
 namespace molvolt {
 namespace {
 
-constexpr double kPieceSeconds = 0.004;
+constexpr double kSumPieceSeconds = 0.004;
 
 Potential potential_of(const Counterpart& other, const SumTask& task) {
   return other.potential ? resolve(*other.potential) : task.potential;
@@ -110,7 +110,7 @@ bool Studio::gather_statistic(const SumTask& task, const Study& study, const Mom
     pose(atoms, study);
     of_frame.upload_charges(atoms);
     if (study.whole_box) sum_box(of_frame, cell_in(*structure_, averager_.count()), task);
-    if (!tell(0) || (!study.whole_box && !of_frame.sum_in_pieces(task, kPieceSeconds, tell))) return false;
+    if (!tell(0) || (!study.whole_box && !of_frame.sum_in_pieces(task, kSumPieceSeconds, tell))) return false;
     averager_.add({of_frame.values(), task.grid});
   }
   return true;
@@ -137,7 +137,7 @@ bool Studio::compute_other(const SumTask& task, const Study& study, const Progre
   other_->set_atoms(std::move(atoms));
   if (other.map) {
     other_->sum().upload_values(task.grid, other.map->values);
-  } else if (!other_->sum().sum_in_pieces({task.grid, potential_of(other, task), task.kernel}, kPieceSeconds,
+  } else if (!other_->sum().sum_in_pieces({task.grid, potential_of(other, task), task.kernel}, kSumPieceSeconds,
                                           progress)) {
     return false;
   }

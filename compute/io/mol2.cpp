@@ -18,7 +18,7 @@ namespace molvolt {
 namespace {
 
 using Fields = std::vector<std::string_view>;
-enum AtomField : std::uint8_t { kId, kName, kX, kY, kZ, kType, kResidueId, kResidueName, kCharge };
+enum AtomField : std::uint8_t { kId, kAtomName, kAtomX, kAtomY, kAtomZ, kType, kResidueId, kResidueName, kAtomCharge };
 
 // A SYBYL type names its element ("C.ar", "Cl"). GAFF's and Amber's do not: "ca", "CA" and "na" are no metals.
 std::uint8_t element_of(std::string_view type, std::string_view name, const Residue& residue) {
@@ -88,14 +88,14 @@ class Mol2Reader {
     if (fields.size() <= kType)
       reader_.fail("the line has too few fields; an atom needs an id, a name, x, y, z and a type");
     require_room_for_atom(reader_, std::ssize(structure_.atoms));
-    const bool charged = fields.size() > kCharge && !no_charges_;
+    const bool charged = fields.size() > kAtomCharge && !no_charges_;
     if (!structure_.atoms.empty() && charged != structure_.has_charges)
       reader_.fail(charged ? "this atom has a charge, but those before it have none"
                            : "this atom has no charge, but those before it have");
     structure_.has_charges = charged;
-    structure_.positions.push_back({number_in(reader_, fields[kX], "x", kMaxCoordinate),
-                                    number_in(reader_, fields[kY], "y", kMaxCoordinate),
-                                    number_in(reader_, fields[kZ], "z", kMaxCoordinate)});
+    structure_.positions.push_back({number_in(reader_, fields[kAtomX], "x", kMaxCoordinate),
+                                    number_in(reader_, fields[kAtomY], "y", kMaxCoordinate),
+                                    number_in(reader_, fields[kAtomZ], "z", kMaxCoordinate)});
 
     const Residue residue = residue_of(fields);
     const auto [place, is_new] = residues_.try_emplace(
@@ -103,17 +103,19 @@ class Mol2Reader {
         static_cast<int>(structure_.residues.size()));
     // A residue that starts all over again is another chain's.
     const bool again = !is_new && place->second != structure_.atoms.back().residue &&
-                       first_names_[place->second] == fields[kName] && !first_names_[place->second].starts_with('H');
+                       first_names_[place->second] == fields[kAtomName] &&
+                       !first_names_[place->second].starts_with('H');
     if (is_new || again) {
       place->second = static_cast<int>(structure_.residues.size());
       structure_.residues.push_back(residue);
-      first_names_.emplace_back(fields[kName]);
+      first_names_.emplace_back(fields[kAtomName]);
     }
     atoms_[std::string(fields[kId])] = static_cast<int>(structure_.atoms.size());
-    structure_.atoms.push_back({.name = std::string(fields[kName]),
-                                .residue = place->second,
-                                .element = element_of(fields[kType], fields[kName], residue),
-                                .charge = charged ? number_in(reader_, fields[kCharge], "the charge", kMaxCharge) : 0});
+    structure_.atoms.push_back(
+        {.name = std::string(fields[kAtomName]),
+         .residue = place->second,
+         .element = element_of(fields[kType], fields[kAtomName], residue),
+         .charge = charged ? number_in(reader_, fields[kAtomCharge], "the charge", kMaxCharge) : 0});
   }
 
   void add_bond(const Fields& fields) {

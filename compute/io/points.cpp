@@ -23,7 +23,7 @@ std::string_view without_comment(std::string_view line) {
 }
 
 // Commas are decimal commas if the line has three fields without them.
-Fields fields_of(std::string_view line) {
+Fields coordinates_on(std::string_view line) {
   if ((line.starts_with('(') && line.ends_with(')')) || (line.starts_with('[') && line.ends_with(']')))
     line = line.substr(1, line.size() - 2);
   Fields fields = split(line, " \t;|\"");
@@ -58,7 +58,7 @@ std::vector<Vec3d> read_points(const std::filesystem::path& path) {
   std::vector<Vec3d> points;
   Layout layout;
   while (reader.next()) {
-    Fields fields = fields_of(without_comment(reader.line()));
+    Fields fields = coordinates_on(without_comment(reader.line()));
     if (fields.empty()) continue;
     if (points.empty() && !is_number(fields[0]) && std::ranges::count_if(fields, is_number) < 2) {
       layout.take_heading(fields);

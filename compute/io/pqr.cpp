@@ -74,7 +74,7 @@ bool is_element_field(std::string_view field) {
 bool is_chain(std::string_view field) { return field.size() == 1 || !parse_number(field); }
 
 // Whatever the letter of an alternate location in front of the name.
-bool same_residue(const Residue& a, const Residue& b) {
+bool continues_residue(const Residue& a, const Residue& b) {
   return a.chain == b.chain && a.number == b.number && (a.name.ends_with(b.name) || b.name.ends_with(a.name));
 }
 
@@ -227,7 +227,7 @@ class PqrReader {
     require_room_for_atom(reader_, std::ssize(structure_.atoms));
     if (is_later_location(line)) return;
     line.residue.starts_chain = std::exchange(after_ter_, false);
-    if (structure_.residues.empty() || !same_residue(structure_.residues.back(), line.residue))
+    if (structure_.residues.empty() || !continues_residue(structure_.residues.back(), line.residue))
       structure_.residues.push_back(std::move(line.residue));
     line.atom.residue = static_cast<int>(structure_.residues.size()) - 1;
     structure_.atoms.push_back(std::move(line.atom));

@@ -14,8 +14,8 @@ namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* kFormat = "molvolt tuning";
-constexpr int kVersion = 1;
+constexpr const char* kTuningFormat = "molvolt tuning";
+constexpr int kTuningVersion = 1;
 
 long power(Index count) { return std::lround(std::log2(std::max<Index>(count, 1))); }
 
@@ -33,7 +33,7 @@ TuningStore TuningStore::load(Devices& devices) {
   TuningStore store(devices);
   if (std::error_code ignored; !fs::exists(store_path(), ignored)) return store;
   try {
-    store.best_ = read_versioned(store_path(), kFormat, kVersion).at("best").get<decltype(best_)>();
+    store.best_ = read_versioned(store_path(), kTuningFormat, kTuningVersion).at("best").get<decltype(best_)>();
   } catch (const InputError& error) {
     store.problem_ = error.what();
   } catch (const Json::exception&) {
@@ -83,7 +83,7 @@ fs::path TuningStore::store(const std::string& key, const LaunchSettings& launch
   best_[key] = launch;
   fs::create_directories(path.parent_path());
   if (!std::exchange(problem_, "").empty()) fs::rename(path, fs::path(path).replace_extension(".unreadable.json"));
-  write_versioned(path, kFormat, kVersion, {{"best", best_}});
+  write_versioned(path, kTuningFormat, kTuningVersion, {{"best", best_}});
   return path;
 }
 

@@ -36,7 +36,7 @@ struct SphereCells {
       const int i = cell.x + (n / 3 + 1) % 3 - 1;  // the middle column first
       const int j = cell.y + (n % 3 + 1) % 3 - 1;
       if (i < 0 || j < 0 || i >= shape.x || j >= shape.y) continue;
-      const int* column = starts + (i * shape.y + j) * shape.z;
+      const int* column = starts + (Index{i} * shape.y + j) * shape.z;
       const int end = column[cell.z + 1 < shape.z ? cell.z + 2 : shape.z];
       for (int s = column[cell.z > 0 ? cell.z - 1 : 0]; s < end; ++s) {
         const Sphere sphere = spheres[s];

@@ -38,10 +38,10 @@ bool looks_last(const Group& group) {
   return group.named_last || group.find(group.kind == Kind::nucleic ? "HO3'" : "OXT") != nullptr;
 }
 
-using Backbone = std::array<const char*, 3>;  // from the link inwards
+using BackboneNames = std::array<const char*, 3>;  // from the link inwards
 
 // The first of these atoms that is there, and how many bonds it lies from the link.
-std::pair<const Group::Member*, int> nearest_to_link(const Group& group, const Backbone& names) {
+std::pair<const Group::Member*, int> nearest_to_link(const Group& group, const BackboneNames& names) {
   for (int bonds = 0; bonds < std::ssize(names); ++bonds)
     if (const Group::Member* atom = group.find(names[bonds])) return {atom, bonds};
   return {nullptr, 0};
@@ -54,9 +54,9 @@ bool are_linked(const Group& a, const Group& b) {
   // Between neighbours by number, a strained link is still one; and where its atoms are missing, the next ones tell.
   const bool is_protein = a.kind == Kind::protein;
   const auto [from, bonds_before] =
-      nearest_to_link(a, is_protein ? Backbone{"C", "CA", "N"} : Backbone{"O3'", "C3'", "C4'"});
+      nearest_to_link(a, is_protein ? BackboneNames{"C", "CA", "N"} : BackboneNames{"O3'", "C3'", "C4'"});
   const auto [to, bonds_after] =
-      nearest_to_link(b, is_protein ? Backbone{"N", "CA", "C"} : Backbone{"P", "O5'", "C5'"});
+      nearest_to_link(b, is_protein ? BackboneNames{"N", "CA", "C"} : BackboneNames{"P", "O5'", "C5'"});
   return distance(from, to) < std::max(3.0, 2.0 + 1.3 * (bonds_before + bonds_after));
 }
 

@@ -75,7 +75,7 @@ class Neighbourhood {
 };
 
 // On a ring or a carboxyl a hydroxyl lies in the plane; elsewhere it is staggered.
-double torsion_penalty(bool conjugated, double torsion) {
+double turn_penalty(bool conjugated, double torsion) {
   return conjugated ? 0.3 * (1 - std::cos(2 * torsion)) : 0.08 * (1 + std::cos(3 * torsion));
 }
 
@@ -102,7 +102,7 @@ void aim_freely(Draft& draft, int atom, int parent, const Neighbourhood& around)
 }
 
 void turn(Draft& draft, const CellList& heavy_atoms, Rotor rotor) {
-  constexpr int kTorsions = 24;
+  constexpr int kTurnsTried = 24;
   const Neighbourhood around(draft, heavy_atoms, rotor.parent);
   const bool is_water = draft.span_of(rotor.parent).form->kind == Kind::water;
   place_all(draft, rotor, 0);
@@ -116,9 +116,9 @@ void turn(Draft& draft, const CellList& heavy_atoms, Rotor rotor) {
   const auto count = static_cast<int>(rotor.hydrogens.size());
 
   std::pair<double, double> best{INFINITY, 0};
-  for (int n = 0; n < (count == 3 ? kTorsions / 3 : kTorsions); ++n) {
-    const double torsion = kPi + 2 * kPi * n / kTorsions;
-    double penalty = is_water ? 0 : count * torsion_penalty(conjugated, torsion);
+  for (int n = 0; n < (count == 3 ? kTurnsTried / 3 : kTurnsTried); ++n) {
+    const double torsion = kPi + 2 * kPi * n / kTurnsTried;
+    double penalty = is_water ? 0 : count * turn_penalty(conjugated, torsion);
     if (count == 2) place_all(draft, rotor, torsion);
     for (int h = 0; h < count; ++h)
       penalty +=

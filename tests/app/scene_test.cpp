@@ -5,7 +5,7 @@ namespace molvolt {
 namespace {
 namespace fs = std::filesystem;
 
-const fs::path kVersionOne = "tests/data/version_1.molvolt";
+constexpr const char* kVersionOne = "tests/data/version_1.molvolt";
 
 // Nothing in it is at its default. tests/data/version_1.molvolt holds the same.
 Settings busy_settings() {
@@ -83,7 +83,22 @@ TEST(Scenes, WhatIsSavedComesBack) {
   document.origin.preparation = {
       .replace_charges = true, .keep = kKeeps.back().value, .assembly = "2", .protonations = {{"A:57", "HIP"}}};
   settings.pose = std::make_shared<const std::vector<PointCharge>>(2, PointCharge{0.1F, -2, 3e-5F, 0});
+  document.origin.solvation = {BoxShape::dodecahedron, 7};
+  settings.pose_cell = cell_of({30, 31, 32}, {80, 90, 100});
+  settings.hands.pinned = {1};
+  settings.summed = Summed::box;
+  settings.dynamics = {.solvent = Solvent::pme,
+                       .gb_salt_molar = 0.1,
+                       .cutoff = 8,
+                       .ewald_tolerance = 1e-5,
+                       .pressure_bar = 2,
+                       .heavy_hydrogens = true,
+                       .field_mv_per_cm = {1, 2, 3}};
   save_scene(path, document, settings, viewing);
+  const Settings wet = load(path).settings;
+  EXPECT_TRUE(std::tie(wet.dynamics, wet.pose_cell, wet.hands, wet.summed) ==
+              std::tie(settings.dynamics, settings.pose_cell, settings.hands, settings.summed));
+  EXPECT_EQ(load(path).origin.solvation, document.origin.solvation);
   EXPECT_TRUE(load(path).origin.preparation == document.origin.preparation);
   EXPECT_EQ(load(path).settings.pose->at(1).position(), settings.pose->at(1).position());
 }

@@ -90,6 +90,21 @@ TEST_P(Live, TheFieldFollowsTheAtomsAndResetBringsThemBack) {
   EXPECT_TRUE(map_fits_atoms());
 }
 
+TEST_P(Live, RewindShowsAnEarlierPictureAndTheRunGoesOnFromIt) {
+  start();
+  ASSERT_TRUE(serve_until([&] { return at_start(); }));
+  std::vector<float> places;
+  for (int step = 1; step <= 3; ++step) {
+    request_.transport.steps = step;
+    ASSERT_TRUE(serve_until([&] { return fresh_maps_ == step + 1; }));
+    places.push_back(atoms_[0].x);
+  }
+  request_.transport.rewind = 2;
+  ASSERT_TRUE(serve_until([&] { return atoms_[0].x == places[0]; }));
+  request_.transport = {.steps = 4};
+  EXPECT_TRUE(serve_until([&] { return atoms_[0].x == places[1] && status_.energies.back().step == 2; }));
+}
+
 TEST_P(Live, EachPressOfStepTakesOneStep) {
   start();
   ASSERT_TRUE(serve_until([&] { return at_start(); }));

@@ -49,8 +49,8 @@ ON_EACH_DEVICE(Periodic);
 TEST_P(Periodic, CmapAndSaltMatchOpenMM) { expect_as_openmm("cmap", {.gb_salt_molar = 0.15}, 0.01, 1e-5); }
 
 TEST_P(Periodic, AnOctahedronOfWaterMatchesOpenMM) {
-  expect_as_openmm("octahedron", {.solvent = Solvent::pme, .ewald_tolerance = 1e-6}, 0.05, 2e-5);
-  expect_as_openmm("octahedron", kInWater, 0.5, 1e-3);
+  expect_as_openmm("octahedron", {.solvent = Solvent::pme, .ewald_tolerance = 1e-6}, 0.02, 2e-5);
+  expect_as_openmm("octahedron", kInWater, 0.6, 1e-3);  // OpenMM's energy is 0.57 off at this tolerance
 }
 
 // In a box just twice the cutoff across, where one block meets several images of another.

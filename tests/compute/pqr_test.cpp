@@ -12,7 +12,7 @@ const std::string kFirst = "ATOM      1  N   ALA A   1      -1.500   2.250   3.0
 const std::string kSecond = "ATOM      2  CA  ALA A   1      -0.100   2.250   3.000  0.1000 1.9000\n";
 // NOLINTEND(bugprone-throwing-static-initialization)
 
-Structure read(const std::string& text, const std::string& name = "in.pqr") {
+Structure read_as_pqr(const std::string& text, const std::string& name = "in.pqr") {
   return read_files(std::array{scratch_file(name, text)});
 }
 
@@ -40,7 +40,7 @@ TEST(Pqr, EveryWayOfSavingGivesTheSameAtoms) {
            clean.substr(0, clean.size() - 1),
        }) {
     SCOPED_TRACE(text);
-    const Structure structure = read(text);
+    const Structure structure = read_as_pqr(text);
     ASSERT_EQ(structure.atoms.size(), 2);
     EXPECT_EQ(structure.residues.size(), 1);
     EXPECT_EQ(structure.atoms[0].name, "N");
@@ -51,7 +51,7 @@ TEST(Pqr, EveryWayOfSavingGivesTheSameAtoms) {
 }
 
 TEST(Pqr, FieldsThatTouchAreParted) {
-  const Structure structure = read(
+  const Structure structure = read_as_pqr(
       "ATOM      1 HD21AASN A   1    -101.500-202.2501003.000-10.3500 1.8200\n"
       "ATOM      2  OH2 TIP3 W9999   1101.5001202.250-303.000  0.500012.5000\n");
   EXPECT_EQ(structure.atoms[0].name, "HD21");
@@ -64,8 +64,8 @@ TEST(Pqr, FieldsThatTouchAreParted) {
 }
 
 TEST(Pqr, OfAlternateLocationsTheFirstIsKept) {
-  const Structure structure =
-      read(kFirst + replaced(kSecond, " ALA", "AALA") + replaced(replaced(kSecond, " ALA", "BALA"), "3.000", "3.500"));
+  const Structure structure = read_as_pqr(kFirst + replaced(kSecond, " ALA", "AALA") +
+                                          replaced(replaced(kSecond, " ALA", "BALA"), "3.000", "3.500"));
   EXPECT_THAT(structure.positions, testing::ElementsAre(Vec3d{-1.5, 2.25, 3}, Vec3d{-0.1, 2.25, 3}));
   EXPECT_EQ(structure.residues.size(), 1);
   EXPECT_THAT(structure.notes, testing::ElementsAre(testing::HasSubstr("left out")));
@@ -86,30 +86,30 @@ TEST(Pqr, ABadLineIsNamed) {
            {replaced(kSecond, "ATOM", "ATM "), "this looks like an atom"},
            {std::string(100'000, 'x'), "the line is over the limit"},
        })
-    EXPECT_REFUSAL(read((kFirst + "\r\n").append(line)), "in.pqr:3: " + words);
-  EXPECT_REFUSAL(read(replaced(kFirst + replaced(kSecond, " 1.9000", ""), " A ", " 2 ")),
+    EXPECT_REFUSAL(read_as_pqr((kFirst + "\r\n").append(line)), "in.pqr:3: " + words);
+  EXPECT_REFUSAL(read_as_pqr(replaced(kFirst + replaced(kSecond, " 1.9000", ""), " A ", " 2 ")),
                  "in.pqr:2: the line has too few fields");
 }
 
 TEST(Pqr, WhatIsNoStructureIsRefused) {
-  EXPECT_REFUSAL(read(""), "no ATOM or HETATM line");
-  EXPECT_REFUSAL(read(std::string("A\0T\0O\0M\0", 8)), "not plain text");
-  EXPECT_REFUSAL(read(kFirst, "in.pdf"), "does not read this kind of file");
+  EXPECT_REFUSAL(read_as_pqr(""), "no ATOM or HETATM line");
+  EXPECT_REFUSAL(read_as_pqr(std::string("A\0T\0O\0M\0", 8)), "not plain text");
+  EXPECT_REFUSAL(read_as_pqr(kFirst, "in.pdf"), "does not read this kind of file");
   EXPECT_REFUSAL(require_field(read_files(std::array{scratch_file("zero.pqr", replaced(kFirst, "-0.35", " 0.00"))})),
                  "every charge is zero");
 }
 
 TEST(Pqr, GzipIsReadUnlessItIsCutOff) {
   const std::string packed(embedded("peptide_rna.pqr.gz"));
-  EXPECT_NEAR(net_charge(read(packed, "IN.PQR.GZ")), -14, 1e-3);  // as the file's own header says
-  EXPECT_REFUSAL(read(packed.substr(0, packed.size() / 2), "in.pqr.gz"), "cut off");
+  EXPECT_NEAR(net_charge(read_as_pqr(packed, "IN.PQR.GZ")), -14, 1e-3);  // as the file's own header says
+  EXPECT_REFUSAL(read_as_pqr(packed.substr(0, packed.size() / 2), "in.pqr.gz"), "cut off");
 }
 
 TEST(Pqr, ModelsAreFramesAndNoAtomIsDroppedInSilence) {
-  const Structure ensemble = read("MODEL 1\n" + kFirst + "ENDMDL\nMODEL 2\n" + kFirst + "ENDMDL\nEND\n");
+  const Structure ensemble = read_as_pqr("MODEL 1\n" + kFirst + "ENDMDL\nMODEL 2\n" + kFirst + "ENDMDL\nEND\n");
   EXPECT_EQ(ensemble.atoms.size(), 1);
   EXPECT_EQ(positions_in(ensemble, 1).size(), ensemble.atoms.size());
-  EXPECT_REFUSAL(read(kFirst + "END\n" + kSecond), "in.pqr:3: line 2 ends a frame");
+  EXPECT_REFUSAL(read_as_pqr(kFirst + "END\n" + kSecond), "in.pqr:3: line 2 ends a frame");
 }
 
 TEST(Elements, AreGuessedFromNames) {
