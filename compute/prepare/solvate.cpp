@@ -181,6 +181,8 @@ Structure solvate(Structure structure, const Solvation& settings) {
   if (!structure.topology || structure.topology->periodic)
     throw InputError(structure.source, "it cannot be solvated: it has a periodic box already");
   Topology topology = std::move(*structure.topology);
+  if (structure.frame_count > 1)
+    structure.notes.push_back(fmt::format("only the first of its {} frames is solvated", structure.frame_count));
   keep_only_frame(structure, 0);
   const std::span solute = std::span(structure.positions).first(structure.charged());
   const Vec3d centre = bounding_box(solute).centre();
