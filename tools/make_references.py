@@ -131,6 +131,8 @@ def write_ff19sb(work: Path, data: Path) -> None:
         references[name] = openmm_forces(prmtop, rst7, **settings)
         pack(re.sub("DATE = .*", "", prmtop.read_text()), data / f"{name}.prmtop.gz")
         pack(rst7.read_text(), data / f"{name}.rst7.gz")
+    script = f"parm octahedron.prmtop\ntrajin octahedron.rst7\ntrajout {data / 'octahedron_cpptraj.dcd'}\nrun\n"
+    subprocess.run(["cpptraj"], input=script, text=True, cwd=work, check=True, capture_output=True)
     (data / "ff19sb_openmm.json").write_text(json.dumps(references) + "\n")
 
 

@@ -106,11 +106,15 @@ DynamicsSettings dynamics_of(const Options& options, const Structure& structure,
   DynamicsSettings dynamics = options.settings.dynamics;
   dynamics.solvent = options.solvent.value_or(options.scene ? dynamics.solvent : usual_solvent(structure));
   dynamics.pressure_bar =
-      options.pressure_bar.value_or(options.scene || !structure.is_solvated ? dynamics.pressure_bar : 1);
+      options.pressure_bar.value_or(options.scene || !options.origin.solvation ? dynamics.pressure_bar : 1);
   if (options.pressure_bar > 0.0 && !dynamics.holds_pressure())
     throw UsageError("--pressure needs a periodic box and a thermostat");
   if (dynamics.gb_salt_molar > 0 && dynamics.solvent != Solvent::obc2 && !options.scene)
     throw UsageError("--gb-salt needs --solvent obc2");
+  if (const DynamicsSettings usual;
+      !options.scene && dynamics.solvent != Solvent::pme &&
+      (dynamics.cutoff != usual.cutoff || dynamics.ewald_tolerance != usual.ewald_tolerance))
+    throw UsageError("--cutoff and --ewald-tolerance are for a periodic box; without one, every pair counts");
   if (!is_step_launch(dynamics.launch))
     throw UsageError("--step-block-size takes 32, 64, 128 or 256, and --step-tile-atoms 2, 4, 8, 16 or 32");
   if (machine != nullptr && dynamics.launch == LaunchSettings{})
@@ -160,9 +164,17 @@ void require_counterpart(const Selected& selected) {
     throw UsageError("there is nothing to compare with; give --with, --mutate, --off or --against-model");
 }
 
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second) {
+  std::error_code ignored;
+  const auto plain = [&](const std::filesystem::path& path) {
+    return weakly_canonical(absolute(path, ignored), ignored);
+  };
+  return equivalent(first, second, ignored) ||
+         (!first.empty() && !plain(first).empty() && plain(first) == plain(second));
+}
+
 void require_distinct(const std::filesystem::path& first, const std::filesystem::path& second) {
-  if (!first.empty() && !second.empty() && weakly_canonical(absolute(first)) == weakly_canonical(absolute(second)))
-    throw UsageError(first.string() + " is named for two outputs");
+  if (is_same_file(first, second)) throw UsageError(first.string() + " is named for two outputs");
 }
 
 BenchJob make_bench_job(const Options& options, Machine& machine) {

@@ -41,6 +41,7 @@ struct Setup {
 Setup set_up(const Options& options, Machine& machine, const Document& document);
 
 void require_counterpart(const Selected& selected);
+bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);      // which need not exist
 void require_distinct(const std::filesystem::path& first, const std::filesystem::path& second);  // two outputs
 
 // From the files, or of random atoms.

@@ -159,10 +159,12 @@ void run_md(const Options& options) {
   const double seconds = watch.seconds();
   run.save(output);
   const GoodFrame& last = simulation.observe();
-  if (last.observation.step < options.steps)
-    throw std::runtime_error(
-        fmt::format("stopped at step {}; {}", last.observation.step,
-                    options.checkpoint.empty() ? "with --checkpoint, a run can be resumed" : "add --resume to go on"));
+  if (last.observation.step < options.steps) {
+    const std::string names = options.checkpoint.empty() ? output.finish_failed(last) : "";
+    throw std::runtime_error(fmt::format(
+        "stopped at step {}; {}{}", last.observation.step, names.empty() ? "" : "the run so far is in " + names + "; ",
+        options.checkpoint.empty() ? "with --checkpoint, a run can be resumed" : "add --resume to go on"));
+  }
   output.finish(last);
   report_run(options, last.observation, 1e6 * seconds / static_cast<double>(options.steps - first_step),
              machine.chosen().backend());

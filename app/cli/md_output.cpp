@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "app/cli/common.hpp"
 #include "compute/model/errors.hpp"
 
 namespace molvolt::cli {
@@ -23,6 +24,10 @@ void RunOutput::check(const Options& options) {
   for (const fs::path& path : options.run_outputs) {
     format_for(path);
     require_writable(path);
+    for (const fs::path& earlier : std::span(options.run_outputs.data(), &path)) require_distinct(earlier, path);
+    for (const fs::path& input : options.origin.files)
+      if (!options.checkpoint.empty() && is_same_file(input, path))
+        throw UsageError(fmt::format("-o {}: a run with a checkpoint needs this input again to go on", path.string()));
   }
   std::vector<fs::path> others = options.origin.files;
   others.insert(others.end(), options.run_outputs.begin(), options.run_outputs.end());
@@ -30,7 +35,7 @@ void RunOutput::check(const Options& options) {
     if (path.empty()) continue;
     require_writable(path);
     for (const fs::path& other : others) {
-      if (std::error_code ignored; other == path || fs::equivalent(other, path, ignored))
+      if (is_same_file(other, path))
         throw UsageError(fmt::format("{} {}: this would overwrite {}", flag, path.string(), other.string()));
     }
     others.push_back(path);
@@ -53,6 +58,9 @@ RunOutput::RunOutput(const Options& options, const Structure& structure, const S
     return outputs_.emplace_back(path, format, options.resume ? from.marks.at(growing++) : OutputFile::Mark{});
   };
   for (const fs::path& path : options.run_outputs) open(path, &format_for(path));
+  const auto is_dcd = [](const Output& output) { return output.format->extensions[0] == ".dcd"; };
+  if (structure.cell && !structure.cell->is_rectangular() && std::ranges::any_of(outputs_, is_dcd))
+    tell("the DCD file has its skewed box as NAMD writes one; in cpptraj, read it with \"trajin FILE ucell\"");
   if (options.log.empty()) return;
   open(options.log, nullptr).file.write([&](std::ostream& out) {
     if (!options.resume)

@@ -277,7 +277,7 @@ Settings Workspace::settings_for(const Opened& opened) const {
   DynamicsSettings& dynamics = fresh.dynamics;
   if (dynamics.solvent == Solvent::pme) dynamics.solvent = opened.dry_solvent;
   if (usual_solvent(molecule) == Solvent::pme) dynamics.solvent = Solvent::pme;
-  if (molecule.is_solvated && dynamics.pressure_bar == 0) dynamics.pressure_bar = 1;
+  if (origin.solvation != document().origin.solvation) dynamics.pressure_bar = origin.solvation ? 1 : 0;
   dynamics.launch = tuning_ != nullptr ? tuning_->recall_step(dynamics.solvent, molecule.charged()) : LaunchSettings{};
   fresh.film = {.frames_per_second = fresh.film.frames_per_second};
   if ((fresh.potential.model == Model::vacuum && !only_prepared) || fresh.shows_file_map != old.shows_file_map)

@@ -32,6 +32,7 @@ enum Word : std::uint8_t {
   kWords
 };
 constexpr Index kCellWords = 12;
+constexpr int kCpptrajsVersion = 21;  // with which it writes a box as A, B, C, α, β and γ
 
 class DcdFrames final : public Frames {
  public:
@@ -40,6 +41,7 @@ class DcdFrames final : public Frames {
     find_layout();
     const Words header = record(kWords);
     announced_ = header[kFrames];
+    version_ = header[kVersion];
     has_cell_ = header[kVersion] != 0 && header[kHasCell] != 0;
     dimensions_ = header[kVersion] != 0 && header[kHasFourth] == 1 ? 4 : 3;
     in_.seekg(marker() + marker_bytes_, std::ios::cur);  // the title
@@ -65,6 +67,9 @@ class DcdFrames final : public Frames {
     for (std::size_t n = 0; swapped_ && n < halves.size(); n += 2) std::swap(halves[n], halves[n + 1]);
     std::array<double, 6> v{};
     std::memcpy(v.data(), halves.data(), sizeof v);
+    const bool like_angles = v[1] == v[3] && v[3] == v[4];
+    if (version_ == kCpptrajsVersion && std::abs(v[1]) > 1 && !like_angles)
+      return cell_of({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
     Vec3d angles{v[4], v[3], v[1]};
     const bool as_cosines = std::max({std::abs(angles.x), std::abs(angles.y), std::abs(angles.z)}) <= 1;
     for (int axis = 0; axis < 3; ++axis) {
@@ -139,6 +144,7 @@ class DcdFrames final : public Frames {
   std::ifstream in_;
   Index size_, marker_bytes_ = 4, start_ = 0, atoms_ = 0, announced_ = 0, dimensions_ = 3;
   Index frame_ = -1;  // that is being read
+  int version_ = 0;
   bool swapped_ = false, has_cell_ = false;
   Words moving_;  // counting from 1; empty if all atoms move
   std::vector<Vec3d> first_;

@@ -216,6 +216,19 @@ class Commands(Runner):
         self.assertAlmostEqual(energies[1], energies[0], delta=0.1)
         self.assertAlmostEqual(energies[2], energies[0], delta=60)  # XTC rounds to 0.01 Å
 
+    def test_ctrl_c_keeps_the_run_so_far(self):
+        words = [MOLVOLT, "md", *VILLIN, "--steps", "1000000000", "--every", "1", "--log", "log.csv"]
+        with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE, text=True) as run:
+            while run.poll() is None and not any(path.stat().st_size for path in self.folder.glob(".*.partial")):
+                time.sleep(0.01)
+            run.send_signal(signal.SIGINT)
+            self.assertIn("so far is in log.csv", run.communicate()[1])
+        self.assertGreater((self.folder / "log.csv").read_text().count("\n"), 10)
+
+    def test_one_file_cannot_be_two_outputs_of_a_run(self):
+        for flag in ("-o", "--log", "--checkpoint"):
+            self.assertIn("a.dcd", self.run_molvolt("md", *VILLIN, "-o", "a.dcd", flag, "./a.dcd", status=2).stderr)
+
     def test_a_solvated_run_opens_again_with_the_same_flag(self):
         wet = ("--solvate", "--water-padding", 5)
         self.run_molvolt("md", *VILLIN, *wet, "--minimize", 50, "--steps", 20, "--every", 10, "-o", "wet.dcd")

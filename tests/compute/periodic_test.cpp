@@ -167,6 +167,12 @@ TEST_P(Periodic, HeavyHydrogensAllowFourFemtoseconds) {
   EXPECT_NEAR(run.observe().observation.temperature, 300, 45);  // four standard deviations
 }
 
+TEST(Boxes, CpptrajsDcdHasTheRestartsBox) {
+  const Molecule molecule =
+      open_document({.files = {"tests/data/octahedron.prmtop.gz", "tests/data/octahedron_cpptraj.dcd"}}).molecule;
+  EXPECT_LT(length(molecule->cell.value_or(Cell{}).c - octahedron().cell.value().c), 1e-5);
+}
+
 TEST(Settle, AgreesWithIteration) {
   const Topology& topology = octahedron().topology.value();
   const std::vector<Cluster> clusters = find_clusters(topology, topology.masses, "");
