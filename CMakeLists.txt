@@ -49,6 +49,11 @@ foreach(package fmt hwy gemmi chemfiles glm glad glfw3 imgui implot CLI11 nlohma
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 
+if(NOT DEFINED MOLVOLT_MPI OR MOLVOLT_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+option(MOLVOLT_MPI "Build molvolt-mpi" ${MPI_C_FOUND})
+
 add_subdirectory(assets)
 add_subdirectory(compute)
 add_subdirectory(render)

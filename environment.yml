@@ -30,5 +30,6 @@ dependencies:
   - fmt=12.2
   - libpng=1.6
   - zlib=1.3
+  - openmpi=4.1.6=h*
   - gtest=1.18
   - font-ttf-ubuntu=0.83

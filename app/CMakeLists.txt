@@ -31,8 +31,8 @@ molvolt_library(molvolt_gui
 
 molvolt_library(molvolt_cli
   SOURCES cli/analysis.cpp cli/bench.cpp cli/checkpoint.cpp cli/command_line.cpp cli/common.cpp cli/energy.cpp cli/info.cpp cli/lab.cpp
-          cli/map.cpp cli/md.cpp cli/md_output.cpp cli/measure.cpp cli/prepare.cpp cli/probe.cpp cli/progress_bar.cpp
-          cli/render.cpp cli/window.cpp
+          cli/map.cpp cli/md.cpp cli/md_output.cpp cli/measure.cpp cli/outcome.cpp cli/prepare.cpp cli/probe.cpp cli/progress_bar.cpp
+          cli/render.cpp cli/window.cpp cli/workers.cpp
   USES molvolt_gui
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/command_line.cpp output/captions.cpp
@@ -45,3 +45,10 @@ endforeach()
 add_executable(molvolt main.cpp)
 target_link_libraries(molvolt PRIVATE molvolt_cli)
 molvolt_warnings(molvolt)
+
+if(MOLVOLT_MPI)
+  add_executable(molvolt-mpi mpi/main.cpp mpi/mpi_ranks.cpp)
+  target_link_libraries(molvolt-mpi PRIVATE molvolt_cli MPI::MPI_C)
+  target_compile_definitions(molvolt-mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  molvolt_warnings(molvolt-mpi)
+endif()

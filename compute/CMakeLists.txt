@@ -4,13 +4,14 @@ molvolt_library(molvolt_model
   USES fmt::fmt
   PRIVATE gemmi::headers)
 
-molvolt_library(molvolt_physics SOURCES physics/cube_table.cpp physics/ewald.cpp physics/term_lists.cpp USES molvolt_model)
+molvolt_library(molvolt_physics SOURCES physics/cube_table.cpp physics/ewald.cpp physics/splitting.cpp
+                                         physics/term_lists.cpp USES molvolt_model)
 
 molvolt_library(molvolt_io
   SOURCES io/cube.cpp io/dcd.cpp io/dx.cpp io/fields.cpp io/file_set.cpp io/formats.cpp io/gro.cpp io/line_reader.cpp
           io/map_file.cpp io/matching.cpp io/mesh_files.cpp io/mmcif.cpp io/mol2.cpp io/mrc.cpp io/output_file.cpp io/pdb.cpp io/png.cpp
           io/points.cpp io/pqr.cpp io/prmtop.cpp io/prmtop_sections.cpp io/psf.cpp io/rst7.cpp io/sites.cpp
-          io/table.cpp io/text_frames.cpp io/trajectory.cpp io/xdr_index.cpp
+          io/table.cpp io/text_frames.cpp io/trajectory.cpp io/unfinished_file.cpp io/xdr_index.cpp
   USES molvolt_model
   PRIVATE ZLIB::ZLIB PNG::PNG gemmi::gemmi_cpp chemfiles nlohmann_json::nlohmann_json)
 set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
@@ -33,13 +34,14 @@ molvolt_library(molvolt_prepare
   PRIVATE molvolt_assets nlohmann_json::nlohmann_json)
 
 molvolt_library(molvolt_cpu
-  SOURCES cpu/all_pairs.cpp cpu/colour_simd.cpp cpu/fft.cpp cpu/host.cpp cpu/mesher.cpp cpu/near_pairs.cpp
+  SOURCES cpu/all_pairs.cpp cpu/fft.cpp cpu/host.cpp cpu/levels.cpp cpu/levels_simd.cpp cpu/mesher.cpp cpu/near_pairs.cpp
+          cpu/points_simd.cpp
           cpu/neighbour_list.cpp cpu/pair_rows.cpp cpu/partition.cpp cpu/pme.cpp cpu/stepper.cpp cpu/steps.cpp cpu/sum_reference.cpp
           cpu/sum_scalar.cpp cpu/sum_simd.cpp cpu/thread_pool.cpp
   USES molvolt_physics Threads::Threads
   PRIVATE hwy::hwy gemmi::headers)
 # Highway includes a file once for each instruction set.
-set_source_files_properties(cpu/colour_simd.cpp cpu/near_pairs.cpp cpu/pair_rows.cpp cpu/sum_simd.cpp
+set_source_files_properties(cpu/levels_simd.cpp cpu/near_pairs.cpp cpu/pair_rows.cpp cpu/points_simd.cpp cpu/sum_simd.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The SIMD formulas are written with * and +, and rely on the compiler to fuse them.
 target_compile_options(molvolt_cpu PRIVATE -ffp-contract=fast -fno-math-errno)
@@ -49,23 +51,28 @@ target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-
 
 molvolt_library(molvolt_engine
   SOURCES engine/accuracy.cpp engine/barostat.cpp engine/bench.cpp engine/box_sum.cpp engine/comparison.cpp
-          engine/cpu_device.cpp engine/devices.cpp engine/direct_sum.cpp engine/forces.cpp engine/frame_exchange.cpp
+          engine/cpu_device.cpp engine/devices.cpp engine/summation.cpp engine/forces.cpp engine/frame_exchange.cpp
           engine/frame_maker.cpp engine/ion_placer.cpp engine/kernel_table.cpp engine/line_tracer.cpp engine/live.cpp
           engine/live_scheduler.cpp engine/live_worker.cpp engine/map_measures.cpp engine/minimise.cpp
           engine/probes.cpp engine/simulation.cpp engine/sphere_sorter.cpp engine/step_tuner.cpp engine/studio.cpp
-          engine/surface_maker.cpp engine/tuner.cpp
+          engine/surface_maker.cpp engine/sweeper.cpp engine/tuner.cpp engine/level_plan.cpp engine/multilevel_sum.cpp
   USES molvolt_cpu molvolt_analysis)
 
+molvolt_library(molvolt_team
+  SOURCES team/in_order.cpp team/roster.cpp team/shared_map.cpp team/shared_mean.cpp team/team.cpp
+  USES molvolt_engine molvolt_io)
+
 molvolt_library(molvolt_lab
-  SOURCES lab/card.cpp lab/dynamics.cpp lab/json.cpp lab/kernels.cpp lab/results.cpp lab/rivals.cpp lab/run.cpp lab/tuning_store.cpp
-  USES molvolt_engine molvolt_io nlohmann_json::nlohmann_json)
+  SOURCES lab/card.cpp lab/dynamics.cpp lab/json.cpp lab/kernels.cpp lab/results.cpp lab/rivals.cpp lab/run.cpp
+          lab/scale.cpp lab/tuning_store.cpp
+  USES molvolt_team nlohmann_json::nlohmann_json)
 target_compile_options(molvolt_lab PRIVATE $<$<CONFIG:Release>:-O1>)
 
 molvolt_library(molvolt_user SOURCES user/kernel_file.cpp USES molvolt_engine PRIVATE molvolt_io)
 
 if(MOLVOLT_CUDA)
   molvolt_library(molvolt_cuda
-    SOURCES cuda/fft.cpp cuda/instruments.cu cuda/mesher.cu cuda/neighbour_list.cu cuda/pair_forces.cu
+    SOURCES cuda/fft.cpp cuda/instruments.cu cuda/levels.cu cuda/mesher.cu cuda/neighbour_list.cu cuda/pair_forces.cu
             cuda/pme_forces.cu cuda/probe.cu cuda/runtime.cpp
             cuda/stepper.cu cuda/steps.cu cuda/sum_constant.cu cuda/sum_gather.cu cuda/sum_registers.cu cuda/sum_scatter.cu
             cuda/sum_tiled.cu cuda/sum_warp.cu

@@ -10,19 +10,32 @@ void AtomPass::upload_styles_and_bonds(const Frame& frame, const Look& look, con
   const std::vector<glm::vec4> styles = atom_styles(*frame.structure, frame.drawn, look, marked);
   std::vector<AtomPair> bonds = frame.structure->bonds;
   std::erase_if(bonds, [&](const AtomPair& bond) { return styles[bond[0]].w == 0 || styles[bond[1]].w == 0; });
+  std::vector<int> drawn;
+  for (int i = 0; i < std::ssize(styles); ++i)
+    if (styles[i].w > 0) drawn.push_back(i);
+  drawn_count_ = std::ssize(drawn);
+  gl::fill(drawn_, drawn);
   gl::fill(styles_, styles);
   gl::fill(bonds_, bonds);
   bond_count_ = look.atom_style == AtomStyle::ball_and_stick ? std::ssize(bonds) : 0;
 }
 
 void AtomPass::draw(const FrameView& frame, const Look& look, const Mask& marked, const Viewpoint& viewpoint,
-                    bool multisampled) {
+                    bool multisampled, Index most_atoms) {
   constexpr float kStickRadius = 0.16F;  // Å
   const Structure& structure = *frame.structure;
   if (structure.atoms.empty()) return;
   const std::tuple subject{frame.structure, frame.drawn,     marked,        look.atoms,
                            look.cartoon,    look.atom_style, look.colouring};
-  if (std::exchange(uploaded_, subject) != subject) upload_styles_and_bonds(frame, look, marked);
+  if (uploaded_ != subject) {
+    uploaded_.reset();
+    upload_styles_and_bonds(frame, look, marked);
+    uploaded_ = subject;
+  }
+  // Odd, and no multiple of three, so that a sample of water has both its elements.
+  Index stride = most_atoms > 0 ? std::max<Index>(ceil_div(drawn_count_, most_atoms), 1) : 1;
+  while (stride % 2 == 0 || stride % 3 == 0) ++stride;
+  gl::bind_buffer_texture(3, drawn_texture_, GL_R32I, drawn_.id());
   gl::bind_buffer_texture(2, bonds_texture_, GL_RG32I, bonds_.id());
   gl::bind_buffer_texture(1, styles_texture_, GL_RGBA32F, styles_.id());
   gl::bind_buffer_texture(0, atoms_texture_, GL_RGBA32F, frame.buffers[kAtomsPart]);
@@ -30,16 +43,18 @@ void AtomPass::draw(const FrameView& frame, const Look& look, const Mask& marked
 
   spheres_.use(viewpoint);
   spheres_.set("styles", 1);
+  spheres_.set("drawn", 3);
+  spheres_.set("stride", static_cast<int>(stride));
   spheres_.set("smooth_rim", multisampled ? 1 : 0);
   for (const GLenum mode : {GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE}) glEnable(mode);
-  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * structure.atoms.size()));
+  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * ceil_div(drawn_count_, stride)));
   for (const GLenum mode : {GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE}) glDisable(mode);
 
   sticks_.use(viewpoint);
   sticks_.set("styles", 1);
   sticks_.set("bonds", 2);
   sticks_.set("radius", kStickRadius);
-  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * bond_count_));
+  if (stride == 1) glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(6 * bond_count_));
   gl::bind_buffer_texture(0, atoms_texture_, GL_RGBA32F, 0);  // the buffer goes back to the worker later
   gl::check("drawing atoms");
 }

@@ -13,18 +13,18 @@ namespace molvolt {
 // Spheres and sticks, as flat shapes that their shaders make look round.
 class AtomPass {
  public:
-  void draw(const FrameView& frame, const Look& look, const Mask& marked, const Viewpoint& viewpoint,
-            bool multisampled);
+  void draw(const FrameView& frame, const Look& look, const Mask& marked, const Viewpoint& viewpoint, bool multisampled,
+            Index most_atoms);  // with more, unless that is 0, it draws a sample as larger spheres
 
  private:
   void upload_styles_and_bonds(const Frame& frame, const Look& look, const Mask& marked);
 
   gl::Program spheres_{"sphere.vert", "sphere.frag"}, sticks_{"stick.vert", "stick.frag"};
   gl::VertexArray no_attributes_;
-  gl::Buffer styles_, bonds_;
-  gl::Texture atoms_texture_, styles_texture_, bonds_texture_;
+  gl::Buffer styles_, bonds_, drawn_;
+  gl::Texture atoms_texture_, styles_texture_, bonds_texture_, drawn_texture_;
   std::optional<std::tuple<std::shared_ptr<const Structure>, Mask, Mask, bool, bool, AtomStyle, Colouring>> uploaded_;
-  Index bond_count_ = 0;
+  Index bond_count_ = 0, drawn_count_ = 0;
 };
 
 }  // namespace molvolt

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <mutex>
 
+#include "compute/model/errors.hpp"
+
 namespace molvolt::gl {
 
 void load_functions(GLADloadproc find) {
@@ -32,9 +34,10 @@ int limit(GLenum name) {
 void check(const char* work, std::source_location where) {
   const GLenum error = glGetError();
   if (error == GL_NO_ERROR) return;
-  throw std::runtime_error(fmt::format(
-      "{}:{}: OpenGL {} while {}", std::filesystem::path(where.file_name()).filename().string(), where.line(),
-      error == GL_OUT_OF_MEMORY ? "ran out of memory" : fmt::format("error {:#x}", error), work));
+  if (error == GL_OUT_OF_MEMORY) throw OutOfMemory(fmt::format("OpenGL ran out of memory while {}", work));
+  throw std::runtime_error(fmt::format("{}:{}: OpenGL error {:#x} while {}",
+                                       std::filesystem::path(where.file_name()).filename().string(), where.line(),
+                                       error, work));
 }
 
 GLuint create(Kind kind) {

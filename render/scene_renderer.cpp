@@ -9,10 +9,9 @@ namespace {
 constexpr int kSamples = 4;  // OpenGL 3.3 promises this many
 
 float scene_radius(const Frame& frame) {
-  const Box box = bounding_box(frame.structure->positions);
   const glm::vec3 grid =
       glm::max(glm::abs(gl::to_glm(frame.grid.origin)), glm::abs(gl::to_glm(frame.grid.last_point())));
-  return 2 * std::max(glm::length(grid), static_cast<float>(length(box.high - box.low))) + 5;  // atoms move
+  return 2 * std::max(glm::length(grid), static_cast<float>(frame.extent)) + 5;  // atoms move
 }
 
 // Makes the part of the view from `corner` to `corner + size`, as shares of it, fill the viewport.
@@ -43,6 +42,11 @@ void SceneRenderer::begin(const FrameView& frame, const Shot& shot) {
   const glm::vec2 whole = shot.size;
   job_ = {frame, shot,
           cropped(viewpoint_of(frame, shot), glm::vec2(tile.corner) / whole, glm::vec2(tile.size) / whole)};
+  if (shot.most_atoms == 0 || !frame.rough) return;
+  FrameView& drawn = job_->frame;
+  drawn.mesh = *frame.rough;
+  drawn.buffers[kVerticesPart] = frame.buffers[kRoughVerticesPart];
+  drawn.buffers[kTrianglesPart] = frame.buffers[kRoughTrianglesPart];
 }
 
 void SceneRenderer::proceed(Index triangles) {
@@ -68,7 +72,8 @@ void SceneRenderer::draw_solids(const Job& job, const Viewpoint& viewpoint) {
   if (look.surface && !look.is_layered()) made(meshes_).draw_surface(job.frame, look, job.shot.highlight, viewpoint);
   if (look.cartoon) made(meshes_).draw_cartoon(job.frame, look, viewpoint);
   if (look.atoms || look.cartoon)
-    atoms_.draw(job.frame, look, job.shot.highlight.atoms, viewpoint, job.shot.antialiased && !look.is_layered());
+    atoms_.draw(job.frame, look, job.shot.highlight.atoms, viewpoint, job.shot.antialiased && !look.is_layered(),
+                job.shot.most_atoms);
   if (look.lines) made(lines_).draw(job.frame, look, viewpoint);
 }
 

@@ -25,6 +25,7 @@ struct Shot {
   Camera camera;
   glm::ivec2 size;
   bool antialiased = true;
+  Index most_atoms = 0;  // unless 0, the picture has less detail: about so many atoms, and any rough mesh
   Highlight highlight;
   Background background = Background::dark;
   std::optional<Tile> tile;  // to draw in place of the whole

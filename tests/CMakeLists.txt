@@ -13,6 +13,7 @@ add_executable(molvolt-tests
   compute/live_test.cpp
   compute/map_files_test.cpp
   compute/mesh_test.cpp
+  compute/multilevel_test.cpp
   compute/periodic_test.cpp
   compute/pqr_test.cpp
   compute/prepare_geometry_test.cpp
@@ -22,6 +23,7 @@ add_executable(molvolt-tests
   compute/structure_files_test.cpp
   compute/study_test.cpp
   compute/sum_test.cpp
+  compute/team_test.cpp
   compute/trajectory_test.cpp
   render/picture_test.cpp
   support.cpp)
@@ -32,10 +34,14 @@ target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
 
-foreach(suite analysis commands window)
+foreach(suite analysis commands scale window)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B tests/app/${suite}_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+if(MOLVOLT_MPI)
+  set_property(TEST scale APPEND PROPERTY ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+endif()
 
 if(MOLVOLT_CUDA)
   target_sources(molvolt-tests PRIVATE compute/compiler_test.cpp)

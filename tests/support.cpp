@@ -49,6 +49,18 @@ std::string replaced(std::string text, const std::string& from, const std::strin
   return text;
 }
 
+double plain_potential(std::span<const PointCharge> charges, const Vec3d& point, Model model) {
+  double sum = 0;
+  for (const PointCharge& atom : charges) {
+    const double r = std::hypot(length(point - atom.position().as<double>()), 1e-4);
+    const double shape = model == Model::vacuum     ? 1 / r
+                         : model == Model::distance ? 1 / (4 * r * r)
+                                                    : std::exp(-r / 7.8545584) / (78.5 * r);
+    sum += 332.0637133 * atom.charge * shape;
+  }
+  return sum;
+}
+
 const Molecule& villin() {
   static const Molecule molecule = open_document({}).molecule;
   return molecule;

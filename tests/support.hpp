@@ -39,4 +39,7 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 
 const Molecule& villin();
 
+// In kcal/(mol e), written out again so that it shares nothing with the kernels.
+double plain_potential(std::span<const PointCharge> charges, const Vec3d& point, Model model);
+
 }  // namespace molvolt

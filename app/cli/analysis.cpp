@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "app/cli/progress_bar.hpp"
+#include "app/cli/workers.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -17,7 +18,7 @@ Document open_for_analysis(const Options& options) {
 
 Analysis::Analysis(const Options& options, bool needs_map, const std::function<GridBudget(Devices&)>& budget)
     : document(open_for_analysis(options)),
-      machine(options.backend, options.threads),
+      machine(open_machine(options)),
       setup(set_up(options, machine, document)),
       study(plan_study(setup.settings, document, setup.selected)),
       studio_(machine.chosen(), document.molecule) {
@@ -31,13 +32,17 @@ Analysis::Analysis(const Options& options, bool needs_map, const std::function<G
                   !whole   ? any_grid()
                   : budget ? budget(machine)
                            : machine.grid_budget(kBytesPerPoint, kBytesPerPoint));
+  is_whole_ = whole;
   shown_grid_ = whole ? task.grid : coarsened(task.grid, 1e12);  // the corners still place the camera and the cut
 }
 
 const std::vector<Frame>& Analysis::compute(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell,
                                             const Studio::Moment& moment) {
-  return frames_ = studio_.make_frames(frame, moved, moved_cell, {shown_grid_, task.potential, task.kernel}, study,
-                                       moment, ProgressBar("summing").callback());
+  const bool is_first = frames_.empty();
+  frames_ = studio_.make_frames(frame, moved, moved_cell, {shown_grid_, task.potential, task.kernel, task.method},
+                                study, moment, ProgressBar("summing").callback());
+  if (is_first && is_whole_ && frames_[0].used.method == Method::multilevel) tell("using " + describe(frames_[0].used));
+  return frames_;
 }
 
 Exhibit Analysis::exhibit() { return {document, settings(), frames_[0], maker(0).keep(frames_[0])}; }

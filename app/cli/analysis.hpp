@@ -24,12 +24,14 @@ class Analysis {
   const std::vector<Frame>& compute(Index frame, const Atoms& moved = nullptr,
                                     const std::optional<Cell>& moved_cell = std::nullopt,
                                     const Studio::Moment& moment = {});
+  Studio& studio() { return studio_; }
   FrameMaker& maker(int side) { return studio_.maker(side, study); }
   Exhibit exhibit();  // of what was last computed
 
  private:
   Studio studio_;
   Grid shown_grid_;
+  bool is_whole_ = false;
   std::vector<Frame> frames_;
 };
 

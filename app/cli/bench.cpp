@@ -43,23 +43,40 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+const char* name_of_kernel(const KernelChoice& kernel, const BenchResult& result) {
+  return result.method == Method::direct ? kernel.variant->name : name_of(result.method);
+}
+
 Json result_json(Machine& machine, const KernelChoice& kernel, const BenchResult& result) {
   return {{"backend", name_of(kernel.variant->backend)},
           {"device", machine.name_of_device(*kernel.variant)},
-          {"kernel", kernel.variant->name},
-          {"launch", kernel.launch},
+          {"method", name_of(result.method)},
+          {"kernel", name_of_kernel(kernel, result)},
+          {"launch", result.method == Method::direct ? kernel.launch : LaunchSettings{}},
           {"seconds", result.timing.seconds},
           {"estimated", result.timing.share < 1},
           {"evaluations_per_second", result.evaluations_per_second},
           {"error", or_null(result.error)}};
 }
 
-void print_result(const KernelChoice& kernel, const BenchResult& result, const std::optional<double>& ceiling) {
-  const bool on_gpu = ceiling && kernel.variant->backend == Backend::cuda;
-  fmt::print("{:<5}{:<10}{:12.3f}{:12.3e}{:>10}{:>9}  {}{}\n", name_of(kernel.variant->backend), kernel.variant->name,
-             1e3 * result.timing.seconds, result.evaluations_per_second,
+// Adds it to a multilevel result, and returns it in words.
+std::string time_direct_sum(Machine& machine, const BenchJob& job, SumTask task, Json& result) {
+  task.method = {};
+  Summation sum(machine.home_of(*task.kernel.variant), job.charges);
+  const SumTiming direct = time_part(sum, task, Patience{}.part_seconds);
+  result["direct_seconds"] = direct.seconds;
+  result["direct_estimated"] = direct.share < 1;
+  return fmt::format("{:.4g} × the direct sum's speed{}", direct.seconds / result["seconds"].get<double>(),
+                     direct.share < 1 ? fmt::format(" (that is estimated from {:.2g} %)", 100 * direct.share) : "");
+}
+
+void print_result(const KernelChoice& kernel, const BenchResult& result, const std::optional<double>& ceiling,
+                  const std::string& remark) {
+  const bool on_gpu = ceiling && kernel.variant->backend == Backend::cuda && result.method == Method::direct;
+  fmt::print("{:<5}{:<10}{:12.3f}{:12.3e}{:>10}{:>9}  {}{}\n", name_of(kernel.variant->backend),
+             name_of_kernel(kernel, result), 1e3 * result.timing.seconds, result.evaluations_per_second,
              on_gpu ? fmt::format("{:.2f}", result.evaluations_per_second / *ceiling) : "",
-             result.error ? fmt::format("{:.1e}", *result.error) : "", describe(kernel),
+             result.error ? fmt::format("{:.1e}", *result.error) : "", remark,
              result.timing.share < 1 ? fmt::format(" (estimated from {:.2g} %)", 100 * result.timing.share) : "");
 }
 
@@ -90,11 +107,13 @@ void run_bench(const Options& options) {
     const KernelVariant& kernel = *task.kernel.variant;
     const BenchResult result =
         bench(devices.home_of(kernel), job.charges, task, devices.cpu(), ProgressBar(kernel.name).callback());
-    if (is_wrong(result.error))
+    const bool direct = result.method == Method::direct;
+    if (direct && is_wrong(result.error))
       throw KernelFault(
           fmt::format("the {} kernel has no time, since {}", kernel.name, describe_wrong(result.error.value_or(0))));
     results.push_back(result_json(devices, task.kernel, result));
-    if (!options.json) print_result(task.kernel, result, ceiling);
+    const std::string remark = direct ? describe(task.kernel) : time_direct_sum(devices, job, task, results.back());
+    if (!options.json) print_result(task.kernel, result, ceiling, remark);
   }
   if (!options.json) return;
   print_json({{"device", devices.name_of_device(*job.task.kernel.variant)},

@@ -16,6 +16,7 @@
 #include "compute/model/errors.hpp"
 #include "compute/model/limits.hpp"
 #include "compute/prepare/states.hpp"
+#include "compute/team/roster.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -98,6 +99,32 @@ void add_kernel_options(CLI::App& app, Options& options) {
              "Grid points that a thread or SIMD lane keeps in registers");
 }
 
+CLI::Option* add_device_list(CLI::App& app, std::string& list, const char* help) {
+  const auto check = [](const std::string& text) {
+    try {
+      parse_devices(text);
+      return std::string();
+    } catch (const UsageError& error) {
+      return std::string(error.what());
+    }
+  };
+  return app.add_option("--devices", list, help)->check(CLI::Validator(check, ""))->type_name("LIST");
+}
+
+// After the device's options.
+void add_team_options(CLI::App& app, Options& options) {
+  CLI::Option* devices =
+      add_device_list(app, options.devices, "Share the work among these, as 0,1,cpu or all; one may be named twice");
+  for (const char* flag :
+       {"--backend", "--kernel", "--kernel-file", "--block-size", "--tile-atoms", "--points-per-thread"})
+    if (CLI::Option* other = app.get_option_no_throw(flag)) devices->excludes(other);
+  add_choice(app, "--partition", kPartitions, options.partition, "How slabs or frames are dealt out to them");
+}
+
+void add_workers_option(CLI::App& app, Options& options) {
+  add_device_list(app, options.viewer.lab.switches.workers, "For the lab's Workers page, as 0,1,cpu");
+}
+
 void add_model_options(CLI::App& app, Options& options) {
   PotentialSettings& potential = options.settings.potential;
   app.option_defaults()->group("FIELD");
@@ -115,9 +142,10 @@ void add_model_options(CLI::App& app, Options& options) {
 void add_field_options(CLI::App& app, Options& options) {
   GridSettings& grid = options.settings.grid;
   add_model_options(app, options);
-  app.add_option("--method", "How to sum; both mean the direct sum")
-      ->check(CLI::IsMember({"auto", "direct"}))
-      ->option_text("auto|direct");
+  add_choice(app, "--method", kMethods, options.settings.method.method, "How to sum; auto takes the faster");
+  add_number(app, "--accuracy", options.settings.method.accuracy, kFinestAccuracy, kRoughestAccuracy,
+             "The relative error that multilevel summation may have")
+      ->capture_default_str();
   add_number(app, "--spacing", grid.spacing, 1e-3, 1e4, "Between grid points, in Å")->capture_default_str();
   CLI::Option* padding = add_number(app, "--padding", grid.padding, 0, 1e5, "From the atoms to the grid's sides, in Å")
                              ->capture_default_str();
@@ -347,13 +375,14 @@ void define_window(CLI::App& app, Options& options) {
   app.add_flag("--spin", options.viewer.spin, "Turn the camera");
   add_number(app, "--quit-after", options.viewer.quit_after, 0, 1e9, "Close this many seconds after the first map");
   app.add_option("--screenshot", options.screenshot, "Write the whole window to this PNG file when it closes");
-  for (const auto add : {add_field_options, add_dynamics_options, add_picture_options, add_kernel_options})
+  for (const auto add :
+       {add_field_options, add_dynamics_options, add_picture_options, add_kernel_options, add_workers_option})
     add(app, options);
 }
 
 void define_map(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "The map to write, as .dx, .cube or .mrc")->required();
-  add_map_options(app, options);
+  for (const auto add : {add_map_options, add_team_options}) add(app, options);
 }
 
 void define_probe(CLI::App& app, Options& options) {
@@ -365,7 +394,7 @@ void define_probe(CLI::App& app, Options& options) {
   app.add_flag("--own-residue", options.settings.probes_feel_own_residue, "Count the charges of an atom's own residue");
   app.add_option("-o,--output", options.output, "Write the table to this .csv file");
   app.add_option("--shares", options.share_table, "Write each residue's share, ranked, to this .csv file");
-  for (const auto add : {add_model_options, add_device_options<>}) add(app, options);
+  for (const auto add : {add_model_options, add_device_options<>, add_team_options}) add(app, options);
 }
 
 void define_surface(CLI::App& app, Options& options) {
@@ -389,7 +418,7 @@ void define_lines(CLI::App& app, Options& options) {
 void define_average(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "Write the mean to this .dx, .cube or .mrc file");
   app.add_option("--deviation", options.deviation_map, "Write the standard deviation to this one");
-  for (const auto add : {add_alignment_option, add_map_options}) add(app, options);
+  for (const auto add : {add_alignment_option, add_map_options, add_team_options}) add(app, options);
 }
 
 void define_compare(CLI::App& app, Options& options) {
@@ -474,6 +503,7 @@ void define_render(CLI::App& app, Options& options) {
 
 void add_job_options(CLI::App& app, Options& options) {
   options.settings.potential.model = Model::vacuum;
+  options.settings.method.method = Method::direct;
   add_number(app, "--random-atoms", options.random_atoms, 1, kMaxAtoms, "Seeded random charges in place of a file")
       ->excludes("FILE");
   add_map_options(app, options);
@@ -494,8 +524,7 @@ void define_lab(CLI::App& app, Options& options) {
       ->allow_extra_args(false)
       ->take_all()
       ->check(CLI::IsMember(names_in(lab::experiments())));
-  add_solvent_option(app, options);
-  add_job_options(app, options);
+  for (const auto add : {add_solvent_option, add_job_options, add_workers_option}) add(app, options);
 }
 
 void define_bench(CLI::App& app, Options& options) {
@@ -508,6 +537,7 @@ void define_bench(CLI::App& app, Options& options) {
 Options options_of(const Scene& scene, bool may_be_all) {
   Options options{.origin = scene.origin, .scene = scene, .may_be_all = may_be_all, .settings = scene.settings};
   options.figure.size = scene.viewing.size;
+  if (may_be_all) options.settings.method.method = Method::direct;
   return options;
 }
 
@@ -537,14 +567,14 @@ constexpr std::array<Command, 19> kCommands{{
     {"energy", "Evaluate energy and forces", true, define_energy, run_energy},
     {"md", "Run molecular dynamics", true, define_md, run_md},
     {"render", "Draw the window's picture without a display", false, define_render, run_render},
-    {"bench", "Time the kernels of the direct sum", false, define_bench, run_bench},
+    {"bench", "Time the sum's kernels and methods", false, define_bench, run_bench},
     {"tune", "Find and remember the fastest launch settings", false, define_tune, run_tune},
     {"lab", "Run the lab's experiments, and save their results", false, define_lab, run_lab},
 }};
 
 }  // namespace
 
-void run(int argc, char** argv) {
+void run(int argc, char** argv, Ranks* ranks) {
   CLI::App program("molvolt shows a molecule's electric field, live. With no command, it opens the window.", "molvolt");
   program.set_version_flag("--version", "molvolt " MOLVOLT_VERSION);
   program.require_subcommand(0, 1);
@@ -583,12 +613,15 @@ void run(int argc, char** argv) {
   const auto n = apps.rend() - chosen - 1;
   if (n > 0 && !program.parse_order().empty())
     throw UsageError(fmt::format("files and options go after the command: molvolt {} ...", kCommands[n].name));
+  if (ranks != nullptr && (*chosen)->get_option_no_throw("--partition") == nullptr)
+    throw UsageError("molvolt-mpi runs map, average and probe; molvolt runs the rest");
   if (kCommands[n].needs_files && options[n].origin.files.empty()) throw UsageError("FILE is required");
   // A scene takes the defaults' place, so the flags are read again on top of it.
   if (std::ranges::any_of(options[n].origin.files, is_scene)) {
     options[n] = options_of(load_scene(options[n].origin.files), options[n].may_be_all);
     program.parse(argc, argv);
   }
+  options[n].ranks = ranks;
   kCommands[n].run(options[n]);
 }
 

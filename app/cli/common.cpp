@@ -53,7 +53,7 @@ void tell_notes(const Structure& structure) {
 }
 
 void tell_device(Devices& devices, const Options& options) {
-  if (options.backend) return;
+  if (options.backend || !options.devices.empty()) return;
   tell(devices.has_gpu()
            ? fmt::format("computing with CUDA on the {}", devices.chosen().name())
            : fmt::format("{}; computing on the CPU ({})", devices.why_no_gpu(), devices.cpu().resources()));
@@ -68,6 +68,22 @@ Json to_json(const Grid& grid) {
 }
 
 Json to_json(const Vec3d& vector) { return {vector.x, vector.y, vector.z}; }
+
+MethodSettings method_of(const Options& options) {
+  MethodSettings settings = options.settings.method;
+  if (options.kernel.empty() && options.kernel_file.empty() && options.launch == LaunchSettings{} &&
+      options.backend != Backend::gl)
+    return settings;
+  if (settings.method == Method::multilevel)
+    throw UsageError("a kernel, its launch settings and --backend gl are for --method direct, not multilevel");
+  settings.method = Method::direct;
+  return settings;
+}
+
+std::string describe(const MethodUsed& used) {
+  return fmt::format("the {} sum{}", name_of(used.method),
+                     used.error ? fmt::format(", with an error of {:.1e} on sample points", *used.error) : "");
+}
 
 const KernelVariant& chosen_kernel(const Options& options, Machine& machine) {
   if (!machine.tuning.problem().empty()) tell(machine.tuning.problem() + "; no tuning is remembered");
@@ -135,6 +151,7 @@ bool shows_file_map(const Options& options, const Document& document) {
 
 Setup set_up(const Options& options, Machine& machine, const Document& document) {
   Settings settings = options.settings;
+  settings.method = method_of(options);
   settings.shows_file_map = shows_file_map(options, document);
   settings.dynamics = dynamics_of(options, *document.molecule, &machine);
   settings.summed = summed_of(options, *document.molecule);
@@ -197,6 +214,7 @@ BenchJob make_bench_job(const Options& options, Machine& machine) {
     for (const PointCharge& charge : job.charges) cloud.positions.push_back(charge.position().as<double>());
     job.molecule = std::make_shared<const Structure>(std::move(cloud));
   }
+  job.task.method = method_of(options);
   job.task = with_kernel(job.task, kernel, options.launch, machine, std::ssize(job.charges));
   set_level(settings, default_level(settings, *job.molecule));
   job.levels = settings.levels;

@@ -19,6 +19,10 @@ void print_json(const Json& object);
 Json to_json(const Vec3d& vector);
 Json to_json(const Grid& grid);
 
+// To name a kernel, or its launch settings, is to ask for the direct sum.
+MethodSettings method_of(const Options& options);
+std::string describe(const MethodUsed& used);
+
 // The kernel that the options name, or the back end's fastest.
 const KernelVariant& chosen_kernel(const Options& options, Machine& machine);
 // The task with that kernel: at the options' launch settings if there are any, else at the remembered ones.

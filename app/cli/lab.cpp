@@ -16,9 +16,11 @@ lab::Result conduct(const lab::Experiment& experiment, const Options& options, M
                {machine,
                 job.molecule,
                 job.charges,
-                job.task,
+                {job.task.grid, job.task.potential, job.task.kernel},
                 job.levels,
-                {.exhaustive = options.exhaustive, .dynamics = dynamics_of(options, *job.molecule, &machine)},
+                {.exhaustive = options.exhaustive,
+                 .dynamics = dynamics_of(options, *job.molecule, &machine),
+                 .workers = options.viewer.lab.switches.workers},
                 result,
                 [&](double done) { bar.show(done); }},
                lab::describe_job(*job.molecule, job.task));
@@ -29,6 +31,8 @@ lab::Result conduct(const lab::Experiment& experiment, const Options& options, M
 
 void run_tune(const Options& options) {
   if (!options.output.empty()) lab::require_results_name(options.output);
+  if (options.settings.method.method == Method::multilevel)
+    throw UsageError("--method multilevel has no launch settings to tune");
   Machine machine(options.backend, options.threads);
   tell_device(machine, options);
   BenchJob job = make_bench_job(options, machine);

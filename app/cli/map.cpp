@@ -4,78 +4,103 @@
 
 #include "app/cli/analysis.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/cli/workers.hpp"
 #include "compute/engine/accuracy.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
+#include "compute/team/shared_map.hpp"
 
 namespace molvolt::cli {
 namespace {
 
-// Adds how it went to `report`.
-Map compute_map(const Options& options, const Document& document, Json& report) {
+void report_map(const Options& options, const Grid& grid, Json report, const std::string& how) {
+  const char* unit = info(options.settings.potential.unit).name;
+  report.update(to_json(grid));
+  report["units"] = unit;
+  options.json ? print_json(report)
+               : fmt::print("wrote {}: {} × {} × {} points in {}{}\n", options.output.string(), grid.shape.x,
+                            grid.shape.y, grid.shape.z, unit, how);
+}
+
+Json method_json(const MethodUsed& used) {
+  return {{"method", name_of(used.method)}, {"error", used.error ? Json(*used.error) : Json()}};
+}
+
+void sum_to_file(const Options& options, const Document& document, const MapWriter& writer) {
   const Structure& structure = *document.molecule;
   require_field(structure);
-  Machine devices(options.backend, options.threads);
-  tell_device(devices, options);
-  const auto [settings, selected] = set_up(options, devices, document);
-  const SumTask task = plan_sum(settings, document, selected, devices.grid_budget(sizeof(float), sizeof(float)));
+  Machine machine = open_machine(options);
+  tell_device(machine, options);
+  Team team = make_team(options, machine);
+  const auto [settings, selected] = set_up(options, machine, document);
+  const SumTask task = plan_sum(settings, document, selected,
+                                team.leads() ? streaming_budget(machine, writer, options.output) : any_grid());
+  const PotentialSettings& potential = settings.potential;
+  const Map map{grid_for(settings, document, selected, any_grid()),
+                {},
+                describe(potential),
+                potential.unit,
+                potential.temperature,
+                structure.source};
+  std::vector<PointCharge> charges = centred_charges(structure);
+  for (Index i = 0; i < std::ssize(charges); ++i)
+    if (!holds(selected.charged, i)) charges[i].charge = 0;
+  const auto approve = [&](const MethodUsed& used) {
+    if (!options.kernel_file.empty() && is_wrong(used.error))
+      throw InputError(options.kernel_file.string(), describe_wrong(used.error.value_or(0)));
+  };
+  const MapReport done =
+      share_map(team, {charges, task, map, structure, writer, options.output, options.partition, approve},
+                ProgressBar("summing").callback());
+  if (!team.leads()) return;
+
+  const bool direct = done.used.method == Method::direct;
+  if (direct && task.method.method == Method::multilevel)
+    tell(fmt::format("multilevel summation cannot meet an accuracy of {:g} on this grid", task.method.accuracy));
+  if (options.json && task.method.method != Method::direct) tell("using " + describe(done.used));
   const KernelVariant& kernel = *task.kernel.variant;
-  const Grid grid = grid_for(settings, document, selected, any_grid());
-  DirectSum sum(devices.home_of(kernel), centred_charges(with_charges_of(structure, selected.charged)));
-  const double seconds = sum.sum_in_pieces(task, kProgressSeconds, ProgressBar("summing").callback()).value_or(0);
-  Map map{
-      .grid = grid, .values = sum.download_values(), .model = describe(settings.potential), .source = structure.source};
-  if (!options.kernel_file.empty()) {
-    const auto error =
-        Verifier(devices.cpu().pool(), sum.download_charges(), task.grid, task.potential).error_of(map.values);
-    if (is_wrong(error)) throw InputError(options.kernel_file.string(), describe_wrong(error.value_or(0)));
-  }
-  report = {{"model", info(settings.potential.model).name},
-            {"method", "direct"},
-            {"backend", name_of(kernel.backend)},
-            {"kernel", kernel.name},
-            {"seconds", seconds}};
-  return map;
+  Json report = method_json(done.used);
+  report.update({{"model", info(potential.model).name},
+                 {"backend", name_of(kernel.backend)},
+                 {"kernel", direct ? kernel.name : name_of(done.used.method)},
+                 {"seconds", done.seconds},
+                 {"workers", report_shifts(options, done.shifts, "slab")}});
+  report_map(options, map.grid, report,
+             fmt::format(", model {}; {}, took {:.3g} s", map.model, describe(done.used), done.seconds));
+}
+
+void convert_map(const Options& options, const Document& document, const MapWriter& writer) {
+  Map map = *document.map;
+  map.unit = options.settings.potential.unit;
+  map.temperature = options.settings.potential.temperature;
+  write_file(options.output, [&](std::ostream& out) {
+    write_map(out, writer, map, *document.molecule, ProgressBar("writing").callback());
+  });
+  report_map(options, map.grid, Json::object(), ", converted from " + map.source);
 }
 
 // Whatever the window would show: a frame, a statistic, a difference or a whole box.
 void map_scene(const Options& options) {
+  if (is_shared(options)) throw UsageError("the map of a scene, or of --sum box, is made on one device");
   Analysis analysis(options, true);
   analysis.compute();
   const Exhibit exhibit = analysis.exhibit();
   export_map(options.output, exhibit);
-  Json report = to_json(exhibit.frame.grid.seen_from(-exhibit.centre()));
-  report["units"] = info(options.settings.potential.unit).name;
-  options.json ? print_json(report) : fmt::print("wrote {}\n", options.output.string());
+  report_map(options, exhibit.frame.grid.seen_from(-exhibit.centre()),
+             analysis.study.is_direct() ? method_json(exhibit.frame.used) : Json::object(), "");
 }
 
 }  // namespace
 
 void run_map(const Options& options) {
-  const Format& format =
-      output_format("-o", options.output, [](const Format& candidate) { return candidate.write_map != nullptr; });
-  require_writable(options.output);
+  const MapWriter& writer = *output_format("-o", options.output, [](const Format& format) {
+                               return format.map_writer != nullptr;
+                             }).map_writer;
+  if (leads(options)) require_writable(options.output);
   if (options.scene || options.summed == Summed::box) return map_scene(options);
   const Document document = open_one_frame(options);
-  Json report = Json::object();
-  Map map = document.map ? *document.map : compute_map(options, document, report);
-  map.unit = options.settings.potential.unit;
-  map.temperature = options.settings.potential.temperature;
-  write_file(options.output, [&](std::ostream& out) {
-    format.write_map(out, map, *document.molecule, ProgressBar("writing").callback());
-  });
-
-  if (options.json) {
-    report.update(to_json(map.grid));
-    report["units"] = info(map.unit).name;
-    print_json(report);
-    return;
-  }
-  const Vec3<Index>& shape = map.grid.shape;
-  fmt::print("wrote {}: {} × {} × {} points in {}, {}\n", options.output.string(), shape.x, shape.y, shape.z,
-             info(map.unit).name,
-             document.map ? "converted from " + map.source
-                          : fmt::format("model {}; the sum took {:.3g} s", map.model, report["seconds"].get<double>()));
+  if (!document.map) return sum_to_file(options, document, writer);
+  if (leads(options)) convert_map(options, document, writer);
 }
 
 }  // namespace molvolt::cli

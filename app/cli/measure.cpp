@@ -4,12 +4,15 @@
 #include <cmath>
 
 #include "app/cli/analysis.hpp"
+#include "app/cli/progress_bar.hpp"
+#include "app/cli/workers.hpp"
 #include "app/output/captions.hpp"
 #include "app/output/tables.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/model/elements.hpp"
 #include "compute/model/text.hpp"
+#include "compute/team/shared_mean.hpp"
 #include "compute/topology/selection.hpp"
 
 namespace molvolt::cli {
@@ -99,7 +102,7 @@ void run_average(const Options& options) {
   const std::array wanted{std::tuple("-o", options.output, Statistic::mean),
                           std::tuple("--deviation", options.deviation_map, Statistic::deviation)};
   for (const auto& [flag, path, statistic] : wanted)
-    if (!path.empty()) require_map_name(flag, path);
+    if (!path.empty() && leads(options)) require_map_name(flag, path);
   require_distinct(options.output, options.deviation_map);
   Options averaging = showing(options, nullptr);
   averaging.settings.statistic = Statistic::mean;
@@ -108,6 +111,10 @@ void run_average(const Options& options) {
   const Index frames = analysis.document.molecule->frame_count;
   if (frames < 2)
     throw InputError(analysis.document.molecule->source, "there is only one frame; give a trajectory too");
+  Team team = make_team(options, analysis.machine);
+  const std::vector<Shift> shifts = share_mean(team, options.partition, analysis.studio(), analysis.task,
+                                               analysis.study, ProgressBar("averaging").callback());
+  if (!team.leads()) return;
   for (const auto& [flag, path, statistic] : wanted) {
     if (path.empty()) continue;
     analysis.setup.settings.statistic = analysis.study.statistic = statistic;
@@ -116,6 +123,7 @@ void run_average(const Options& options) {
   }
   Json json = to_json(analysis.task.grid.seen_from(-centre_of(*analysis.document.molecule)));
   json["frames"] = frames;
+  json["workers"] = report_shifts(options, shifts, "frame");
   report(options, json, "averaged " + counted(frames, "frame"));
 }
 
@@ -185,8 +193,10 @@ void run_select(const Options& options) {
 }
 
 void run_methods(const Options& options) {
-  const Analysis analysis(options, false);
+  Analysis analysis(options, false);
+  analysis.studio().place(analysis.settings().film.frame, nullptr, std::nullopt, analysis.study);
   const std::string methods = methods_of(analysis.document, analysis.settings(), analysis.task.grid,
+                                         analysis.studio().sum().approach_for(analysis.task).method(),
                                          analysis.study.other.get(), analysis.document.molecule->frame_count);
   options.json ? print_json({{"methods", methods}}) : fmt::print("{}\n", methods);
 }

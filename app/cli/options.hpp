@@ -7,7 +7,9 @@
 
 #include "app/gui/viewer.hpp"
 #include "app/state/scene_file.hpp"
+#include "compute/cpu/partition.hpp"
 #include "compute/engine/device.hpp"
+#include "compute/team/ranks.hpp"
 
 namespace molvolt::cli {
 
@@ -22,6 +24,9 @@ struct Options {
 
   std::optional<Backend> backend;
   int threads = 0;
+  std::string devices;  // a list
+  cpu::Partition partition = cpu::Partition::dynamic;
+  Ranks* ranks = nullptr;  // under mpirun
   std::string kernel;
   bool may_be_all = false;  // the kernel's name
   LaunchSettings launch;

@@ -10,7 +10,7 @@
 namespace molvolt::cli {
 namespace {
 
-Json to_json(const std::vector<Finding>& findings, const char* what) {
+Json findings_json(const std::vector<Finding>& findings, const char* what) {
   Json list = Json::array();
   for (const Finding& finding : findings)
     list.push_back({{"residue", finding.residue},
@@ -41,8 +41,8 @@ void run_prepare(const Options& options) {
                 {"disulfides", report.disulfides},
                 {"heavy_atoms_added", report.heavy_atoms_added},
                 {"hydrogens_added", report.hydrogens_added},
-                {"left_out", to_json(report.left_out, "reason")},
-                {"changed", to_json(report.changed, "change")},
+                {"left_out", findings_json(report.left_out, "reason")},
+                {"changed", findings_json(report.changed, "change")},
                 {"notes", molecule->notes}});
     return;
   }

@@ -4,9 +4,11 @@
 #include <fstream>
 #include <iostream>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "app/cli/common.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/cli/workers.hpp"
 #include "app/output/captions.hpp"
 #include "app/output/tables.hpp"
 #include "compute/engine/probes.hpp"
@@ -30,7 +32,6 @@ struct Job {
   std::vector<Vec3d> points;
   std::vector<Probe> probes;  // that follow the points
   Index first_frame = 0, frames = 1;
-  std::function<std::vector<Row>(Index frame)> read;
   std::vector<std::string> names;  // of the probes
   std::string model;
   PotentialSettings settings;
@@ -77,20 +78,21 @@ std::vector<Row> interpolate(const Map& map, const Structure& structure, const J
   return rows;
 }
 
-// Reads from the charges, and writes the residues' shares as it goes.
+// Reads from the charges.
 class Reader {
  public:
   Reader(Device& device, const Structure& structure, const Job& job, const Options& options)
       : structure_(structure),
         job_(job),
         feels_own_residue_(options.settings.probes_feel_own_residue),
+        wants_shares_(!options.share_table.empty()),
         charges_(device),
         shares_(device) {
     if (!job.points.empty()) prober_.emplace(device, structure, job.points);
-    if (!options.share_table.empty()) share_file_.emplace(options.share_table);
   }
 
-  std::vector<Row> read(Index frame) {
+  // `shares` gets the frame's part of the table of residues' shares, if that is wanted.
+  std::vector<Row> read(Index frame, std::ostream& shares) {
     const std::vector<Vec3d> positions = positions_in(structure_, frame);
     const Potential potential = resolve(job_.settings);
     std::vector<Row> rows;
@@ -108,78 +110,78 @@ class Reader {
                                    left_out_by(probe, structure_, feels_own_residue_));
       result.reading = total(result.shares);
       rows.push_back(row_of(result, centre));
-      write_shares(result, frame);
+      if (wants_shares_) write_shares(shares, result, frame, frame == 0 && &probe == job_.probes.data());
     }
     return rows;
   }
 
-  void finish() {
-    if (share_file_) share_file_->commit();
-  }
-
  private:
-  void write_shares(const ProbeResult& result, Index frame) {
-    if (!share_file_) return;
+  void write_shares(std::ostream& out, const ProbeResult& result, Index frame, bool with_header) const {
     Table table = share_table(structure_, {&result, 1}, job_.settings);
     table.columns.push_back({"frame"});
     for (std::vector<Table::Cell>& row : table.rows)
       row.emplace_back(static_cast<double>(job_.first_frame + frame + 1));
-    share_file_->write(
-        [&](std::ostream& out) { (std::exchange(has_header_, true) ? write_csv_rows : write_csv)(out, table); });
+    (with_header ? write_csv : write_csv_rows)(out, table);
   }
 
   const Structure& structure_;
   const Job& job_;
-  bool feels_own_residue_;
+  bool feels_own_residue_, wants_shares_;
   std::optional<Prober> prober_;
   DeviceArray<PointCharge> charges_;
   ShareReader shares_;
-  std::optional<OutputFile> share_file_;
-  bool has_header_ = false;
 };
 
-void write_rows_as_csv(std::ostream& out, const Job& job) {
+std::string rows_as_csv(const Job& job, Index frame, std::span<const Row> rows) {
   const double scale = job.settings.units_per_kcal();
-  fmt::print(out,
-             "frame,point,x (Å),y (Å),z (Å),potential ({0}),field x ({0}/Å),field y ({0}/Å),field z ({0}/Å),field "
-             "(MV/cm),along bond (MV/cm),probe\n",
-             info(job.settings.unit).name);
-  for (Index frame = 0; frame < job.frames; ++frame) {
-    const std::vector<Row> rows = job.read(frame);
-    for (std::size_t n = 0; n < rows.size(); ++n) {
-      const auto& [at, reading, along] = rows[n];
-      const Vec3d field = reading.field * scale;
-      fmt::print(out, "{},{},{:.10g},{:.10g},{:.10g},{:.7g},{:.7g},{:.7g},{:.7g},{:.7g},{},{}\n",
-                 job.first_frame + frame + 1, n + 1, at.x, at.y, at.z, reading.potential * scale, field.x, field.y,
-                 field.z, length(reading.field) * kMegavoltsPerCmPerKcal,
-                 std::isnan(along) ? "" : fmt::format("{:.7g}", along * kMegavoltsPerCmPerKcal),
-                 n < job.points.size() ? "" : csv_text(job.names[n - job.points.size()]));
-    }
+  std::string text;
+  if (frame == 0)
+    text = fmt::format(
+        "frame,point,x (Å),y (Å),z (Å),potential ({0}),field x ({0}/Å),field y ({0}/Å),field z ({0}/Å),field "
+        "(MV/cm),along bond (MV/cm),probe\n",
+        info(job.settings.unit).name);
+  for (std::size_t n = 0; n < rows.size(); ++n) {
+    const auto& [at, reading, along] = rows[n];
+    const Vec3d field = reading.field * scale;
+    text += fmt::format("{},{},{:.10g},{:.10g},{:.10g},{:.7g},{:.7g},{:.7g},{:.7g},{:.7g},{},{}\n",
+                        job.first_frame + frame + 1, n + 1, at.x, at.y, at.z, reading.potential * scale, field.x,
+                        field.y, field.z, length(reading.field) * kMegavoltsPerCmPerKcal,
+                        std::isnan(along) ? "" : fmt::format("{:.7g}", along * kMegavoltsPerCmPerKcal),
+                        n < job.points.size() ? "" : csv_text(job.names[n - job.points.size()]));
   }
+  return text;
 }
 
-void write_rows_as_json(std::ostream& out, const Job& job) {
+std::string rows_as_json(const Job& job, Index frame, std::span<const Row> rows) {
   const double scale = job.settings.units_per_kcal();
-  fmt::print(out, R"({{"model":{},"units":{},"probes":{},"frames":[)", to_text(job.model),
-             to_text(info(job.settings.unit).name), to_text(job.names));
-  for (Index frame = 0; frame < job.frames; ++frame) {
-    Json lists{{"potential", Json::array()}, {"field", Json::array()}};
-    for (const Row& row : job.read(frame)) {
-      lists["potential"].push_back(row.reading.potential * scale);
-      lists["field"].push_back(to_json(row.reading.field * scale));
-      lists["field_mv_per_cm"].push_back(length(row.reading.field) * kMegavoltsPerCmPerKcal);
-      if (!job.probes.empty()) lists["along_bond_mv_per_cm"].push_back(row.along_bond * kMegavoltsPerCmPerKcal);
-    }
-    out << (frame > 0 ? "," : "") << to_text(lists);
+  Json lists{{"potential", Json::array()}, {"field", Json::array()}};
+  for (const Row& row : rows) {
+    lists["potential"].push_back(row.reading.potential * scale);
+    lists["field"].push_back(to_json(row.reading.field * scale));
+    lists["field_mv_per_cm"].push_back(length(row.reading.field) * kMegavoltsPerCmPerKcal);
+    if (!job.probes.empty()) lists["along_bond_mv_per_cm"].push_back(row.along_bond * kMegavoltsPerCmPerKcal);
   }
-  out << "]}\n";
+  const std::string before = frame > 0
+                                 ? ","
+                                 : fmt::format(R"({{"model":{},"units":{},"probes":{},"frames":[)", to_text(job.model),
+                                               to_text(info(job.settings.unit).name), to_text(job.names));
+  return before + to_text(lists) + (frame + 1 == job.frames ? "]}\n" : "");
 }
 
-// Through a file, so that memory does not grow with the frames, and a bad frame leaves no half of a result.
-void deliver(const Options& options, const Job& job) {
+// Through a file, so that memory does not grow with the frames, and a bad frame leaves no half of a result. A frame's
+// parcel has its readings, and as its note the residues' shares.
+void deliver(const Options& options, const std::function<void(const std::function<void(const Parcel&)>&)>& produce) {
   const TemporaryFolder folder;
   const std::filesystem::path path = options.output.empty() ? folder.path() / "readings" : options.output;
-  write_file(path, [&](std::ostream& out) { (options.json ? write_rows_as_json : write_rows_as_csv)(out, job); });
+  OutputFile readings(path);
+  std::optional<OutputFile> shares;
+  if (!options.share_table.empty()) shares.emplace(options.share_table);
+  produce([&](const Parcel& frame) {
+    readings.write([&](std::ostream& out) { out << frame.body; });
+    if (shares) shares->write([&](std::ostream& out) { out << frame.note; });
+  });
+  readings.commit();
+  if (shares) shares->commit();
   if (options.output.empty() || options.json) std::cout << std::ifstream(path).rdbuf();
 }
 
@@ -199,8 +201,9 @@ void run_probe(const Options& options) {
   if (options.points.empty() && options.probed_atoms.empty() && options.probed_bonds.empty() &&
       options.settings.probes.empty())
     throw UsageError("--points, --at or --bond is required");
-  if (!options.output.empty()) require_extension("-o", options.output, options.json ? ".json" : ".csv");
-  if (!options.share_table.empty()) require_extension("--shares", options.share_table, ".csv");
+  if (!options.output.empty() && leads(options))
+    require_extension("-o", options.output, options.json ? ".json" : ".csv");
+  if (!options.share_table.empty() && leads(options)) require_extension("--shares", options.share_table, ".csv");
   require_distinct(options.output, options.share_table);
   const bool one_frame = options.scene && (options.names_frame || options.settings.pose);
   Job job{.first_frame = options.origin.only_frame.value_or(one_frame ? options.settings.film.frame : 0),
@@ -208,13 +211,15 @@ void run_probe(const Options& options) {
   if (!options.points.empty()) job.points = read_points(options.points);
   const Document document = open_all_frames(options);
   add_probes(job, options, *document.molecule);
+  const auto as_text = options.json ? rows_as_json : rows_as_csv;
   if (shows_file_map(options, document)) {
     if (!options.share_table.empty())
       throw InputError(document.map->source, "a map has no residues' shares; leave it out");
     tell(document.map->source + ": interpolating in this map, so no charges, frames or model are used");
     job.model = document.map->model;
-    job.read = [&](Index) { return interpolate(*document.map, *document.molecule, job); };
-    deliver(options, job);
+    if (leads(options))
+      deliver(options,
+              [&](const auto& add) { add({as_text(job, 0, interpolate(*document.map, *document.molecule, job))}); });
     return;
   }
 
@@ -225,19 +230,31 @@ void run_probe(const Options& options) {
   Structure structure = with_charges_of(*document.molecule, select_all(settings, document).charged);
   if (one_frame) structure = as_shown(structure, options.settings);
   require_field(structure);
-  Devices devices(options.backend, options.threads);
-  tell_device(devices, options);
-  Reader reader(devices.chosen(), structure, job, options);
-  std::optional<ProgressBar> bar(std::in_place, "probing");
+  Machine machine = open_machine(options);
+  tell_device(machine, options);
+  Team team = make_team(options, machine);
   job.model = info(job.settings.model).name;
   job.frames = structure.frame_count;
-  job.read = [&](Index frame) {
-    bar->show(static_cast<double>(frame) / static_cast<double>(job.frames));
-    if (frame + 1 == job.frames) bar.reset();
-    return reader.read(frame);
+  const auto work = [&](const Workplace& place) {
+    Reader reader(place.devices.chosen(), structure, job, options);
+    while (const std::optional<Index> frame = place.next_task()) {
+      std::ostringstream shares;
+      std::string readings = as_text(job, *frame, reader.read(*frame, shares));
+      place.deliver(*frame, {std::move(readings), shares.str()});
+    }
+    return std::string();
   };
-  deliver(options, job);
-  reader.finish();
+  const auto produce = [&](const std::function<void(const Parcel&)>& add) {
+    const std::vector<Shift> shifts = team.carry_out({job.frames,
+                                                      options.partition,
+                                                      work,
+                                                      add,
+                                                      {},
+                                                      ProgressBar("probing").callback(),
+                                                      std::filesystem::temp_directory_path()});
+    report_shifts(options, shifts, "frame");
+  };
+  team.leads() ? deliver(options, produce) : produce({});
 }
 
 }  // namespace molvolt::cli

@@ -10,6 +10,7 @@
 #include "assets/embedded.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/model/text.hpp"
+#include "compute/team/roster.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -179,6 +180,12 @@ void LabView::experiment_page(const lab::Experiment& experiment, Settings& setti
   if (state_.page == "race") ui::race_page(now.race, state_.race_began);
   if (state_.page == "energy") ui::energy_page(now, state_);
   if (state_.page == "update" && !saved_ && machine_.has_gpu()) ui::update_switches(state_.switches);
+  if (state_.page == "workers" && !saved_)
+    ui::checked_field("Devices", state_.switches.workers, "all that there are",
+                      "GPUs by their numbers, and cpu, as in 0,1,cpu. One may be named twice. Enter applies it.",
+                      [](const std::string& list) {
+                        if (!list.empty()) parse_devices(list);
+                      });
   if (state_.page == "heat-map") {
     if (!saved_) tune_button();
     ui::tuning_page(result_of(shown(), saved_ && now.trials.empty() ? "tune" : experiment.name),

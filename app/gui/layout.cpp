@@ -1,5 +1,7 @@
 #include "app/gui/layout.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -35,6 +37,11 @@ void message_box(Workspace& workspace, const Area& picture) {
   if (ImGui::Begin("message", nullptr,
                    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing)) {
     ui::text(workspace.message(), ui::kWarning);
+    if (const std::optional<double> spacing = workspace.offered_spacing()) {
+      if (ui::button(fmt::format("Use a spacing of {:g} Å", *spacing).c_str(), 0, "A coarser grid takes less memory."))
+        workspace.take_offer();
+      ImGui::SameLine();
+    }
     if (ui::button("Dismiss", 0, "Close this message (Escape).") || ImGui::IsKeyPressed(ImGuiKey_Escape))
       workspace.dismiss_message();
   }
@@ -103,11 +110,16 @@ void Layout::live_panels(Settings& settings, const LiveStatus& status) {
     ui::text("This map comes from a file, so there is no sum to time.", ui::kQuiet);
     return;
   }
-  ui::kernel_panel(settings.kernel, machine_.ladder(), settings.potential.model);
-  lab_.tune_button();
+  if (settings.summed != Summed::box) ui::method_panel(settings.method);
+  if (settings.method.method != Method::multilevel) {
+    ui::kernel_panel(settings.kernel, machine_.ladder(), settings.potential.model);
+    lab_.tune_button();
+  }
   if (machine_.has_gpu() && ui::step_panel(settings.dynamics.launch)) lab_.tune_step_button();
-  ui::timing_panel(status, settings.kernel,
-                   {machine_.has_gpu(), machine_.name_of_device(*settings.kernel.variant), machine_.cpu().resources(),
+  const KernelVariant& kernel =
+      status.used.method == Method::direct ? *settings.kernel.variant : machine_.chosen().fastest_kernel();
+  ui::timing_panel(status, kernel.backend, settings.method.accuracy,
+                   {machine_.has_gpu(), kernel.name, machine_.name_of_device(kernel), machine_.cpu().resources(),
                     machine_.why_no_gpu(), settings.summed != Summed::box});
 }
 
@@ -126,7 +138,7 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
 
   if (!in_lab)
     fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
-      file = ui::file_panel(structure, workspace.can_undo(), workspace.can_redo());
+      file = ui::file_panel(workspace.document(), workspace.can_undo(), workspace.can_redo());
       ui::map_panel(settings, workspace.document());
       ui::trajectory_panel(settings, structure);
       if (!settings.shows_file_map) ui::dynamics_panel(settings, structure, status);

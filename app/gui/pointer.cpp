@@ -173,6 +173,7 @@ Pointer::Outcome Pointer::handle(Stage& stage, Workspace& workspace, const Area&
     stage.camera = default_camera(stage.frame(), sitting.settings.look);
   if (outcome.dragging || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) pressed_here_ = false;
   if (outcome.dragging || on_handle || !ImGui::IsMousePosValid()) return outcome;
+  if (stage.lacks_detail() && !pressed_here_) return outcome;  // picking goes over every atom
   const int side = sitting.sides.size() == 2 && area.share_of(io.MousePos).x > 0.5F ? 1 : 0;
   outcome.pick = hover(sitting, side, stage.area_of(side, area));
   outcome.clicked =

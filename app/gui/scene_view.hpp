@@ -11,12 +11,13 @@ namespace molvolt {
 
 // The picture in the middle of the window: takes the worker's frames, and draws them when they or
 // the shot change. A software driver draws a part in each turn of the window's loop, so that the
-// controls stay alive, and smooths edges only at rest.
+// controls stay alive, and smooths edges only at rest. A large scene has less detail until it is at rest.
 class SceneView {
  public:
   SceneView(Device& device, bool allow_interop, FrameExchange& exchange);
 
-  // Takes the next frame, if there is one and the last is drawn. Returns whether it did.
+  // Takes the next frame, if there is one and the last is drawn. Returns whether it did. After OutOfMemory from this or
+  // from `draw`, the last picture stays, and smaller frames can come.
   bool collect();
   const Frame& frame() const { return frame_; }  // has no structure before the first
 
@@ -29,10 +30,15 @@ class SceneView {
   // `urgent` finishes the picture now. Returns whether this finished the picture of a new full map.
   bool draw(Shot shot, bool animating, bool urgent);
   bool is_drawing() const { return renderer_.is_drawing(); }
+  Index rough_triangles() const { return software_ ? 250'000 : 800'000; }  // that can be drawn while moving
+  bool lacks_detail() const { return begun_ && (begun_->most_atoms > 0 || (is_drawing() && is_large())); }
   const Canvas& picture() const { return renderer_.picture(); }  // of no size before the first
   const Route& route() const { return buffers_.route(); }
 
  private:
+  Index most_atoms() const { return software_ ? 30'000 : 150'000; }
+  bool is_large() const { return frame_.rough || std::ssize(frame_.structure->atoms) > most_atoms(); }
+  void offer_target(const FrameBytes& bytes, bool is_awaited);
   bool is_busy() const { return is_drawing() && !refining_; }
 
   FrameExchange& exchange_;
@@ -41,7 +47,7 @@ class SceneView {
   bool software_ = gl::renders_in_software();
   Frame frame_;
   std::optional<Shot> begun_;  // nothing if the frame has changed since
-  bool refining_ = false;      // the picture is being drawn again, only smoother
+  bool refining_ = false;      // the picture is being drawn again, only better
   bool new_map_ = false;
   Stopwatch since_change_;
 };

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/panels/widgets.hpp"
+#include "compute/model/errors.hpp"
 
 namespace molvolt {
 
@@ -12,10 +13,14 @@ Stage::Stage(Device& device, bool allow_interop, const std::function<void()>& wa
 }
 
 bool Stage::collect(const Workspace& workspace) {
-  if (workspace.selected().other && !views_[1])
-    views_[1] = std::make_unique<SceneView>(device_, allow_interop_, exchanges_[1]);
   bool changed = false;
-  for (const std::unique_ptr<SceneView>& view : views_) changed = (view && view->collect()) || changed;
+  try {
+    if (workspace.selected().other && !views_[1])
+      views_[1] = std::make_unique<SceneView>(device_, allow_interop_, exchanges_[1]);
+    for (const std::unique_ptr<SceneView>& view : views_) changed = (view && view->collect()) || changed;
+  } catch (const OutOfMemory& error) {
+    lack_ = error.what();
+  }
   if (!changed || !frame().structure) return false;
 
   sides_ = {views_[0]->shown().value()};
@@ -69,7 +74,11 @@ bool Stage::draw(const Workspace& workspace, const Area& area, int window_height
   for (int side = 0; side < std::ssize(sides_); ++side) {
     Shot shot = now.shot_of(side, area_of(side, area).size() * scale);
     shot.line_pixels = viewing_.type_scale;
-    new_map = (views_[side]->draw(shot, animating, urgent) && side == 0) || new_map;
+    try {
+      new_map = (views_[side]->draw(shot, animating, urgent) && side == 0) || new_map;
+    } catch (const OutOfMemory& error) {
+      lack_ = error.what();
+    }
   }
   if (views_[1] && sides_.size() < 2) views_[1]->abandon();
 

@@ -38,11 +38,16 @@ class Stage {
   bool draw(const Workspace& workspace, const Area& area, int window_height, bool animating, bool urgent);
   Viewing viewing() const { return viewing_; }  // as last drawn
 
+  Index rough_triangles() const { return views_[0]->rough_triangles(); }
+  bool lacks_detail() const { return views_[0]->lacks_detail(); }
+  std::optional<std::string> take_lack_of_memory() { return std::exchange(lack_, std::nullopt); }
+
  private:
   void frame_camera(const Look& look);
 
   Device& device_;
   bool allow_interop_;
+  std::optional<std::string> lack_;
   std::array<FrameExchange, 2> exchanges_;
   std::array<std::unique_ptr<SceneView>, 2> views_;
   std::vector<FrameView> sides_;

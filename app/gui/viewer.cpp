@@ -54,6 +54,7 @@ class Viewer {
   void ask_worker() {
     LiveRequest request = workspace_.request();
     if (measure_.wants_tables()) request.study.patch_level = workspace_.settings().patch_level;
+    request.study.rough_triangles = stage_.rough_triangles();
     request.errand = lab_.laboratory().errand();
     worker_.ask(request);
   }
@@ -73,11 +74,12 @@ class Viewer {
       stopped.transport.playing = stopped.film.playing = false;
       failed_frame_ = stopped.film.frame;
       workspace_.change(stopped);
-      workspace_.complain(status_.problem);
+      status_.lacked_memory ? workspace_.complain_of_memory(status_.problem) : workspace_.complain(status_.problem);
     }
     if (!total_ && ((stage_.frame().structure && !stage_.is_drawing()) || status_.problem_count > 0))
       total_.emplace(status_.steps_taken);
     const bool new_frame = stage_.collect(workspace_);
+    if (const auto lack = stage_.take_lack_of_memory()) workspace_.complain_of_memory(*lack);
     if (new_frame) take_frame();
     exporter_.work(new_frame);
     advance_film();
@@ -133,6 +135,7 @@ class Viewer {
     }
     const bool playing = is_playing();
     line.news = exporter_.news();
+    if (stage_.lacks_detail()) line.warning = "less detail while moving";
     if (stage_.frame().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
     if (playing) line.rates = fmt::format("{:.0f} maps/s     ", recent_rates_.maps_per_second);

@@ -5,18 +5,25 @@
 #include "compute/lab/experiments.hpp"
 
 namespace molvolt::lab {
+namespace {
+
+SumTask direct_task(const LiveRequest& job) { return {job.task.grid, job.task.potential, job.task.kernel}; }
+
+}  // namespace
 
 Laboratory::Laboratory(Devices& devices) : devices_(devices), results_{describe_machine(devices)} {}
 
 // Without whatever the result does not depend on.
 Laboratory::Subject Laboratory::subject_of(const Experiment& experiment, const LiveRequest& job,
                                            const Switches& switches) {
-  Subject subject{job.structure, job.task};
+  Subject subject{job.structure, direct_task(job)};
   KernelChoice& kernel = subject.task.kernel;
   if (experiment.studies == Studies::all_kernels) kernel = {.revision = kernel.revision};
   if (experiment.conduct == sweep_launch) {
     subject.switches = {.heat_x = switches.heat_x, .heat_y = switches.heat_y};
     for (const Tunable* axis : heat_axes(*kernel.variant, switches)) kernel.launch.*axis->field = 0;
+  } else if (experiment.conduct == time_workers) {
+    subject.switches.workers = switches.workers;
   } else if (experiment.conduct == split_step) {
     subject.switches.dynamics = job.dynamics;
   } else if (experiment.name == std::string_view("update")) {
@@ -43,27 +50,29 @@ void Laboratory::start(const Experiment& experiment, const LiveRequest& job, Swi
   running_ = &experiment;
   progress_ = 0;
   mailbox_ = std::make_shared<Mailbox>();
-  errand_ = std::make_shared<const Errand>([&devices = devices_, &experiment, structure = job.structure,
-                                            task = job.task, levels = job.study.levels, switches, mailbox = mailbox_](
-                                               std::span<const PointCharge> charges, const std::stop_token& stop) {
-    Result result;
-    const auto post = [&](double done, bool finished) {
-      const std::scoped_lock lock(mailbox->mutex);
-      if (mailbox->cancelled || stop.stop_requested() || charges.size() != structure->atoms.size()) throw Cancelled{};
-      mailbox->result = result;
-      mailbox->progress = done;
-      mailbox->finished = finished;
-    };
-    try {
-      conduct(experiment,
+  errand_ = std::make_shared<const Errand>(
+      [&devices = devices_, &experiment, structure = job.structure, task = direct_task(job), levels = job.study.levels,
+       switches, mailbox = mailbox_](std::span<const PointCharge> charges, const std::stop_token& stop) {
+        Result result;
+        const auto post = [&](double done, bool finished) {
+          const std::scoped_lock lock(mailbox->mutex);
+          if (mailbox->cancelled || stop.stop_requested() || charges.size() != structure->atoms.size())
+            throw Cancelled{};
+          mailbox->result = result;
+          mailbox->progress = done;
+          mailbox->finished = finished;
+        };
+        try {
+          conduct(
+              experiment,
               {devices, structure, charges, task, levels, switches, result, [&](double done) { post(done, false); }},
               describe_job(*structure, task));
-      post(1, true);
-    } catch (const Cancelled&) {
-      const std::scoped_lock lock(mailbox->mutex);
-      mailbox->cancelled = true;
-    }
-  });
+          post(1, true);
+        } catch (const Cancelled&) {
+          const std::scoped_lock lock(mailbox->mutex);
+          mailbox->cancelled = true;
+        }
+      });
 }
 
 void Laboratory::cancel() {

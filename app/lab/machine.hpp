@@ -11,7 +11,7 @@ namespace molvolt {
 
 // The devices with the whole ladder of kernels, and what has been learnt about them.
 struct Machine : Devices {
-  Machine(std::optional<Backend> backend, int threads) : Devices(backend, threads) {
+  Machine(std::optional<Backend> backend, int threads, int gpu_number = 0) : Devices(backend, threads, gpu_number) {
     add_gl_kernels(*this, backend == Backend::gl);
     user::add_user_kernel(*this, kernel_file);
   }

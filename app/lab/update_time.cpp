@@ -31,7 +31,7 @@ Route route_for(Devices& devices, const Way& way) {
 }
 
 // Each slab of the map is copied out on a second stream while the next is summed.
-void sum_overlapped(DirectSum& sum, const SumTask& task, Instruments& card, float* host) {
+void sum_overlapped(Summation& sum, const SumTask& task, Instruments& card, float* host) {
   const Grid& grid = task.grid;
   const Index slab =
       ceil_div(grid.shape.x, std::clamp<Index>(grid.points() / task.kernel.variant->saturating_points, 2, 8));

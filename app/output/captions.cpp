@@ -132,8 +132,8 @@ Caption caption_of(const Frame& frame, const Document& document, const Settings&
   return caption;
 }
 
-std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, const Counterpart* other,
-                       Index samples, bool moved) {
+std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, Method method,
+                       const Counterpart* other, Index samples, bool moved) {
   const std::string on_grid = fmt::format("on a grid of {} × {} × {} points, {:.3g} Å apart", grid.shape.x,
                                           grid.shape.y, grid.shape.z, grid.spacing.x);
   if (settings.shows_file_map)
@@ -144,7 +144,9 @@ std::string methods_of(const Document& document, const Settings& settings, const
                      title_of(*document.molecule),
                      settings.summed == Summed::box
                          ? "Ewald summation of Gaussian charges (σ = 1 Å) over the periodic box"
-                         : "direct Coulomb summation",
+                     : method == Method::direct
+                         ? "direct Coulomb summation"
+                         : fmt::format("multilevel summation (relative error under {:g})", settings.method.accuracy),
                      describe_medium(settings.potential), on_grid, settings.potential.temperature,
                      describe_charges(*document.molecule, document.origin.preparation) +
                          describe_positions(*document.molecule, document.origin, settings, moved),

@@ -18,8 +18,8 @@ struct Caption {
 Caption caption_of(const Frame& frame, const Document& document, const Settings& settings, const Counterpart* other);
 
 // For a paper: force field, model, grid, and what was left out.
-std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, const Counterpart* other,
-                       Index samples, bool moved = false);
+std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, Method method,
+                       const Counterpart* other, Index samples, bool moved = false);
 
 std::string name_atom(const Structure& structure, int atom);  // as "OE1 of GLU A:35"
 std::string name_probe(const Structure& structure, const Probe& probe);

@@ -17,7 +17,7 @@ namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
 
-bool writes_maps(const Format& format) { return format.write_map != nullptr; }
+bool writes_maps(const Format& format) { return format.map_writer != nullptr; }
 bool writes_structures(const Format& format) {
   return format.write_structure != nullptr && format.read_structure != nullptr;
 }
@@ -146,7 +146,7 @@ void export_map(const fs::path& path, const Exhibit& exhibit) {
                 exhibit.settings.potential.temperature,
                 frame.structure->source};
   write_file(path, [&](std::ostream& out) {
-    format.write_map(out, map, posed(*frame.structure, *frame.atoms, centre), [](double) { return true; });
+    write_map(out, *format.map_writer, map, posed(*frame.structure, *frame.atoms, centre), [](double) { return true; });
   });
 }
 

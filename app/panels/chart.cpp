@@ -59,7 +59,9 @@ void set_up_axes(const lab::Chart& chart, float width) {
   if (chart.log_y) set_up_log_axis(ImAxis_Y1, chart, &lab::Series::y);
   for (const ImAxis axis : {ImAxis_X1, ImAxis_Y1}) ImPlot::SetupAxisFormat(axis, with_prefixes);
   if (chart.series.empty()) return;
-  if (const lab::Series& first = chart.series[0]; chart.log_x && first.style == Style::line && first.x.size() <= 8)
+  if (const lab::Series& first = chart.series[0];
+      chart.log_x && first.style == Style::line && first.x.size() <= 8 &&
+      std::ranges::all_of(chart.series, [&](const lab::Series& series) { return series.x.size() <= first.x.size(); }))
     ImPlot::SetupAxisTicks(ImAxis_X1, first.x.data(), static_cast<int>(first.x.size()));
   std::vector<const char*> labels;
   std::vector<double> places;
@@ -89,7 +91,8 @@ void draw_bars(const lab::Series& series, const ImVec4& colour, std::vector<doub
   for (std::size_t n = 0; n < series.x.size(); ++n) {
     const auto row = static_cast<double>(n);
     fill(ends[n], ends[n] + series.x[n], row - 0.3, row + 0.3, colour);
-    const std::string label = fmt::format("{:.2g}", series.x[n]);
+    const std::string label =
+        series.x[n] < 99.5 ? fmt::format("{:.2g}", series.x[n]) : fmt::format("{:.0f}", series.x[n]);
     if (ImPlot::PlotToPixels(series.x[n], 0).x - ImPlot::PlotToPixels(0, 0).x > ImGui::CalcTextSize(label.c_str()).x) {
       ImPlot::PushStyleColor(ImPlotCol_InlayText, {0, 0, 0, 1});
       ImPlot::PlotText(label.c_str(), ends[n] + series.x[n] / 2, row);

@@ -31,7 +31,8 @@ bool arrow_button(ImGuiDir way, bool enabled, const char* help) {
 
 }  // namespace
 
-FileChoice file_panel(const Structure& structure, bool can_undo, bool can_redo) {
+FileChoice file_panel(const Document& document, bool can_undo, bool can_redo) {
+  const Structure& structure = *document.molecule;
   FileChoice choice;
   choice.browse = button("Open…", 0,
                          "Open a structure, a topology with its coordinates or trajectory, a map or a scene (Ctrl+O). "
@@ -55,7 +56,7 @@ FileChoice file_panel(const Structure& structure, bool can_undo, bool can_redo) 
   if (!structure.atoms.empty()) {
     text(fmt::format("{}, {}, {}", counted(structure.charged(), "atom"),
                      counted(std::ssize(structure.residues), "residue"),
-                     structure.has_charges ? "charge " + describe_charge(net_charge(structure)) + " e" : "no charges"),
+                     structure.has_charges ? "charge " + describe_charge(document.net_charge) + " e" : "no charges"),
          kQuiet);
   }
   if (structure.report) {

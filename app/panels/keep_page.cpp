@@ -57,8 +57,9 @@ void keep_page(const MeasureDesk& desk) {
   offer("Field lines…", Export::lines, look.lines, "The points of the field lines on show, as CSV.");
 
   ImGui::SeparatorText("Methods");
-  const std::string methods = methods_of(desk.shown.document, desk.shown.settings, desk.grid, desk.selected.other.get(),
-                                         desk.shown.frame.samples, desk.shown.frame.time.has_value());
+  const std::string methods =
+      methods_of(desk.shown.document, desk.shown.settings, desk.grid, desk.shown.frame.used.method,
+                 desk.selected.other.get(), desk.shown.frame.samples, desk.shown.frame.time.has_value());
   text(methods, kQuiet);
   if (button("Copy", 0, "Put this text on the clipboard.")) ImGui::SetClipboardText(methods.c_str());
 }

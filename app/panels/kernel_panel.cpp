@@ -45,6 +45,14 @@ bool step_panel(LaunchSettings& launch) {
   return true;
 }
 
+void method_panel(MethodSettings& settings) {
+  choose("Method", kMethods, settings.method);
+  ImGui::BeginDisabled(settings.method == Method::direct);
+  slider("Accuracy", settings.accuracy, {1e-5, 1e-2, "%.5f", true},
+         "The relative error that multilevel summation may have.");
+  ImGui::EndDisabled();
+}
+
 void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model) {
   if (!section("Kernel")) return;
   const auto title = [](const KernelVariant& kernel) {

@@ -17,7 +17,7 @@ struct FileChoice {
   const Sample* sample = nullptr;
 };
 
-FileChoice file_panel(const Structure& structure, bool can_undo, bool can_redo);
+FileChoice file_panel(const Document& document, bool can_undo, bool can_redo);
 // Returns whether to browse for a ligand's file.
 bool preparation_panel(PreparationSettings& settings, const Structure& structure, const PreparationReport& report);
 void map_panel(Settings& settings, const Document& document);
@@ -26,6 +26,7 @@ void dynamics_panel(Settings& settings, const Structure& structure, const LiveSt
 void field_panel(Settings& settings, const Structure& structure, const Grid& grid);
 void selection_panel(Settings& settings, const Structure& structure);
 void display_panel(Settings& settings, const Histogram* histogram);
+void method_panel(MethodSettings& settings);
 void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model);
 
 bool step_panel(LaunchSettings& launch);  // returns whether it is open
@@ -43,8 +44,8 @@ void selection_field(const char* label, std::string& value, const Structure& str
 
 struct Contestants {
   bool has_gpu;
-  std::string device;         // of the chosen kernel
-  std::string cpu_resources;  // threads and instruction set
+  std::string kernel, device;  // that run
+  std::string cpu_resources;   // threads and instruction set
   std::string why_no_gpu;
   bool sums_directly;
 };
@@ -53,8 +54,8 @@ struct Names {
   std::string own, rival;
 };
 
-void kernel_race(const LiveStatus& status, const Names& names);
-void timing_panel(const LiveStatus& status, const KernelChoice& kernel, const Contestants& contestants);
+void kernel_race(const LiveStatus& status, const Names& names, double accuracy = 0);
+void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const Contestants& contestants);
 
 struct StatusLine {
   std::string device;

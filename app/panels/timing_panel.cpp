@@ -99,30 +99,39 @@ void figure(const char* label, const std::string& value, const std::string& help
 
 std::string error_text(const std::optional<double>& error) { return error ? fmt::format("{:.1e}", *error) : "…"; }
 
-bool is_verified(const Race& race) { return race.checked && !is_wrong(race.error); }
+// Only the first multilevel map of moving atoms is held to the accuracy.
+bool is_wrong(const LiveStatus& status, double accuracy) {
+  return molvolt::is_wrong(status.kernel.error,
+                           std::max(kWrongAbove, status.used.method == Method::direct ? 0 : 3 * accuracy));
+}
 
-void sum_section(const LiveStatus& status, const Names& names, bool on_card) {
+bool is_verified(const LiveStatus& status, double accuracy) {
+  return status.kernel.checked && !is_wrong(status, accuracy);
+}
+
+void rate_figures(const LiveStatus& status, bool on_card) {
+  const double rate = is_verified(status, 0) ? status.evaluations / status.kernel.own.latest().value_or(INFINITY) : 0;
+  figure("Evaluations a second", rate > 0 ? with_prefix(rate) : "…", "An evaluation is one atom at one grid point.");
+  if (!status.ceiling || !on_card) return;
+  figure(
+      "Share of the ceiling", rate > 0 ? fmt::format("{:.0f} %", 100 * rate / *status.ceiling) : "…",
+      fmt::format("This card's special-function units were measured at {} roots a second. A kernel gets past that by "
+                  "taking some roots on other units, or by needing fewer.",
+                  with_prefix(*status.ceiling)));
+}
+
+void sum_section(const LiveStatus& status, const Names& names, bool on_card, double accuracy) {
   const bool estimated = status.rival_share < 1;
-  kernel_race(status, names);
+  kernel_race(status, names, accuracy);
   if (estimated && status.kernel.rival.latest())
     text(fmt::format("≈ estimated from {:.2g} % of the grid", 100 * status.rival_share), kQuiet);
-  if (!is_wrong(status.kernel.error)) history_plot("##kernel", status.kernel);
-
-  const double rate =
-      is_verified(status.kernel) ? status.evaluations / status.kernel.own.latest().value_or(INFINITY) : 0;
-  figure("Evaluations a second", rate > 0 ? with_prefix(rate) : "…", "An evaluation is one atom at one grid point.");
-  if (status.ceiling && on_card) {
-    figure(
-        "Share of the ceiling", rate > 0 ? fmt::format("{:.0f} %", 100 * rate / *status.ceiling) : "…",
-        fmt::format("This card's special-function units were measured at {} roots a second. A kernel gets past that by "
-                    "taking some roots on other units, or by needing fewer.",
-                    with_prefix(*status.ceiling)));
-  }
+  if (!is_wrong(status, accuracy)) history_plot("##kernel", status.kernel);
+  if (status.used.method == Method::direct) rate_figures(status, on_card);
   ImGui::Separator();
   race_bars(
       "Whole update",
       "From new positions to a finished mesh: the sum, marching cubes, and writing the buffers that OpenGL draws from.",
-      status.update, names, estimated, is_verified(status.kernel));
+      status.update, names, estimated, is_verified(status, accuracy));
 }
 
 void step_section(const Race& step, const Names& names) {
@@ -137,23 +146,32 @@ void step_section(const Race& step, const Names& names) {
 
 }  // namespace
 
-void kernel_race(const LiveStatus& status, const Names& names) {
+void kernel_race(const LiveStatus& status, const Names& names, double accuracy) {
   const bool estimated = status.rival_share < 1;
-  race_bars("Kernel alone",
-            "The sum of every atom at every grid point, on the device's own clock. The median of the last few maps.",
-            status.kernel, names, estimated, is_verified(status.kernel));
+  race_bars(
+      status.used.method == Method::direct ? "Kernel alone" : "Sum alone",
+      "From charges to the potential at every grid point, on the device's own clock. The median of the last few maps.",
+      status.kernel, names, estimated, is_verified(status, accuracy));
   figure("Error against float64", error_text(status.kernel.error),
          "The relative L2 error of this map, on 1,000 points at least 1 Å from every atom.");
-  if (is_wrong(status.kernel.error)) text("This map is wrong, so its time is not shown.", kWarning);
+  if (is_wrong(status, accuracy)) text("This map is wrong, so its time is not shown.", kWarning);
 }
 
-void timing_panel(const LiveStatus& status, const KernelChoice& kernel, const Contestants& contestants) {
+void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const Contestants& contestants) {
   if (!section("Timing") || status.rival_kernel == nullptr) return;
-  const Backend backend = kernel.variant->backend;
+  const bool direct = status.used.method == Method::direct;
   const char* own = backend == Backend::cuda ? "GPU" : "OpenGL";
+  if (!direct && contestants.sums_directly) {
+    text("The multilevel sum is in use.");
+    tooltip("The kernels are the direct sum's. Choosing one, or its settings, goes over to that.");
+  }
   if (backend != Backend::cpu) {
     text(fmt::format("{}: {}", own, contestants.device), kAccent);
-    text(fmt::format("CPU: {} kernel, {}", status.rival_kernel->name, contestants.cpu_resources), kRival);
+    text(fmt::format("CPU: {}, {}", direct ? fmt::format("{} kernel", status.rival_kernel->name) : "multilevel",
+                     contestants.cpu_resources),
+         kRival);
+  } else if (!direct) {
+    text(fmt::format("It is compared with the direct sum, both on the CPU: {}.", contestants.cpu_resources), kQuiet);
   } else if (contestants.has_gpu) {
     text(fmt::format("Two CPU kernels are compared: {}.", contestants.cpu_resources), kQuiet);
   } else {
@@ -164,8 +182,10 @@ void timing_panel(const LiveStatus& status, const KernelChoice& kernel, const Co
   ImGui::Separator();
   if (contestants.sums_directly)
     sum_section(status,
-                backend != Backend::cpu ? Names{own, "CPU"} : Names{kernel.variant->name, status.rival_kernel->name},
-                backend == Backend::cuda);
+                backend != Backend::cpu ? Names{own, "CPU"}
+                : direct                ? Names{contestants.kernel, status.rival_kernel->name}
+                                        : Names{"multilevel", "direct"},
+                backend == Backend::cuda, accuracy);
   if (status.step.own.samples().empty()) return;
   ImGui::Separator();
   step_section(status.step, contestants.has_gpu ? Names{"GPU", "CPU"} : Names{"float32", "float64"});

@@ -123,6 +123,7 @@ Document open_document(const Origin& origin) {
   if (!files.map.empty()) document.map = std::make_shared<const Map>(read_map(files.map, origin.map_unit, structure));
   if (folder) structure.source = origin.sample->title;
   structure.bonds = find_bonds(structure);
+  document.net_charge = net_charge(structure);
   document.molecule = std::make_shared<const Structure>(std::move(structure));
   return with_others(std::move(document), origin.others);
 }

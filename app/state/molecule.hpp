@@ -44,6 +44,7 @@ struct Document {
   Molecule molecule;               // has positions; beside a map it may have no charges, or no atoms
   std::shared_ptr<const Map> map;  // from a file; else null
   Molecule other;                  // to compare with; else null
+  double net_charge = 0;           // of the molecule
 };
 
 // Reads the files, and prepares a structure that has no charges.

@@ -179,6 +179,8 @@ void visit_field(Archive in, Settings& settings) {
   in.number("salt", settings.potential.salt_molar, 0, 20);
   in.number("temperature", settings.potential.temperature, 1, 1e4);
   in.choice("units", kUnits, settings.potential.unit);
+  in.choice("method", kMethods, settings.method.method);
+  in.number("accuracy", settings.method.accuracy, kFinestAccuracy, kRoughestAccuracy);
   in.number("spacing", settings.grid.spacing, 1e-3, 1e4);
   in.number("padding", settings.grid.padding, 0, 1e5);
   in.maybe("shape", settings.grid.shape, [](Archive& a, Vec3<Index>& shape) { a.numbers(shape, 1, 1e9); });

@@ -208,7 +208,7 @@ SumTask plan_sum(const Settings& settings, const Document& document, const Selec
                  const GridBudget& budget) {
   if (!settings.shows_file_map) require_field(*document.molecule);
   return {grid_for(settings, document, selected, budget).seen_from(centre_of(*document.molecule)),
-          resolve(settings.potential), settings.kernel};
+          resolve(settings.potential), settings.kernel, settings.method};
 }
 
 Study plan_study(const Settings& settings, const Document& document, const Selected& selected) {

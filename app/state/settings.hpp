@@ -78,6 +78,7 @@ struct FigureSettings {
 struct Settings {
   PotentialSettings potential;
   GridSettings grid;
+  MethodSettings method{Method::automatic};
   IsoLevels levels;
   Look look;
   KernelChoice kernel;

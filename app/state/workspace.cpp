@@ -7,6 +7,7 @@
 
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
+#include "compute/model/errors.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -89,8 +90,19 @@ Workspace::Workspace(Document document, const Settings& settings, GridBudget bud
                      Ladder ladder)
     : budget_(std::move(budget)), tuning_(tuning), ladder_(std::move(ladder)), now_{std::move(document), settings} {
   now_.selected = select_all(settings, now_.document);
-  now_.task = plan_sum(settings, now_.document, now_.selected, budget_);
+  make_fit(now_.settings, now_.document, now_.selected);
+  now_.task = plan_sum(now_.settings, now_.document, now_.selected, budget_);
   step_ = now_;
+}
+
+// A molecule that is too large for the grid's spacing opens on a coarser one.
+void Workspace::make_fit(Settings& settings, const Document& document, const Selected& selected) {
+  try {
+    grid_for(settings, document, selected, budget_);
+  } catch (const OutOfMemory& error) {
+    settings.grid = with_spacing(settings.grid, error.spacing);
+    complain(fmt::format("{}, so that is used", error.what()));
+  }
 }
 
 LiveRequest Workspace::request() const {
@@ -132,6 +144,7 @@ void Workspace::change(Settings wanted) {
     wanted.dynamics.solvent = old.dynamics.solvent;  // until the molecule has gained or lost its water
     change_water(solvent);
   }
+  if (wanted.kernel != old.kernel) wanted.method.method = Method::direct;  // whoever picks a kernel wants it to run
   keep_newest_map(wanted, old);
   settle_motion(wanted, old, structure());
   if (wanted.potential.model != old.potential.model || wanted.shows_file_map != old.shows_file_map)
@@ -139,6 +152,9 @@ void Workspace::change(Settings wanted) {
   if (wanted.transport.plays != old.transport.plays) dismiss_message();
   try {
     become(document(), wanted, select_all(wanted, document(), &old, selected()));
+  } catch (const OutOfMemory& error) {
+    complain(error.what());
+    offered_spacing_ = error.spacing;
   } catch (const std::runtime_error& error) {
     complain(error.what());
   }
@@ -286,9 +302,10 @@ Settings Workspace::settings_for(const Opened& opened) const {
 }
 
 void Workspace::adopt(Opened opened) {
-  const Settings fresh = settings_for(opened);
+  Settings fresh = settings_for(opened);
   Selected selected = select_all(fresh, opened.document);
   dismiss_message();
+  make_fit(fresh, opened.document, selected);
   become(std::move(opened.document), fresh, std::move(selected));
   if (opened.scene) camera_ = opened.scene->viewing.camera;
 }
@@ -296,6 +313,20 @@ void Workspace::adopt(Opened opened) {
 void Workspace::complain(const std::string& problem) {
   if (problem != message_) fmt::print(stderr, "molvolt: {}\n", problem);
   message_ = problem;
+  offered_spacing_.reset();
+}
+
+void Workspace::complain_of_memory(const std::string& problem) {
+  constexpr double kCoarser = 1.4;  // for about a third of the points
+  complain(problem);
+  if (!settings().shows_file_map) offered_spacing_ = next_round_number(kCoarser * settings().grid.spacing);
+}
+
+void Workspace::take_offer() {
+  Settings wanted = settings();
+  wanted.grid = with_spacing(wanted.grid, offered_spacing_.value_or(wanted.grid.spacing));
+  dismiss_message();
+  change(wanted);
 }
 
 }  // namespace molvolt

@@ -50,7 +50,13 @@ class Workspace {
 
   void complain(const std::string& problem);
   const std::string& message() const { return message_; }
-  void dismiss_message() { message_.clear(); }
+  void complain_of_memory(const std::string& problem);  // and offers a coarser grid
+  const std::optional<double>& offered_spacing() const { return offered_spacing_; }
+  void take_offer();
+  void dismiss_message() {
+    message_.clear();
+    offered_spacing_.reset();
+  }
 
  private:
   struct State {
@@ -72,6 +78,7 @@ class Workspace {
   void adopt(Opened opened);
   Settings settings_for(const Opened& opened) const;
   void become(Document document, Settings settings, Selected selected);
+  void make_fit(Settings& settings, const Document& document, const Selected& selected);
   void travel(std::vector<State>& from, std::vector<State>& to);
 
   GridBudget budget_;
@@ -85,6 +92,7 @@ class Workspace {
   std::optional<MissingInput> incomplete_scene_;
   std::optional<Camera> camera_;
   std::string message_;
+  std::optional<double> offered_spacing_;
 };
 
 }  // namespace molvolt

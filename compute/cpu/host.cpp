@@ -1,5 +1,6 @@
 #include "compute/cpu/host.hpp"
 
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <fstream>
 #include <limits>
 #include <optional>
+#include <thread>
 
 namespace molvolt::cpu {
 namespace {
@@ -28,6 +30,12 @@ std::optional<Index> number(const std::filesystem::path& file, const std::string
 }  // namespace
 
 std::string processor_name() { return entry("/proc/cpuinfo", "model name").value_or("CPU"); }
+
+int usable_cores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));  // more than the set can hold
+}
 
 Index available_memory() {
   Index bytes = std::numeric_limits<Index>::max();

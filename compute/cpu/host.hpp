@@ -8,6 +8,7 @@
 namespace molvolt::cpu {
 
 std::string processor_name();
+int usable_cores();  // a batch system or mpirun may allow only some
 
 // Bytes that this process can still take, within any limit set by a container, a batch system or ulimit.
 Index available_memory();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 
+#include "compute/cpu/host.hpp"
 #include "compute/model/progress.hpp"
 
 namespace molvolt::cpu {
@@ -39,7 +40,7 @@ struct ThreadPool::Batch {
 };
 
 ThreadPool::ThreadPool(int threads) {
-  if (threads == 0) threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  if (threads == 0) threads = usable_cores();
   for (int i = 1; i < threads; ++i) helpers_.emplace_back([this] { help(); });
 }
 

@@ -29,12 +29,12 @@ class CudaMesher final : public Mesher {
   MeshSize count(const MeshJob& job) override {
     job_ = job;
     const Index rows = mesh_rows(job.grid);
-    if (before_.size() < rows + 1) before_ = Array<RowCounts>(rows + 1);
+    before_.room_for(rows + 1);
     launch(count_rows, one_thread_each(rows, kThreads, stream_), job, table_.data(), before_.data());
 
     std::size_t bytes = 0;
     MOLVOLT_CUDA(cub::DeviceScan::InclusiveSum(nullptr, bytes, before_.data(), rows + 1, stream_));
-    if (scratch_.size() < static_cast<Index>(bytes)) scratch_ = Array<char>(bytes);
+    scratch_.room_for(static_cast<Index>(bytes));
     MOLVOLT_CUDA(cub::DeviceScan::InclusiveSum(scratch_.data(), bytes, before_.data(), rows + 1, stream_));
     return mesh_size(before(rows / 2), before(rows));
   }

@@ -6,11 +6,14 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "compute/model/errors.hpp"
+
 namespace molvolt::cuda {
 
 void check(cudaError_t result, const char* call, std::source_location where) {
   if (result == cudaSuccess) return;
   static_cast<void>(cudaGetLastError());  // or the next launch would be blamed for it
+  if (result == cudaErrorMemoryAllocation) throw OutOfMemory("the GPU is out of memory");
   throw std::runtime_error(fmt::format("{}:{}: {} failed: {}",
                                        std::filesystem::path(where.file_name()).filename().string(), where.line(), call,
                                        cudaGetErrorString(result)));

@@ -72,6 +72,15 @@ class Array {
   Index size() const { return size_; }
   Index bytes() const { return size_ * Index{sizeof(T)}; }
 
+  // Growing loses the elements.
+  T* room_for(Index size) {
+    if (size > size_) {
+      *this = {};
+      *this = Array(size);
+    }
+    return data();
+  }
+
   void clear(cudaStream_t stream) { MOLVOLT_CUDA(cudaMemsetAsync(data(), 0, bytes(), stream)); }
   void upload(std::span<const T> values, cudaStream_t stream) { copy(data(), values.data(), bytes(), stream); }
 

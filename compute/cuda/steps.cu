@@ -42,7 +42,9 @@ auto kernel_for(const ColourFromCharges& work) { return MOLVOLT_FOR_MODEL(work.p
 void apply(const Step& step, Index count, cudaStream_t stream) {
   if (count == 0) return;
   // Few items are long ones, and should spread over the card.
-  const int threads = count < 4096 && !std::holds_alternative<ColourFromCharges>(step.work) ? 8 : kThreads;
+  const bool fills_warps =
+      std::holds_alternative<ColourFromCharges>(step.work) || std::holds_alternative<Sweep>(step.work);
+  const int threads = count < 4096 && !fills_warps ? 8 : kThreads;
   std::visit([&](const auto& work) { launch(kernel_for(work), one_thread_each(count, threads, stream), work, count); },
              step.work);
 }

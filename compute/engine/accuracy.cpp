@@ -7,40 +7,59 @@
 #include <random>
 #include <vector>
 
-#include "compute/cpu/sum.hpp"
+#include "compute/physics/steps.hpp"
 
 namespace molvolt {
+namespace {
 
-Verifier::Verifier(cpu::ThreadPool& pool, std::span<const PointCharge> charges, const Grid& grid,
-                   const Potential& potential)
-    : samples_(1000) {
-  constexpr int kTriesPerSample = 64;
-  pool.run(std::ssize(samples_), [&](Index n) {
-    std::mt19937_64 random(n);
-    for (int tries = 0; tries < kTriesPerSample; ++tries) {
-      const auto at = static_cast<Index>(random() % grid.points());
-      const Vec3d point = grid.point(at);
-      const auto too_near = [&](const PointCharge& atom) {
-        const Vec3d d = point - atom.position().as<double>();
-        return dot(d, d) < 1;
-      };
-      if (std::ranges::any_of(charges, too_near)) continue;
-      samples_[n] = {at, cpu::potential_at(charges, potential, point)};
-      return;
-    }
-  });
+// NaN where an atom is too near.
+std::vector<double> exact_potentials(Device& device, std::span<const PointCharge> charges, const Potential& potential,
+                                     std::span<const Vec3d> points) {
+  constexpr Index kItems = 1 << 17;  // enough to fill a GPU
+  const Index count = std::ssize(points);
+  const Index each = std::max<Index>(256, ceil_div(std::ssize(charges) * count, kItems));
+  const Index items = ceil_div(std::ssize(charges), each) * count;
+  DeviceArray<Vec3d> on_device(device);
+  DeviceArray<double> sums(device);
+  device.apply({SumAtSamples{charges.data(), std::ssize(charges), each, on_device.upload(points), count, potential,
+                             sums.resize(items)}},
+               items);
+  const std::vector<double> parts = sums.download();
+  std::vector<double> exact(count);
+  for (Index item = 0; item < items; ++item) exact[item % count] += potential.prefactor * parts[item];
+  return exact;
 }
 
-std::optional<double> Verifier::error_of(std::span<const float> values) const {
-  double error = 0;
-  double size = 0;
-  for (const auto [at, exact] : samples_) {
-    if (at < 0) continue;
-    error += (values[at] - exact) * (values[at] - exact);
-    size += exact * exact;
+}  // namespace
+
+Verifier::Verifier(Device& device, std::span<const PointCharge> charges, const Grid& grid, const Potential& potential,
+                   Index samples, Index seed)
+    : device_(device), places_(device) {
+  constexpr int kMostRounds = 24;
+  std::mt19937_64 random(seed);
+  std::vector<Index> places;
+  for (int round = 0; round < kMostRounds && std::ssize(places) < samples; ++round) {
+    std::vector<Index> tried(8 * ceil_div((samples - std::ssize(places)) * 9 / 8, 8));
+    std::vector<Vec3d> points;
+    points.reserve(tried.size());
+    for (Index& at : tried) points.push_back(grid.point(at = static_cast<Index>(random() % grid.points())));
+    const std::vector<double> exact = exact_potentials(device, charges, potential, points);
+    for (std::size_t n = 0; n < tried.size(); ++n) {
+      if (std::isnan(exact[n])) continue;
+      places.push_back(tried[n]);
+      exact_.push_back(exact[n]);
+    }
   }
-  if (size == 0) return std::nullopt;
-  return std::sqrt(error / size);
+  places_.upload(places);
+}
+
+Misfit Verifier::misfit_of(const float* values) const {
+  DeviceArray<float> picked(device_);
+  device_.apply({Gather{values, places_.data(), picked.resize(places_.size())}}, places_.size());
+  const std::vector<float> got = picked.download();
+  Misfit misfit;
+  for (std::size_t n = 0; n < got.size(); ++n) misfit.add({std::pow(got[n] - exact_[n], 2), exact_[n] * exact_[n]});
+  return misfit;
 }
 
 std::string describe_wrong(double error) {

@@ -5,32 +5,47 @@
 #include <string>
 #include <vector>
 
-#include "compute/cpu/thread_pool.hpp"
+#include "compute/engine/device_array.hpp"
 #include "compute/model/errors.hpp"
 #include "compute/model/sum_job.hpp"
 
 namespace molvolt {
 
-// Holds maps against float64, on 1,000 seeded points that each lie 1 Å or more from every atom, or on as many as can
-// be found.
+// Sums of squares, so that those of a map's parts can be added.
+struct Misfit {
+  double error = 0, size = 0;
+
+  void add(const Misfit& more) {
+    error += more.error;
+    size += more.size;
+  }
+  // The relative L2 error. Nothing if there was no point to measure it on.
+  std::optional<double> relative() const { return size == 0 ? std::nullopt : std::optional(std::sqrt(error / size)); }
+};
+
+constexpr Index kSamplePoints = 1000;
+
+// Holds maps against float64, on seeded points that each lie 1 Å or more from every atom: at least so many, unless they
+// are hard to find. The charges and the maps lie in the device's memory.
 class Verifier {
  public:
-  Verifier(cpu::ThreadPool& pool, std::span<const PointCharge> charges, const Grid& grid, const Potential& potential);
+  Verifier(Device& device, std::span<const PointCharge> charges, const Grid& grid, const Potential& potential,
+           Index samples = kSamplePoints, Index seed = 0);
 
-  // The relative L2 error. Nothing if there is no such point.
-  std::optional<double> error_of(std::span<const float> values) const;
+  Misfit misfit_of(const float* values) const;
+  std::optional<double> error_of(const float* values) const { return misfit_of(values).relative(); }
 
  private:
-  struct Sample {
-    Index at = -1;
-    double exact = 0;
-  };
-  std::vector<Sample> samples_;
+  Device& device_;
+  DeviceArray<Index> places_;
+  std::vector<double> exact_;
 };
 
 // Single precision stays far below this. A kernel that does not has no time worth showing.
 constexpr double kWrongAbove = 1e-4;
-inline bool is_wrong(const std::optional<double>& error) { return error && !(*error <= kWrongAbove); }
+inline bool is_wrong(const std::optional<double>& error, double bound = kWrongAbove) {
+  return error && !(*error <= bound);
+}
 
 std::string describe_wrong(double error);
 

@@ -22,7 +22,7 @@ std::vector<PointCharge> random_charges(Index count, const Grid& grid) {
   return charges;
 }
 
-SumTiming time_part(DirectSum& sum, const SumTask& task, double seconds) {
+SumTiming time_part(Summation& sum, const SumTask& task, double seconds) {
   sum.sum_at_once({middle_part(task.grid, 1), task.potential, task.kernel});  // loads or compiles the kernel
   for (Index points = task.kernel.variant->saturating_points;;) {
     const Grid part = middle_part(task.grid, points);
@@ -33,15 +33,30 @@ SumTiming time_part(DirectSum& sum, const SumTask& task, double seconds) {
   }
 }
 
+SumTiming time_slab(Device& device, Summation& sum, const SumTask& task, Approach approach, Index points) {
+  const Index all = task.grid.shape.x;
+  const Index planes = std::min(all, std::max(4 * kSlabPlanes, points / task.grid.plane_points()));
+  DeviceArray<float> values(device);
+  values.resize(planes * task.grid.plane_points());
+  const auto run = [&] { return sum.sum_slab(task, approach, (all - planes) / 2, planes, values.data()); };
+  run();  // maps the memory
+  sum.upload_charges(sum.download_charges());
+  const double both_ways = run();
+  const double share = static_cast<double>(planes) / static_cast<double>(all);
+  return {both_ways + (planes < all ? run() * (1 / share - 1) : 0), share};
+}
+
 BenchResult bench(Device& device, std::span<const PointCharge> charges, const SumTask& task, CpuDevice& checker,
                   const Progress& progress, const Patience& patience) {
-  DirectSum sum(device, charges);
-  SumTiming timing = time_part(sum, task, patience.part_seconds);
+  Summation sum(device, charges);
   SumTask run = task;
+  const bool is_direct = sum.approach_for(task).method() == Method::direct;
+  if (is_direct) run.method.method = Method::direct;
+  SumTiming timing = is_direct ? time_part(sum, task, patience.part_seconds) : SumTiming{0, 0};
   if (timing.seconds > patience.longest_run) {
     run.grid = sum.grid();
   } else if (timing.share < 1) {
-    timing = {sum.sum_at_once(task), 1};  // the warm-up
+    timing = {sum.sum_at_once(run), 1};  // the warm-up
   }
 
   const int runs =
@@ -52,10 +67,13 @@ BenchResult bench(Device& device, std::span<const PointCharge> charges, const Su
     seconds.push_back(sum.sum_at_once(run));
   }
   timing.seconds = median(seconds) / timing.share;
-  return {.timing = timing,
+  constexpr Index kOwnSeed = 1;  // not the points that the sum has checked itself on
+  return {.method = sum.method_used().method,
+          .timing = timing,
           .evaluations_per_second =
               static_cast<double>(charges.size()) * static_cast<double>(task.grid.points()) / timing.seconds,
-          .error = Verifier(checker.pool(), charges, run.grid, task.potential).error_of(sum.download_values())};
+          .error = Verifier(checker, charges, run.grid, task.potential, kSamplePoints, kOwnSeed)
+                       .error_of(sum.download_values().data())};
 }
 
 double median(std::vector<double> values) {

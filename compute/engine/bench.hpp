@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compute/engine/cpu_device.hpp"
-#include "compute/engine/direct_sum.hpp"
+#include "compute/engine/summation.hpp"
 
 namespace molvolt {
 
@@ -19,9 +19,13 @@ struct SumTiming {
 
 // Runs a growing part from the middle of the grid, until it takes `seconds` or is the whole grid.
 // That part is left in `sum`.
-SumTiming time_part(DirectSum& sum, const SumTask& task, double seconds);
+SumTiming time_part(Summation& sum, const SumTask& task, double seconds);
+
+// The same for the multilevel sum, on a slab. Its time is the way up, and the slab's way down over its share.
+SumTiming time_slab(Device& device, Summation& sum, const SumTask& task, Approach approach, Index points);
 
 struct BenchResult {
+  Method method;
   SumTiming timing;
   double evaluations_per_second;
   std::optional<double> error;
@@ -33,7 +37,7 @@ struct Patience {
   double enough_seconds = 0.5;  // of all runs together
 };
 
-// The median of at least three warm runs.
+// The median of at least three warm runs. A multilevel sum always runs whole.
 BenchResult bench(Device& device, std::span<const PointCharge> charges, const SumTask& task, CpuDevice& checker,
                   const Progress& progress, const Patience& patience = {});
 

@@ -4,7 +4,7 @@
 
 namespace molvolt {
 
-void BoxSum::sum(DirectSum& into, const Cell& cell, const SumTask& task) {
+void BoxSum::sum(Summation& into, const Cell& cell, const SumTask& task) {
   const Vec3<int> shape = lattice_shape(cell, 1.5 / kCloudWidth);
   if (!fft_ || shape != shape_) {
     fft_.reset();

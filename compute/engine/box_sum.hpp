@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/engine/device_array.hpp"
-#include "compute/engine/direct_sum.hpp"
+#include "compute/engine/summation.hpp"
 
 namespace molvolt {
 
@@ -13,7 +13,7 @@ class BoxSum {
       : device_(device), moduli_(device), spread_(device), values_(device), waves_(device) {}
 
   // In place of the direct sum's map, from its charges.
-  void sum(DirectSum& into, const Cell& cell, const SumTask& task);
+  void sum(Summation& into, const Cell& cell, const SumTask& task);
 
  private:
   Device& device_;

@@ -14,6 +14,7 @@ namespace molvolt {
 struct SumSnapshot {
   std::vector<PointCharge> charges;
   SumTask rival_task;
+  Approach rival_approach;
   std::vector<float> values;  // as the window's kernel gave them
   std::optional<IsoLevels> levels;
 };

@@ -6,6 +6,7 @@
 
 #include "compute/cpu/fft.hpp"
 #include "compute/cpu/host.hpp"
+#include "compute/cpu/levels.hpp"
 #include "compute/cpu/mesher.hpp"
 #include "compute/cpu/stepper.hpp"
 #include "compute/cpu/steps.hpp"
@@ -94,6 +95,8 @@ double CpuDevice::timed(const std::function<void()>& work) {
 void CpuDevice::probe(const ProbeJob& job) { cpu::probe(pool_, job); }
 
 void CpuDevice::apply(const Step& step, Index items) { cpu::apply(pool_, step, items); }
+
+std::unique_ptr<LevelKernels> CpuDevice::make_level_kernels() { return cpu::make_level_kernels(pool_); }
 
 std::unique_ptr<Mesher> CpuDevice::make_mesher() { return cpu::make_mesher(pool_); }
 

@@ -7,7 +7,7 @@
 
 namespace molvolt {
 
-class CpuDevice final : public Device {
+class CpuDevice : public Device {
  public:
   explicit CpuDevice(int threads);  // 0 for all cores
 
@@ -25,6 +25,7 @@ class CpuDevice final : public Device {
   std::span<const KernelVariant> kernels() const override { return kernels_; }
   void probe(const ProbeJob& job) override;
   void apply(const Step& step, Index items) override;
+  std::unique_ptr<LevelKernels> make_level_kernels() override;
   std::unique_ptr<Mesher> make_mesher() override;
   std::unique_ptr<Stepper> make_stepper(const System& system) override;
   std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) override;

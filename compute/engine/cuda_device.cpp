@@ -6,6 +6,7 @@
 
 #include "compute/cuda/fft.hpp"
 #include "compute/cuda/instruments.hpp"
+#include "compute/cuda/levels.hpp"
 #include "compute/cuda/mesher.hpp"
 #include "compute/cuda/runtime.hpp"
 #include "compute/cuda/stepper.hpp"
@@ -19,7 +20,9 @@ namespace {
 
 class CudaDevice final : public Device, private Instruments {
  public:
-  explicit CudaDevice(const cudaDeviceProp& properties) : properties_(properties) {}
+  CudaDevice(int number, const cudaDeviceProp& properties) : number_(number), properties_(properties) {}
+
+  void bind() override { MOLVOLT_CUDA(cudaSetDevice(number_)); }
 
   Backend backend() const override { return Backend::cuda; }
   std::string name() const override { return properties_.name; }
@@ -44,6 +47,7 @@ class CudaDevice final : public Device, private Instruments {
   std::span<const KernelVariant> kernels() const override { return kernels_; }
   void probe(const ProbeJob& job) override { cuda::probe(job, stream_.get()); }
   void apply(const Step& step, Index items) override { cuda::apply(step, items, stream_.get()); }
+  std::unique_ptr<LevelKernels> make_level_kernels() override { return cuda::make_level_kernels(stream_.get()); }
   std::unique_ptr<Mesher> make_mesher() override { return cuda::make_mesher(stream_.get()); }
 
   std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) override {
@@ -65,6 +69,7 @@ class CudaDevice final : public Device, private Instruments {
   void copy_aside(void* to, const void* from, Index bytes) override { cuda::copy(to, from, bytes, side_stream_.get()); }
   std::optional<double> joules() override { return cuda::joules_so_far(); }
 
+  int number_;
   cudaDeviceProp properties_;
   cuda::Stream stream_ = cuda::make_stream(), side_stream_ = cuda::make_stream();
   cuda::Timer timer_;
@@ -79,7 +84,7 @@ std::string driver_too_old(int cuda_version) {
       release.empty() ? "" : " ", release, cuda_version / 1000, cuda_version % 1000 / 10);
 }
 
-CudaSearch search() {
+CudaSearch search(int number) {
   int driver = 0;
   MOLVOLT_CUDA(cudaDriverGetVersion(&driver));
   if (driver == 0) return {.why_not = "no NVIDIA driver was found"};
@@ -89,9 +94,11 @@ CudaSearch search() {
   const cudaError_t counted = cudaGetDeviceCount(&count);
   if (counted == cudaErrorNoDevice) return {.why_not = "no NVIDIA GPU was found"};
   cuda::check(counted, "cudaGetDeviceCount");
+  if (number >= count) return {.why_not = fmt::format("there is no GPU {}; the last is GPU {}", number, count - 1)};
 
   cudaDeviceProp card{};
-  MOLVOLT_CUDA(cudaGetDeviceProperties(&card, 0));
+  MOLVOLT_CUDA(cudaSetDevice(number));
+  MOLVOLT_CUDA(cudaGetDeviceProperties(&card, number));
   cudaFuncAttributes attributes{};
   const cudaError_t loaded = cudaFuncGetAttributes(&attributes, cuda::kGather.needs(Model::vacuum, {}).kernel);
   if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction) {
@@ -102,14 +109,21 @@ CudaSearch search() {
                                             : fmt::format("build with -DCMAKE_CUDA_ARCHITECTURES={}", capability))};
   }
   cuda::check(loaded, "cudaFuncGetAttributes");
-  return {.device = std::make_unique<CudaDevice>(card)};
+  return {.device = std::make_unique<CudaDevice>(number, card)};
 }
 
 }  // namespace
 
-CudaSearch open_cuda_device() {
+int count_cuda_devices() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) == cudaSuccess) return count;
+  static_cast<void>(cudaGetLastError());  // open_cuda_device says why
+  return 0;
+}
+
+CudaSearch open_cuda_device(int number) {
   try {
-    return search();
+    return search(number);
   } catch (const std::runtime_error& error) {
     return {.why_not = fmt::format("CUDA could not start ({})", error.what())};
   }

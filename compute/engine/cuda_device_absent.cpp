@@ -3,6 +3,8 @@
 
 namespace molvolt {
 
-CudaSearch open_cuda_device() { return {.why_not = "this molvolt was built without CUDA"}; }
+int count_cuda_devices() { return 0; }
+
+CudaSearch open_cuda_device(int /*number*/) { return {.why_not = "this molvolt was built without CUDA"}; }
 
 }  // namespace molvolt

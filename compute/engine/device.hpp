@@ -18,6 +18,7 @@
 namespace molvolt {
 
 class Instruments;
+class LevelKernels;
 struct Step;
 
 using DeviceMemory = std::unique_ptr<void, std::function<void(void*)>>;
@@ -31,6 +32,7 @@ class Device {
   virtual Backend backend() const = 0;
   virtual std::string name() const = 0;
   virtual Index free_bytes() const = 0;
+  virtual void bind() {}  // a thread calls this first, if the device may not be the first GPU
   // Reciprocal square roots a second, measured now. A CPU has none.
   virtual std::optional<double> measure_ceiling() = 0;
 
@@ -46,6 +48,7 @@ class Device {
   const KernelVariant& fastest_kernel() const { return *std::ranges::find_if(kernels(), &KernelVariant::is_fastest); }
   virtual void probe(const ProbeJob& job) = 0;            // may only queue it
   virtual void apply(const Step& step, Index items) = 0;  // likewise
+  virtual std::unique_ptr<LevelKernels> make_level_kernels() = 0;
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
   virtual std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) = 0;
   virtual std::unique_ptr<Stepper> make_stepper(const System& system) = 0;

@@ -22,10 +22,10 @@ GridBudget budget_of(const Device& device, Index bytes_per_point) {
 
 }  // namespace
 
-Devices::Devices(std::optional<Backend> backend, int threads) : cpu_(threads) {
+Devices::Devices(std::optional<Backend> backend, int threads, int gpu_number) : cpu_(threads) {
   CudaSearch found =
       backend.value_or(Backend::cuda) == Backend::cuda
-          ? open_cuda_device()
+          ? open_cuda_device(gpu_number)
           : CudaSearch{.why_not = backend == Backend::cpu ? "the CPU was asked for" : "OpenGL was asked for"};
   if (backend == Backend::cuda && !found.device)
     throw std::runtime_error("the cuda back end cannot run: " + found.why_not);

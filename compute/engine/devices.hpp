@@ -15,7 +15,7 @@ namespace molvolt {
 class Devices {
  public:
   // With no back end named, takes CUDA if it is there. If that is named and is missing, it is an error.
-  Devices(std::optional<Backend> backend, int threads);
+  Devices(std::optional<Backend> backend, int threads, int gpu_number = 0);
 
   Device& chosen() { return gpu_ ? *gpu_ : cpu_; }
   CpuDevice& cpu() { return cpu_; }

@@ -25,6 +25,7 @@ class FrameExchange {
 
   // For the drawing thread.
   void offer(const FrameTarget& target);
+  void refuse();  // a larger target cannot be had: `borrow` throws OutOfMemory
   std::optional<Reply> collect();
 
   // For the worker. `borrow` waits for a target of this size, and gives nothing if told to stop.
@@ -38,6 +39,7 @@ class FrameExchange {
   std::condition_variable_any offered_;
   std::optional<FrameTarget> target_;
   std::optional<Reply> reply_;
+  bool refused_ = false;
 };
 
 }  // namespace molvolt

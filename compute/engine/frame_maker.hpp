@@ -5,8 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "compute/engine/direct_sum.hpp"
 #include "compute/engine/line_tracer.hpp"
+#include "compute/engine/summation.hpp"
 #include "compute/engine/surface_maker.hpp"
 #include "compute/model/frame.hpp"
 
@@ -26,7 +26,7 @@ class FrameMaker {
  public:
   FrameMaker(Device& device, std::shared_ptr<const Structure> structure);
 
-  DirectSum& sum() { return sum_; }
+  Summation& sum() { return sum_; }
   const Atoms& atoms() const { return atoms_; }
   void set_atoms(std::vector<PointCharge> atoms);  // in the sum too
 
@@ -36,8 +36,9 @@ class FrameMaker {
 
   // A frame of that map is sized, with isosurfaces if there are levels; perhaps dressed; and then written.
   Frame plan(const std::optional<IsoLevels>& levels);
-  // Adds the surface and the lines. With a potential the surface is coloured from the charges, else from the map.
-  void dress(Frame& frame, const Study& study, const std::optional<Potential>& potential);
+  // Adds the rough mesh, the surface and the lines. With a potential the surface is coloured from the charges, else
+  // from the map.
+  void dress(Frame& frame, const Study& study, const std::optional<Potential>& potential, const MethodSettings& method);
   void write(const Frame& frame, const FrameTarget& target);
   void write_mesh(const Frame& frame, void* vertices, void* triangles);  // that part alone
   PartReader keep(const Frame& frame);                                   // writes it to memory of the reader's own
@@ -45,12 +46,16 @@ class FrameMaker {
   const SurfaceMaker& surface() const { return surface_; }
 
  private:
+  MeshSize plan_rough(const IsoLevels& levels, Index triangles, Index wanted);
+
   Device& device_;
   std::shared_ptr<const Structure> structure_;
+  Box bounds_ = bounding_box(structure_->positions);
   Atoms atoms_;
-  DirectSum sum_;
+  Summation sum_;
   const float* shown_ = nullptr;
-  std::unique_ptr<Mesher> mesher_;
+  std::unique_ptr<Mesher> mesher_, rough_mesher_;
+  DeviceArray<float> rough_values_;
   SurfaceMaker surface_;
   LineTracer lines_;
 };

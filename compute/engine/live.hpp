@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "compute/engine/comparison.hpp"
-#include "compute/engine/direct_sum.hpp"
 #include "compute/engine/simulation.hpp"
+#include "compute/engine/summation.hpp"
 #include "compute/model/measures.hpp"
 
 // What the window and its worker say to each other: plain values, copied under a lock.
@@ -71,9 +71,10 @@ struct Race {
 
 struct LiveStatus {
   Race kernel, update, step;
-  const KernelVariant* rival_kernel = nullptr;
-  double rival_share = 1;  // of the grid that the rival ran on
-  double evaluations = 0;  // in one map
+  MethodUsed used;
+  const KernelVariant* rival_kernel = nullptr;  // beside a GPU's multilevel sum, the CPU's runs in its place
+  double rival_share = 1;                       // of the grid that the rival ran on
+  double evaluations = 0;                       // in one map
   std::optional<double> ceiling;
 
   std::vector<Observation> energies;  // the latest, oldest first
@@ -84,6 +85,7 @@ struct LiveStatus {
   double progress = 0;
   int problem_count = 0;
   std::string problem;  // the latest; it has stopped any run
+  bool lacked_memory = false;
 };
 
 }  // namespace molvolt

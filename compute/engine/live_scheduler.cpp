@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "compute/model/errors.hpp"
+
 namespace molvolt {
 namespace {
 
@@ -21,7 +23,8 @@ constexpr std::size_t kEnergiesKept = 600;
 
 bool same_field(const LiveRequest& a, const LiveRequest& b) {
   return a.structure == b.structure && a.study.map == b.study.map && a.study.whole_box == b.study.whole_box &&
-         a.study.charged == b.study.charged && a.task.grid == b.task.grid && a.task.potential == b.task.potential;
+         a.study.charged == b.study.charged && a.task.grid == b.task.grid && a.task.potential == b.task.potential &&
+         a.task.method == b.task.method;
 }
 
 }  // namespace
@@ -47,8 +50,9 @@ std::optional<double> LiveScheduler::work() {
     finish_comparison();
     if ((playing() || !compared_) && clock_.seconds() >= next_comparison_ && !comparison_.valid()) start_comparison();
   } catch (const std::exception& error) {
-    status_.problem =
-        dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory; try a larger spacing" : error.what();
+    const bool on_host = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+    status_.problem = on_host ? "out of memory" : error.what();
+    status_.lacked_memory = on_host || dynamic_cast<const OutOfMemory*>(&error) != nullptr;
     ++status_.problem_count;
     halted_ = request_.transport.playing;
     done_ = request_.transport;
@@ -86,6 +90,7 @@ void LiveScheduler::adopt(const LiveRequest& request) {
   if (!request.transport.playing || request.transport.plays != old.transport.plays) halted_ = false;
   if (!same_field(request, old)) picture_stale_ = true;
   if (request.task != old.task || !same_field(request, old)) {
+    status_.used = {studio_->sum().approach_for(request.task).method()};
     map_stale_ = true;
     const bool same_rival = status_.rival_kernel == &devices_.rival_of(*request.task.kernel.variant);
     forget_timings(!same_field(request, old) || !same_rival);
@@ -128,7 +133,8 @@ void LiveScheduler::forget_timings(bool of_rival) {
   status_.evaluations =
       static_cast<double>(charged ? std::ranges::count(*charged, true) : std::ssize(request_.structure->atoms)) *
       static_cast<double>(request_.task.grid.points());
-  status_.rival_kernel = &devices_.rival_of(*request_.task.kernel.variant);
+  status_.rival_kernel = status_.used.method == Method::multilevel ? &devices_.cpu().fastest_kernel()
+                                                                   : &devices_.rival_of(*request_.task.kernel.variant);
   ++generation_;
   compared_ = !request_.study.is_direct();                 // only a direct sum is timed
   next_comparison_ = clock_.seconds() + kPatienceSeconds;  // a slider may still be moving
@@ -252,6 +258,7 @@ void LiveScheduler::update_map() {
   std::optional<double> kernel_seconds = sum(request_.task, (picture_stale_ || frame_stale_) && !needs_whole_grid);
   if (!kernel_seconds && projected_seconds_ > 0) {
     SumTask coarse = request_.task;
+    if (coarse.method.method != Method::direct) coarse.method = {Method::automatic, kRoughestAccuracy};
     coarse.grid = coarsened(coarse.grid, std::cbrt(projected_seconds_ / kCoarseSeconds));
     if (!sum(coarse, false) || !publish(coarse)) return;
     owed_to_dynamics_ = watch.seconds();
@@ -261,6 +268,7 @@ void LiveScheduler::update_map() {
   }
   if (!kernel_seconds) return;
   map_stale_ = false;
+  status_.used = studio_->sum().method_used();
   const double summed = taking + summing.seconds();
   status_.kernel.own.add(clock_.seconds(), *kernel_seconds);
   const Stopwatch publishing;
@@ -341,8 +349,10 @@ void LiveScheduler::start_comparison() {
   std::optional<SumSnapshot> sum;
   if (!request_.study.is_direct()) compared_ = true;
   if (!map_stale_ && request_.study.is_direct()) {
+    if (status_.used.method == Method::multilevel) status_.rival_kernel = &devices_.cpu().fastest_kernel();
     sum = {.charges = studio_->sum().download_charges(),
            .rival_task = {request_.task.grid, request_.task.potential, with_defaults(*status_.rival_kernel)},
+           .rival_approach = devices_.has_gpu() ? studio_->sum().approach() : Approach{},
            .values = studio_->sum().download_values(),
            .levels = request_.study.levels};
     compared_ = true;

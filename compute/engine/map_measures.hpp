@@ -32,6 +32,11 @@ class Averager {
   void restart() { count_ = 0; }
   void add(const MapView& map);
   Index count() const { return count_; }
+  std::vector<Moments> moments() const { return moments_.download(); }
+  void set(std::span<const Moments> moments, Index count) {
+    moments_.upload(moments);
+    count_ = count;
+  }
   void write(Statistic statistic, DeviceArray<float>& values) const;
 
  private:

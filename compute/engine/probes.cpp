@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "compute/engine/direct_sum.hpp"
+#include "compute/engine/summation.hpp"
 #include "compute/physics/steps.hpp"
 
 namespace molvolt {

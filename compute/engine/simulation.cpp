@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "compute/analysis/superpose.hpp"
-#include "compute/engine/direct_sum.hpp"
 #include "compute/engine/minimise.hpp"
+#include "compute/engine/summation.hpp"
 #include "compute/physics/constraints.hpp"
 #include "compute/physics/noise.hpp"
 #include "compute/topology/clusters.hpp"

@@ -49,7 +49,7 @@ void Studio::pose(std::vector<PointCharge>& atoms, const Study& study) const {
   for (PointCharge& atom : atoms) atom = point_charge(motion(atom.position().as<double>()), atom.charge);
 }
 
-void Studio::sum_box(DirectSum& into, const std::optional<Cell>& cell, const SumTask& task) {
+void Studio::sum_box(Summation& into, const std::optional<Cell>& cell, const SumTask& task) {
   if (!cell) throw InputError(structure_->source, "a frame has no periodic box, so the whole box cannot be summed");
   box_.sum(into, *cell, task);
 }
@@ -88,37 +88,46 @@ bool Studio::derive(const SumTask& task, const Study& study, const Moment& momen
   return true;
 }
 
-bool Studio::gather_statistic(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress) {
-  const std::tuple subject{task.grid,      task.potential, study.charged,  study.aligned,
-                           study.restarts, moment.run,     study.whole_box};
+Averager& Studio::averager_for(const SumTask& task, const Study& study, int run) {
+  const std::tuple subject{task.grid,     task.potential, task.method, study.charged,
+                           study.aligned, study.restarts, run,         study.whole_box};
   if (std::exchange(averaged_, subject) != subject) averager_.restart();
+  return averager_;
+}
+
+bool Studio::add_frame(Index frame, const SumTask& task, const Study& study, const Progress& progress) {
+  const std::vector<Vec3d> positions = positions_in(*structure_, frame);
+  std::vector<PointCharge> atoms =
+      charges_from(study.aligned ? centre_of(*structure_, positions) : centre_of(*structure_), *structure_, positions);
+  pose(atoms, study);
+  Summation& sum = of_frame_ ? *of_frame_ : of_frame_.emplace(device_, atoms);
+  sum.upload_charges(atoms);
+  if (study.whole_box) sum_box(sum, cell_in(*structure_, frame), task);
+  if (!progress(0) || (!study.whole_box && !sum.sum_in_pieces(task, kSumPieceSeconds, progress))) return false;
+  averager_for(task, study).add({sum.values(), task.grid});
+  return true;
+}
+
+bool Studio::gather_statistic(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress) {
+  averager_for(task, study, moment.run);
   if (moment.run != 0) {
     if (std::exchange(averaged_step_, moment.step) != moment.step || averager_.count() == 0)
       averager_.add({sum().values(), task.grid});
     return true;
   }
   const Index frames = structure_->frame_count;
-  if (averager_.count() == frames) return true;
-  DirectSum of_frame(device_, *own_.atoms());
-  while (averager_.count() < frames) {
-    const auto tell = [&](double done) {
-      return progress((static_cast<double>(averager_.count()) + done) / static_cast<double>(frames));
-    };
-    const std::vector<Vec3d> positions = positions_in(*structure_, averager_.count());
-    std::vector<PointCharge> atoms = charges_from(
-        study.aligned ? centre_of(*structure_, positions) : centre_of(*structure_), *structure_, positions);
-    pose(atoms, study);
-    of_frame.upload_charges(atoms);
-    if (study.whole_box) sum_box(of_frame, cell_in(*structure_, averager_.count()), task);
-    if (!tell(0) || (!study.whole_box && !of_frame.sum_in_pieces(task, kSumPieceSeconds, tell))) return false;
-    averager_.add({of_frame.values(), task.grid});
-  }
+  const auto tell = [&](double done) {
+    return progress((static_cast<double>(averager_.count()) + done) / static_cast<double>(frames));
+  };
+  while (averager_.count() < frames)
+    if (!add_frame(averager_.count(), task, study, tell)) return false;
+  of_frame_.reset();
   return true;
 }
 
 bool Studio::compute_other(const SumTask& task, const Study& study, const Progress& progress) {
   const Counterpart& other = *study.other;
-  const std::tuple subject{study.other, own_.atoms(), task.grid, task.potential};
+  const std::tuple subject{study.other, own_.atoms(), task.grid, task.potential, task.method};
   if (compared_ == subject) return true;
   compared_.reset();
   if (other_structure_ != other.structure) other_ = std::make_unique<FrameMaker>(device_, other.structure);
@@ -137,8 +146,8 @@ bool Studio::compute_other(const SumTask& task, const Study& study, const Progre
   other_->set_atoms(std::move(atoms));
   if (other.map) {
     other_->sum().upload_values(task.grid, other.map->values);
-  } else if (!other_->sum().sum_in_pieces({task.grid, potential_of(other, task), task.kernel}, kSumPieceSeconds,
-                                          progress)) {
+  } else if (!other_->sum().sum_in_pieces({task.grid, potential_of(other, task), task.kernel, task.method},
+                                          kSumPieceSeconds, progress)) {
     return false;
   }
 
@@ -155,6 +164,7 @@ bool Studio::compute_other(const SumTask& task, const Study& study, const Progre
 
 Frame Studio::plan(int side, const Study& study) {
   Frame frame = maker(side, study).plan(study.levels);
+  frame.used = maker(side, study).sum().method_used();
   frame.number = frame_;
   frame.of_other = shows_other(side, study);
   frame.has_second = sides(study) == 2;
@@ -166,7 +176,7 @@ Frame Studio::plan(int side, const Study& study) {
 void Studio::dress(Frame& frame, int side, const SumTask& task, const Study& study) {
   const bool is_sum = frame.of_other ? !study.other->map : study.is_direct() && own_.map().values == sum().values();
   const Potential potential = frame.of_other ? potential_of(*study.other, task) : task.potential;
-  maker(side, study).dress(frame, study, is_sum ? std::optional(potential) : std::nullopt);
+  maker(side, study).dress(frame, study, is_sum ? std::optional(potential) : std::nullopt, task.method);
   if (side == 0) frame.measures = measure(frame, task, study);
 }
 

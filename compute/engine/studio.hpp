@@ -16,7 +16,8 @@ class Studio {
  public:
   Studio(Device& device, std::shared_ptr<const Structure> structure);
 
-  DirectSum& sum() { return own_.sum(); }
+  const std::shared_ptr<const Structure>& structure() const { return structure_; }
+  Summation& sum() { return own_.sum(); }
 
   // The atoms of a frame; or of a run that started from it, measured from their centre.
   void place(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell, const Study& study);
@@ -30,6 +31,10 @@ class Studio {
   // The statistic, the counterpart's map and the difference. Returns false if told to give up.
   bool derive(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress);
 
+  // The statistic so far. It starts anew if it was of something else.
+  Averager& averager_for(const SumTask& task, const Study& study, int run = 0);
+  bool add_frame(Index frame, const SumTask& task, const Study& study, const Progress& progress);
+
   static int sides(const Study& study) { return study.other && study.view == View::both ? 2 : 1; }
   FrameMaker& maker(int side, const Study& study) { return shows_other(side, study) ? *other_ : own_; }
   Frame plan(int side, const Study& study);
@@ -41,7 +46,7 @@ class Studio {
                                  const Progress& progress);
 
  private:
-  void sum_box(DirectSum& into, const std::optional<Cell>& cell, const SumTask& task);
+  void sum_box(Summation& into, const std::optional<Cell>& cell, const SumTask& task);
   void pose(std::vector<PointCharge>& atoms, const Study& study) const;
   bool gather_statistic(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress);
   bool compute_other(const SumTask& task, const Study& study, const Progress& progress);
@@ -59,13 +64,14 @@ class Studio {
   ShareReader shares_;
 
   Averager averager_;
-  std::optional<std::tuple<Grid, Potential, Mask, Mask, int, int, bool>> averaged_;
+  std::optional<std::tuple<Grid, Potential, MethodSettings, Mask, Mask, int, int, bool>> averaged_;
   Index averaged_step_ = -1;
+  std::optional<Summation> of_frame_;  // while frames are added
 
   std::unique_ptr<FrameMaker> other_;
   std::shared_ptr<const Structure> other_structure_;
   IonPlacer ion_placer_;
-  std::optional<std::tuple<std::shared_ptr<const Counterpart>, Atoms, Grid, Potential>> compared_;
+  std::optional<std::tuple<std::shared_ptr<const Counterpart>, Atoms, Grid, Potential, MethodSettings>> compared_;
   Measures of_other_;
 };
 

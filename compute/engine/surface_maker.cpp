@@ -58,7 +58,7 @@ void SurfaceMaker::shape(const Structure& structure, const Atoms& atoms, const M
 
   const std::vector<AtomSphere> spheres = spheres_of(structure, *atoms, solute_, settings.probe_radius);
   const SphereCells cells = sorter_.sort(spheres);
-  const Grid grid = grid_around(bounds_of(spheres), settings.spacing);
+  const Grid grid = grid_ = grid_around(bounds_of(spheres), settings.spacing);
   const auto probe = static_cast<float>(settings.probe_radius);
   spacing_ = static_cast<float>(grid.spacing.x);
   const float cap = probe + 1.6F * spacing_;  // the normals look this far
@@ -80,10 +80,25 @@ void SurfaceMaker::colour(const MapView& map) {
   device_.apply({ColourFromMap{map, static_cast<float>(settings_.offset), vertices_.data()}}, vertices_.size());
 }
 
-void SurfaceMaker::colour(const PointCharge* charges, Index count, const Potential& potential) {
-  if (std::exchange(coloured_in_, potential) == potential) return;
-  device_.apply({ColourFromCharges{charges, count, potential, static_cast<float>(settings_.offset), vertices_.data()}},
-                vertices_.size());
+void SurfaceMaker::colour(const PointCharge* charges, Index count, const Potential& potential,
+                          const MethodSettings& method) {
+  constexpr Index kMostSummedDirectly = 50'000;
+  if (coloured_in_ == std::pair(potential, method)) return;
+  const auto offset = static_cast<float>(settings_.offset);
+  // Outside the atoms the potential is weaker, and the same error a larger share of it.
+  const auto* grade = std::ranges::find_if(kGrades, [&](const Grade& one) { return 5 * one.error <= method.accuracy; });
+  if (method.method == Method::direct || count <= kMostSummedDirectly || grade == kGrades.end()) {
+    device_.apply({ColourFromCharges{charges, count, potential, offset, vertices_.data()}}, vertices_.size());
+  } else {
+    const auto margin = static_cast<Index>(std::ceil(offset / spacing_)) + 1;
+    const Grid wider{grid_.shape + Vec3<Index>{2, 2, 2} * margin, grid_.point(-margin, -margin, -margin),
+                     grid_.spacing};
+    MultilevelSum& levels = levels_ ? *levels_ : levels_.emplace(device_);
+    levels.take(charges, count, coarsened(wider, std::max(1.0, 1.5 / spacing_)), potential,
+                static_cast<int>(grade - kGrades.begin()));
+    levels.colour(vertices_.data(), vertices_.size(), offset);
+  }
+  coloured_in_ = {potential, method};
 }
 
 }  // namespace molvolt

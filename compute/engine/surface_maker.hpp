@@ -1,7 +1,9 @@
 #pragma once
 
+#include "compute/engine/multilevel_sum.hpp"
 #include "compute/engine/sphere_sorter.hpp"
 #include "compute/model/frame.hpp"
+#include "compute/model/method.hpp"
 #include "compute/physics/map_view.hpp"
 
 namespace molvolt {
@@ -15,7 +17,8 @@ class SurfaceMaker {
   void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings);
 
   void colour(const MapView& map);
-  void colour(const PointCharge* charges, Index count, const Potential& potential);  // the atoms last given
+  void colour(const PointCharge* charges, Index count, const Potential& potential,
+              const MethodSettings& method);  // the atoms last given
 
   MeshSize size() const { return {.vertices = vertices_.size(), .triangles = triangles_.size()}; }
   float spacing() const { return spacing_; }  // more than was asked for, around a large molecule
@@ -35,7 +38,9 @@ class SurfaceMaker {
   Atoms atoms_;
   Mask mask_, solute_;
   SurfaceSettings settings_;
-  std::optional<Potential> coloured_in_;
+  Grid grid_{};
+  std::optional<std::pair<Potential, MethodSettings>> coloured_in_;
+  std::optional<MultilevelSum> levels_;
 };
 
 }  // namespace molvolt

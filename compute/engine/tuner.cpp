@@ -15,7 +15,7 @@ Tuner::Tuner(Devices& devices, std::span<const PointCharge> charges, const SumTa
   const double longest_run = task.kernel.variant->backend == Backend::cuda ? 0.1 : 0.015;
   share_ = time_part(sum_, task, longest_run).share;
   task_.grid = sum_.grid();
-  verifier_.emplace(devices.cpu().pool(), charges, task_.grid, task.potential);
+  verifier_.emplace(devices.cpu(), charges, task_.grid, task.potential);
 }
 
 Trial Tuner::try_out(const LaunchSettings& launch) {
@@ -28,7 +28,7 @@ Trial Tuner::try_out(const LaunchSettings& launch) {
   } catch (const KernelFault& fault) {
     return {.launch = launch, .problem = fault.what()};
   }
-  const std::optional<double> error = verifier_.value().error_of(sum_.download_values());
+  const std::optional<double> error = verifier_.value().error_of(sum_.download_values().data());
   if (is_wrong(error)) return {.launch = launch, .problem = describe_wrong(error.value_or(0))};
   return {launch, median({sum_.sum_at_once(task_), sum_.sum_at_once(task_), sum_.sum_at_once(task_)}) / share_,
           error.value_or(0)};

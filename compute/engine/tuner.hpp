@@ -7,7 +7,7 @@
 
 #include "compute/engine/accuracy.hpp"
 #include "compute/engine/devices.hpp"
-#include "compute/engine/direct_sum.hpp"
+#include "compute/engine/summation.hpp"
 
 namespace molvolt {
 
@@ -41,7 +41,7 @@ class Tuner {
   std::vector<LaunchSettings> all_settings() const;
   Trial run_off();
 
-  DirectSum sum_;
+  Summation sum_;
   SumTask task_;
   double share_ = 1;
   std::optional<Verifier> verifier_;

@@ -79,7 +79,9 @@ MapFile read_cube(const std::filesystem::path& path) {
   return map;
 }
 
-void write_cube(std::ostream& out, const Map& map, const Structure& structure, const Progress& progress) {
+namespace {
+
+void begin_cube(std::ostream& out, const Map& map, const Structure& structure) {
   const auto print_length = [&](const Vec3d& v) {
     fmt::print(out, " {:11.6f} {:11.6f} {:11.6f}\n", v.x / kBohr, v.y / kBohr, v.z / kBohr);
   };
@@ -96,8 +98,15 @@ void write_cube(std::ostream& out, const Map& map, const Structure& structure, c
     fmt::print(out, "{:5} {:11.6f}", structure.atoms[i].element, static_cast<double>(structure.atoms[i].element));
     print_length(structure.positions[i]);
   }
-  const auto fixed = [](char* at, float value) { return fmt::format_to(at, "{:12.5E}", value); };
-  write_values(out, map, 6, map.grid.shape.z, fixed, progress);
 }
+
+std::string encode_cube(const Map& map, std::span<const float> values, Index first) {
+  return encode_text(map, values, first, 6, map.grid.shape.z,
+                     [](char* at, float value) { return fmt::format_to(at, "{:12.5E}", value); });
+}
+
+}  // namespace
+
+const MapWriter kCubeWriter{false, 13, begin_cube, encode_cube, [](std::ostream&, const Map&, const MapFigures&) {}};
 
 }  // namespace molvolt

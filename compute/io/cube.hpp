@@ -8,6 +8,6 @@
 namespace molvolt {
 
 MapFile read_cube(const std::filesystem::path& path);
-void write_cube(std::ostream& out, const Map& map, const Structure& structure, const Progress& progress);
+extern const MapWriter kCubeWriter;
 
 }  // namespace molvolt

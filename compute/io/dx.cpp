@@ -57,6 +57,32 @@ void read_header(LineReader& reader, MapFile& map) {
                    "there is no line that ends in \"data follows\"; the file is cut off, or is not an OpenDX map");
 }
 
+void begin_dx(std::ostream& out, const Map& map, const Structure& /*structure*/) {
+  const Grid& grid = map.grid;
+  for (const std::string& comment : comments_for(map)) fmt::print(out, "# {}\n", comment);
+  fmt::print(out, "object 1 class gridpositions counts {} {} {}\n", grid.shape.x, grid.shape.y, grid.shape.z);
+  fmt::print(out, "origin {:.12g} {:.12g} {:.12g}\n", grid.origin.x, grid.origin.y, grid.origin.z);
+  fmt::print(out, "delta {:.12g} 0 0\ndelta 0 {:.12g} 0\ndelta 0 0 {:.12g}\n", grid.spacing.x, grid.spacing.y,
+             grid.spacing.z);
+  fmt::print(out, "object 2 class gridconnections counts {} {} {}\n", grid.shape.x, grid.shape.y, grid.shape.z);
+  fmt::print(out, "object 3 class array type double rank 0 items {} data follows\n", grid.points());
+}
+
+// In the shortest digits that give the same float back.
+std::string encode_dx(const Map& map, std::span<const float> values, Index first) {
+  return encode_text(map, values, first, 3, map.grid.points(), [](char* at, float value) {
+    return std::to_chars(at, at + kTextValueBytes - 1, value, std::chars_format::scientific).ptr;
+  });
+}
+
+void end_dx(std::ostream& out, const Map& /*map*/, const MapFigures& /*figures*/) {
+  out << "attribute \"dep\" string \"positions\"\n"
+         "object \"regular positions regular connections\" class field\n"
+         "component \"positions\" value 1\n"
+         "component \"connections\" value 2\n"
+         "component \"data\" value 3\n";
+}
+
 }  // namespace
 
 MapFile read_dx(const std::filesystem::path& path) {
@@ -67,25 +93,6 @@ MapFile read_dx(const std::filesystem::path& path) {
   return map;
 }
 
-void write_dx(std::ostream& out, const Map& map, const Structure& /*structure*/, const Progress& progress) {
-  const Grid& grid = map.grid;
-  for (const std::string& comment : comments_for(map)) fmt::print(out, "# {}\n", comment);
-  fmt::print(out, "object 1 class gridpositions counts {} {} {}\n", grid.shape.x, grid.shape.y, grid.shape.z);
-  fmt::print(out, "origin {:.12g} {:.12g} {:.12g}\n", grid.origin.x, grid.origin.y, grid.origin.z);
-  fmt::print(out, "delta {:.12g} 0 0\ndelta 0 {:.12g} 0\ndelta 0 0 {:.12g}\n", grid.spacing.x, grid.spacing.y,
-             grid.spacing.z);
-  fmt::print(out, "object 2 class gridconnections counts {} {} {}\n", grid.shape.x, grid.shape.y, grid.shape.z);
-  fmt::print(out, "object 3 class array type double rank 0 items {} data follows\n", grid.points());
-  // The shortest digits that give the same float back.
-  const auto shortest = [](char* at, float value) {
-    return std::to_chars(at, at + 32, value, std::chars_format::scientific).ptr;
-  };
-  write_values(out, map, 3, grid.points(), shortest, progress);
-  out << "attribute \"dep\" string \"positions\"\n"
-         "object \"regular positions regular connections\" class field\n"
-         "component \"positions\" value 1\n"
-         "component \"connections\" value 2\n"
-         "component \"data\" value 3\n";
-}
+const MapWriter kDxWriter{false, kTextValueBytes, begin_dx, encode_dx, end_dx};
 
 }  // namespace molvolt

@@ -8,6 +8,6 @@
 namespace molvolt {
 
 MapFile read_dx(const std::filesystem::path& path);
-void write_dx(std::ostream& out, const Map& map, const Structure& structure, const Progress& progress);
+extern const MapWriter kDxWriter;
 
 }  // namespace molvolt

@@ -88,9 +88,12 @@ std::span<const Format> formats() {
        .may_be_gzipped = false,
        .append_frame = append_xtc},
       {.name = "TRR", .extensions = {".trr"}, .read_coordinates = read_trr, .may_be_gzipped = false},
-      {.name = "OpenDX", .extensions = {".dx"}, .read_map = read_dx, .write_map = write_dx},
-      {.name = "cube", .extensions = {".cube", ".cub"}, .read_map = read_cube, .write_map = write_cube},
-      {.name = "MRC and CCP4", .extensions = {".mrc", ".ccp4", ".map"}, .read_map = read_mrc, .write_map = write_mrc},
+      {.name = "OpenDX", .extensions = {".dx"}, .read_map = read_dx, .map_writer = &kDxWriter},
+      {.name = "cube", .extensions = {".cube", ".cub"}, .read_map = read_cube, .map_writer = &kCubeWriter},
+      {.name = "MRC and CCP4",
+       .extensions = {".mrc", ".ccp4", ".map"},
+       .read_map = read_mrc,
+       .map_writer = &kMrcWriter},
   };
   return table;
 }

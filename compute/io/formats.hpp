@@ -25,7 +25,7 @@ struct Format {
 
   void (*write_structure)(std::ostream&, const Structure&) = nullptr;
   void (*append_frame)(std::ostream&, std::span<const Vec3d>, const FrameStamp&) = nullptr;
-  void (*write_map)(std::ostream&, const Map&, const Structure&, const Progress&) = nullptr;
+  const MapWriter* map_writer = nullptr;
 };
 
 std::span<const Format> formats();

@@ -131,21 +131,45 @@ std::array<std::string, 4> comments_for(const Map& map) {
           "source: " + excerpt(std::filesystem::path(map.source).filename().string())};
 }
 
-void write_values(std::ostream& out, const Map& map, Index per_line, Index per_row, char* (*format)(char*, float),
-                  const Progress& progress) {
+void MapFigures::add(const MapFigures& more) {
+  *this = {std::min(least, more.least), std::max(most, more.most), sum + more.sum, squares + more.squares};
+}
+
+MapFigures figures_of(std::span<const float> values) {
+  MapFigures figures;
+  for (const double value : values) figures.add({value, value, value, value * value});
+  return figures;
+}
+
+void write_map(std::ostream& out, const MapWriter& writer, const Map& map, const Structure& structure,
+               const Progress& progress) {
+  const Vec3<Index>& shape = map.grid.shape;
+  const Index planes = writer.x_fastest ? shape.z : shape.x;
+  std::vector<float> plane(map.grid.points() / planes);
+  writer.begin(out, map, structure);
+  for (Index n = 0; n < planes; ++n) {
+    for (Index at = 0; at < std::ssize(plane); ++at)
+      plane[at] =
+          map.values[writer.x_fastest ? map.grid.offset(at % shape.x, at / shape.x, n) : n * std::ssize(plane) + at];
+    out << writer.encode(map, plane, n * std::ssize(plane));
+    progress(static_cast<double>(n) / static_cast<double>(planes));
+  }
+  writer.end(out, map, figures_of(map.values));
+}
+
+std::string encode_text(const Map& map, std::span<const float> values, Index first, Index per_line, Index per_row,
+                        char* (*format)(char*, float)) {
   const double scale = map.units_per_kcal();
-  const Index points = map.grid.points();
-  std::array<char, 1 << 16> buffer{};
-  char* end = buffer.data();
-  for (Index at = 0, in_row = 0; at < points; ++at) {
-    end = format(end, static_cast<float>(map.values[at] * scale));
+  std::string text(kTextValueBytes * values.size(), '\0');
+  char* end = text.data();
+  Index in_row = first % per_row;
+  for (const float value : values) {
+    end = format(end, static_cast<float>(value * scale));
     if (++in_row == per_row) in_row = 0;
     *end++ = in_row % per_line == 0 ? '\n' : ' ';
-    if (at + 1 < points && buffer.end() - end >= 64) continue;
-    out.write(buffer.data(), end - buffer.data());
-    end = buffer.data();
-    progress(static_cast<double>(at) / static_cast<double>(points));
   }
+  text.resize(end - text.data());
+  return text;
 }
 
 }  // namespace molvolt

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <gemmi/ccp4.hpp>
 #include <gemmi/gz.hpp>
 
@@ -87,9 +88,10 @@ MapFile read_mrc(const std::filesystem::path& path) {
   return map;
 }
 
-void write_mrc(std::ostream& out, const Map& map, const Structure& /*structure*/, const Progress& progress) {
+namespace {
+
+void write_mrc_header(std::ostream& out, const Map& map, const gemmi::DataStats& statistics) {
   const Grid& grid = map.grid;
-  const double scale = map.units_per_kcal();
   gemmi::Ccp4Base header;
   header.ccp4_header.resize(kHeaderWords);
   for (int axis = 0; axis < 3; ++axis) {
@@ -100,9 +102,7 @@ void write_mrc(std::ostream& out, const Map& map, const Structure& /*structure*/
     header.set_header_i32(kAxes + axis, axis + 1);
     header.set_header_float(kOrigin + axis, static_cast<float>(grid.origin[axis]));
   }
-  header.hstats = gemmi::calculate_data_statistics(map.values);
-  for (double* figure : {&header.hstats.dmin, &header.hstats.dmax, &header.hstats.dmean, &header.hstats.rms})
-    *figure *= scale;
+  header.hstats = statistics;
   header.update_header_mode_and_stats(kFloatMode);
   header.set_header_i32(kSpaceGroup, 1);
   header.set_header_i32(kVersion, 20140);
@@ -115,15 +115,37 @@ void write_mrc(std::ostream& out, const Map& map, const Structure& /*structure*/
   }
   header.set_header_i32(kLabelCount, labels);
   out.write(reinterpret_cast<const char*>(header.ccp4_header.data()), Index{4} * kHeaderWords);
-
-  std::vector<float> section(grid.shape.x * grid.shape.y);
-  for (Index k = 0; k < grid.shape.z; ++k) {
-    for (Index i = 0; i < grid.shape.x; ++i)
-      for (Index j = 0; j < grid.shape.y; ++j)
-        section[j * grid.shape.x + i] = static_cast<float>(map.values[grid.offset(i, j, k)] * scale);
-    out.write(reinterpret_cast<const char*>(section.data()), std::ssize(section) * Index{sizeof(float)});
-    progress(static_cast<double>(k) / static_cast<double>(grid.shape.z));
-  }
 }
+
+// MRC2014 marks the figures as unknown by these impossible values. They stay so in a pipe, which cannot be rewound.
+void begin_mrc(std::ostream& out, const Map& map, const Structure& /*structure*/) {
+  write_mrc_header(out, map, {.dmin = 0, .dmax = -1, .dmean = -2, .rms = -1});
+}
+
+std::string encode_mrc(const Map& map, std::span<const float> values, Index /*first*/) {
+  const double scale = map.units_per_kcal();
+  std::string bytes(values.size_bytes(), '\0');
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    const auto value = static_cast<float>(values[n] * scale);
+    std::memcpy(bytes.data() + n * sizeof value, &value, sizeof value);
+  }
+  return bytes;
+}
+
+void end_mrc(std::ostream& out, const Map& map, const MapFigures& figures) {
+  if (!out.flush() || out.tellp() < 0) return;
+  const double scale = map.units_per_kcal();
+  const auto points = static_cast<double>(map.grid.points());
+  const double mean = figures.sum / points;
+  write_mrc_header(out.seekp(0), map,
+                   {.dmin = scale * figures.least,
+                    .dmax = scale * figures.most,
+                    .dmean = scale * mean,
+                    .rms = scale * std::sqrt(std::max(figures.squares / points - mean * mean, 0.0))});
+}
+
+}  // namespace
+
+const MapWriter kMrcWriter{true, sizeof(float), begin_mrc, encode_mrc, end_mrc};
 
 }  // namespace molvolt

@@ -8,6 +8,6 @@
 namespace molvolt {
 
 MapFile read_mrc(const std::filesystem::path& path);
-void write_mrc(std::ostream& out, const Map& map, const Structure& structure, const Progress& progress);
+extern const MapWriter kMrcWriter;
 
 }  // namespace molvolt

@@ -4,7 +4,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include <atomic>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -18,12 +17,6 @@ namespace {
 
 [[noreturn]] void refuse(const fs::path& path, int error) {
   throw InputError(path.string(), "cannot be written: " + std::generic_category().message(error));
-}
-
-// A pipe or a device, such as /dev/stdout, is written to; a rename would replace it.
-bool is_stream(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored);
 }
 
 // Through any symbolic link, which is kept.
@@ -50,6 +43,15 @@ unsigned long checksum_of(std::span<const char> bytes) {
   return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+bool is_stream(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+fs::path folder_of(const fs::path& output) {
+  return is_stream(output) ? fs::temp_directory_path() : target_of(output).parent_path();
+}
+
 void require_writable(const fs::path& path) {
   if (is_stream(path)) return;
   const fs::path target = target_of(path);
@@ -59,16 +61,18 @@ void require_writable(const fs::path& path) {
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
-  static std::atomic<int> count = 0;
   require_writable(path_);
-  if (!is_stream(path_))
-    partial_ = target_of(path_).parent_path() / fmt::format(".molvolt-{}-{}.partial", getpid(), ++count);
+  try {
+    if (!is_stream(path_)) partial_ = unfinished_.emplace(folder_of(path_)).path();
+  } catch (const std::system_error& error) {
+    refuse(path_, error.code().value());
+  }
   out_.open(partial_.empty() ? path_ : partial_, std::ios::binary);
   if (!out_) refuse(path_, errno);
 }
 
 OutputFile::OutputFile(fs::path path, const Mark& from)
-    : path_(std::move(path)), partial_(target_of(path_) += ".partial"), lasting_(true) {
+    : path_(std::move(path)), partial_(target_of(path_) += ".partial") {
   require_writable(path_);
   const auto reaches_mark = [&](const fs::path& file) {
     return fs::is_regular_file(file) && fs::file_size(file) >= from.bytes &&
@@ -82,11 +86,6 @@ OutputFile::OutputFile(fs::path path, const Mark& from)
   }
   out_.open(partial_, from.bytes > 0 ? std::ios::binary | std::ios::in | std::ios::ate : std::ios::binary);
   if (!out_) refuse(path_, errno);
-}
-
-OutputFile::~OutputFile() {
-  std::error_code ignored;
-  if (!lasting_) fs::remove(partial_, ignored);
 }
 
 OutputFile::Mark OutputFile::mark() {
@@ -105,7 +104,11 @@ void OutputFile::commit_as(const fs::path& path) {
   if (partial_.empty()) return;
   const fs::path target = target_of(path);
   if (fs::exists(target)) fs::permissions(partial_, fs::status(target).permissions());
-  fs::rename(partial_, target);
+  try {
+    unfinished_ ? unfinished_->become(target) : fs::rename(partial_, target);
+  } catch (const std::system_error& error) {
+    refuse(path, error.code().value());
+  }
 }
 
 void write_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {

@@ -3,7 +3,10 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <optional>
 #include <span>
+
+#include "compute/io/unfinished_file.hpp"
 
 namespace molvolt {
 
@@ -22,7 +25,6 @@ class OutputFile {
   OutputFile(std::filesystem::path path, const Mark& from);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
 
   const std::filesystem::path& path() const { return path_; }
   void write(const std::function<void(std::ostream&)>& more);
@@ -32,12 +34,16 @@ class OutputFile {
 
  private:
   std::filesystem::path path_;
-  std::filesystem::path partial_;  // empty for a pipe or a device, which is written to directly
-  bool lasting_ = false;
+  std::filesystem::path partial_;             // empty for a pipe or a device, which is written to directly
+  std::optional<UnfinishedFile> unfinished_;  // unless it outlives a failure
   std::ofstream out_;
 };
 
 unsigned long checksum_of(std::span<const char> bytes);  // CRC-32
+
+bool is_stream(const std::filesystem::path& path);  // a pipe or a device, such as /dev/stdout
+std::filesystem::path folder_of(
+    const std::filesystem::path& output);  // with room for it; for a stream, the temporary one
 
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 

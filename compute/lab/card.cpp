@@ -136,7 +136,7 @@ void trace_blocks(const Run& run) {
   run.verified_seconds(task);
   Instruments& card = instruments_of(run);
   const int all = card.multiprocessors();
-  DirectSum sum(run.devices.chosen(), run.charges);
+  Summation sum(run.devices.chosen(), run.charges);
   time_part(sum, task, 0.02);
   task.grid = sum.grid();
   std::vector<WorkSpan> spans = sum.trace(task, kMostBlocks);
@@ -176,7 +176,7 @@ void measure_energy(const Run& run) {
   run.result.summary += card.joules()
                             ? " The card's is NVML's count for the whole board, while a kernel runs without a break."
                             : " Nor can the card's: NVML does not report it.";
-  DirectSum sum(run.devices.chosen(), run.charges);
+  Summation sum(run.devices.chosen(), run.charges);
   for_cuda_rungs(run, [&](SumTask task) {
     Rung& rung = run.result.rungs.emplace_back(run.measure(task));
     if (rung.seconds == 0 || !card.joules()) return;

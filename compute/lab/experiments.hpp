@@ -21,6 +21,10 @@ void draw_roofline(const Run& run);
 void trace_blocks(const Run& run);
 void measure_energy(const Run& run);
 
+// scale.cpp
+void compare_methods(const Run& run);
+void time_workers(const Run& run);
+
 // rivals.cpp
 void run_race(const Run& run);
 void time_transfers(const Run& run);

@@ -28,7 +28,7 @@ Chart busy_times(const Run& run) {
   CpuDevice& cpu = run.devices.cpu();
   const int threads = cpu.pool().threads();
   Chart chart{.title = "Each thread's busy time", .x_label = "thread", .y_label = "busy (ms)"};
-  DirectSum sum(cpu, run.charges);
+  Summation sum(cpu, run.charges);
   time_part(sum, run.task_for(cpu.fastest_kernel()), 0.1);
   for (const char* name : {"block", "cyclic", "simd"}) {
     SumTask task = run.task_for(*find_kernel(run.devices.ladder(), name));

@@ -39,7 +39,7 @@ Grid regridded(const Grid& grid, const Vec3<Index>& shape) {
 void fill_slice(const Run& run, const SumTask& task, Race::Runner& runner) {
   const Index each = task.grid.shape.y / Race::kSide;
   Device& device = run.devices.home_of(*task.kernel.variant);
-  DirectSum sum(device, run.charges);
+  Summation sum(device, run.charges);
   std::vector<float> line(task.grid.shape.z);
   for (Index row = 0; row < Race::kSide; ++row) {
     const Grid band{{1, each, task.grid.shape.z}, task.grid.point(0, row * each, 0), task.grid.spacing};
@@ -152,8 +152,8 @@ void find_crossover(const Run& run) {
   for (Index side = 2; side <= 256 && (lines[0].y.empty() || lines[0].y.back() < 3e4); side += ceil_div(side, 4)) {
     const auto charges = run.charges.first(std::clamp<std::size_t>(side * side, 1, run.charges.size()));
     for (SumTask& task : tasks) task.grid = regridded(run.task.grid, {side, side, side});
-    DirectSum on_cpu(run.devices.cpu(), charges);
-    DirectSum on_gpu(run.devices.chosen(), charges);
+    Summation on_cpu(run.devices.cpu(), charges);
+    Summation on_gpu(run.devices.chosen(), charges);
     double kernel_alone = INFINITY;
     const double with_transfers = wall_seconds([&] {
       on_gpu.upload_charges(charges);

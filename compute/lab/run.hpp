@@ -16,6 +16,7 @@ struct Switches {
   bool exhaustive = false;
   bool interop = false, pinned = true, overlap = true;
   DynamicsSettings dynamics;
+  std::string workers;  // a list of devices; empty for all that there are
   bool operator==(const Switches&) const = default;
 };
 
@@ -27,7 +28,7 @@ struct Run {
   Devices& devices;
   std::shared_ptr<const Structure> structure;
   std::span<const PointCharge> charges;
-  SumTask task;
+  SumTask task;  // by the direct sum
   std::optional<IsoLevels> levels;
   Switches switches;
   Result& result;

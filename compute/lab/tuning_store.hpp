@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compute/engine/devices.hpp"
-#include "compute/engine/direct_sum.hpp"
+#include "compute/engine/summation.hpp"
 
 namespace molvolt {
 

@@ -27,6 +27,13 @@ class KernelFault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Of a GPU, or for a grid that would not fit. With a spacing, a grid that coarse is worth trying.
+class OutOfMemory : public std::runtime_error {
+ public:
+  explicit OutOfMemory(const std::string& what, double coarser = 0) : std::runtime_error(what), spacing(coarser) {}
+  double spacing;
+};
+
 // A piece of a user's file, made fit for a message: quoted, short, with no control characters.
 std::string excerpt(std::string_view text);
 

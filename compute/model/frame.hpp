@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compute/model/measures.hpp"
+#include "compute/model/method.hpp"
 #include "compute/model/study.hpp"
 #include "compute/model/sum_job.hpp"
 
@@ -21,6 +22,8 @@ enum FramePart : std::uint8_t {
   kSurfaceVerticesPart,   // SurfaceVertex
   kSurfaceTrianglesPart,  // Triangle
   kLinesPart,             // LinePoint
+  kRoughVerticesPart,     // MeshVertex, of the isosurfaces with less detail
+  kRoughTrianglesPart,    // Triangle
   kFrameParts
 };
 
@@ -29,9 +32,12 @@ using FrameBytes = std::array<Index, kFrameParts>;
 struct Frame {
   std::shared_ptr<const Structure> structure;
   Atoms atoms;
+  double extent = 0;  // the diagonal of the structure's bounding box
   Mask drawn;
   Grid grid{};  // measured from the centroid, like the atoms
+  MethodUsed used;
   MeshSize mesh, surface;
+  std::optional<MeshSize> rough;  // to draw in the mesh's place while the picture moves
   float surface_spacing = 0;
   Index lines = 0;
   std::shared_ptr<const Measures> measures;  // with the first of two frames that stand side by side
@@ -53,7 +59,9 @@ struct Frame {
             mesh.triangles * Index{sizeof(Triangle)},
             surface.vertices * Index{sizeof(SurfaceVertex)},
             surface.triangles * Index{sizeof(Triangle)},
-            lines * kLinePoints * Index{sizeof(LinePoint)}};
+            lines * kLinePoints * Index{sizeof(LinePoint)},
+            rough.value_or(MeshSize{}).vertices * Index{sizeof(MeshVertex)},
+            rough.value_or(MeshSize{}).triangles * Index{sizeof(Triangle)}};
   }
 };
 

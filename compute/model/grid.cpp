@@ -6,6 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "compute/model/errors.hpp"
 #include "compute/model/limits.hpp"
 
 namespace molvolt {
@@ -18,28 +19,37 @@ Vec3d counts_covering(const Vec3d& extent, double spacing) {
   return counts;
 }
 
-// The next number up with two significant digits.
-double next_round_number(double value) {
-  const double step = std::pow(10, std::floor(std::log10(value) + 1e-9) - 1);
-  return (std::floor(value / step + 1e-6) + 1) * step;
-}
-
 [[noreturn]] void refuse(const GridSettings& settings, const Vec3d& counts, const Vec3d& extent,
                          const GridBudget& budget) {
   double spacing = settings.spacing;
   while (spacing < kMaxCoordinate && !fits(counts_covering(extent, spacing), budget))
     spacing = next_round_number(spacing);
   const Vec3d fewer = counts_covering(extent, spacing);
-  throw std::runtime_error(fmt::format(
-      "a grid of {:.0f} × {:.0f} × {:.0f} points is too large for {}; a spacing of {:g} Å would fit ({:.0f} × {:.0f} × "
-      "{:.0f} points over the same box)",
-      counts.x, counts.y, counts.z, budget.reason, spacing, fewer.x, fewer.y, fewer.z));
+  throw OutOfMemory(fmt::format("a grid of {:.0f} × {:.0f} × {:.0f} points is too large for {}; a spacing of {:g} Å "
+                                "would fit ({:.0f} × {:.0f} × "
+                                "{:.0f} points over the same box)",
+                                counts.x, counts.y, counts.z, budget.reason, spacing, fewer.x, fewer.y, fewer.z),
+                    spacing);
 }
 
 }  // namespace
 
+double next_round_number(double value) {
+  const double step = std::pow(10, std::floor(std::log10(value) + 1e-9) - 1);
+  return (std::floor(value / step + 1e-6) + 1) * step;
+}
+
+GridSettings with_spacing(GridSettings settings, double spacing) {
+  if (settings.shape)
+    settings.shape =
+        counts_covering((settings.shape->as<double>() - Vec3d{1, 1, 1}) * settings.spacing, spacing).as<Index>();
+  settings.spacing = spacing;
+  return settings;
+}
+
 bool fits(const Vec3d& counts, const GridBudget& budget) {
   return counts.x * counts.y * counts.z <= budget.max_points &&
+         counts.y * std::max(counts.x, counts.z) <= budget.max_face &&
          std::max({counts.x, counts.y, counts.z}) <= budget.max_edge;
 }
 

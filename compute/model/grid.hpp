@@ -44,14 +44,18 @@ struct GridSettings {
 // The largest grid that a job can hold.
 struct GridBudget {
   double max_points;
-  double max_edge;     // points along one axis
-  std::string reason;  // as "the 12 GB of free memory"
+  double max_edge;             // points along one axis
+  std::string reason;          // as "the 12 GB of free memory"
+  double max_face = INFINITY;  // points in one plane
 };
 
 bool fits(const Vec3d& counts, const GridBudget& budget);
 
-// Throws if the grid is over the budget, and names a spacing that is not.
+// Throws OutOfMemory if the grid is over the budget, with a spacing that is not.
 Grid plan_grid(const GridSettings& settings, const Box& molecule, const GridBudget& budget);
+
+GridSettings with_spacing(GridSettings settings, double spacing);  // over the same box
+double next_round_number(double value);                            // with two significant digits
 
 // The same box with points about `factor` times as far apart.
 Grid coarsened(const Grid& grid, double factor);

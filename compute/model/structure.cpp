@@ -42,13 +42,16 @@ Vec3d centre_of(const Structure& structure, std::span<const Vec3d> positions) {
 
 std::vector<Vec3d> positions_in(const Structure& structure, Index frame) {
   if (frame == 0) return structure.positions;
+  const std::scoped_lock lock(structure.frames->turn);
   std::vector<Vec3d> positions = structure.frames->read(frame);
   positions.insert(positions.end(), structure.positions.begin() + std::ssize(positions), structure.positions.end());
   return positions;
 }
 
 std::optional<Cell> cell_in(const Structure& structure, Index frame) {
-  return frame == 0 || !structure.cell ? structure.cell : structure.frames->cell(frame);
+  if (frame == 0 || !structure.cell) return structure.cell;
+  const std::scoped_lock lock(structure.frames->turn);
+  return structure.frames->cell(frame);
 }
 
 void keep_only_frame(Structure& structure, Index frame) {

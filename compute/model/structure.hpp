@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -48,6 +49,8 @@ class Frames {
   virtual ~Frames() = default;
   virtual std::vector<Vec3d> read(Index frame) = 0;  // counting from 0
   virtual std::optional<Cell> cell(Index /*frame*/) { return std::nullopt; }
+
+  std::mutex turn;  // positions_in and cell_in take it
 };
 
 // A recipe for a biological assembly.

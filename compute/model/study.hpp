@@ -94,6 +94,7 @@ inline constexpr std::array<Choice<View>, 3> kViews{{
 struct Study {
   Mask drawn, charged;
   std::optional<IsoLevels> levels;  // nothing for no isosurfaces
+  Index rough_triangles = 0;        // if they have over twice this many, a mesh of about this many is made too
   std::optional<SurfaceSettings> surface;
   std::optional<double> patch_level;  // for the surface's tables, in kcal/(mol e)
   int lines = 0;

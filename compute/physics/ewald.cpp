@@ -7,28 +7,12 @@
 #include <complex>
 #include <stdexcept>
 
+#include "compute/physics/polynomial.hpp"
+
 namespace molvolt {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-
-// The polynomial in t, from -1 to 1, that meets the function at Chebyshev's points.
-template <class Function>
-void fit(double (&coefficients)[kSmoothTerms], Function function) {
-  std::array<double, kSmoothTerms + 1> before{0, 1};  // T(-1) is t
-  std::array<double, kSmoothTerms + 1> chebyshev{1};
-  std::ranges::fill(coefficients, 0);
-  for (int degree = 0; degree < kSmoothTerms; ++degree) {
-    double weight = 0;
-    for (int node = 0; node < kSmoothTerms; ++node) {
-      const double angle = kPi * (node + 0.5) / kSmoothTerms;
-      weight += function(std::cos(angle)) * std::cos(degree * angle) * (degree == 0 ? 1 : 2) / kSmoothTerms;
-    }
-    for (int n = 0; n < kSmoothTerms; ++n) coefficients[n] += weight * chebyshev[n];
-    for (int n = 0; n <= kSmoothTerms; ++n) before[n] = (n > 0 ? 2 * chebyshev[n - 1] : 0) - before[n];
-    std::swap(before, chebyshev);
-  }
-}
 
 // Times the volume: Allen and Tildesley's correction for a uniform fluid, averaged over all pairs i ≤ j.
 double dispersion(const Topology& topology, double cutoff) {
@@ -77,8 +61,8 @@ Ewald::Ewald(const System& system)
                           2 * alpha / (3 * std::pow(system.settings.ewald_tolerance, 0.2)))),
       series_{cutoff * cutoff, 2 / (cutoff * cutoff), {}, {}} {
   const auto smooth_at = [&](double t) { return smooth_coulomb(alpha, (t + 1) / series_.scale); };
-  fit(series_.energy, [&](double t) { return smooth_at(t).energy; });
-  fit(series_.slope, [&](double t) { return smooth_at(t).slope; });
+  fit_polynomial(series_.energy, [&](double t) { return smooth_at(t).energy; });
+  fit_polynomial(series_.slope, [&](double t) { return smooth_at(t).slope; });
 
   double net = 0;
   for (const double charge : system.topology.charges) {

@@ -7,6 +7,7 @@
 
 #include "compute/model/dynamics.hpp"
 #include "compute/model/fft.hpp"
+#include "compute/physics/b_spline.hpp"
 #include "compute/physics/formulas.hpp"
 
 namespace molvolt {
@@ -61,19 +62,7 @@ struct Spline {
     first = static_cast<int>(place);
     const auto w = static_cast<T>(place - first);
     if (first >= points) first = 0;
-    weight[0] = 1 - w;
-    weight[1] = w;
-    MOLVOLT_UNROLL
-    for (int order = 3; order <= kSplineOrder; ++order) {
-      weight[order - 1] = 0;
-      const T scale = T(1) / static_cast<T>(order - 1);
-      MOLVOLT_UNROLL
-      for (int k = order - 1; k >= 0; --k) {
-        const T before = k > 0 ? weight[k - 1] : 0;
-        slope[k] = (before - weight[k]) * static_cast<T>(points);  // by the fraction; the last order's remains
-        weight[k] = scale * ((w + static_cast<T>(order - 1 - k)) * before + (static_cast<T>(k + 1) - w) * weight[k]);
-      }
-    }
+    b_spline<kSplineOrder>(w, weight, slope, static_cast<T>(points));  // the slope is by the fraction
   }
 
   MOLVOLT_HOST_DEVICE int point(int k, int points) const { return first + k < points ? first + k : first + k - points; }

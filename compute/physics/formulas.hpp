@@ -23,7 +23,21 @@ struct SmoothSeries {
   T energy[kSmoothTerms], slope[kSmoothTerms];
 };
 
+// What the lattices of multilevel summation carry of a pair's potential within the cutoff, as a polynomial in 1 - r².
+// Lengths are in cutoffs.
+constexpr int kMostNearTerms = 13;
+struct NearSeries {
+  Model model;
+  int terms;
+  float cutoff;  // Å
+  float kappa;
+  float scale;  // to kcal/(mol e)
+  float smooth[kMostNearTerms];
+};
+
 #include "compute/physics/pair_forces.inc"
 #include "compute/physics/pair_potential.inc"
+//
+#include "compute/physics/near_potential.inc"
 
 }  // namespace molvolt

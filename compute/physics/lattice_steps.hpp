@@ -23,14 +23,6 @@ MOLVOLT_HOST_DEVICE void for_layer(const Stencil<float>& stencil, const Vec3<int
   }
 }
 
-// values[k], in a way that leaves the array in a GPU's registers.
-MOLVOLT_HOST_DEVICE float pick(const float (&values)[kSplineOrder], int k) {
-  float value = values[0];
-  MOLVOLT_UNROLL
-  for (int n = 1; n < kSplineOrder; ++n) value = n == k ? values[n] : value;
-  return value;
-}
-
 MOLVOLT_HOST_DEVICE void spread_layer(const Stencil<float>& stencil, const Vec3<int>& shape, int k, float charge,
                                       int* lattice) {
   const float share = charge * kLatticeScale * pick(stencil.z.weight, k);

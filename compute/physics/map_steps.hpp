@@ -18,21 +18,51 @@ struct Subtract {
   MOLVOLT_HOST_DEVICE void operator()(Index at) const { difference[at] = from[at] - less[at]; }
 };
 
+// For each point of a thinner grid, the mean of a cube of points. They are clamped first, or one beside an atom would
+// outweigh the rest.
+struct Roughen {
+  MapView map;
+  Index stride;
+  float least, most;
+  float* values;
+
+  MOLVOLT_HOST_DEVICE Grid grid() const {
+    const Grid& fine = map.grid;
+    return {{fine.shape.x / stride, fine.shape.y / stride, fine.shape.z / stride},
+            fine.origin + fine.spacing * (static_cast<double>(stride - 1) / 2),
+            fine.spacing * static_cast<double>(stride)};
+  }
+
+  MOLVOLT_HOST_DEVICE void operator()(Index n) const {
+    const Vec3<Index> thin = grid().shape;
+    const float* corner = map.values + stride * map.grid.offset(n / thin.z / thin.y, n / thin.z % thin.y, n % thin.z);
+    float sum = 0;
+    for (Index row = 0; row < stride * stride; ++row) {
+      const float* line = corner + map.grid.offset(row / stride, row % stride, 0);
+      for (Index k = 0; k < stride; ++k) sum += line[k] < least ? least : line[k] > most ? most : line[k];
+    }
+    values[n] = sum / static_cast<float>(stride * stride * stride);
+  }
+};
+
 struct Moments {
   double mean, squares;  // the second is Σ (v - mean)²
 };
 
-// Welford (1962).
+// Of two sets of values together: Chan, Golub and LeVeque (1979).
+MOLVOLT_HOST_DEVICE Moments merged(const Moments& a, double count_a, const Moments& b, double count_b) {
+  const double step = b.mean - a.mean;
+  const double share = count_b / (count_a + count_b);
+  return {a.mean + step * share, a.squares + b.squares + step * step * count_a * share};
+}
+
 struct Accumulate {
   const float* values;
   double count;  // with these
   Moments* moments;
 
   MOLVOLT_HOST_DEVICE void operator()(Index at) const {
-    const Moments before = count > 1 ? moments[at] : Moments{};
-    const double step = values[at] - before.mean;
-    const double mean = before.mean + step / count;
-    moments[at] = {mean, before.squares + step * (values[at] - mean)};
+    moments[at] = merged(count > 1 ? moments[at] : Moments{}, count - 1, {values[at], 0}, 1);
   }
 };
 

@@ -1,5 +1,7 @@
 #include "compute/topology/bonds.hpp"
 
+#include <algorithm>
+
 #include "compute/model/elements.hpp"
 #include "compute/topology/cell_list.hpp"
 
@@ -9,13 +11,17 @@ std::vector<AtomPair> bonds_by_distance(std::span<const Atom> atoms, std::span<c
   constexpr double kSlack = 0.4;    // Å over the sum of the covalent radii
   constexpr double kLongest = 2.8;  // Å
   std::vector<AtomPair> bonds;
-  CellList cells(kLongest);
+  std::vector<double> radii(atoms.size());
+  double largest = 0;
+  CellList cells(4);
   for (int i = 0; i < std::ssize(atoms); ++i) {
     if (is_metal(atoms[i].element)) continue;
-    cells.around(positions[i], kLongest, [&](int j) {
-      const double reach = covalent_radius(atoms[i].element) + covalent_radius(atoms[j].element) + kSlack;
-      const double distance = length(positions[i] - positions[j]);
-      if (distance > kSlack && distance < reach && (atoms[i].element != kHydrogen || atoms[j].element != kHydrogen))
+    largest = std::max(largest, radii[i] = covalent_radius(atoms[i].element));
+    cells.around(positions[i], std::min(kLongest, radii[i] + largest + kSlack), [&](int j) {
+      const double reach = radii[i] + radii[j] + kSlack;
+      const Vec3d d = positions[i] - positions[j];
+      if (dot(d, d) < reach * reach && dot(d, d) > kSlack * kSlack &&
+          (atoms[i].element != kHydrogen || atoms[j].element != kHydrogen))
         bonds.push_back({j, i});
     });
     cells.insert(i, positions[i]);

@@ -25,12 +25,13 @@ FrameBuffers::FrameBuffers(Route route) : route_(std::move(route)), slots_{route
 }
 
 FrameTarget FrameBuffers::open(const FrameBytes& bytes) {
-  constexpr Index kLeastBytes = 1 << 16;
+  constexpr Index kLeastBytes = 1 << 16, kMostSpareBytes = 1 << 25;
   if (std::exchange(is_open_, false)) slots_[1]->close({});
-  FrameBytes capacity = capacity_;
+  FrameBytes capacity = std::exchange(capacity_, {});  // after a failure, the next starts small
   for (int part = 0; part < kFrameParts; ++part) {
     // A mesh changes size with every frame, so it gets room to spare.
-    const Index wanted = std::max(part >= kVerticesPart ? bytes[part] * 3 / 2 : bytes[part], kLeastBytes);
+    const Index spare = part >= kVerticesPart ? std::min(bytes[part] / 2, bytes[part] / 16 + kMostSpareBytes) : 0;
+    const Index wanted = std::max(bytes[part] + spare, kLeastBytes);
     if (capacity[part] < std::max(bytes[part], kLeastBytes)) capacity[part] = wanted;
   }
   const FrameTarget target = slots_[1]->open(capacity);
@@ -55,7 +56,7 @@ const FrameView& FrameBuffers::show(const Frame& frame) {
 void FrameBuffers::update_texture(const Grid& grid, GLuint values) {
   const Vec3<GLsizei> size = grid.shape.as<GLsizei>();
   glBindTexture(GL_TEXTURE_3D, map_.id());
-  if (grid.shape != map_shape_)
+  if (std::exchange(map_shape_, {}) != grid.shape)
     glTexImage3D(GL_TEXTURE_3D, 0, GL_R32F, size.z, size.y, size.x, 0, GL_RED, GL_FLOAT, nullptr);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, values);
   glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, size.z, size.y, size.x, GL_RED, GL_FLOAT, nullptr);

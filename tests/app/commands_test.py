@@ -1,5 +1,6 @@
 """Runs the commands as a user would. MOLVOLT names the binary."""
 
+import contextlib
 import csv
 import gzip
 import json
@@ -46,6 +47,17 @@ class Runner(unittest.TestCase):
 
     def json_of(self, *words, **more):
         return json.loads(self.run_molvolt(*words, "--json", **more).stdout)
+
+    def wait_for_output(self, processes, least_bytes=0):
+        """Until one of them is writing a file in the folder, which may have no name yet."""
+        deadline = time.monotonic() + 60
+        while True:
+            with contextlib.suppress(OSError):  # they open and close files meanwhile
+                for link in (link for process in processes() for link in Path(f"/proc/{process}/fd").iterdir()):
+                    if os.readlink(link).startswith(f"{self.folder}/") and link.stat().st_size >= least_bytes:
+                        return
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
 
     def files(self):
         return sorted(path.name for path in self.folder.iterdir())
@@ -219,8 +231,7 @@ class Commands(Runner):
     def test_ctrl_c_keeps_the_run_so_far(self):
         words = [MOLVOLT, "md", *VILLIN, "--steps", "1000000000", "--every", "1", "--log", "log.csv"]
         with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE, text=True) as run:
-            while run.poll() is None and not any(path.stat().st_size for path in self.folder.glob(".*.partial")):
-                time.sleep(0.01)
+            self.wait_for_output(lambda: [run.pid], least_bytes=1)
             run.send_signal(signal.SIGINT)
             self.assertIn("so far is in log.csv", run.communicate()[1])
         self.assertGreater((self.folder / "log.csv").read_text().count("\n"), 10)

@@ -96,7 +96,7 @@ ON_EACH_DEVICE(Lab);
 TEST_P(Lab, EachBlockOrThreadIsTracedOnce) {
   const bool on_gpu = GetParam() == Backend::cuda;
   const SumTask task = small_task(*find_kernel(devices().ladder(), on_gpu ? "gather" : "cyclic"));
-  DirectSum sum(device(), random_charges(100, task.grid));
+  Summation sum(device(), random_charges(100, task.grid));
   const std::vector<WorkSpan> spans = sum.trace(task, 1000);
   EXPECT_EQ(spans.size(), on_gpu ? ceil_div(task.grid.points(), 256) : 2);
   for (const WorkSpan& span : spans) EXPECT_LE(span.start, span.end);
@@ -105,10 +105,10 @@ TEST_P(Lab, EachBlockOrThreadIsTracedOnce) {
 TEST_P(Lab, AKernelOfTheHostFillsTheDevicesMap) {
   const SumTask task = small_task(devices().fastest(Backend::cpu));
   const std::vector<PointCharge> charges = random_charges(9000, {{2, 2, 2}, {30, 30, 30}, {9, 9, 9}});
-  DirectSum sum(device(), charges);
+  Summation sum(device(), charges);
   sum.sum_at_once(task);
   EXPECT_LT(
-      Verifier(devices().cpu().pool(), charges, task.grid, task.potential).error_of(sum.download_values()).value_or(1),
+      Verifier(devices().cpu(), charges, task.grid, task.potential).error_of(sum.download_values().data()).value_or(1),
       2e-5);
 }
 
@@ -125,7 +125,7 @@ TEST_P(Lab, WhatNeedsACardSaysSoWithoutOne) {
 TEST_P(Lab, WithheldMultiprocessorsRunNoBlocks) {
   if (device().instruments() == nullptr) GTEST_SKIP() << "only a GPU has multiprocessors";
   const SumTask task = small_task(*find_kernel(devices().ladder(), "gather"));
-  DirectSum sum(device(), random_charges(100, task.grid));
+  Summation sum(device(), random_charges(100, task.grid));
   sum.sum_at_once(task);
   const DeviceMemory memory = device().allocate(1000 * sizeof(WorkSpan));
   std::vector<WorkSpan> spans(62);

@@ -17,7 +17,7 @@ PATIENCE = 60  # seconds; only a failing test waits this long
 # Places in a window of the default size.
 PLAY = (45, 89)
 RESET = (205, 89)
-AUTO_TUNE = (1300, 233)
+AUTO_TUNE = (1300, 283)
 NEXT_FRAME = (118, 114)
 VACUUM = (150, 240)
 ISOSURFACES = (20, 560)

@@ -25,15 +25,32 @@ class Workspaces : public testing::Test {
   const LiveRequest before_ = workspace_.request();
 };
 
+TEST_F(Workspaces, OfferACoarserGridForWantOfMemory) {
+  workspace_.complain_of_memory("the GPU is out of memory");
+  EXPECT_EQ(workspace_.request(), before_);
+  workspace_.take_offer();
+  EXPECT_LT(workspace_.grid().points(), before_.task.grid.points() / 2);
+  EXPECT_EQ(workspace_.message(), "");
+}
+
+TEST_F(Workspaces, OpenALargeMoleculeOnACoarserGridAndSaySo) {
+  open(scratch_file("wide.pqr", "ATOM 1 NA NA 1 0 0 0 1 1.5\nATOM 2 CL CL 2 200 200 200 -1 2\n"));
+  EXPECT_EQ(workspace_.structure().atoms.size(), 2);
+  EXPECT_EQ(workspace_.settings().grid.spacing, 1.8);
+  EXPECT_THAT(workspace_.message(), testing::HasSubstr("a spacing of 1.8 Å"));
+}
+
+TEST_F(Workspaces, GoToTheDirectSumWhenAKernelIsChosen) {
+  Settings settings = workspace_.settings();
+  ASSERT_EQ(settings.method.method, Method::automatic);
+  settings.kernel.launch.block_size = 4;
+  workspace_.change(settings);
+  EXPECT_EQ(workspace_.request().task.method.method, Method::direct);
+}
+
 TEST_F(Workspaces, ABadFileLeavesTheSceneAsItWas) {
   open(scratch_file("bad.pqr", "REMARK\nATOM 1 N ALA 1 0.0 zero 0.0 1.0 1.5\n"));
   EXPECT_THAT(workspace_.message(), testing::HasSubstr("bad.pqr:2: y is"));
-  EXPECT_TRUE(workspace_.request() == before_);
-}
-
-TEST_F(Workspaces, AMoleculeTooLargeForItsGridLeavesTheSceneAsItWas) {
-  open(scratch_file("wide.pqr", "ATOM 1 N ALA 1 0.0 0.0 0.0 1.0 1.5\nATOM 2 N ALA 2 300.0 300.0 300.0 1.0 1.5\n"));
-  EXPECT_THAT(workspace_.message(), testing::HasSubstr("a spacing of 2.6 Å would fit"));
   EXPECT_TRUE(workspace_.request() == before_);
 }
 

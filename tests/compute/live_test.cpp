@@ -46,6 +46,10 @@ class Live : public OnEachDevice {
       device().copy(&first_value_, memory_[kValuesPart].get(), sizeof(float));
       fresh_maps_ += frame_.moved ? 1 : 0;
     }
+    if (reply.bytes[kValuesPart] > most_map_bytes_) {
+      exchange_.refuse();
+      return exchange_.offer({});
+    }
     FrameTarget target{.capacity = reply.bytes};
     for (int part = 0; part < kFrameParts; ++part)
       target.memory[part] = (memory_[part] = device().allocate(reply.bytes[part])).get();
@@ -65,6 +69,7 @@ class Live : public OnEachDevice {
   std::vector<PointCharge> atoms_;
   float first_value_ = 0;
   int fresh_maps_ = 0;
+  Index most_map_bytes_ = INT64_MAX;
 
  private:
   std::array<DeviceMemory, kFrameParts> memory_;
@@ -72,6 +77,25 @@ class Live : public OnEachDevice {
   std::unique_ptr<LiveWorker> worker_;
 };
 ON_EACH_DEVICE(Live);
+
+TEST_P(Live, GoesOnWithACoarserGridWhenTheWindowHasNoRoom) {
+  most_map_bytes_ = 10'000;
+  start();
+  ASSERT_TRUE(serve_until([&] { return status_.problem_count > 0; }));
+  EXPECT_TRUE(status_.lacked_memory) << status_.problem;
+  request_.task.grid = coarsened(request_.task.grid, 2);
+  ASSERT_TRUE(serve_until([&] { return fresh_maps_ > 0; }));
+  EXPECT_TRUE(map_fits_atoms());
+}
+
+TEST_P(Live, ChecksAndTimesAMultilevelMap) {
+  start();
+  request_.task.method.method = Method::multilevel;
+  ASSERT_TRUE(serve_until([&] { return status_.kernel.checked; }));
+  EXPECT_EQ(status_.used.method, Method::multilevel);
+  EXPECT_LT(status_.kernel.error.value_or(1), 2e-4);
+  EXPECT_GT(status_.kernel.rival.latest().value_or(0), 0);
+}
 
 TEST_P(Live, TheFieldFollowsTheAtomsAndResetBringsThemBack) {
   start();

@@ -27,7 +27,7 @@ Map sloping_map() {
 
 std::string written(const std::string& name) {
   std::ostringstream bytes;
-  format_of(name)->write_map(bytes, sloping_map(), *villin(), [](double) { return true; });
+  write_map(bytes, *format_of(name)->map_writer, sloping_map(), *villin(), [](double) { return true; });
   return bytes.str();
 }
 

@@ -121,7 +121,7 @@ TEST_P(Periodic, WaterKeepsItsEnergy) {
 // Near a lone Gaussian charge, the images and the background add (2π/3V) r² and a constant.
 TEST_P(Periodic, ABoxsMapIsThatOfGaussianChargesAndTheirImages) {
   constexpr double kSide = 40;
-  DirectSum sum(device(), std::array{PointCharge{0.3F, 0, 0, 1}});
+  Summation sum(device(), std::array{PointCharge{0.3F, 0, 0, 1}});
   const Grid grid{{6, 1, 1}, {0.8, 0, 0}, {1, 1, 1}};
   BoxSum(device()).sum(sum, {{kSide, 0, 0}, {0, kSide, 0}, {0, 0, kSide}}, {grid, {}});
   const std::vector<float> values = sum.download_values();

@@ -17,18 +17,9 @@ std::vector<PointCharge> cloud(Index count) {
   return random_charges(count, {{2, 2, 2}, {-15, -15, -15}, {30, 30, 30}});
 }
 
-// Written out again here, so that it shares nothing with the kernels.
 std::vector<double> plain_sum(const std::vector<PointCharge>& charges, const Grid& grid, Model model) {
   std::vector<double> values(grid.points());
-  for (Index at = 0; at < grid.points(); ++at) {
-    for (const PointCharge& atom : charges) {
-      const double r = std::hypot(length(grid.point(at) - atom.position().as<double>()), 1e-4);
-      const double shape = model == Model::vacuum     ? 1 / r
-                           : model == Model::distance ? 1 / (4 * r * r)
-                                                      : std::exp(-r / 7.8545584) / (78.5 * r);
-      values[at] += 332.0637133 * atom.charge * shape;
-    }
-  }
+  for (Index at = 0; at < grid.points(); ++at) values[at] = plain_potential(charges, grid.point(at), model);
   return values;
 }
 
@@ -50,7 +41,7 @@ class Sum : public OnEachDevice {
   // The map starts out full of other values, so that a point left unwritten shows.
   std::vector<float> compute(const std::vector<PointCharge>& charges, const Grid& grid, Model model,
                              const KernelChoice& kernel) {
-    DirectSum sum(device(), charges);
+    Summation sum(device(), charges);
     sum.sum_at_once({grid, {.prefactor = NAN}, with_defaults(device().fastest_kernel())});
     sum.sum_at_once({grid, resolve({.model = model}), kernel});
     return sum.download_values();
@@ -185,7 +176,7 @@ TEST_P(Sum, PiecesGiveTheWholeMapAndCanBeGivenUp) {
   const std::vector<PointCharge> charges = cloud(20);
   const Grid grid = grid_of(5 * ceil_div(device().fastest_kernel().saturating_points, Index{64} * 50) + 1, 64, 50);
   const SumTask task{grid, resolve({}), with_defaults(device().fastest_kernel())};
-  DirectSum sum(device(), charges);
+  Summation sum(device(), charges);
   std::vector<double> reports;
   EXPECT_TRUE(sum.sum_in_pieces(task, 0, [&](double done) {
     reports.push_back(done);
@@ -198,13 +189,13 @@ TEST_P(Sum, PiecesGiveTheWholeMapAndCanBeGivenUp) {
 }
 
 TEST(SampledError, SeesAKnownError) {
-  cpu::ThreadPool pool(2);
+  CpuDevice cpu(2);
   const std::vector<PointCharge> charges = cloud(50);
   const Grid grid = grid_of(20, 20, 20);
   std::vector<float> values;
   for (const double value : plain_sum(charges, grid, Model::vacuum))
     values.push_back(static_cast<float>(1.001 * value));
-  EXPECT_NEAR(Verifier(pool, charges, grid, {}).error_of(values).value_or(0), 1e-3, 1e-6);
+  EXPECT_NEAR(Verifier(cpu, charges, grid, {}).error_of(values.data()).value_or(0), 1e-3, 1e-6);
 }
 
 TEST(Units, MatchPublishedConversions) {

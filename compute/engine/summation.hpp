@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "compute/engine/device.hpp"
+#include "compute/model/method.hpp"
 #include "compute/model/progress.hpp"
 #include "compute/model/structure.hpp"
 
@@ -24,24 +27,48 @@ inline std::vector<PointCharge> centred_charges(const Structure& structure) {
 struct SumTask {
   Grid grid;  // in the charges' frame
   Potential potential;
-  KernelChoice kernel;
+  KernelChoice kernel;  // of the direct sum
+  MethodSettings method;
   bool operator==(const SumTask&) const = default;
 };
 
-// Turns charges into a map by the direct sum. Both stay in the device's memory; a kernel that works in the host's is
-// brought its job.
-class DirectSum {
- public:
-  DirectSum(Device& device, std::span<const PointCharge> charges);
+// One of multilevel summation's grades (physics/splitting.hpp), the roughest first; or, past the finest, the direct
+// sum.
+struct Approach {
+  static constexpr int kDirect = 4;
+  int grade = kDirect;
 
-  // The sum functions return the seconds that the kernels took on the device's clock.
+  Method method() const { return grade == kDirect ? Method::direct : Method::multilevel; }
+};
+
+// Slabs that start at multiples of this give the same bits as the whole grid.
+constexpr Index kSlabPlanes = 8;
+
+class MultilevelSum;
+
+// Turns charges into a map, by the direct or the multilevel sum. Both stay in the device's memory; a kernel that works
+// in the host's is brought its job.
+class Summation {
+ public:
+  Summation(Device& device, std::span<const PointCharge> charges);
+  ~Summation();
+
+  // The sum functions return the seconds that the work took on the device's clock. The first multilevel map of a task
+  // is held against float64, and made again more finely until it meets the accuracy; that check is not counted.
   double sum_at_once(const SumTask& task);
   // Asks `progress` after each piece of about `piece_seconds`; gives nothing if it says to stop.
   std::optional<double> sum_in_pieces(const SumTask& task, double piece_seconds, const Progress& progress);
+  const MethodUsed& method_used() const { return used_; }  // by those two
+  Approach approach() const { return approach_; }
+
+  // What to try first, or after `failed` has missed the accuracy.
+  Approach approach_for(const SumTask& task, std::optional<Approach> failed = std::nullopt);
+  // With no check. The grid's planes go to `values`, in the device's memory.
+  double sum_slab(const SumTask& task, Approach approach, Index first, Index count, float* values);
 
   // When each of the first `most` blocks or threads ran, for the first batch of atoms.
   std::vector<WorkSpan> trace(const SumTask& task, Index most);
-  // Sums these planes of the grid alone.
+  // Sums these planes of the grid alone, directly.
   double sum_planes(const SumTask& task, Index first, Index count);
 
   void spoil_values();                                        // so that a kernel cannot pass on what another wrote
@@ -60,6 +87,10 @@ class DirectSum {
  private:
   Index batch_count() const;
   SumJob job_for(const SumTask& task, Index batch) const;
+  MultilevelSum& levels();
+  std::optional<double> sum_checked(const SumTask& task, const std::function<std::optional<double>()>& sum);
+  std::optional<double> sum_directly(const SumTask& task, double piece_seconds, const Progress& progress);
+  std::optional<double> sum_by_levels(const SumTask& task, Index piece_points, const Progress& progress);
   double run(const KernelChoice& kernel, std::span<const SumJob> jobs);
   double run_through_host(const KernelChoice& kernel, SumJob job);
 
@@ -68,6 +99,12 @@ class DirectSum {
   Index summed_ = 0;  // the charges after so many are zero, as those of a solvent that is left out
   DeviceMemory charges_, values_;
   Grid grid_{};
+
+  std::unique_ptr<MultilevelSum> levels_;
+  std::optional<std::tuple<Grid, Potential, int>> taken_;  // what the levels hold these charges for
+  std::optional<SumTask> settled_;                         // that the approach is known to be good for
+  Approach approach_;
+  MethodUsed used_;
 };
 
 // The structure with one frame, and its atoms at these places from `centre`.

@@ -7,10 +7,11 @@
 #include "compute/cpu/steps.hpp"
 #include "compute/physics/dispatch.hpp"
 #include "compute/physics/formulas.hpp"
+#include "compute/physics/sample_steps.hpp"
 #include "compute/physics/surface_steps.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "compute/cpu/colour_simd.cpp"
+#define HWY_TARGET_INCLUDE "compute/cpu/points_simd.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h
 //
 #include <hwy/contrib/math/math-inl.h>
@@ -55,6 +56,37 @@ void colour_range(const ColourFromCharges& work, Index begin, Index end) {
   });
 }
 
+// For items of one run.
+template <Model model>
+HWY_NOINLINE HWY_FLATTEN void sample_pack(const SumAtSamples& work, Index begin, Index end) {
+  using Doubles = Pack<double>;
+  std::array<std::array<double, Doubles::kLanes>, 3> points{};
+  for (Index n = begin; n < end; ++n)
+    for (int axis = 0; axis < 3; ++axis) points[axis][n - begin] = work.points[n % work.point_count][axis];
+  const Index first = begin / work.point_count * work.each;
+  Doubles sum;
+  for (const PointCharge& atom : std::span(work.charges + first, std::min(work.each, work.charge_count - first))) {
+    const Doubles dx = Doubles::load(points[0].data()) - Doubles(atom.x);
+    const Doubles dy = Doubles::load(points[1].data()) - Doubles(atom.y);
+    const Doubles dz = Doubles::load(points[2].data()) - Doubles(atom.z);
+    const Doubles r2 = dx * dx + dy * dy + dz * dz + Doubles(kSoftening);
+    const Doubles charge =
+        choose<double>(r2 < Doubles(kLeastSampleDistance * kLeastSampleDistance), Doubles(NAN), Doubles(atom.charge));
+    sum += pair_potential<model>(charge, r2, Doubles(work.potential.kappa));
+  }
+  sum.store(points[0].data());
+  std::copy_n(points[0].begin(), end - begin, work.sums + begin);
+}
+
+void sample_range(const SumAtSamples& work, Index begin, Index end) {
+  with_model(work.potential.model, [&](auto model) {
+    for (Index stop = begin; begin < end; begin = stop) {
+      stop = std::min({end, begin + Pack<double>::kLanes, (begin / work.point_count + 1) * work.point_count});
+      sample_pack<model.value>(work, begin, stop);
+    }
+  });
+}
+
 }  // namespace molvolt::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -62,6 +94,11 @@ HWY_AFTER_NAMESPACE();
 namespace molvolt::cpu {
 
 HWY_EXPORT(colour_range);
+HWY_EXPORT(sample_range);
+
+void sample_simd(const SumAtSamples& work, Index begin, Index end) {
+  HWY_DYNAMIC_DISPATCH(sample_range)(work, begin, end);
+}
 
 void colour_simd(const ColourFromCharges& work, Index begin, Index end) {
   HWY_DYNAMIC_DISPATCH(colour_range)(work, begin, end);

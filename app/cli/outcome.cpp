@@ -1,0 +1,32 @@
+#include "app/cli/outcome.hpp"
+
+#include <cstdio>
+#include <new>
+
+#include "compute/io/unfinished_file.hpp"
+#include "compute/model/errors.hpp"
+#include "render/gl.hpp"
+
+namespace molvolt::cli {
+
+Outcome outcome_of(const std::function<void()>& work) {
+  using std::string_literals::operator""s;
+  try {
+    remove_unfinished_files_on_signals();
+    work();
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) return {kFailure, "standard output could not be written"};
+    return {};
+  } catch (const UsageError& error) {
+    return {kBadOptions, error.what() + "\nRun with --help for the options."s};
+  } catch (const gl::NoDriver& error) {
+    return {kNoOpenGl, error.what() + "; ./run fetches a software OpenGL driver"s};
+  } catch (const OutOfMemory& error) {
+    return {kFailure, error.what() + (error.spacing > 0 ? ""s : "; a larger --spacing takes less"s)};
+  } catch (const std::bad_alloc&) {
+    return {kFailure, "out of memory"};
+  } catch (const std::exception& error) {
+    return {kFailure, error.what()};
+  }
+}
+
+}  // namespace molvolt::cli

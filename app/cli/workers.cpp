@@ -1,0 +1,55 @@
+#include "app/cli/workers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "app/cli/common.hpp"
+#include "compute/cpu/host.hpp"
+#include "compute/engine/cuda_device.hpp"
+#include "compute/model/text.hpp"
+
+namespace molvolt::cli {
+namespace {
+
+// Unless the user says, the workers of a machine share its cores.
+int threads_of_each(const Options& options) {
+  if (options.threads > 0 || !is_shared(options)) return options.threads;
+  const int cores = cpu::usable_cores();
+  if (options.ranks == nullptr) return std::max(1, cores / static_cast<int>(parse_devices(options.devices).size()));
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / options.ranks->place().size_on_host, 1,
+                    cores);
+}
+
+}  // namespace
+
+Machine open_machine(const Options& options) {
+  const int on_host = options.ranks != nullptr ? options.ranks->place().on_host : 0;
+  if (!options.devices.empty()) {
+    const std::vector<DeviceName> names = parse_devices(options.devices);
+    const DeviceName& own = names[on_host % names.size()];
+    return {own.backend, threads_of_each(options), own.number};
+  }
+  const bool may_use_gpu = on_host > 0 && options.backend.value_or(Backend::cuda) == Backend::cuda;
+  return {options.backend, threads_of_each(options), may_use_gpu ? on_host % std::max(count_cuda_devices(), 1) : 0};
+}
+
+Team make_team(const Options& options, Machine& machine) {
+  if (options.ranks != nullptr) return {machine, *options.ranks};
+  if (options.devices.empty()) return Team(machine);
+  return {machine, parse_devices(options.devices), threads_of_each(options)};
+}
+
+Json report_shifts(const Options& options, std::span<const Shift> shifts, const char* task) {
+  Json workers = Json::array();
+  for (const Shift& shift : shifts) {
+    workers.push_back({{"worker", shift.worker}, {"tasks", shift.tasks}, {"seconds", shift.seconds}});
+    if (is_shared(options))
+      tell(fmt::format("{}: {} in {:.3g} s", shift.worker, counted(shift.tasks, task), shift.seconds));
+  }
+  return workers;
+}
+
+}  // namespace molvolt::cli

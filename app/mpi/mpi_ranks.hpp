@@ -1,0 +1,24 @@
+#pragma once
+
+#include "compute/team/ranks.hpp"
+
+namespace molvolt {
+
+// The only code that sees MPI. An error in MPI itself ends the job, by MPI's default handler.
+class MpiRanks final : public Ranks {
+ public:
+  MpiRanks(int& argc, char**& argv);
+  MpiRanks(const MpiRanks&) = delete;
+  MpiRanks& operator=(const MpiRanks&) = delete;
+  ~MpiRanks() override;
+
+  Place place() const override { return place_; }
+  void send(const Letter& letter) override;
+  std::optional<Letter> receive(const std::stop_token& stop) override;
+  static void abort(int status);  // all ranks
+
+ private:
+  Place place_{};
+};
+
+}  // namespace molvolt

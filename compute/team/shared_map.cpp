@@ -1,0 +1,171 @@
+#include "compute/team/shared_map.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+#include <sstream>
+#include <utility>
+
+#include "compute/engine/accuracy.hpp"
+#include "compute/engine/instruments.hpp"
+#include "compute/io/output_file.hpp"
+
+namespace molvolt {
+namespace {
+
+constexpr Index kSlabPoints = 1 << 23;
+// For each point of a slab: two buffers and the lattices on the device; a copy and its text on the host.
+constexpr Index kSlabDeviceBytes = 40, kSlabHostBytes = 56;
+
+struct SlabNote {
+  MapFigures figures;
+  Misfit misfit;
+};
+
+// The potential is the same whichever axis is called x, so a file with x fastest is summed with x and z exchanged.
+void exchange_axes(std::vector<PointCharge>& charges, Grid& grid) {
+  for (PointCharge& atom : charges) std::swap(atom.x, atom.z);
+  std::swap(grid.shape.x, grid.shape.z);
+  for (Vec3d* vector : {&grid.origin, &grid.spacing}) std::swap(vector->x, vector->z);
+}
+
+// Many slabs keep a team even and the progress fine, but a thin multilevel slab pays for the planes beside it.
+Index planes_in_slab(Team& team, const SumTask& task, Approach approach) {
+  const Index all = task.grid.shape.x;
+  const Index plane = task.grid.plane_points();
+  Index planes = kSlabPoints / plane;
+  if (approach.method() == Method::multilevel) {
+    if (team.size() > 1) planes = std::min(planes, all / 4 / team.size());
+    planes = std::max(planes / kSlabPlanes, Index{1}) * kSlabPlanes;
+  } else {
+    const Index least = team.size() > 1 ? 1 : 4 * task.kernel.variant->saturating_points / plane;
+    planes = std::min(planes, std::max(least, all / 32 / team.size()));
+  }
+  const double room = team.devices().grid_budget(kSlabHostBytes, kSlabDeviceBytes).max_points;
+  return std::clamp<Index>(std::min(planes, static_cast<Index>(room) / plane), 1, all);
+}
+
+Parcel encode_slab(cpu::ThreadPool& pool, const MapOrder& order, std::span<const float> values, Index first,
+                   const Misfit& misfit) {
+  constexpr Index kRun = 1 << 16;
+  const Index runs = ceil_div(std::ssize(values), kRun);
+  std::vector<std::string> texts(runs);
+  std::vector<MapFigures> figures(runs);
+  pool.run(runs, [&](Index n) {
+    const auto run = values.subspan(n * kRun, std::min(kRun, std::ssize(values) - n * kRun));
+    texts[n] = order.writer.encode(order.description, run, first + n * kRun);
+    figures[n] = figures_of(run);
+  });
+  Parcel parcel;
+  parcel.body.reserve(values.size() * order.writer.value_bytes);
+  for (const std::string& text : texts) parcel.body += text;
+  SlabNote note{.misfit = misfit};
+  for (const MapFigures& some : figures) note.figures.add(some);
+  parcel.note = to_bytes(note);
+  return parcel;
+}
+
+// A GPU sums each slab while the last is copied, encoded and delivered. Returns the seconds of its sums.
+double sum_slabs(const Workplace& place, const MapOrder& order, std::span<const PointCharge> charges, SumTask task,
+                 Approach approach, Index planes) {
+  task.kernel = place.kernel_for(task.kernel);
+  Device& device = place.devices.home_of(*task.kernel.variant);
+  Instruments* card = device.instruments();
+  Summation sum(device, charges);
+  const Grid& grid = task.grid;
+  std::array buffers{DeviceArray<float>(device), DeviceArray<float>(device)};
+  const DeviceMemory pinned =
+      card != nullptr ? card->allocate_pinned(planes * grid.plane_points() * Index{sizeof(float)}) : nullptr;
+  std::future<void> sending;  // after all that it uses, so that it ends first
+  double seconds = 0;
+  for (int turn = 0; const std::optional<Index> number = place.next_task(); turn = card != nullptr ? 1 - turn : 0) {
+    const Index first = *number * planes;
+    const Grid slab = grid.planes(first, std::min(planes, grid.shape.x - first));
+    float* values = buffers[turn].resize(planes * grid.plane_points());
+    seconds += sum.sum_slab(task, approach, first, slab.shape.x, values);
+    const Misfit misfit = Verifier(device, {sum.charges(), charges.size()}, slab, task.potential,
+                                   ceil_div(kSamplePoints * slab.shape.x, grid.shape.x), first)
+                              .misfit_of(values);
+    const auto send = [&, number = *number, first, slab, values, misfit] {
+      float* on_host = card != nullptr ? static_cast<float*>(pinned.get()) : values;
+      device.bind();
+      if (card != nullptr) card->copy_aside(on_host, values, slab.points() * Index{sizeof(float)});
+      place.deliver(number, encode_slab(place.devices.cpu().pool(), order, std::span(on_host, slab.points()),
+                                        first * grid.plane_points(), misfit));
+    };
+    if (sending.valid()) sending.get();
+    card != nullptr ? void(sending = std::async(std::launch::async, send)) : send();
+  }
+  if (sending.valid()) sending.get();
+  return seconds;
+}
+
+}  // namespace
+
+GridBudget streaming_budget(Devices& devices, const MapWriter& writer, const std::filesystem::path& path) {
+  GridBudget budget = devices.grid_budget(kSlabHostBytes, kSlabDeviceBytes);
+  budget.max_face = std::exchange(budget.max_points, 0x1p62);
+  if (path.empty() || is_stream(path)) return budget;
+  const auto free = static_cast<double>(std::filesystem::space(folder_of(path)).available);
+  budget.max_points = free / writer.value_bytes;
+  budget.reason =
+      fmt::format("the {:.3g} GB that are free on the disk, or a plane of it for {}", free / 1e9, budget.reason);
+  return budget;
+}
+
+MapReport share_map(Team& team, const MapOrder& order, const Progress& progress) {
+  std::vector<PointCharge> charges(order.charges.begin(), order.charges.end());
+  SumTask task = order.task;
+  if (order.writer.x_fastest) exchange_axes(charges, task.grid);
+  const auto choose = [&](std::optional<Approach> failed) {
+    return Summation(team.devices().home_of(*task.kernel.variant), charges).approach_for(task, failed).grade;
+  };
+  constexpr Index kDone = -1;
+  const bool writes = team.leads() && !order.path.empty();
+  MapReport report;
+  for (Index grade = team.leads() ? choose(std::nullopt) : 0; (grade = team.agree(grade)) != kDone;) {
+    const Approach approach{static_cast<int>(grade)};
+    const Index planes = team.agree(planes_in_slab(team, task, approach));
+    std::optional<OutputFile> file;
+    if (writes)
+      file.emplace(order.path).write([&](std::ostream& out) {
+        order.writer.begin(out, order.description, order.structure);
+      });
+    SlabNote whole;
+    report.seconds = 0;
+    report.shifts = team.carry_out(
+        {.tasks = ceil_div(task.grid.shape.x, planes),
+         .partition = order.partition,
+         .work =
+             [&](const Workplace& place) { return to_bytes(sum_slabs(place, order, charges, task, approach, planes)); },
+         .collect =
+             [&](const Parcel& parcel) {
+               if (file) file->write([&](std::ostream& out) { out << parcel.body; });
+               const auto note = from_bytes<SlabNote>(parcel.note);
+               whole.figures.add(note.figures);
+               whole.misfit.add(note.misfit);
+             },
+         .collect_remainder =
+             [&](const std::string& bytes) { report.seconds = std::max(report.seconds, from_bytes<double>(bytes)); },
+         .progress = progress,
+         .scratch_folder = writes ? folder_of(order.path) : std::filesystem::temp_directory_path()});
+    report.used = {approach.method(), whole.misfit.relative()};
+    grade = kDone;
+    if (!team.leads()) continue;
+    if (approach.method() == Method::multilevel && is_wrong(report.used.error, task.method.accuracy)) {
+      if (is_stream(order.path))
+        throw InputError(order.path.string(),
+                         "the map missed the accuracy, and cannot be taken back; use --method direct");
+      grade = choose(approach);
+      continue;
+    }
+    if (order.approve) order.approve(report.used);
+    if (!file) continue;
+    file->write([&](std::ostream& out) { order.writer.end(out, order.description, whole.figures); });
+    file->commit();
+  }
+  return report;
+}
+
+}  // namespace molvolt

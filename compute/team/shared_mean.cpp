@@ -1,0 +1,33 @@
+#include "compute/team/shared_mean.hpp"
+
+namespace molvolt {
+
+std::vector<Shift> share_mean(Team& team, cpu::Partition partition, Studio& studio, const SumTask& task,
+                              const Study& study, const Progress& progress) {
+  const auto work = [&](const Workplace& place) {
+    SumTask own_task = task;
+    own_task.kernel = place.kernel_for(task.kernel);
+    Studio own(place.devices.chosen(), studio.structure());
+    while (const std::optional<Index> frame = place.next_task()) {
+      own.add_frame(*frame, own_task, study, [](double) { return true; });
+      place.deliver(*frame, {});
+    }
+    const Averager& averager = own.averager_for(own_task, study);
+    return to_bytes<Moments>(averager.moments()) + to_bytes(averager.count());
+  };
+  std::vector<Moments> all;
+  Index count = 0;
+  const auto merge = [&](std::string_view bytes) {
+    const auto more = from_bytes<Index>(bytes.substr(bytes.size() - sizeof count));
+    all.resize(task.grid.points());
+    for (Index at = 0; more > 0 && at < std::ssize(all); ++at)
+      all[at] = merged(all[at], static_cast<double>(count), from_bytes<Moments>(bytes, at), static_cast<double>(more));
+    count += more;
+  };
+  const std::vector<Shift> shifts =
+      team.carry_out({studio.structure()->frame_count, partition, work, [](const Parcel&) {}, merge, progress});
+  if (team.leads()) studio.averager_for(task, study).set(all, count);
+  return shifts;
+}
+
+}  // namespace molvolt
