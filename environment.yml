@@ -31,5 +31,6 @@ dependencies:
   - libpng=1.6
   - zlib=1.3
   - openmpi=4.1.6=h*
-  - gtest=1.18
+  - gtest=1.17
+  - rapidcheck=2023.4
   - font-ttf-ubuntu=0.83

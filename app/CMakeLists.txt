@@ -1,5 +1,5 @@
 molvolt_library(molvolt_state
-  SOURCES state/molecule.cpp state/scene_file.cpp state/selected.cpp state/settings.cpp state/workspace.cpp
+  SOURCES state/molecule.cpp state/recovery.cpp state/scene_file.cpp state/selected.cpp state/settings.cpp state/workspace.cpp
   USES molvolt_lab molvolt_prepare glm::glm-header-only
   PRIVATE molvolt_assets)
 
@@ -25,14 +25,15 @@ molvolt_library(molvolt_panels
 molvolt_library(molvolt_gui
   SOURCES gui/exporter.cpp gui/figure.cpp gui/file_dialog.cpp gui/lab_view.cpp gui/layout.cpp gui/legend.cpp
           gui/marks.cpp gui/measure_view.cpp gui/overlay.cpp gui/pointer.cpp gui/scene_view.cpp gui/software_gl.cpp
-          gui/stage.cpp gui/viewer.cpp gui/window.cpp
+          gui/safety_net.cpp gui/stage.cpp gui/viewer.cpp gui/window.cpp
   USES molvolt_panels molvolt_interop molvolt_laboratory
   PRIVATE molvolt_assets glfw)
 
 molvolt_library(molvolt_cli
-  SOURCES cli/analysis.cpp cli/bench.cpp cli/checkpoint.cpp cli/command_line.cpp cli/common.cpp cli/energy.cpp cli/info.cpp cli/lab.cpp
-          cli/map.cpp cli/md.cpp cli/md_output.cpp cli/measure.cpp cli/outcome.cpp cli/prepare.cpp cli/probe.cpp cli/progress_bar.cpp
-          cli/render.cpp cli/window.cpp cli/workers.cpp
+  SOURCES cli/analysis.cpp cli/bench.cpp cli/checkpoint.cpp cli/command_line.cpp cli/common.cpp cli/completion.cpp
+          cli/doctor.cpp cli/energy.cpp cli/info.cpp cli/lab.cpp cli/map.cpp cli/md.cpp cli/md_output.cpp
+          cli/measure.cpp cli/outcome.cpp cli/prepare.cpp cli/probe.cpp cli/progress_bar.cpp cli/render.cpp
+          cli/window.cpp cli/workers.cpp
   USES molvolt_gui
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/command_line.cpp output/captions.cpp

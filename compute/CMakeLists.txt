@@ -1,7 +1,7 @@
 molvolt_library(molvolt_model
   SOURCES model/cell.cpp model/elements.cpp model/errors.cpp model/grid.cpp model/potential.cpp model/preparation.cpp
-          model/structure.cpp model/text.cpp
-  USES fmt::fmt
+          model/structure.cpp model/text.cpp model/user_folders.cpp
+  USES fmt::fmt ${CMAKE_DL_LIBS}
   PRIVATE gemmi::headers)
 
 molvolt_library(molvolt_physics SOURCES physics/cube_table.cpp physics/ewald.cpp physics/splitting.cpp
@@ -76,7 +76,8 @@ if(MOLVOLT_CUDA)
             cuda/pme_forces.cu cuda/probe.cu cuda/runtime.cpp
             cuda/stepper.cu cuda/steps.cu cuda/sum_constant.cu cuda/sum_gather.cu cuda/sum_registers.cu cuda/sum_scatter.cu
             cuda/sum_tiled.cu cuda/sum_warp.cu
-    USES molvolt_physics CUDA::cudart_static)
+    USES molvolt_physics CUDA::cudart_static
+    PRIVATE molvolt_cpu)
   set_target_properties(molvolt_cuda PROPERTIES UNITY_BUILD OFF)
   # Flushing subnormal numbers to zero makes a root or a reciprocal one instruction instead of four.
   target_compile_options(molvolt_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;-lineinfo>")

@@ -1,4 +1,5 @@
 find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
@@ -19,22 +20,31 @@ add_executable(molvolt-tests
   compute/prepare_geometry_test.cpp
   compute/prepare_test.cpp
   compute/probe_test.cpp
+  compute/property_test.cpp
   compute/selection_test.cpp
   compute/structure_files_test.cpp
   compute/study_test.cpp
   compute/sum_test.cpp
   compute/team_test.cpp
   compute/trajectory_test.cpp
+  fuzz/findings_test.cpp
+  fuzz/parsers.cpp
+  library/api_test.cpp
   render/picture_test.cpp
   support.cpp)
-target_link_libraries(molvolt-tests PRIVATE molvolt_gui molvolt_assets nlohmann_json::nlohmann_json GTest::gmock_main)
+target_link_libraries(molvolt-tests PRIVATE molvolt_cli molvolt_api molvolt_assets nlohmann_json::nlohmann_json
+                                            GTest::gmock_main rapidcheck)
 target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# The tests with several threads, alone, for a quick build under ThreadSanitizer.
+add_executable(molvolt-thread-tests EXCLUDE_FROM_ALL compute/live_test.cpp compute/team_test.cpp support.cpp)
+target_link_libraries(molvolt-thread-tests PRIVATE molvolt_state molvolt_assets GTest::gmock_main)
 
 # Tests find their data from the project's root.
 gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
 
-foreach(suite analysis commands scale window)
+foreach(suite analysis commands hardening scale window)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B tests/app/${suite}_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
@@ -48,5 +58,12 @@ if(MOLVOLT_CUDA)
   add_library(old_driver SHARED app/old_driver.cpp)
   set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                                               LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/old_driver)
+  add_library(gpu_fault SHARED app/gpu_fault.cpp)
+  target_link_libraries(gpu_fault PRIVATE CUDA::toolkit Threads::Threads ${CMAKE_DL_LIBS})
+  add_library(no_cufft SHARED app/no_cufft.cpp)
+  set_target_properties(no_cufft PROPERTIES OUTPUT_NAME cufft SOVERSION 12
+                                            LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/no_cufft)
+  set_property(TEST hardening APPEND PROPERTY ENVIRONMENT MOLVOLT_GPU_FAULT=$<TARGET_FILE:gpu_fault>
+                                                          MOLVOLT_NO_CUFFT=$<TARGET_FILE:no_cufft>)
   set_property(TEST commands APPEND PROPERTY ENVIRONMENT MOLVOLT_OLD_DRIVER=$<TARGET_FILE_DIR:old_driver>)
 endif()

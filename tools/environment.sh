@@ -67,8 +67,9 @@ create_environment() {
     ) 9>"$cache/lock" >&2
 }
 
-# The first card's architecture, if CUDA 13 can compile for it. Otherwise CMakeLists.txt's default.
+# $MOLVOLT_GPUS; or the first card's architecture, if CUDA 13 can compile for it; or CMakeLists.txt's default.
 gpu_architecture() {
+    [[ -z ${MOLVOLT_GPUS-} ]] || { echo "$MOLVOLT_GPUS" && return; }
     local capability
     capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | head -n 1) || true
     if "$environment/bin/nvcc" --list-gpu-arch | grep -qx "compute_${capability/./}"; then
@@ -100,4 +101,24 @@ build() {
         echo "${options[*]}" >"$root/build/.options"
     fi
     in_environment ninja -C "$root/build" -j "$(nproc)" "$@" >&2
+}
+
+# build_with_clang FOLDER FLAGS TARGET [OPTION...]: without CUDA and MPI, for a sanitizer.
+build_with_clang() {
+    create_environment "${environment##*/}" "$root/environment.yml"
+    create_environment lint "$root/tools/lint.yml"
+    local flags="--driver-mode=g++ --no-default-config --gcc-toolchain=$environment"
+    flags+=" --sysroot=$environment/x86_64-conda-linux-gnu/sysroot -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS"
+    in_environment cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING "${toolchain[@]}" -DCMAKE_BUILD_TYPE= \
+        "-DCMAKE_CXX_COMPILER=$cache/lint/bin/clang-22" "-DCMAKE_CXX_FLAGS=$flags -fno-sanitize-recover=all $2" \
+        -DMOLVOLT_CUDA=OFF -DMOLVOLT_MPI=OFF "${@:4}" >&2
+    in_environment ninja -C "$root/$1" -j "$(nproc)" --quiet "$3" >&2
+}
+
+# lay_out KIND FOLDER: builds, and installs into an empty folder. tools/lay_out.py lists the kinds.
+lay_out() {
+    build molvolt molvolt_api
+    create_environment package "$root/tools/package.yml"
+    in_environment cmake --install "$root/build" --prefix "$2" --strip >/dev/null
+    PATH=$cache/package/bin:$PATH "$environment/bin/python" -B "$root/tools/lay_out.py" "$1" "$2" "$environment"
 }

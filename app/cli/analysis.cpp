@@ -9,6 +9,8 @@
 namespace molvolt::cli {
 namespace {
 
+constexpr Index kBytesPerPoint = 32;  // two maps, a statistic and a copy
+
 Document open_for_analysis(const Options& options) {
   const bool takes_all = options.scene || options.settings.statistic != Statistic::none || options.film_frames > 0;
   return takes_all ? open_all_frames(options) : open_one_frame(options);
@@ -27,7 +29,6 @@ Analysis::Analysis(const Options& options, bool needs_map, const std::function<G
   const bool whole =
       needs_map || settings().look.shows_map() || !study.is_direct() || study.statistic != Statistic::none || derived;
 
-  constexpr Index kBytesPerPoint = 32;  // two maps, a statistic and a copy
   task = plan_sum(settings(), document, setup.selected,
                   !whole   ? any_grid()
                   : budget ? budget(machine)
@@ -41,8 +42,22 @@ const std::vector<Frame>& Analysis::compute(Index frame, const Atoms& moved, con
   const bool is_first = frames_.empty();
   frames_ = studio_.make_frames(frame, moved, moved_cell, {shown_grid_, task.potential, task.kernel, task.method},
                                 study, moment, ProgressBar("summing").callback());
-  if (is_first && is_whole_ && frames_[0].used.method == Method::multilevel) tell("using " + describe(frames_[0].used));
+  if (!is_first || !is_whole_ || !study.is_direct()) return frames_;
+  tell_if_unmet(task.method, frames_[0].used);
+  if (frames_[0].used.method == Method::multilevel) tell("using " + describe(frames_[0].used));
   return frames_;
+}
+
+// A multilevel map may miss the accuracy, which only making it can show.
+Method Analysis::method_for_map() {
+  const bool can_try =
+      study.is_direct() && fits(task.grid.shape.as<double>(), machine.grid_budget(kBytesPerPoint, kBytesPerPoint));
+  return can_try ? studio_.sum().settle(task).method : studio_.sum().approach_for(task).method();
+}
+
+Json Analysis::with_method(Json report) const {
+  if (is_whole_ && study.is_direct()) report.update(to_json(frames_.at(0).used));
+  return report;
 }
 
 Exhibit Analysis::exhibit() { return {document, settings(), frames_[0], maker(0).keep(frames_[0])}; }

@@ -24,9 +24,11 @@ class Analysis {
   const std::vector<Frame>& compute(Index frame, const Atoms& moved = nullptr,
                                     const std::optional<Cell>& moved_cell = std::nullopt,
                                     const Studio::Moment& moment = {});
+  Method method_for_map();  // of the atoms as placed
   Studio& studio() { return studio_; }
   FrameMaker& maker(int side) { return studio_.maker(side, study); }
-  Exhibit exhibit();  // of what was last computed
+  Exhibit exhibit();                    // of what was last computed
+  Json with_method(Json report) const;  // and its error, if a map was summed
 
  private:
   Studio studio_;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/cli/completion.hpp"
 #include "app/cli/options.hpp"
 #include "app/lab/catalogue.hpp"
 #include "compute/engine/step_tuner.hpp"
@@ -42,6 +43,11 @@ CLI::Validator within(double least, double most) {
 template <class Number>
 CLI::Option* add_number(CLI::App& app, const char* flag, Number& value, double least, double most, const char* help) {
   return app.add_option(flag, value, help)->transform(within(least, most));
+}
+
+template <class Number>
+CLI::Option* add_number(CLI::App& app, const char* flag, Number& value, const Bounds& bounds, const char* help) {
+  return add_number(app, flag, value, bounds.least, bounds.most, help);
 }
 
 template <class Table>
@@ -85,7 +91,7 @@ void add_device_options(CLI::App& app, Options& options) {
   static constexpr std::span kOffered(kBackends.data(), with_gl ? 4 : 3);
   app.option_defaults()->group("DEVICE");
   add_choice(app, "--backend", kOffered, options.backend, "Where to compute; auto takes the GPU if there is one");
-  add_number(app, "--threads", options.threads, 1, 1024, "CPU threads (default: all cores)");
+  add_number(app, "--threads", options.threads, 1, kMaxThreads, "CPU threads (default: all cores)");
 }
 
 void add_kernel_options(CLI::App& app, Options& options) {
@@ -129,9 +135,10 @@ void add_model_options(CLI::App& app, Options& options) {
   PotentialSettings& potential = options.settings.potential;
   app.option_defaults()->group("FIELD");
   add_choice(app, "--model", kModels, potential.model, "k q/r, k q/(4 r²), or k q exp(-κr)/(78.5 r)");
-  add_number(app, "--dielectric", potential.dielectric, 0.01, 1e4, "In place of the model's 1, 4 or 78.5");
-  add_number(app, "--salt", potential.salt_molar, 0, 20, "Ionic strength in mol/L, for debye")->capture_default_str();
-  add_number(app, "--map-temperature", potential.temperature, 1, 1e4, "In K, for debye and for kT/e")
+  add_number(app, "--dielectric", potential.dielectric, kDielectricBounds, "In place of the model's 1, 4 or 78.5");
+  add_number(app, "--salt", potential.salt_molar, kSaltBounds, "Ionic strength in mol/L, for debye")
+      ->capture_default_str();
+  add_number(app, "--map-temperature", potential.temperature, kMapTemperatureBounds, "In K, for debye and for kT/e")
       ->capture_default_str();
   add_choice(app, "--units", kUnits, potential.unit, "Of the potential");
   add_choice(app, "--sum", kSummed, options.summed,
@@ -146,9 +153,10 @@ void add_field_options(CLI::App& app, Options& options) {
   add_number(app, "--accuracy", options.settings.method.accuracy, kFinestAccuracy, kRoughestAccuracy,
              "The relative error that multilevel summation may have")
       ->capture_default_str();
-  add_number(app, "--spacing", grid.spacing, 1e-3, 1e4, "Between grid points, in Å")->capture_default_str();
-  CLI::Option* padding = add_number(app, "--padding", grid.padding, 0, 1e5, "From the atoms to the grid's sides, in Å")
-                             ->capture_default_str();
+  add_number(app, "--spacing", grid.spacing, kSpacingBounds, "Between grid points, in Å")->capture_default_str();
+  CLI::Option* padding =
+      add_number(app, "--padding", grid.padding, kPaddingBounds, "From the atoms to the grid's sides, in Å")
+          ->capture_default_str();
   CLI::Option* shape = app.add_option_function<std::array<Index, 3>>(
       "--shape", [&grid](const std::array<Index, 3>& n) { grid.shape = {n[0], n[1], n[2]}; },
       "Points along x, y and z, in place of --padding");
@@ -572,6 +580,31 @@ constexpr std::array<Command, 19> kCommands{{
     {"lab", "Run the lab's experiments, and save their results", false, define_lab, run_lab},
 }};
 
+CommandWords words_of(const CLI::App& command) {
+  CommandWords words{command.get_parent() == nullptr ? "" : command.get_name()};
+  for (const CLI::Option* option : command.get_options()) {
+    FlagWords& flag = words.flags.emplace_back();
+    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+    const std::string text = option->get_option_text();  // as add_choice writes it
+    if (text.find('|') != std::string::npos) flag.choices = CLI::detail::split(text.substr(0, text.find(" [")), '|');
+  }
+  return words;
+}
+
+// The commands that take no molecule.
+void add_service_commands(CLI::App& program, Options& options) {
+  CLI::App* doctor = program.add_subcommand("doctor", "Check the GPU, the drivers and OpenGL, and say what to mend");
+  doctor->group("COMMANDS")->add_flag("--json", options.json, "Print the result as one JSON object");
+  program.add_subcommand("completion", "Print the completion script for bash and zsh")->group("COMMANDS");
+}
+
+void print_completion(const CLI::App& program) {
+  std::vector<CommandWords> commands{words_of(program)};
+  for (const CLI::App* command : program.get_subcommands({})) commands.push_back(words_of(*command));
+  fmt::print("{}", completion_script(commands));
+}
+
 }  // namespace
 
 void run(int argc, char** argv, Ranks* ranks) {
@@ -600,6 +633,7 @@ void run(int argc, char** argv, Ranks* ranks) {
     kCommands[n].define(app, options[n]);
     if (kCommands[n].run != run_info) add_input_options(app, options[n]);
   }
+  add_service_commands(program, options[0]);
 
   try {
     program.parse(argc, argv);
@@ -609,6 +643,8 @@ void run(int argc, char** argv, Ranks* ranks) {
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
+  if (ranks == nullptr && program.got_subcommand("doctor")) return run_doctor(options[0]);
+  if (ranks == nullptr && program.got_subcommand("completion")) return print_completion(program);
   const auto chosen = std::find_if(apps.rbegin(), apps.rend(), [](const CLI::App* app) { return app->parsed(); });
   const auto n = apps.rend() - chosen - 1;
   if (n > 0 && !program.parse_order().empty())

@@ -10,7 +10,6 @@
 #include "compute/io/fields.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/model/errors.hpp"
-#include "compute/prepare/prepare.hpp"
 #include "compute/topology/selection.hpp"
 
 namespace molvolt::cli {
@@ -45,11 +44,7 @@ void tell_unused(const Settings& settings, const Settings& before, const Documen
 void tell(const std::string& news) { fmt::print(stderr, "molvolt: {}\n", news); }
 
 void tell_notes(const Structure& structure) {
-  for (const std::string& note : structure.notes) tell(fmt::format("{}: {}", structure.source, note));
-  if (!structure.report) return;
-  tell(fmt::format("{}: prepared {}", structure.source, summary_of(structure, *structure.report)));
-  for (const Finding& finding : structure.report->left_out)
-    tell(fmt::format("{}: left out {}", structure.source, describe(finding)));
+  for (const std::string& note : notes_on(structure)) tell(note);
 }
 
 void tell_device(Devices& devices, const Options& options) {
@@ -57,6 +52,10 @@ void tell_device(Devices& devices, const Options& options) {
   tell(devices.has_gpu()
            ? fmt::format("computing with CUDA on the {}", devices.chosen().name())
            : fmt::format("{}; computing on the CPU ({})", devices.why_no_gpu(), devices.cpu().resources()));
+}
+
+void tell_of_fft(const Devices& devices) {
+  if (const std::string warning = devices.fft_warning(); !warning.empty()) tell(warning);
 }
 
 void print_json(const Json& object) { fmt::print("{}\n", to_text(object)); }
@@ -81,8 +80,18 @@ MethodSettings method_of(const Options& options) {
 }
 
 std::string describe(const MethodUsed& used) {
+  const char* unchecked = used.method == Method::multilevel ? ", unchecked: no point is 1 Å from every atom" : "";
   return fmt::format("the {} sum{}", name_of(used.method),
-                     used.error ? fmt::format(", with an error of {:.1e} on sample points", *used.error) : "");
+                     used.error ? fmt::format(", with an error of {:.1e} on sample points", *used.error) : unchecked);
+}
+
+Json to_json(const MethodUsed& used) {
+  return {{"method", name_of(used.method)}, {"error", used.error ? Json(*used.error) : Json()}};
+}
+
+void tell_if_unmet(const MethodSettings& asked, const MethodUsed& used) {
+  if (asked.method == Method::multilevel && used.method == Method::direct)
+    tell(fmt::format("multilevel summation cannot meet an accuracy of {:g} on this grid", asked.accuracy));
 }
 
 const KernelVariant& chosen_kernel(const Options& options, Machine& machine) {
@@ -135,6 +144,7 @@ DynamicsSettings dynamics_of(const Options& options, const Structure& structure,
     throw UsageError("--step-block-size takes 32, 64, 128 or 256, and --step-tile-atoms 2, 4, 8, 16 or 32");
   if (machine != nullptr && dynamics.launch == LaunchSettings{})
     dynamics.launch = machine->tuning.recall_step(dynamics.solvent, structure.charged());
+  if (machine != nullptr && (dynamics.solvent == Solvent::pme || options.summed == Summed::box)) tell_of_fft(*machine);
   return dynamics;
 }
 

@@ -14,6 +14,7 @@ namespace molvolt::cli {
 void tell(const std::string& news);  // on standard error
 void tell_notes(const Structure& structure);
 void tell_device(Devices& devices, const Options& options);  // unless the user named it
+void tell_of_fft(const Devices& devices);                    // if it is not the GPU's own
 
 void print_json(const Json& object);
 Json to_json(const Vec3d& vector);
@@ -22,6 +23,8 @@ Json to_json(const Grid& grid);
 // To name a kernel, or its launch settings, is to ask for the direct sum.
 MethodSettings method_of(const Options& options);
 std::string describe(const MethodUsed& used);
+Json to_json(const MethodUsed& used);
+void tell_if_unmet(const MethodSettings& asked, const MethodUsed& used);
 
 // The kernel that the options name, or the back end's fastest.
 const KernelVariant& chosen_kernel(const Options& options, Machine& machine);

@@ -12,6 +12,7 @@ void run_energy(const Options& options) {
   Devices devices(options.backend, options.threads);
   tell_device(devices, options);
   const DynamicsSettings settings = dynamics_of(options, *molecule);
+  if (settings.solvent == Solvent::pme) tell_of_fft(devices);
   const auto [energy, forces] = evaluate_forces(devices.chosen(), *molecule, settings);
 
   Json terms{

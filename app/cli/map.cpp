@@ -22,10 +22,6 @@ void report_map(const Options& options, const Grid& grid, Json report, const std
                             grid.shape.y, grid.shape.z, unit, how);
 }
 
-Json method_json(const MethodUsed& used) {
-  return {{"method", name_of(used.method)}, {"error", used.error ? Json(*used.error) : Json()}};
-}
-
 void sum_to_file(const Options& options, const Document& document, const MapWriter& writer) {
   const Structure& structure = *document.molecule;
   require_field(structure);
@@ -55,11 +51,10 @@ void sum_to_file(const Options& options, const Document& document, const MapWrit
   if (!team.leads()) return;
 
   const bool direct = done.used.method == Method::direct;
-  if (direct && task.method.method == Method::multilevel)
-    tell(fmt::format("multilevel summation cannot meet an accuracy of {:g} on this grid", task.method.accuracy));
+  tell_if_unmet(task.method, done.used);
   if (options.json && task.method.method != Method::direct) tell("using " + describe(done.used));
   const KernelVariant& kernel = *task.kernel.variant;
-  Json report = method_json(done.used);
+  Json report = to_json(done.used);
   report.update({{"model", info(potential.model).name},
                  {"backend", name_of(kernel.backend)},
                  {"kernel", direct ? kernel.name : name_of(done.used.method)},
@@ -86,16 +81,13 @@ void map_scene(const Options& options) {
   analysis.compute();
   const Exhibit exhibit = analysis.exhibit();
   export_map(options.output, exhibit);
-  report_map(options, exhibit.frame.grid.seen_from(-exhibit.centre()),
-             analysis.study.is_direct() ? method_json(exhibit.frame.used) : Json::object(), "");
+  report_map(options, exhibit.frame.grid.seen_from(-exhibit.centre()), analysis.with_method(Json::object()), "");
 }
 
 }  // namespace
 
 void run_map(const Options& options) {
-  const MapWriter& writer = *output_format("-o", options.output, [](const Format& format) {
-                               return format.map_writer != nullptr;
-                             }).map_writer;
+  const MapWriter& writer = map_writer_for("-o", options.output);
   if (leads(options)) require_writable(options.output);
   if (options.scene || options.summed == Summed::box) return map_scene(options);
   const Document document = open_one_frame(options);

@@ -85,7 +85,8 @@ void run_lines(const Options& options) {
   const Table table = line_table(read_part<LinePoint>(exhibit.frame, exhibit.read, kLinesPart),
                                  analysis.settings().potential, exhibit.centre());
   if (!options.output.empty() || !options.json) deliver(table, options.output);
-  if (options.json) report(options, {{"lines", exhibit.frame.lines}, {"points", to_json(table)}}, "");
+  if (options.json)
+    report(options, analysis.with_method({{"lines", exhibit.frame.lines}, {"points", to_json(table)}}), "");
 }
 
 void run_histogram(const Options& options) {
@@ -94,7 +95,7 @@ void run_histogram(const Options& options) {
   analysis.study.histogram = true;
   const Table table = histogram_table(analysis.compute()[0].measures->histogram.value(), analysis.settings().potential);
   if (!options.output.empty() || !options.json) deliver(table, options.output);
-  if (options.json) report(options, {{"bins", to_json(table)}}, "");
+  if (options.json) report(options, analysis.with_method({{"bins", to_json(table)}}), "");
 }
 
 void run_average(const Options& options) {
@@ -107,7 +108,7 @@ void run_average(const Options& options) {
   Options averaging = showing(options, nullptr);
   averaging.settings.statistic = Statistic::mean;
   averaging.settings.comparison.with = Compared::none;
-  Analysis analysis(averaging, true);
+  Analysis analysis(averaging, true, [&](Devices& devices) { return mean_budget(devices, workers_here(options)); });
   const Index frames = analysis.document.molecule->frame_count;
   if (frames < 2)
     throw InputError(analysis.document.molecule->source, "there is only one frame; give a trajectory too");
@@ -124,7 +125,7 @@ void run_average(const Options& options) {
   Json json = to_json(analysis.task.grid.seen_from(-centre_of(*analysis.document.molecule)));
   json["frames"] = frames;
   json["workers"] = report_shifts(options, shifts, "frame");
-  report(options, json, "averaged " + counted(frames, "frame"));
+  report(options, analysis.with_method(json), "averaged " + counted(frames, "frame"));
 }
 
 void run_compare(const Options& options) {
@@ -143,11 +144,11 @@ void run_compare(const Options& options) {
   const Similarity found = measures.similarity.value_or(Similarity{NAN, NAN, NAN, 0});
   const double rms = found.rms_difference * units.units_per_kcal();
   report(options,
-         {{"other", measures.other->title},
-          {"hodgkin", found.hodgkin},
-          {"carbo", found.carbo},
-          {"rms_difference", rms},
-          {"points", found.points}},
+         analysis.with_method({{"other", measures.other->title},
+                               {"hodgkin", found.hodgkin},
+                               {"carbo", found.carbo},
+                               {"rms_difference", rms},
+                               {"points", found.points}}),
          found.points == 0 ? "no similarity can be given: the grid has no field 3 to 7 Å from the atoms"
                            : fmt::format("compared with: {}\nHodgkin index {:.4f}, Carbó index {:.4f}, RMS difference "
                                          "{:.4g} {}, on {} 3 to 7 Å from the atoms",
@@ -195,9 +196,9 @@ void run_select(const Options& options) {
 void run_methods(const Options& options) {
   Analysis analysis(options, false);
   analysis.studio().place(analysis.settings().film.frame, nullptr, std::nullopt, analysis.study);
-  const std::string methods = methods_of(analysis.document, analysis.settings(), analysis.task.grid,
-                                         analysis.studio().sum().approach_for(analysis.task).method(),
-                                         analysis.study.other.get(), analysis.document.molecule->frame_count);
+  const std::string methods =
+      methods_of(analysis.document, analysis.settings(), analysis.task.grid, analysis.method_for_map(),
+                 analysis.study.other.get(), analysis.document.molecule->frame_count);
   options.json ? print_json({{"methods", methods}}) : fmt::print("{}\n", methods);
 }
 

@@ -19,7 +19,9 @@ Outcome outcome_of(const std::function<void()>& work) {
   } catch (const UsageError& error) {
     return {kBadOptions, error.what() + "\nRun with --help for the options."s};
   } catch (const gl::NoDriver& error) {
-    return {kNoOpenGl, error.what() + "; ./run fetches a software OpenGL driver"s};
+    return {kNoOpenGl, error.what() + "; molvolt doctor says what to install"s};
+  } catch (const DeviceFault& error) {
+    return {kFailure, error.what() + "; --backend cpu does without it"s};
   } catch (const OutOfMemory& error) {
     return {kFailure, error.what() + (error.spacing > 0 ? ""s : "; a larger --spacing takes less"s)};
   } catch (const std::bad_alloc&) {

@@ -18,12 +18,16 @@ namespace {
 int threads_of_each(const Options& options) {
   if (options.threads > 0 || !is_shared(options)) return options.threads;
   const int cores = cpu::usable_cores();
-  if (options.ranks == nullptr) return std::max(1, cores / static_cast<int>(parse_devices(options.devices).size()));
-  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / options.ranks->place().size_on_host, 1,
-                    cores);
+  if (options.ranks == nullptr) return std::max(1, cores / workers_here(options));
+  return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / workers_here(options), 1, cores);
 }
 
 }  // namespace
+
+int workers_here(const Options& options) {
+  if (options.ranks != nullptr) return options.ranks->place().size_on_host;
+  return options.devices.empty() ? 1 : static_cast<int>(parse_devices(options.devices).size());
+}
 
 Machine open_machine(const Options& options) {
   const int on_host = options.ranks != nullptr ? options.ranks->place().on_host : 0;

@@ -9,6 +9,7 @@
 namespace molvolt::cli {
 
 Machine open_machine(const Options& options);  // of the first worker
+int workers_here(const Options& options);      // on this machine
 Team make_team(const Options& options, Machine& machine);
 
 inline bool is_shared(const Options& options) { return options.ranks != nullptr || !options.devices.empty(); }

@@ -75,12 +75,7 @@ void Exporter::write_figure(const fs::path& path) {
 
 void Exporter::write_scene(const fs::path& path) const {
   require_extension("the scene", path, kSceneExtension);
-  Settings settings = workspace_.settings();
-  if (stage_.frame().time) {
-    settings.pose = stage_.frame().measures->atoms;
-    settings.pose_cell = stage_.frame().measures->cell;
-  }
-  save_scene(path, workspace_.document(), settings, stage_.viewing());
+  save_scene(path, workspace_.document(), stage_.settings_as_shown(workspace_), stage_.viewing());
 }
 
 void Exporter::advance_film(bool new_frame) {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "app/panels/widgets.hpp"
+#include "app/gui/notice.hpp"
 
 namespace molvolt {
 namespace {
@@ -26,17 +26,7 @@ void fixed_window(const char* id, const Area& area, ImGuiWindowFlags flags, Cont
 
 void message_box(Workspace& workspace, const Area& picture) {
   if (workspace.message().empty()) return;
-  const float width = std::clamp(picture.bottom_right.x - picture.top_left.x, em(24), em(34));
-  ImGui::SetNextWindowPos(
-      {std::max(width, picture.top_left.x + picture.bottom_right.x) / 2, picture.top_left.y + em(5.5F)},
-      ImGuiCond_Always, {0.5F, 0});
-  ImGui::SetNextWindowSize({width, 0});
-  ImGui::PushStyleColor(ImGuiCol_Border, ui::kWarning);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
-  if (ImGui::Begin("message", nullptr,
-                   ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing)) {
-    ui::text(workspace.message(), ui::kWarning);
+  notice("message", picture, ui::kWarning, workspace.message(), [&] {
     if (const std::optional<double> spacing = workspace.offered_spacing()) {
       if (ui::button(fmt::format("Use a spacing of {:g} Å", *spacing).c_str(), 0, "A coarser grid takes less memory."))
         workspace.take_offer();
@@ -44,10 +34,7 @@ void message_box(Workspace& workspace, const Area& picture) {
     }
     if (ui::button("Dismiss", 0, "Close this message (Escape).") || ImGui::IsKeyPressed(ImGuiKey_Escape))
       workspace.dismiss_message();
-  }
-  ImGui::End();
-  ImGui::PopStyleVar(2);
-  ImGui::PopStyleColor();
+  });
 }
 
 }  // namespace

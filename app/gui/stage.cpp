@@ -34,6 +34,15 @@ bool Stage::shows(const Workspace& workspace) const {
          frame().measures->other == workspace.selected().other;
 }
 
+Settings Stage::settings_as_shown(const Workspace& workspace) const {
+  Settings settings = workspace.settings();
+  if (shows(workspace) && frame().time) {
+    settings.pose = frame().measures->atoms;
+    settings.pose_cell = frame().measures->cell;
+  }
+  return settings;
+}
+
 void Stage::set_camera(const Camera& of_scene) {
   camera = of_scene;
   keeps_camera_ = true;

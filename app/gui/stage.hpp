@@ -25,6 +25,8 @@ class Stage {
   // Whether the frames are of the workspace's molecule and counterpart. They lag behind a change.
   bool shows(const Workspace& workspace) const;
 
+  Settings settings_as_shown(const Workspace& workspace) const;  // with the atoms where dynamics has put them
+
   Camera camera;
   Highlight highlight;
   void set_camera(const Camera& of_scene);  // and keeps it when the scene's first frame comes

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "app/gui/layout.hpp"
+#include "app/gui/safety_net.hpp"
 #include "app/gui/window.hpp"
 #include "app/panels/widgets.hpp"
 #include "compute/engine/live_worker.hpp"
@@ -14,12 +15,20 @@
 namespace molvolt {
 namespace {
 
+// What a new viewer needs to go on where one has had to stop.
+struct Salvage {
+  Document document;
+  Settings settings;
+  ViewerOptions options;
+};
+
 class Viewer {
  public:
   Viewer(Window& window, Machine& devices, const Document& document, const Settings& settings,
          const ViewerOptions& options)
       : options_(options),
         device_name_(devices.chosen().name()),
+        fft_warning_(devices.fft_warning()),
         window_(window),
         workspace_(document, settings, drawing_budget(devices), &devices.tuning, devices.ladder()),
         lab_(devices, workspace_, options.lab),
@@ -27,11 +36,24 @@ class Viewer {
         exporter_(workspace_, stage_),
         measure_(workspace_, stage_, exporter_),
         layout_(devices, lab_, measure_, exporter_),
+        net_(workspace_, stage_, !options.fault.empty()),
         worker_(devices, stage_.exchanges()) {
     if (!stage_.route().interop && devices.has_gpu()) fmt::print(stderr, "molvolt: {}\n", stage_.route().description);
     if (!options.lab_results.empty()) lab_.open(options.lab_results);
     if (options.camera) stage_.set_camera(*options.camera);
+    if (!options.fault.empty()) workspace_.complain(options.fault);
     ask_worker();
+  }
+
+  Salvage salvage() {
+    Salvage rest{workspace_.document(), stage_.settings_as_shown(workspace_), options_};
+    rest.settings.transport = {};
+    rest.settings.hands.grab.reset();
+    if (stage_.frame().structure) rest.options.camera = stage_.camera;
+    if (rest.options.quit_after && total_) *rest.options.quit_after -= total_->seconds();
+    rest.options.lab_results.clear();
+    net_.discard();
+    return rest;
   }
 
   ViewerReport run() {
@@ -43,7 +65,10 @@ class Viewer {
       take_news();
       const Rates rates = total_ ? total_->rates(status_.steps_taken) : Rates{};
       const bool new_map = draw(last);
-      if (last) return {rates, stage_.route().interop, read_pixels(window_.pixels())};
+      if (last) {
+        net_.discard();
+        return {rates, stage_.route().interop, read_pixels(window_.pixels())};
+      }
       window_.present();
       count_frame(watch.seconds(), new_map);
       Window::wait_for_events(time_to_rest() - watch.seconds());
@@ -69,6 +94,7 @@ class Viewer {
 
     const int problems_seen = status_.problem_count;
     status_ = worker_.status();
+    if (status_.device_failed) throw DeviceFault(status_.problem);
     if (status_.problem_count != problems_seen) {
       Settings stopped = workspace_.settings();
       stopped.transport.playing = stopped.film.playing = false;
@@ -83,6 +109,7 @@ class Viewer {
     if (new_frame) take_frame();
     exporter_.work(new_frame);
     advance_film();
+    net_.keep_up();
   }
 
   void take_frame() {
@@ -112,6 +139,7 @@ class Viewer {
   bool draw(bool last) {
     window_.begin_frame(lab_.state().presenting);
     const Area area = layout_.draw(workspace_, status_, status_line(), stage_.frame());
+    net_.draw_offer(area);
     const Pointer::Outcome mouse = pointer_.handle(stage_, workspace_, area);
     if (mouse.clicked) measure_.click(mouse.pick);
     ask_worker();
@@ -135,6 +163,7 @@ class Viewer {
     }
     const bool playing = is_playing();
     line.news = exporter_.news();
+    if (workspace_.structure().cell && !fft_warning_.empty()) line.warning = fft_warning_;
     if (stage_.lacks_detail()) line.warning = "less detail while moving";
     if (stage_.frame().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
@@ -171,7 +200,7 @@ class Viewer {
   }
 
   ViewerOptions options_;
-  std::string device_name_;
+  std::string device_name_, fft_warning_;
   Window& window_;
 
   Workspace workspace_;
@@ -181,6 +210,7 @@ class Viewer {
   Exporter exporter_;
   MeasureView measure_;
   Layout layout_;
+  SafetyNet net_;
   LiveWorker worker_;  // last of these, so that it stops before the buffers go
 
   LiveStatus status_;
@@ -199,7 +229,24 @@ class Viewer {
 
 ViewerReport run_viewer(Window& window, Machine& machine, const Document& document, const Settings& settings,
                         const ViewerOptions& options) {
-  return Viewer(window, machine, document, settings, options).run();
+  Salvage rest{document, settings, options};
+  std::string fault;
+  {
+    std::optional<Viewer> viewer;
+    try {
+      return viewer.emplace(window, machine, document, settings, options).run();
+    } catch (const DeviceFault& error) {
+      fault = error.what();
+      if (viewer) rest = viewer->salvage();
+    }
+  }
+  ImGui::EndFrame();  // if one was under way
+  Machine cpu(Backend::cpu, machine.cpu().pool().threads());
+  cpu.blame_lack_of_gpu_on("the GPU has failed");
+  rest.settings.kernel = with_defaults(cpu.chosen().fastest_kernel());
+  rest.settings.dynamics.launch = {};
+  rest.options.fault = fault + ". The scene is as it was, and the CPU has taken over. A new start tries the GPU again.";
+  return Viewer(window, cpu, rest.document, rest.settings, rest.options).run();
 }
 
 }  // namespace molvolt

@@ -22,6 +22,7 @@ struct ViewerOptions {
   ui::LabState lab;
   std::filesystem::path lab_results;
   std::optional<double> quit_after;  // seconds from the first map
+  std::string fault;                 // that ended the viewer before this one
 };
 
 struct ViewerReport {
@@ -30,7 +31,7 @@ struct ViewerReport {
   Image last_picture;  // of the whole window
 };
 
-// Shows the window, and returns when it is closed.
+// Shows the window, and returns when it is closed. If the GPU fails, the scene goes on with the CPU.
 ViewerReport run_viewer(Window& window, Machine& machine, const Document& document, const Settings& settings,
                         const ViewerOptions& options);
 

@@ -16,6 +16,8 @@ struct Machine : Devices {
     user::add_user_kernel(*this, kernel_file);
   }
 
+  void blame_lack_of_gpu_on(std::string reason) { why_no_gpu_ = std::move(reason); }
+
   std::shared_ptr<user::KernelFile> kernel_file = std::make_shared<user::KernelFile>();
   TuningStore tuning = TuningStore::load(*this);
 };

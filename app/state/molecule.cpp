@@ -176,6 +176,16 @@ void require_frame(const Structure& structure, Index frame) {
                      fmt::format("there is no frame {}, only {}", frame + 1, counted(structure.frame_count, "frame")));
 }
 
+std::vector<std::string> notes_on(const Structure& structure) {
+  std::vector<std::string> notes = structure.notes;
+  if (structure.report) {
+    notes.push_back("prepared " + summary_of(structure, *structure.report));
+    for (const Finding& finding : structure.report->left_out) notes.push_back("left out " + describe(finding));
+  }
+  for (std::string& note : notes) note.insert(0, structure.source + ": ");
+  return notes;
+}
+
 std::string title_of(const Structure& structure) { return fs::path(structure.source).filename().string(); }
 
 }  // namespace molvolt

@@ -61,6 +61,9 @@ bool has_field(const Structure& structure);
 
 void require_frame(const Structure& structure, Index frame);
 
+// What the user should know of how it was read and prepared, a line each.
+std::vector<std::string> notes_on(const Structure& structure);
+
 std::string title_of(const Structure& structure);
 
 }  // namespace molvolt

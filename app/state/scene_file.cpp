@@ -89,6 +89,10 @@ class Archive {
   void number(const char* key, std::optional<Number>& value, double least, double most) {
     maybe(key, value, [&](Archive& in, Number& inner) { in.number(inner, least, most); });
   }
+  template <class Number>
+  void number(const char* key, Number& value, const Bounds& bounds) {
+    number(key, value, bounds.least, bounds.most);
+  }
   template <class Value>
   void plain(const char* key, Value& value) {
     at(key, [&](Archive in) { in.plain(value); });
@@ -175,14 +179,14 @@ void visit(Archive in, Origin& origin, const fs::path& folder) {
 
 void visit_field(Archive in, Settings& settings) {
   in.choice("model", kModels, settings.potential.model);
-  in.number("dielectric", settings.potential.dielectric, 0.01, 1e4);
-  in.number("salt", settings.potential.salt_molar, 0, 20);
-  in.number("temperature", settings.potential.temperature, 1, 1e4);
+  in.number("dielectric", settings.potential.dielectric, kDielectricBounds);
+  in.number("salt", settings.potential.salt_molar, kSaltBounds);
+  in.number("temperature", settings.potential.temperature, kMapTemperatureBounds);
   in.choice("units", kUnits, settings.potential.unit);
   in.choice("method", kMethods, settings.method.method);
   in.number("accuracy", settings.method.accuracy, kFinestAccuracy, kRoughestAccuracy);
-  in.number("spacing", settings.grid.spacing, 1e-3, 1e4);
-  in.number("padding", settings.grid.padding, 0, 1e5);
+  in.number("spacing", settings.grid.spacing, kSpacingBounds);
+  in.number("padding", settings.grid.padding, kPaddingBounds);
   in.maybe("shape", settings.grid.shape, [](Archive& a, Vec3<Index>& shape) { a.numbers(shape, 1, 1e9); });
   in.maybe("origin", settings.grid.origin,
            [](Archive& a, Vec3d& origin) { a.numbers(origin, -kMaxCoordinate, kMaxCoordinate); });

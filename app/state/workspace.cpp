@@ -134,6 +134,7 @@ void Workspace::become(Document document, Settings settings, Selected selected) 
     settings.kernel = task.kernel;
   }
   now_ = {std::move(document), std::move(settings), std::move(selected), task};
+  ++revision_;
 }
 
 void Workspace::change(Settings wanted) {

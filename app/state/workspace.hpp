@@ -27,6 +27,7 @@ class Workspace {
   const Selected& selected() const { return now_.selected; }
   const Grid& grid() const { return now_.task.grid; }
   LiveRequest request() const;
+  Index revision() const { return revision_; }  // counts the changes
 
   void change(Settings wanted);
 
@@ -86,6 +87,7 @@ class Workspace {
   Ladder ladder_;
   State now_, step_;  // and as it was when the last step ended
   std::vector<State> past_, future_;
+  Index revision_ = 0;
 
   std::future<Opened> opening_;
   Opener next_to_open_;

@@ -2,30 +2,19 @@
 
 #include <cuda_runtime_api.h>
 
+#include <memory>
+
 #include "compute/model/fft.hpp"
 
 namespace molvolt::cuda {
 
-class CuFft final : public Fft {
+// Queues its work on the stream, which may be changed between calls, or be recording a graph.
+class StreamFft : public Fft {
  public:
-  CuFft(const Vec3<int>& shape, cudaStream_t first_stream)
-      : stream(first_stream), forward_(shape, true), backward_(shape, false) {}
-
-  void forward(float* values, Wave<float>* waves) override;
-  void backward(Wave<float>* waves, float* values) override;
-
-  cudaStream_t stream;
-
- private:
-  struct Plan {
-    Plan(const Vec3<int>& shape, bool forward);
-    Plan(const Plan&) = delete;
-    Plan& operator=(const Plan&) = delete;
-    ~Plan();
-    int handle = 0;
-  };
-
-  Plan forward_, backward_;
+  cudaStream_t stream = nullptr;
 };
+
+// cuFFT's, if that is there. Otherwise the CPU's, between copies.
+std::unique_ptr<StreamFft> make_fft(const Vec3<int>& shape, cudaStream_t stream);
 
 }  // namespace molvolt::cuda

@@ -134,7 +134,7 @@ PmeForces::PmeForces(const System& system, cudaStream_t stream)
       spread_(count_of(ewald_.shape)),
       values_(spread_.size()),
       waves_(count_of(spectrum_of(ewald_.shape))),
-      fft_(ewald_.shape, stream),
+      fft_(make_fft(ewald_.shape, stream)),
       sides_{make_urgent_stream(), make_stream()} {
   spread_.clear(stream);
   if (launch_.block_size == 0) launch_.block_size = 64;
@@ -172,11 +172,11 @@ void PmeForces::queue_lattice(const ForceJob& job, const Chain& chain) {
   chain.launch(for_each<TakeCharges>, ceil_div(spread_.size(), kMostThreads), kMostThreads,
                TakeCharges{spread_.data(), values_.data()}, spread_.size());
   chain.end("spread charges");
-  fft_.stream = chain.stream;
-  fft_.forward(values_.data(), waves_.data());
+  fft_->stream = chain.stream;
+  fft_->forward(values_.data(), waves_.data());
   const Convolve work{{{}, ewald_.shape, moduli_.data(), static_cast<float>(ewald_.alpha), {}}, waves_.data()};
   chain.launch(convolve, ceil_div(waves_.size(), kMostThreads), kMostThreads, work, layers.reciprocal, waves_.size());
-  fft_.backward(waves_.data(), values_.data());
+  fft_->backward(waves_.data(), values_.data());
   chain.end("Fourier transforms");
   chain.launch(gather_forces, layer_blocks, kThreads, layers, values_.data());
   chain.end("gather forces");

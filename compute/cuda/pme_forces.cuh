@@ -38,7 +38,7 @@ class PmeForces {
   Array<int> spread_;
   Array<float> values_;
   Array<Wave<float>> waves_;
-  CuFft fft_;
+  std::unique_ptr<StreamFft> fft_;
   std::array<Stream, 2> sides_;
   Event meeting_ = make_event(cudaEventDisableTiming);
 };

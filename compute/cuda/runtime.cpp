@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstdio>
 #include <filesystem>
 #include <stdexcept>
@@ -9,18 +10,42 @@
 #include "compute/model/errors.hpp"
 
 namespace molvolt::cuda {
+namespace {
+
+// Those of which the runtime's manual says that any further work will fail too.
+bool ends_all_work(cudaError_t result) {
+  constexpr std::array kLasting{cudaErrorIllegalAddress,
+                                cudaErrorLaunchTimeout,
+                                cudaErrorAssert,
+                                cudaErrorHardwareStackError,
+                                cudaErrorIllegalInstruction,
+                                cudaErrorMisalignedAddress,
+                                cudaErrorInvalidAddressSpace,
+                                cudaErrorInvalidPc,
+                                cudaErrorLaunchFailure,
+                                cudaErrorECCUncorrectable,
+                                cudaErrorContained,
+                                cudaErrorExternalDevice,
+                                cudaErrorNvlinkUncorrectable,
+                                cudaErrorUnknown};
+  return std::ranges::count(kLasting, result) > 0;
+}
+
+}  // namespace
 
 void check(cudaError_t result, const char* call, std::source_location where) {
   if (result == cudaSuccess) return;
   static_cast<void>(cudaGetLastError());  // or the next launch would be blamed for it
   if (result == cudaErrorMemoryAllocation) throw OutOfMemory("the GPU is out of memory");
-  throw std::runtime_error(fmt::format("{}:{}: {} failed: {}",
-                                       std::filesystem::path(where.file_name()).filename().string(), where.line(), call,
-                                       cudaGetErrorString(result)));
+  const std::string place =
+      fmt::format("{}:{}", std::filesystem::path(where.file_name()).filename().string(), where.line());
+  if (ends_all_work(result))
+    throw DeviceFault(fmt::format("the GPU has failed ({}: {})", place, cudaGetErrorString(result)));
+  throw std::runtime_error(fmt::format("{}: {} failed: {}", place, call, cudaGetErrorString(result)));
 }
 
 void report_failed_release(cudaError_t result) noexcept {
-  if (result != cudaSuccess)
+  if (result != cudaSuccess && !ends_all_work(result))
     std::fprintf(stderr, "molvolt: could not release a CUDA resource: %s\n", cudaGetErrorString(result));
 }
 

@@ -10,9 +10,7 @@
 #include "compute/physics/steps.hpp"
 
 namespace molvolt {
-namespace {
 
-// NaN where an atom is too near.
 std::vector<double> exact_potentials(Device& device, std::span<const PointCharge> charges, const Potential& potential,
                                      std::span<const Vec3d> points) {
   constexpr Index kItems = 1 << 17;  // enough to fill a GPU
@@ -29,8 +27,6 @@ std::vector<double> exact_potentials(Device& device, std::span<const PointCharge
   for (Index item = 0; item < items; ++item) exact[item % count] += potential.prefactor * parts[item];
   return exact;
 }
-
-}  // namespace
 
 Verifier::Verifier(Device& device, std::span<const PointCharge> charges, const Grid& grid, const Potential& potential,
                    Index samples, Index seed)

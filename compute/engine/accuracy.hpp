@@ -25,6 +25,10 @@ struct Misfit {
 
 constexpr Index kSamplePoints = 1000;
 
+// In float64, of charges in the device's memory. NaN where one is within 1 Å.
+std::vector<double> exact_potentials(Device& device, std::span<const PointCharge> charges, const Potential& potential,
+                                     std::span<const Vec3d> points);
+
 // Holds maps against float64, on seeded points that each lie 1 Å or more from every atom: at least so many, unless they
 // are hard to find. The charges and the maps lie in the device's memory.
 class Verifier {

@@ -50,9 +50,7 @@ class CudaDevice final : public Device, private Instruments {
   std::unique_ptr<LevelKernels> make_level_kernels() override { return cuda::make_level_kernels(stream_.get()); }
   std::unique_ptr<Mesher> make_mesher() override { return cuda::make_mesher(stream_.get()); }
 
-  std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) override {
-    return std::make_unique<cuda::CuFft>(shape, stream_.get());
-  }
+  std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) override { return cuda::make_fft(shape, stream_.get()); }
   std::unique_ptr<Stepper> make_stepper(const System& system) override {
     return cuda::make_stepper(system, stream_.get());
   }
@@ -76,19 +74,17 @@ class CudaDevice final : public Device, private Instruments {
   std::vector<KernelVariant> kernels_ = cuda_kernels(properties_, stream_.get());
 };
 
-std::string driver_too_old(int cuda_version) {
-  std::string release;
-  std::ifstream("/sys/module/nvidia/version") >> release;
-  return fmt::format(
-      "the NVIDIA driver{}{} supports CUDA {}.{}, but molvolt needs CUDA 13, which takes driver 580 or later",
-      release.empty() ? "" : " ", release, cuda_version / 1000, cuda_version % 1000 / 10);
+int cuda_of_driver() {
+  int version = 0;
+  MOLVOLT_CUDA(cudaDriverGetVersion(&version));
+  return version;
 }
 
 CudaSearch search(int number) {
-  int driver = 0;
-  MOLVOLT_CUDA(cudaDriverGetVersion(&driver));
+  const int driver = cuda_of_driver();
   if (driver == 0) return {.why_not = "no NVIDIA driver was found"};
-  if (driver / 1000 < CUDART_VERSION / 1000) return {.why_not = driver_too_old(driver)};
+  if (driver / 1000 < CUDART_VERSION / 1000)
+    return {.why_not = describe_cuda_driver() + ", but molvolt needs CUDA 13, which takes driver 580 or later"};
 
   int count = 0;
   const cudaError_t counted = cudaGetDeviceCount(&count);
@@ -113,6 +109,15 @@ CudaSearch search(int number) {
 }
 
 }  // namespace
+
+std::string describe_cuda_driver() {
+  const int version = cuda_of_driver();
+  if (version == 0) return "";
+  std::string release;
+  std::ifstream("/sys/module/nvidia/version") >> release;
+  return fmt::format("the NVIDIA driver{}{} supports CUDA {}.{}", release.empty() ? "" : " ", release, version / 1000,
+                     version % 1000 / 10);
+}
 
 int count_cuda_devices() {
   int count = 0;

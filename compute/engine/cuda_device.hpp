@@ -12,6 +12,7 @@ struct CudaSearch {
   std::string why_not;  // where there is none
 };
 
+std::string describe_cuda_driver();  // empty if there is none
 int count_cuda_devices();
 CudaSearch open_cuda_device(int number = 0);  // it becomes the calling thread's
 

@@ -3,6 +3,7 @@
 
 namespace molvolt {
 
+std::string describe_cuda_driver() { return ""; }
 int count_cuda_devices() { return 0; }
 
 CudaSearch open_cuda_device(int /*number*/) { return {.why_not = "this molvolt was built without CUDA"}; }

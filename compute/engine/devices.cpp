@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "compute/engine/cuda_device.hpp"
+#include "compute/model/optional_libraries.hpp"
 
 namespace molvolt {
 namespace {
@@ -35,6 +36,8 @@ Devices::Devices(std::optional<Backend> backend, int threads, int gpu_number) : 
   if (gpu_)
     for (const KernelVariant& kernel : gpu_->kernels()) ladder_.push_back(&kernel);
 }
+
+std::string Devices::fft_warning() const { return gpu_ && !kCufft.is_there() ? kCufft.lament() : ""; }
 
 void Devices::add_kernel(KernelVariant kernel) {
   const auto place = std::ranges::upper_bound(ladder_, kernel.backend, {}, &KernelVariant::backend);

@@ -22,6 +22,8 @@ class Devices {
   bool has_gpu() const { return gpu_ != nullptr; }
   const std::string& why_no_gpu() const { return why_no_gpu_; }
 
+  std::string fft_warning() const;  // empty unless the GPU must leave its transforms to the CPU
+
   // The one whose memory a kernel works in.
   Device& home_of(const KernelVariant& kernel) { return kernel.queue ? *gpu_ : cpu_; }
 
@@ -36,11 +38,13 @@ class Devices {
   // For a job that keeps this many bytes for each point on the host, and on the chosen device.
   GridBudget grid_budget(Index host_bytes, Index device_bytes);
 
+ protected:
+  std::string why_no_gpu_;
+
  private:
   CpuDevice cpu_;
   std::string cpu_name_ = cpu_.name();
   std::unique_ptr<Device> gpu_;
-  std::string why_no_gpu_;
   std::list<KernelVariant> added_;
   Ladder ladder_;
 };

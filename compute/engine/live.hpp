@@ -85,7 +85,7 @@ struct LiveStatus {
   double progress = 0;
   int problem_count = 0;
   std::string problem;  // the latest; it has stopped any run
-  bool lacked_memory = false;
+  bool lacked_memory = false, device_failed = false;
 };
 
 }  // namespace molvolt

@@ -53,6 +53,7 @@ std::optional<double> LiveScheduler::work() {
     const bool on_host = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
     status_.problem = on_host ? "out of memory" : error.what();
     status_.lacked_memory = on_host || dynamic_cast<const OutOfMemory*>(&error) != nullptr;
+    status_.device_failed = status_.device_failed || dynamic_cast<const DeviceFault*>(&error) != nullptr;
     ++status_.problem_count;
     halted_ = request_.transport.playing;
     done_ = request_.transport;

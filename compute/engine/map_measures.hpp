@@ -32,7 +32,7 @@ class Averager {
   void restart() { count_ = 0; }
   void add(const MapView& map);
   Index count() const { return count_; }
-  std::vector<Moments> moments() const { return moments_.download(); }
+  const DeviceArray<Moments>& moments() const { return moments_; }
   void set(std::span<const Moments> moments, Index count) {
     moments_.upload(moments);
     count_ = count;

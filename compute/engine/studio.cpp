@@ -95,13 +95,22 @@ Averager& Studio::averager_for(const SumTask& task, const Study& study, int run)
   return averager_;
 }
 
-bool Studio::add_frame(Index frame, const SumTask& task, const Study& study, const Progress& progress) {
+std::vector<PointCharge> Studio::charges_in(Index frame, const Study& study) const {
   const std::vector<Vec3d> positions = positions_in(*structure_, frame);
   std::vector<PointCharge> atoms =
       charges_from(study.aligned ? centre_of(*structure_, positions) : centre_of(*structure_), *structure_, positions);
   pose(atoms, study);
-  Summation& sum = of_frame_ ? *of_frame_ : of_frame_.emplace(device_, atoms);
-  sum.upload_charges(atoms);
+  return atoms;
+}
+
+bool Studio::add_frame(Index frame, const SumTask& task, const Study& study, const Progress& progress) {
+  if (!of_frame_) {
+    of_frame_.emplace(device_, charges_in(0, study));
+    // So that every worker of a team sums alike, whichever frame it starts with.
+    if (frame > 0 && !study.whole_box) of_frame_->settle(task);
+  }
+  Summation& sum = of_frame_.value();
+  sum.upload_charges(charges_in(frame, study));
   if (study.whole_box) sum_box(sum, cell_in(*structure_, frame), task);
   if (!progress(0) || (!study.whole_box && !sum.sum_in_pieces(task, kSumPieceSeconds, progress))) return false;
   averager_for(task, study).add({sum.values(), task.grid});

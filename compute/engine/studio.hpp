@@ -48,6 +48,7 @@ class Studio {
  private:
   void sum_box(Summation& into, const std::optional<Cell>& cell, const SumTask& task);
   void pose(std::vector<PointCharge>& atoms, const Study& study) const;
+  std::vector<PointCharge> charges_in(Index frame, const Study& study) const;  // for a statistic
   bool gather_statistic(const SumTask& task, const Study& study, const Moment& moment, const Progress& progress);
   bool compute_other(const SumTask& task, const Study& study, const Progress& progress);
   std::shared_ptr<const Measures> measure(const Frame& frame, const SumTask& task, const Study& study);

@@ -14,6 +14,7 @@ namespace {
 // A launch sums at most this many atoms and adds its result to the map. A float's rounding error
 // then grows with the batch, not with the molecule; and a launch stays short however large that is.
 constexpr Index kAtomsPerBatch = 8192;
+constexpr Index kLargestPiece = 1 << 25;  // points, of a multilevel sum
 
 static_assert(Approach::kDirect == kGrades.size());
 
@@ -167,6 +168,13 @@ std::optional<double> Summation::sum_checked(const SumTask& task, const std::fun
   }
 }
 
+const MethodUsed& Summation::settle(const SumTask& task) {
+  sum_checked(task, [&]() -> std::optional<double> {
+    return approach_.method() == Method::direct ? 0 : sum_by_levels(task, kLargestPiece, [](double) { return true; });
+  });
+  return used_;
+}
+
 // The lattices' memory follows a piece's size, but each piece pays again for some planes beside it.
 std::optional<double> Summation::sum_by_levels(const SumTask& task, Index piece_points, const Progress& progress) {
   taken_.reset();  // a timing includes the way up
@@ -185,7 +193,7 @@ std::optional<double> Summation::sum_by_levels(const SumTask& task, Index piece_
 double Summation::sum_at_once(const SumTask& task) {
   const auto sum = [&] {
     return approach_.method() == Method::direct ? sum_planes(task, 0, task.grid.shape.x)
-                                                : sum_by_levels(task, Index{1} << 25, [](double) { return true; });
+                                                : sum_by_levels(task, kLargestPiece, [](double) { return true; });
   };
   return sum_checked(task, sum).value_or(0);
 }

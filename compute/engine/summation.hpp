@@ -58,7 +58,9 @@ class Summation {
   double sum_at_once(const SumTask& task);
   // Asks `progress` after each piece of about `piece_seconds`; gives nothing if it says to stop.
   std::optional<double> sum_in_pieces(const SumTask& task, double piece_seconds, const Progress& progress);
-  const MethodUsed& method_used() const { return used_; }  // by those two
+  // Has the method chosen and checked on the present charges, with no more work than that takes.
+  const MethodUsed& settle(const SumTask& task);
+  const MethodUsed& method_used() const { return used_; }  // by those three
   Approach approach() const { return approach_; }
 
   // What to try first, or after `failed` has missed the accuracy.

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "compute/engine/accuracy.hpp"
 #include "compute/physics/steps.hpp"
 #include "compute/topology/residue_kinds.hpp"
 
@@ -80,24 +81,51 @@ void SurfaceMaker::colour(const MapView& map) {
   device_.apply({ColourFromMap{map, static_cast<float>(settings_.offset), vertices_.data()}}, vertices_.size());
 }
 
+std::optional<double> SurfaceMaker::colour_error(std::span<const PointCharge> charges, const Potential& potential) {
+  const Index count = std::min<Index>(vertices_.size(), 256);
+  std::vector<SurfaceVertex> samples(count);
+  std::vector<Vec3d> points(count);
+  for (Index n = 0; n < count; ++n) {
+    device_.copy(&samples[n], vertices_.data() + n * vertices_.size() / count, sizeof(SurfaceVertex));
+    points[n] = samples[n].outside(static_cast<float>(settings_.offset)).as<double>();
+  }
+  const std::vector<double> exact = exact_potentials(device_, charges, potential, points);
+  Misfit misfit;
+  for (Index n = 0; n < count; ++n)
+    if (!std::isnan(exact[n])) misfit.add({std::pow(samples[n].potential - exact[n], 2), exact[n] * exact[n]});
+  return misfit.relative();
+}
+
+// As with a map, the first of a run is checked, and made more finely until it is good. False if no grade is.
+bool SurfaceMaker::colour_by_levels(std::span<const PointCharge> charges, const Potential& potential, double accuracy) {
+  const auto offset = static_cast<float>(settings_.offset);
+  const auto margin = static_cast<Index>(std::ceil(offset / spacing_)) + 1;
+  const Grid wider{grid_.shape + Vec3<Index>{2, 2, 2} * margin, grid_.point(-margin, -margin, -margin), grid_.spacing};
+  MultilevelSum& levels = levels_ ? *levels_ : levels_.emplace(device_);
+  const std::tuple subject{potential, accuracy, settings_};
+  const bool is_checked = checked_ == subject;
+  if (!is_checked) checked_.reset();
+  for (grade_ = is_checked ? grade_ : 0; grade_ < kGrades.size(); ++grade_) {
+    // Outside the atoms the potential is weaker, and the same error a larger share of it.
+    if (5 * kGrades[grade_].error > accuracy) continue;
+    levels.take(charges.data(), std::ssize(charges), coarsened(wider, std::max(1.0, 1.5 / spacing_)), potential,
+                static_cast<int>(grade_));
+    levels.colour(vertices_.data(), vertices_.size(), offset);
+    if (is_checked || !is_wrong(colour_error(charges, potential), accuracy)) break;
+  }
+  checked_ = subject;
+  return grade_ < kGrades.size();
+}
+
 void SurfaceMaker::colour(const PointCharge* charges, Index count, const Potential& potential,
                           const MethodSettings& method) {
   constexpr Index kMostSummedDirectly = 50'000;
   if (coloured_in_ == std::pair(potential, method)) return;
-  const auto offset = static_cast<float>(settings_.offset);
-  // Outside the atoms the potential is weaker, and the same error a larger share of it.
-  const auto* grade = std::ranges::find_if(kGrades, [&](const Grade& one) { return 5 * one.error <= method.accuracy; });
-  if (method.method == Method::direct || count <= kMostSummedDirectly || grade == kGrades.end()) {
-    device_.apply({ColourFromCharges{charges, count, potential, offset, vertices_.data()}}, vertices_.size());
-  } else {
-    const auto margin = static_cast<Index>(std::ceil(offset / spacing_)) + 1;
-    const Grid wider{grid_.shape + Vec3<Index>{2, 2, 2} * margin, grid_.point(-margin, -margin, -margin),
-                     grid_.spacing};
-    MultilevelSum& levels = levels_ ? *levels_ : levels_.emplace(device_);
-    levels.take(charges, count, coarsened(wider, std::max(1.0, 1.5 / spacing_)), potential,
-                static_cast<int>(grade - kGrades.begin()));
-    levels.colour(vertices_.data(), vertices_.size(), offset);
-  }
+  if (method.method == Method::direct || count <= kMostSummedDirectly ||
+      !colour_by_levels(std::span(charges, count), potential, method.accuracy))
+    device_.apply(
+        {ColourFromCharges{charges, count, potential, static_cast<float>(settings_.offset), vertices_.data()}},
+        vertices_.size());
   coloured_in_ = {potential, method};
 }
 

@@ -26,6 +26,9 @@ class SurfaceMaker {
   const DeviceArray<Triangle>& triangles() const { return triangles_; }
 
  private:
+  bool colour_by_levels(std::span<const PointCharge> charges, const Potential& potential, double accuracy);
+  std::optional<double> colour_error(std::span<const PointCharge> charges, const Potential& potential);
+
   Device& device_;
   SphereSorter sorter_;
   std::unique_ptr<Mesher> mesher_;
@@ -41,6 +44,8 @@ class SurfaceMaker {
   Grid grid_{};
   std::optional<std::pair<Potential, MethodSettings>> coloured_in_;
   std::optional<MultilevelSum> levels_;
+  std::optional<std::tuple<Potential, double, SurfaceSettings>> checked_;  // that the grade is known to be good for
+  std::size_t grade_ = 0;
 };
 
 }  // namespace molvolt

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -58,6 +59,23 @@ Vec3d vector_in(const LineReader& reader, std::span<const std::string_view> fiel
 
 void require_room_for_atom(const LineReader& reader, Index atoms_so_far) {
   if (atoms_so_far >= kMaxAtoms) reader.fail(fmt::format("the file is over the limit of {} atoms", kMaxAtoms));
+}
+
+void refuse_too_many_atom_lines(const std::filesystem::path& path) {
+  constexpr double kShortestAtomLine = 20;
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
+  LineReader reader(path);
+  for (Index atoms = 0; reader.next();) {
+    if (reader.number() == 10'000 && reader.expected_bytes() < kShortestAtomLine * kMaxAtoms) return;
+    std::array<char, 4> letters{};
+    reader.line().copy(letters.data(), letters.size());
+    for (char& letter : letters) letter &= ~('a' - 'A');  // to capitals
+    if (const std::string_view start(letters.data(), letters.size()); start == "ATOM" || start == "HETA") {
+      require_room_for_atom(reader, atoms++);
+    } else if (atoms > 0 && (start.find("END") != std::string_view::npos || start == "MODE")) {
+      return;
+    }
+  }
 }
 
 void FortranNumbers::append_line(const LineReader& reader, std::size_t width, std::vector<double>& numbers) {

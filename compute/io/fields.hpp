@@ -25,6 +25,9 @@ Index count_in(const LineReader& reader, std::string_view field, std::string_vie
 Vec3d vector_in(const LineReader& reader, std::span<const std::string_view> fields, std::string_view what);  // in Å
 
 void require_room_for_atom(const LineReader& reader, Index atoms_so_far);
+// For formats that do not announce their atoms: counts the ATOM and HETATM lines of a large file's first frame, so that
+// one that is over the limit is refused before it fills the memory.
+void refuse_too_many_atom_lines(const std::filesystem::path& path);
 
 // Reads a file's numbers, which are right-aligned in fields of a fixed width, where they may touch, or
 // else stand apart in any way.

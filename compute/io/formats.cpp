@@ -98,6 +98,10 @@ std::span<const Format> formats() {
   return table;
 }
 
+const MapWriter& map_writer_for(const char* flag, const std::filesystem::path& path) {
+  return *output_format(flag, path, [](const Format& format) { return format.map_writer != nullptr; }).map_writer;
+}
+
 bool is_map(const fs::path& path) { return format_of(path) != nullptr && format_of(path)->read_map != nullptr; }
 
 bool is_gzip_name(const fs::path& path) { return in_capitals(path.extension().string()) == ".GZ"; }

@@ -35,6 +35,7 @@ const Format* format_of(const std::filesystem::path& path);
 
 // The format that an output's name asks for, which must be one that `suits`. `flag` is for the message.
 const Format& output_format(const char* flag, const std::filesystem::path& path, bool (*suits)(const Format&));
+const MapWriter& map_writer_for(const char* flag, const std::filesystem::path& path);
 
 bool is_map(const std::filesystem::path& path);
 bool is_gzip_name(const std::filesystem::path& path);

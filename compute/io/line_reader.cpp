@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -20,6 +21,23 @@ LineReader::LineReader(const std::filesystem::path& path)
   if (!source_) throw InputError(file_, "cannot be opened: " + std::generic_category().message(errno));
 }
 
+double LineReader::expected_bytes() const {
+  std::error_code error;
+  const auto stored = static_cast<double>(std::filesystem::file_size(file_, error));
+  const auto taken = static_cast<double>(std::max<Index>(gzoffset(source_.get()), 1));
+  return error ? 0 : gzdirect(source_.get()) != 0 ? stored : static_cast<double>(bytes_) * stored / taken;
+}
+
+// A gzip file ends with its size modulo 4 GiB (RFC 1952), and the forecast tells how many of those to add.
+bool LineReader::is_bound_to_pass_limit() const {
+  constexpr Index kEnoughToForecast = 1 << 25;
+  if (bytes_ < kEnoughToForecast || expected_bytes() <= 0.9 * kMaxTextBytes) return false;
+  if (gzdirect(source_.get()) != 0) return expected_bytes() > kMaxTextBytes;
+  std::uint32_t remainder = 0;
+  std::ifstream(file_, std::ios::binary).seekg(-4, std::ios::end).read(reinterpret_cast<char*>(&remainder), 4);
+  return remainder > 0 ? expected_bytes() - remainder > 0x1p31 : expected_bytes() > kMaxTextBytes;  // bgzip writes 0
+}
+
 bool LineReader::refill() {
   const int count = gzread(source_.get(), buffer_.data(), static_cast<unsigned>(buffer_.size()));
   int status = Z_OK;
@@ -32,7 +50,7 @@ bool LineReader::refill() {
     throw InputError(file_, "this is not plain text; it is binary, or saved as UTF-16");
   if (bytes_ == 0 && unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
   bytes_ += count;
-  if (bytes_ > kMaxTextBytes)
+  if (bytes_ > kMaxTextBytes || is_bound_to_pass_limit())
     throw InputError(file_, fmt::format("the text is over the limit of {} GiB", kMaxTextBytes >> 30));
   return count > 0;
 }
@@ -43,7 +61,8 @@ bool LineReader::next() {
   ++number_;
   while (!unread_.empty() || refill()) {
     if (std::exchange(after_return_, false) && unread_.starts_with('\n')) unread_.remove_prefix(1);
-    const auto* const end = std::ranges::find_if(unread_, [](char c) { return c == '\n' || c == '\r'; });
+    const std::string_view to_feed = unread_.substr(0, unread_.find('\n'));
+    const auto* const end = to_feed.substr(0, to_feed.find('\r')).end();
     line_.append(unread_.begin(), end);
     if (std::ssize(line_) > kMaxLineBytes) fail(fmt::format("the line is over the limit of {} bytes", kMaxLineBytes));
     unread_ = {end, unread_.end()};

@@ -26,6 +26,8 @@ class LineReader {
   Index number() const { return number_; }
   const std::string& file() const { return file_; }
 
+  double expected_bytes() const;  // of all the text, going by how the part so far has unpacked; 0 for a pipe
+
   [[noreturn]] void fail(const std::string& what) const;  // blames the current line
 
   // The place after the current line.
@@ -42,6 +44,7 @@ class LineReader {
   };
 
   bool refill();
+  bool is_bound_to_pass_limit() const;
 
   std::string file_;
   std::unique_ptr<gzFile_s, Close> source_;

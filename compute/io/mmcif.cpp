@@ -153,6 +153,7 @@ class Models final : public Frames {
 }  // namespace
 
 Structure read_mmcif(const std::filesystem::path& path) {
+  refuse_too_many_atom_lines(path);
   LineReader reader(path);
   bool is_unclosed = false;
   cif::Document document = parse(reader, is_unclosed);

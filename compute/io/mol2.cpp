@@ -81,6 +81,7 @@ class Mol2Reader {
         !std::ranges::all_of(fields, [](std::string_view f) { return parse_number(f).has_value(); }))
       return;
     announced_atoms_ = parse_number(fields[0]).value_or(0);
+    if (header_lines_ == 2 && announced_atoms_ > kMaxAtoms) require_room_for_atom(reader_, kMaxAtoms);
     announced_bonds_ = fields.size() > 1 ? parse_number(fields[1]).value_or(0) : 0;
   }
 

@@ -46,6 +46,7 @@ class TextFrames final : public Frames {
 }  // namespace
 
 Structure read_text_frames(const std::filesystem::path& path, ReadFrame read_frame, const Structure* topology) {
+  refuse_too_many_atom_lines(path);
   LineReader reader(path);
   std::vector<LineReader::Mark> starts{reader.mark()};
   Structure first = read_frame(reader);

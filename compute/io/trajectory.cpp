@@ -110,6 +110,8 @@ class XdrFrames final : public BinaryFrames {
     in_.clear();
     if (!in_.seekg(extents_[frame].offset).read(bytes.data(), std::ssize(bytes)))
       throw InputError(file(), fmt::format("frame {} can no longer be read", frame + 1));
+    if (format_ == std::string_view("XTC") && !is_sound_xtc(bytes))
+      throw InputError(file(), fmt::format("frame {} is damaged", frame + 1));
     if (!(std::ofstream(one_frame_.path(), std::ios::binary) << bytes << std::flush)) throw std::bad_alloc();
     return open_quietly(one_frame_.path(), 'r', format_).read();
   }

@@ -53,6 +53,7 @@ void remove_unfinished_files_on_signals() {
   };
   for (const int signal : {SIGINT, SIGHUP, SIGTERM})
     if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a write past the limit on a file's size fails, as on a full disk
 }
 
 }  // namespace molvolt

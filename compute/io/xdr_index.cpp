@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <fstream>
 
 #include "compute/io/matching.hpp"
@@ -15,13 +17,14 @@ namespace {
 
 using Header = std::array<std::uint32_t, 23>;
 
+constexpr Index kFewestCompressed = 10;  // atoms, in XTC
+
 struct Summary {
   Index atoms, size;
   bool has_positions;
 };
 
 Summary summarise_xtc(const Header& words) {
-  constexpr Index kFewestCompressed = 10;
   const Index atoms = words[1];
   return {atoms, atoms < kFewestCompressed ? 56 + 12 * atoms : 92 + 4 * ceil_div(words[22], 4), true};
 }
@@ -71,6 +74,50 @@ std::vector<Extent> index_frames(const std::filesystem::path& path, const Struct
 }
 
 }  // namespace
+
+// An atom takes so many bits as the frame's ranges need. Then comes a flag, and if that is set, five bits with the
+// length of the run of near atoms that follows, and a change to the bits that each of those takes.
+bool is_sound_xtc(std::string_view frame) {
+  enum Word : std::uint8_t { kAtoms = 1, kAtomsAgain = 13, kLeast = 15, kMost = 18, kNearBits = 21, kBytes = 22 };
+  constexpr Index kFewestNearBits = 9, kMostNearBits = 72;
+  Header words{};
+  std::memcpy(words.data(), frame.data(), std::min(frame.size(), sizeof words));
+  const auto word = [&](int n) { return Index{static_cast<std::int32_t>(be32toh(words[n]))}; };
+  if (word(kAtoms) != word(kAtomsAgain)) return false;
+  if (word(kAtoms) < kFewestCompressed) return true;
+
+  __uint128_t product = 1;
+  Index apart = 0;
+  bool is_wide = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Index range = word(kMost + axis) - word(kLeast + axis) + 1;
+    if (range < 1 || range > INT32_MAX) return false;
+    product *= range;
+    apart += static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(range)));
+    is_wide = is_wide || range > 0xffffff;
+  }
+  Index together = 0;
+  for (; product > 0; product >>= 1) ++together;
+
+  const std::string_view bytes = frame.substr(sizeof words, word(kBytes));
+  Index at = 0;
+  const auto take = [&](int count) {
+    Index bits = 0;
+    for (; count > 0; --count, ++at)
+      bits = 2 * bits + (at / 8 < std::ssize(bytes) ? bytes[at / 8] >> (7 - at % 8) & 1 : 0);
+    return bits;
+  };
+  Index atoms = 0;
+  for (Index run = 0, near_bits = word(kNearBits); atoms < word(kAtoms); atoms += 1 + run) {
+    at += is_wide ? apart : together;
+    const Index code = take(1) == 1 ? take(5) : 3 * run + 1;
+    run = code / 3;
+    at += run * near_bits;
+    for (const Index bits : {near_bits, near_bits += code % 3 - 1})
+      if (bits < kFewestNearBits || bits > kMostNearBits) return false;
+  }
+  return atoms == word(kAtoms) && at <= 8 * std::ssize(bytes);
+}
 
 std::vector<Extent> index_xtc(const std::filesystem::path& path, const Structure& topology) {
   return index_frames(path, topology, "XTC", 1995, summarise_xtc);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <vector>
 
 #include "compute/model/structure.hpp"
@@ -14,5 +15,8 @@ struct Extent {
 
 std::vector<Extent> index_xtc(const std::filesystem::path& path, const Structure& topology);
 std::vector<Extent> index_trr(const std::filesystem::path& path, const Structure& topology);  // those with positions
+
+// Whether a whole XTC frame can be unpacked. chemfiles trusts the bits, and crashes on some that are damaged.
+bool is_sound_xtc(std::string_view frame);
 
 }  // namespace molvolt

@@ -7,6 +7,7 @@
 #include "compute/engine/device_array.hpp"
 #include "compute/engine/instruments.hpp"
 #include "compute/lab/experiments.hpp"
+#include "compute/model/optional_libraries.hpp"
 #include "compute/model/text.hpp"
 
 namespace molvolt::lab {
@@ -184,6 +185,7 @@ void find_crossover(const Run& run) {
                    {},
                    {{"CPU, PocketFFT"}, {"GPU, cuFFT alone"}, {"GPU, with transfers"}}};
   try {
+    if (!kCufft.is_there()) throw std::runtime_error("cuFFT was not found");
     time_transforms(run, transforms);
     run.result.charts.push_back(transforms);
   } catch (const std::runtime_error& error) {

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <cstdlib>
 #include <utility>
 
 #include "compute/engine/step_tuner.hpp"
 #include "compute/lab/json.hpp"
 #include "compute/model/errors.hpp"
+#include "compute/model/user_folders.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -19,13 +19,7 @@ constexpr int kTuningVersion = 1;
 
 long power(Index count) { return std::lround(std::log2(std::max<Index>(count, 1))); }
 
-fs::path store_path() {
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  const fs::path folder =
-      config != nullptr && *config == '/' ? config : fs::path(home != nullptr ? home : ".") / ".config";
-  return folder / "molvolt" / "tuning.json";
-}
+fs::path store_path() { return config_folder() / "tuning.json"; }
 
 }  // namespace
 

@@ -27,6 +27,12 @@ class KernelFault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// After this the GPU takes no more work from the process.
+class DeviceFault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // Of a GPU, or for a grid that would not fit. With a spacing, a grid that coarse is worth trying.
 class OutOfMemory : public std::runtime_error {
  public:

@@ -18,4 +18,12 @@ constexpr double kMaxCoordinate = 1e6;           // Å, of atoms and of grid poi
 constexpr double kMaxCharge = 1000;              // e
 constexpr double kMaxRadius = 1000;              // Å
 
+// Of settings, whether they come from flags, a scene or a program.
+struct Bounds {
+  double least, most;
+};
+constexpr Bounds kDielectricBounds{0.01, 1e4}, kSaltBounds{0, 20}, kMapTemperatureBounds{1, 1e4};
+constexpr Bounds kSpacingBounds{1e-3, 1e4}, kPaddingBounds{0, 1e5};
+constexpr int kMaxThreads = 1024;
+
 }  // namespace molvolt

@@ -84,9 +84,15 @@ double sum_slabs(const Workplace& place, const MapOrder& order, std::span<const 
     const Grid slab = grid.planes(first, std::min(planes, grid.shape.x - first));
     float* values = buffers[turn].resize(planes * grid.plane_points());
     seconds += sum.sum_slab(task, approach, first, slab.shape.x, values);
-    const Misfit misfit = Verifier(device, {sum.charges(), charges.size()}, slab, task.potential,
-                                   ceil_div(kSamplePoints * slab.shape.x, grid.shape.x), first)
-                              .misfit_of(values);
+    // A multilevel map's sample points decide whether it is made again, so they do not follow the slabs.
+    const Index run = approach.method() == Method::multilevel ? kSlabPlanes : planes;
+    Misfit misfit;
+    for (Index at = 0; at < slab.shape.x; at += run) {
+      const Grid part = grid.planes(first + at, std::min(run, slab.shape.x - at));
+      misfit.add(Verifier(device, {sum.charges(), charges.size()}, part, task.potential,
+                          ceil_div(kSamplePoints * part.shape.x, grid.shape.x), first + at)
+                     .misfit_of(values + at * grid.plane_points()));
+    }
     const auto send = [&, number = *number, first, slab, values, misfit] {
       float* on_host = card != nullptr ? static_cast<float*>(pinned.get()) : values;
       device.bind();
@@ -122,11 +128,14 @@ MapReport share_map(Team& team, const MapOrder& order, const Progress& progress)
     return Summation(team.devices().home_of(*task.kernel.variant), charges).approach_for(task, failed).grade;
   };
   constexpr Index kDone = -1;
-  const bool writes = team.leads() && !order.path.empty();
+  bool proven = false;
   MapReport report;
   for (Index grade = team.leads() ? choose(std::nullopt) : 0; (grade = team.agree(grade)) != kDone;) {
     const Approach approach{static_cast<int>(grade)};
     const Index planes = team.agree(planes_in_slab(team, task, approach));
+    // A pipe cannot take a map back, so one that might miss the accuracy is first made for nobody.
+    const bool rehearses = is_stream(order.path) && approach.method() == Method::multilevel && !proven;
+    const bool writes = team.leads() && !order.path.empty() && !rehearses;
     std::optional<OutputFile> file;
     if (writes)
       file.emplace(order.path).write([&](std::ostream& out) {
@@ -154,12 +163,11 @@ MapReport share_map(Team& team, const MapOrder& order, const Progress& progress)
     grade = kDone;
     if (!team.leads()) continue;
     if (approach.method() == Method::multilevel && is_wrong(report.used.error, task.method.accuracy)) {
-      if (is_stream(order.path))
-        throw InputError(order.path.string(),
-                         "the map missed the accuracy, and cannot be taken back; use --method direct");
       grade = choose(approach);
       continue;
     }
+    proven = true;
+    if (rehearses) grade = approach.grade;
     if (order.approve) order.approve(report.used);
     if (!file) continue;
     file->write([&](std::ostream& out) { order.writer.end(out, order.description, whole.figures); });

@@ -2,6 +2,12 @@
 
 namespace molvolt {
 
+GridBudget mean_budget(Devices& devices, int workers) {
+  // A worker has a map and its moments, and sends those. The leader gathers them, keeps them, and has three maps.
+  constexpr Index kMoments = sizeof(Moments), kValue = sizeof(float);
+  return devices.grid_budget((workers + 2) * kMoments + 2 * kValue, (workers + 1) * (kMoments + kValue) + 2 * kValue);
+}
+
 std::vector<Shift> share_mean(Team& team, cpu::Partition partition, Studio& studio, const SumTask& task,
                               const Study& study, const Progress& progress) {
   const auto work = [&](const Workplace& place) {
@@ -13,7 +19,11 @@ std::vector<Shift> share_mean(Team& team, cpu::Partition partition, Studio& stud
       place.deliver(*frame, {});
     }
     const Averager& averager = own.averager_for(own_task, study);
-    return to_bytes<Moments>(averager.moments()) + to_bytes(averager.count());
+    const Index count = averager.count();
+    std::string bytes(averager.moments().size() * sizeof(Moments) + sizeof count, '\0');
+    averager.moments().copy_to(bytes.data());
+    bytes.replace(bytes.size() - sizeof count, sizeof count, to_bytes(count));
+    return bytes;
   };
   std::vector<Moments> all;
   Index count = 0;

@@ -1,6 +1,5 @@
 #include "compute/user/compiler.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 #include <nvrtc.h>
 
@@ -10,16 +9,15 @@
 
 #include "assets/embedded.hpp"
 #include "compute/model/errors.hpp"
+#include "compute/model/optional_libraries.hpp"
 #include "compute/physics/formulas.hpp"
 
 namespace molvolt::user {
 namespace {
 
-// NVRTC is large, and is loaded only if it is used.
 void* find_in_nvrtc(const char* name) {
-  static void* const library = dlopen("libnvrtc.so.13", RTLD_NOW);
-  void* function = library == nullptr ? nullptr : dlsym(library, name);
-  if (function == nullptr) throw KernelFault("your own kernels need NVRTC 13 (libnvrtc.so.13), which was not found");
+  void* function = kNvrtc.find(name);
+  if (function == nullptr) throw KernelFault(kNvrtc.lament());
   return function;
 }
 

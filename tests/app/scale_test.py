@@ -44,6 +44,20 @@ class Methods(Scale):
             self.assertLess(report["error"], max(accuracy, 5e-6))
         self.assertIn("cannot meet", self.run_molvolt(*command, 1e-7).stderr)
 
+    def test_other_commands_and_a_pipe_fall_back_too(self):
+        far = [*VILLIN, "--model", "debye", "--method", "multilevel", "--origin", 400, 0, 0, "--shape", 9, 9, 9]
+        self.assertIn("direct Coulomb summation", self.json_of("methods", *far)["methods"])
+        self.assertEqual(self.json_of("histogram", *far)["method"], "direct")
+        self.assertIn("cannot meet", self.run_molvolt("histogram", *far).stderr)
+        self.run_molvolt("map", *far, "-o", "file.dx")
+        (self.folder / "pipe.dx").symlink_to("/dev/stdout")
+        piped = self.run_molvolt("map", *far, "-o", "pipe.dx").stdout
+        self.assertTrue(piped.startswith(self.contents("file.dx").decode()))
+
+    def test_the_error_does_not_depend_on_the_workers(self):
+        command = ["map", *VILLIN, *GRID, "--method", "multilevel", "-o", "a.mrc", "--devices"]
+        self.assertAlmostEqual(*(self.json_of(*command, team)["error"] for team in ("cpu", "cpu,cpu,cpu")), places=12)
+
     def test_a_kernel_is_for_the_direct_sum(self):
         command = ["map", *VILLIN, *GRID, *CPU, "--kernel", "simd", "-o", "a.mrc"]
         self.assertEqual(self.json_of(*command)["method"], "direct")

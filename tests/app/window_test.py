@@ -24,6 +24,7 @@ ISOSURFACES = (20, 560)
 UNDO = (157, 18)
 SAVE = (110, 18)
 SURFACE_PRESET = (160, 435)
+RECOVER = (541, 132)
 PICTURE = (400, 120, 1180, 740)  # left, top, right, bottom; clear of the legend and the panels
 BELOW_MESSAGES = (400, 300, 1180, 740)
 
@@ -47,7 +48,7 @@ class Window(unittest.TestCase):
             "-nocursor",
         )
         self.environment = {key: value for key, value in os.environ.items() if key != "WAYLAND_DISPLAY"}
-        self.environment["XDG_CONFIG_HOME"] = str(self.folder)
+        self.environment["XDG_CONFIG_HOME"] = self.environment["XDG_STATE_HOME"] = str(self.folder)
         self.environment["DISPLAY"] = ":" + server.stdout.readline().strip()
 
     def start(self, *words, env=None):
@@ -59,7 +60,7 @@ class Window(unittest.TestCase):
         return process
 
     def open_window(self, *files):
-        self.start(MOLVOLT, *files, "--spacing", 1, env=self.environment)
+        self.window = self.start(MOLVOLT, *files, "--spacing", 1, env=self.environment)
         self.wait_for("the first picture", lambda: min(self.red_and_blue()) > 1000)
         return self.settled()
 
@@ -130,6 +131,21 @@ class Window(unittest.TestCase):
         self.wait_for("another picture", lambda: self.pixels() != saved)
         self.open_by_dialog(self.folder / "saved.molvolt")
         self.wait_for("the saved picture", lambda: self.pixels() == saved)
+
+    def test_after_a_crash_the_unsaved_scene_is_offered(self):
+        first = self.open_window()
+        self.click(SURFACE_PRESET)
+        self.wait_for("the surface", lambda: self.pixels() != first)
+        unsaved = self.settled()
+        self.wait_for("the copy", lambda: any(self.folder.glob("molvolt/*/*.molvolt")))
+        (copy,) = self.folder.glob("molvolt/*/*.molvolt")
+        self.wait_for("the copy at rest", lambda: time.time() - copy.stat().st_mtime > 3)
+        self.window.kill()
+        self.wait_for("the window go", lambda: max(self.red_and_blue()) == 0)
+        self.open_window()
+        self.click(RECOVER)
+        self.wait_for("the unsaved picture", lambda: self.pixels() == unsaved)
+        self.wait_for("the old copy go", lambda: not copy.exists())
 
     def test_play_moves_the_field_and_reset_brings_it_back(self):
         first = self.open_window()

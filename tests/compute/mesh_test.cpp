@@ -2,6 +2,7 @@
 #include <numbers>
 #include <random>
 
+#include "tests/property.hpp"
 #include "tests/support.hpp"
 
 namespace molvolt {
@@ -82,6 +83,22 @@ TEST_P(Meshing, NoiseGivesClosedSurfaces) {
   }
   EXPECT_GT(mesh.volume(0, mesh.size.negative_triangles), 0);
   EXPECT_GT(mesh.volume(mesh.size.negative_triangles, mesh.size.triangles), 0);
+}
+
+// Whole numbers, so that many points lie exactly on a level.
+TEST_P(Meshing, AnyFieldThatEndsInsideTheGridGivesClosedSurfaces) {
+  expect_always([&] {
+    const Grid grid{{any_from(2, 8), any_from(2, 8), any_from(2, 8)}, {}, {1, 1, 1}};
+    const Vec3d end = grid.last_point();
+    const IsoLevels levels{-0.5F * static_cast<float>(any_from(1, 4)), 0.5F * static_cast<float>(any_from(1, 4))};
+    const HostMesh mesh = mesh_of(device(), grid, levels, [&](const Vec3d& x) {
+      return x.x * x.y * x.z * (x.x - end.x) * (x.y - end.y) * (x.z - end.z) == 0 ? 0 : any_from(-3, 3);
+    });
+    std::map<std::pair<unsigned, unsigned>, int> edges;
+    for (const Triangle& triangle : mesh.triangles)
+      for (int v = 0; v < 3; ++v) ++edges[{triangle.vertex[v], triangle.vertex[(v + 1) % 3]}];
+    for (const auto& edge : edges) RC_ASSERT(edge.second == 1 && edges.contains({edge.first.second, edge.first.first}));
+  });
 }
 
 TEST_P(Meshing, APlaneReachesTheSidesOfTheGrid) {

@@ -1,0 +1,52 @@
+#include "app/gui/safety_net.hpp"
+
+#include <fmt/format.h>
+
+#include "app/gui/notice.hpp"
+
+namespace molvolt {
+
+void SafetyNet::keep_up() {
+  constexpr double kLeastPause = 1, kRunPause = 10;  // s
+  constexpr double kMostShare = 0.02;                // of the window's time
+  if (workspace_.is_opening() || !stage_.shows(workspace_)) return;
+  const bool is_recovered = std::exchange(is_recovering_, false) && workspace_.message().empty();
+  const bool has_changed = workspace_.revision() != kept_revision_ || (own_ && stage_.viewing().camera != kept_camera_);
+  const double pause = std::max(has_changed ? kLeastPause : kRunPause, seconds_to_keep_ / kMostShare);
+  if (!is_recovered && (!(has_changed || workspace_.settings().transport.playing) || since_kept_.seconds() < pause))
+    return;
+  kept_revision_ = workspace_.revision();
+  kept_camera_ = stage_.viewing().camera;
+  since_kept_ = {};
+  try {
+    if (!own_) own_.emplace(UnsavedScene::fresh());
+    save_scene(own_.value().path(), workspace_.document(), stage_.settings_as_shown(workspace_), stage_.viewing());
+    seconds_to_keep_ = since_kept_.seconds();
+    if (!is_recovered || !abandoned_) return;
+    abandoned_->discard();
+    abandoned_.reset();
+  } catch (const std::runtime_error& error) {
+    if (!std::exchange(has_failed_, true))
+      workspace_.complain(fmt::format("an unsaved scene will not outlive a crash: {}", error.what()));
+  }
+}
+
+void SafetyNet::draw_offer(const Area& picture) {
+  if (!abandoned_ || is_recovering_ || !workspace_.message().empty()) return;
+  notice("recovery", picture, ui::kThird, "molvolt was not closed properly. The scene that it had is still there.",
+         [&] {
+           is_recovering_ = ui::button("Open it", 0, "Undo brings back what is on show now.");
+           if (is_recovering_) workspace_.open({abandoned_.value().path()});
+           ImGui::SameLine();
+           const bool discards = ui::button("Discard it", 0, "Delete that scene.");
+           if (discards) abandoned_.value().discard();
+           ImGui::SameLine();
+           if (ui::button("Later", 0, "Ask again at the next start.") || discards) abandoned_.reset();
+         });
+}
+
+void SafetyNet::discard() {
+  if (own_) own_->discard();
+}
+
+}  // namespace molvolt

@@ -1,0 +1,1 @@
+// Preloaded under cuFFT's name, this library has none of its functions.

@@ -1,0 +1,7 @@
+# What ./install and tools/package run.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - patchelf>=0.18
+  - binutils
+  - rattler-build
+  - xz
