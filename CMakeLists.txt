@@ -37,6 +37,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 
+add_link_options(LINKER:--as-needed)  # Dear ImGui's target brings SDL and Vulkan
+
 if(MOLVOLT_CUDA)
   set(CMAKE_CUDA_STANDARD 20)
   enable_language(CUDA)
