@@ -1,7 +1,6 @@
 molvolt_library(molvolt_state
-  SOURCES state/molecule.cpp state/recovery.cpp state/scene_file.cpp state/selected.cpp state/settings.cpp state/workspace.cpp
-  USES molvolt_lab molvolt_prepare glm::glm-header-only
-  PRIVATE molvolt_assets)
+  SOURCES state/recovery.cpp state/scene_file.cpp state/selected.cpp state/settings.cpp state/workspace.cpp
+  USES molvolt_lab molvolt_document glm::glm-header-only)
 
 molvolt_library(molvolt_output
   SOURCES output/captions.cpp output/exports.cpp output/tables.cpp
@@ -30,14 +29,15 @@ molvolt_library(molvolt_gui
   PRIVATE molvolt_assets glfw)
 
 molvolt_library(molvolt_cli
-  SOURCES cli/analysis.cpp cli/bench.cpp cli/checkpoint.cpp cli/command_line.cpp cli/common.cpp cli/completion.cpp
-          cli/doctor.cpp cli/energy.cpp cli/info.cpp cli/lab.cpp cli/map.cpp cli/md.cpp cli/md_output.cpp
-          cli/measure.cpp cli/outcome.cpp cli/prepare.cpp cli/probe.cpp cli/progress_bar.cpp cli/render.cpp
-          cli/window.cpp cli/workers.cpp
+  SOURCES cli/command_line.cpp cli/commands.cpp cli/completion.cpp  # in one batch, since CLI11 is slow to compile
+          cli/analysis.cpp cli/bench.cpp cli/checkpoint.cpp cli/common.cpp cli/doctor.cpp cli/energy.cpp cli/info.cpp
+          cli/lab.cpp cli/map.cpp cli/md.cpp cli/md_output.cpp cli/measure.cpp cli/outcome.cpp cli/prepare.cpp
+          cli/probe.cpp cli/progress_bar.cpp cli/render.cpp cli/window.cpp cli/workers.cpp
   USES molvolt_gui
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(cli/command_line.cpp output/captions.cpp
-  PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
+foreach(target cli output)
+  target_compile_definitions(molvolt_${target} PRIVATE MOLVOLT_VERSION="${PROJECT_VERSION}")
+endforeach()
 # Nothing here is hot, and optimising CLI11 and JSON would double the time to a first picture.
 foreach(target cli gui laboratory panels state)
   target_compile_options(molvolt_${target} PRIVATE $<$<CONFIG:Release>:-O1>)

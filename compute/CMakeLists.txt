@@ -58,6 +58,11 @@ molvolt_library(molvolt_engine
           engine/surface_maker.cpp engine/sweeper.cpp engine/tuner.cpp engine/level_plan.cpp engine/multilevel_sum.cpp
   USES molvolt_cpu molvolt_analysis)
 
+molvolt_library(molvolt_document
+  SOURCES document/molecule.cpp
+  USES molvolt_engine molvolt_io molvolt_prepare
+  PRIVATE molvolt_assets)
+
 molvolt_library(molvolt_team
   SOURCES team/in_order.cpp team/roster.cpp team/shared_map.cpp team/shared_mean.cpp team/team.cpp
   USES molvolt_engine molvolt_io)

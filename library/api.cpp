@@ -1,7 +1,7 @@
 // The public types are copies of the engine's, so that the engine can change under programs that are already built.
 #include <fmt/format.h>
 
-#include "app/state/molecule.hpp"
+#include "compute/document/molecule.hpp"
 #include "compute/engine/devices.hpp"
 #include "compute/engine/probes.hpp"
 #include "compute/engine/summation.hpp"
@@ -15,6 +15,17 @@
 
 namespace molvolt::api {
 namespace {
+
+template <class Table, class... Public>
+constexpr bool is_in_order_of(const Table& table, Public... values) {
+  std::size_t n = 0;
+  return table.size() == sizeof...(values) && ((static_cast<int>(table[n++].value) == static_cast<int>(values)) && ...);
+}
+static_assert(is_in_order_of(kModels, Model::vacuum, Model::distance, Model::debye));
+static_assert(is_in_order_of(kMethods, Method::automatic, Method::direct, Method::multilevel));
+static_assert(Options{}.salt_molar == PotentialSettings{}.salt_molar &&
+              Options{}.temperature == PotentialSettings{}.temperature && Options{}.spacing == GridSettings{}.spacing &&
+              Options{}.padding == GridSettings{}.padding && Options{}.accuracy == MethodSettings{}.accuracy);
 
 Vec3d inner(const Point& point) { return {point[0], point[1], point[2]}; }
 Point outer(const Vec3d& vector) { return {vector.x, vector.y, vector.z}; }

@@ -18,5 +18,9 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/completion DESTINATION share/bash-comp
 set(documents share/doc/molvolt)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${documents})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/library/example DESTINATION ${documents})
-install(FILES ${PROJECT_SOURCE_DIR}/assets/README.md DESTINATION ${documents}/assets)
+# What the manual links to.
+foreach(file assets/README.md assets/my_kernel.cu environment.yml tests/data/version_1.molvolt)
+  cmake_path(GET file PARENT_PATH folder)
+  install(FILES ${PROJECT_SOURCE_DIR}/${file} DESTINATION ${documents}/${folder})
+endforeach()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/samples DESTINATION ${documents}/assets)

@@ -38,7 +38,7 @@ target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The tests with several threads, alone, for a quick build under ThreadSanitizer.
 add_executable(molvolt-thread-tests EXCLUDE_FROM_ALL compute/live_test.cpp compute/team_test.cpp support.cpp)
-target_link_libraries(molvolt-thread-tests PRIVATE molvolt_state molvolt_assets GTest::gmock_main)
+target_link_libraries(molvolt-thread-tests PRIVATE molvolt_document molvolt_team molvolt_assets GTest::gmock_main)
 
 # Tests find their data from the project's root.
 gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES

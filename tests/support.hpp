@@ -7,7 +7,7 @@
 #include <memory>
 #include <string>
 
-#include "app/state/molecule.hpp"
+#include "compute/document/molecule.hpp"
 #include "compute/engine/devices.hpp"
 
 namespace molvolt {

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Creates conda-forge environments in the user's cache folder, and builds molvolt in one.
-# Sourced by run, run-tests, .ci/run and the scripts beside it.
+# Sourced by install, run, run-tests, .ci/run and the scripts beside it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/molvolt

@@ -82,7 +82,7 @@ def copy_libraries(names: list[str], folder: Path, environment: Environment) -> 
     folder.mkdir(exist_ok=True)
     for name in names:
         copy = folder / name
-        if copy.exists() or not environment.has(name):
+        if copy.exists():
             continue
         shutil.copyfile(environment.lib / name, copy)
         if name not in LOADED_FOR_CUDA:  # NVIDIA's licence lets those be passed on unchanged
@@ -90,11 +90,18 @@ def copy_libraries(names: list[str], folder: Path, environment: Environment) -> 
             if name == "libimgui.so":
                 cut_unused_imports(copy, environment)
             set_search_path(copy, "$ORIGIN")
-        copy_libraries(needs_of(copy), folder, environment)
+        copy_libraries(list(filter(environment.has, needs_of(copy))), folder, environment)
 
 
 def set_search_path(binary: Path, path: str) -> None:
     output_of("patchelf", "--force-rpath", "--set-rpath", path, binary)
+
+
+def notices_within_gemmi(environment: Environment) -> str:
+    """Its package has only its own licence. Those of the code that it carries stand at the top of their files."""
+    folder = environment.lib.parent / "include/gemmi/third_party"
+    names = ["pocketfft_hdronly.h", "fast_float.h", "half.hpp", "tao/LICENSE"]
+    return "\n".join(f"{name}\n\n" + re.split(r"^#", (folder / name).read_text(), flags=re.M)[0] for name in names)
 
 
 def write_licences(packages: set[Package], folder: Path) -> None:
@@ -106,10 +113,7 @@ def write_licences(packages: set[Package], folder: Path) -> None:
         for number, file in enumerate(package.licence_files):
             shutil.copyfile(file, folder / package.name / f"{number + 1}-{file.name}")
         rows.append(f"| [{package.name}]({package.name}) | {package.version} | {package.licence} |")
-    rows += [
-        "",
-        "Each is conda-forge's build, and its recipe there names its source. gemmi brings PocketFFT (BSD-3-Clause).",
-    ]
+    rows += ["", "Each is conda-forge's build, and its recipe there names its source."]
     (folder / "README.md").write_text("\n".join(rows) + "\n")
 
 
@@ -144,6 +148,7 @@ def main(kind: str, folder: Path, environment: Environment) -> None:
         copy_libraries(names + (LOADED_FOR_CUDA if kind == "whole" else []), folder / "lib/molvolt", environment)
         packages |= {environment.owner_of(copy.name) for copy in (folder / "lib/molvolt").iterdir()}
     write_licences(packages, folder / "share/doc/molvolt/licences")
+    (folder / "share/doc/molvolt/licences/gemmi/third-party.txt").write_text(notices_within_gemmi(environment))
 
 
 if __name__ == "__main__":

@@ -3,9 +3,38 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace molvolt::cli {
+#include <CLI/CLI.hpp>
 
-std::string completion_script(std::span<const CommandWords> commands) {
+namespace molvolt::cli {
+namespace {
+
+struct FlagWords {
+  std::vector<std::string> names;    // with their dashes
+  std::vector<std::string> choices;  // of its value, if that is one of a list
+};
+
+struct CommandWords {
+  std::string name;  // empty for the window
+  std::vector<FlagWords> flags;
+};
+
+CommandWords words_of(const CLI::App& command) {
+  CommandWords words{command.get_parent() == nullptr ? "" : command.get_name()};
+  for (const CLI::Option* option : command.get_options()) {
+    FlagWords& flag = words.flags.emplace_back();
+    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+    const std::string text = option->get_option_text();  // as add_choice writes it
+    if (text.find('|') != std::string::npos) flag.choices = CLI::detail::split(text.substr(0, text.find(" [")), '|');
+  }
+  return words;
+}
+
+}  // namespace
+
+std::string completion_script(const CLI::App& program) {
+  std::vector<CommandWords> commands{words_of(program)};
+  for (const CLI::App* command : program.get_subcommands({})) commands.push_back(words_of(*command));
   std::vector<std::string> names;
   std::string flag_cases;
   std::string choice_cases;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common.hpp"
+#include "app/gui/software_gl.hpp"
 #include "compute/engine/accuracy.hpp"
 #include "compute/engine/bench.hpp"
 #include "compute/engine/cuda_device.hpp"
@@ -65,16 +66,9 @@ Diagnosis try_interop(Device& gpu) {
                           "interop."};
 }
 
-// Interop is tried with the window's context if there is one, since that is where it matters.
-void try_drawing(Machine& machine, std::vector<Diagnosis>& all) {
+// CUDA shares with only the first kind of context that a process has had, so the window's goes first.
+void try_drawing(Machine& machine, std::vector<Diagnosis>& all, char** argv) {
   std::optional<Diagnosis> interop;
-  try {
-    const HeadlessContext context;
-    all.push_back(name_renderer("Pictures"));
-    if (machine.has_gpu()) interop = try_interop(machine.chosen());
-  } catch (const std::runtime_error& error) {
-    all.push_back({"Pictures", error.what(), kMesaAdvice});
-  }
   try {
     const Window window({64, 64});
     all.push_back(name_renderer("Window"));
@@ -84,6 +78,14 @@ void try_drawing(Machine& machine, std::vector<Diagnosis>& all) {
                    "Start molvolt on a desktop, or through ssh -X. molvolt render draws without a display."});
   } catch (const std::runtime_error& error) {
     all.push_back({"Window", error.what(), kMesaAdvice});
+  }
+  try {
+    const HeadlessContext context;
+    all.push_back(name_renderer("Pictures"));
+    if (machine.has_gpu() && !interop) interop = try_interop(machine.chosen());
+  } catch (const std::runtime_error& error) {
+    restart_with_software_gl(argv);  // as any command would
+    all.push_back({"Pictures", error.what(), kMesaAdvice});
   }
   if (interop) all.push_back(*interop);
 }
@@ -98,7 +100,7 @@ Diagnosis try_folder(const char* subject, const std::filesystem::path& folder, c
 
 }  // namespace
 
-void run_doctor(const Options& options) {
+void run_doctor(const Options& options, char** argv) {
   Machine machine(std::nullopt, 0);
   std::vector<Diagnosis> all{try_sum("CPU", machine.cpu(), machine.cpu().name())};
   if (const std::string driver = describe_cuda_driver(); !driver.empty()) all.push_back({"Driver", driver});
@@ -108,7 +110,7 @@ void run_doctor(const Options& options) {
   } else {
     all.push_back({"GPU", machine.why_no_gpu(), kDriverAdvice});
   }
-  try_drawing(machine, all);
+  try_drawing(machine, all, argv);
   all.push_back(machine.tuning.problem().empty()
                     ? try_folder("Settings", config_folder(), "XDG_CONFIG_HOME")
                     : Diagnosis{"Settings", machine.tuning.problem(), "Delete that file, or run molvolt tune."});

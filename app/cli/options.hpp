@@ -76,6 +76,6 @@ void run_render(const Options& options);
 void run_bench(const Options& options);
 void run_tune(const Options& options);
 void run_lab(const Options& options);
-void run_doctor(const Options& options);
+void run_doctor(const Options& options, char** argv);
 
 }  // namespace molvolt::cli

@@ -6,15 +6,17 @@
 
 namespace molvolt {
 
-void SafetyNet::keep_up() {
+void SafetyNet::keep_up(bool has_opened) {
   constexpr double kLeastPause = 1, kRunPause = 10;  // s
   constexpr double kMostShare = 0.02;                // of the window's time
+  if (is_recovering_ && (has_opened || !workspace_.is_opening())) {
+    is_recovering_ = false;
+    is_recovered_ = has_opened;
+  }
   if (workspace_.is_opening() || !stage_.shows(workspace_)) return;
-  const bool is_recovered = std::exchange(is_recovering_, false) && workspace_.message().empty();
   const bool has_changed = workspace_.revision() != kept_revision_ || (own_ && stage_.viewing().camera != kept_camera_);
   const double pause = std::max(has_changed ? kLeastPause : kRunPause, seconds_to_keep_ / kMostShare);
-  if (!is_recovered && (!(has_changed || workspace_.settings().transport.playing) || since_kept_.seconds() < pause))
-    return;
+  if (!(has_changed || workspace_.settings().transport.playing) || since_kept_.seconds() < pause) return;
   kept_revision_ = workspace_.revision();
   kept_camera_ = stage_.viewing().camera;
   since_kept_ = {};
@@ -22,7 +24,7 @@ void SafetyNet::keep_up() {
     if (!own_) own_.emplace(UnsavedScene::fresh());
     save_scene(own_.value().path(), workspace_.document(), stage_.settings_as_shown(workspace_), stage_.viewing());
     seconds_to_keep_ = since_kept_.seconds();
-    if (!is_recovered || !abandoned_) return;
+    if (!std::exchange(is_recovered_, false) || !abandoned_) return;
     abandoned_->discard();
     abandoned_.reset();
   } catch (const std::runtime_error& error) {
@@ -32,7 +34,8 @@ void SafetyNet::keep_up() {
 }
 
 void SafetyNet::draw_offer(const Area& picture) {
-  if (!abandoned_ || is_recovering_ || !workspace_.message().empty()) return;
+  if (!abandoned_ || is_recovering_ || is_recovered_ || workspace_.is_opening() || !workspace_.message().empty())
+    return;
   notice("recovery", picture, ui::kThird, "molvolt was not closed properly. The scene that it had is still there.",
          [&] {
            is_recovering_ = ui::button("Open it", 0, "Undo brings back what is on show now.");
@@ -43,10 +46,6 @@ void SafetyNet::draw_offer(const Area& picture) {
            ImGui::SameLine();
            if (ui::button("Later", 0, "Ask again at the next start.") || discards) abandoned_.reset();
          });
-}
-
-void SafetyNet::discard() {
-  if (own_) own_->discard();
 }
 
 }  // namespace molvolt

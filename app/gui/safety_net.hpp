@@ -11,19 +11,20 @@ namespace molvolt {
 // Keeps a copy of the scene as the user changes it, and offers the one that a crash has left.
 class SafetyNet {
  public:
-  SafetyNet(Workspace& workspace, const Stage& stage, bool starts_unsaved)
-      : workspace_(workspace), stage_(stage), kept_revision_(starts_unsaved ? -1 : 0) {}
+  // The copy's place outlives this, so that a viewer which takes over after a fault has it too.
+  SafetyNet(Workspace& workspace, const Stage& stage, std::optional<UnsavedScene>& copy)
+      : workspace_(workspace), stage_(stage), own_(copy) {}
 
-  void keep_up();  // once a frame
+  void keep_up(bool has_opened);  // once a frame, with whether a document has just come
   void draw_offer(const Area& picture);
-  void discard();  // when the window is closed
 
  private:
   Workspace& workspace_;
   const Stage& stage_;
-  std::optional<UnsavedScene> own_, abandoned_ = UnsavedScene::newest_abandoned();
-  bool is_recovering_ = false, has_failed_ = false;
-  Index kept_revision_;
+  std::optional<UnsavedScene>& own_;
+  std::optional<UnsavedScene> abandoned_ = UnsavedScene::newest_abandoned();
+  bool is_recovering_ = false, is_recovered_ = false, has_failed_ = false;
+  Index kept_revision_ = 0;
   Camera kept_camera_;
   Stopwatch since_kept_;
   double seconds_to_keep_ = 0;

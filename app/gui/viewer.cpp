@@ -25,7 +25,7 @@ struct Salvage {
 class Viewer {
  public:
   Viewer(Window& window, Machine& devices, const Document& document, const Settings& settings,
-         const ViewerOptions& options)
+         const ViewerOptions& options, std::optional<UnsavedScene>& copy)
       : options_(options),
         device_name_(devices.chosen().name()),
         fft_warning_(devices.fft_warning()),
@@ -36,7 +36,7 @@ class Viewer {
         exporter_(workspace_, stage_),
         measure_(workspace_, stage_, exporter_),
         layout_(devices, lab_, measure_, exporter_),
-        net_(workspace_, stage_, !options.fault.empty()),
+        net_(workspace_, stage_, copy),
         worker_(devices, stage_.exchanges()) {
     if (!stage_.route().interop && devices.has_gpu()) fmt::print(stderr, "molvolt: {}\n", stage_.route().description);
     if (!options.lab_results.empty()) lab_.open(options.lab_results);
@@ -52,7 +52,6 @@ class Viewer {
     if (stage_.frame().structure) rest.options.camera = stage_.camera;
     if (rest.options.quit_after && total_) *rest.options.quit_after -= total_->seconds();
     rest.options.lab_results.clear();
-    net_.discard();
     return rest;
   }
 
@@ -65,10 +64,7 @@ class Viewer {
       take_news();
       const Rates rates = total_ ? total_->rates(status_.steps_taken) : Rates{};
       const bool new_map = draw(last);
-      if (last) {
-        net_.discard();
-        return {rates, stage_.route().interop, read_pixels(window_.pixels())};
-      }
+      if (last) return {rates, stage_.route().interop, read_pixels(window_.pixels())};
       window_.present();
       count_frame(watch.seconds(), new_map);
       Window::wait_for_events(time_to_rest() - watch.seconds());
@@ -89,7 +85,7 @@ class Viewer {
     std::erase_if(paths, [&](const std::filesystem::path& path) { return lab_.open(path); });
     if (!paths.empty()) workspace_.open(std::move(paths));
     lab_.take_news();
-    workspace_.finish_opening();
+    const bool has_opened = workspace_.finish_opening();
     if (const auto camera = workspace_.take_camera()) stage_.set_camera(*camera);
 
     const int problems_seen = status_.problem_count;
@@ -109,7 +105,7 @@ class Viewer {
     if (new_frame) take_frame();
     exporter_.work(new_frame);
     advance_film();
-    net_.keep_up();
+    net_.keep_up(has_opened);
   }
 
   void take_frame() {
@@ -225,16 +221,14 @@ class Viewer {
   Rates recent_rates_;
 };
 
-}  // namespace
-
-ViewerReport run_viewer(Window& window, Machine& machine, const Document& document, const Settings& settings,
-                        const ViewerOptions& options) {
+ViewerReport run_until_closed(Window& window, Machine& machine, const Document& document, const Settings& settings,
+                              const ViewerOptions& options, std::optional<UnsavedScene>& copy) {
   Salvage rest{document, settings, options};
   std::string fault;
   {
     std::optional<Viewer> viewer;
     try {
-      return viewer.emplace(window, machine, document, settings, options).run();
+      return viewer.emplace(window, machine, document, settings, options, copy).run();
     } catch (const DeviceFault& error) {
       fault = error.what();
       if (viewer) rest = viewer->salvage();
@@ -246,7 +240,17 @@ ViewerReport run_viewer(Window& window, Machine& machine, const Document& docume
   rest.settings.kernel = with_defaults(cpu.chosen().fastest_kernel());
   rest.settings.dynamics.launch = {};
   rest.options.fault = fault + ". The scene is as it was, and the CPU has taken over. A new start tries the GPU again.";
-  return Viewer(window, cpu, rest.document, rest.settings, rest.options).run();
+  return Viewer(window, cpu, rest.document, rest.settings, rest.options, copy).run();
+}
+
+}  // namespace
+
+ViewerReport run_viewer(Window& window, Machine& machine, const Document& document, const Settings& settings,
+                        const ViewerOptions& options) {
+  std::optional<UnsavedScene> copy;
+  ViewerReport report = run_until_closed(window, machine, document, settings, options, copy);
+  if (copy) copy->discard();
+  return report;
 }
 
 }  // namespace molvolt

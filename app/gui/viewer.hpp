@@ -7,8 +7,8 @@
 #include "app/gui/window.hpp"
 #include "app/lab/machine.hpp"
 #include "app/panels/lab_pages.hpp"
-#include "app/state/molecule.hpp"
 #include "app/state/settings.hpp"
+#include "compute/document/molecule.hpp"
 #include "compute/model/image.hpp"
 #include "render/camera.hpp"
 

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "app/lab/update_time.hpp"
-#include "app/state/molecule.hpp"
+#include "compute/document/molecule.hpp"
 #include "compute/lab/experiments.hpp"
 #include "compute/model/text.hpp"
 

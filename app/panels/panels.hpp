@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "app/state/molecule.hpp"
 #include "app/state/settings.hpp"
+#include "compute/document/molecule.hpp"
 #include "compute/engine/live.hpp"
 
 // Each panel edits plain values, or returns what was asked for. The viewer acts on that.

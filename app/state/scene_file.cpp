@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/state/bounds.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/lab/json.hpp"
 #include "compute/model/limits.hpp"
@@ -166,7 +167,7 @@ void visit(Archive in, Origin& origin, const fs::path& folder) {
   in.number("only_frame", origin.only_frame, 0, 1e15);
   in.maybe("solvation", origin.solvation, [](Archive& a, Solvation& solvation) {
     a.choice("shape", kBoxShapes, solvation.shape);
-    a.number("padding", solvation.padding, 0, 100);
+    a.number("padding", solvation.padding, kWaterPaddingBounds);
   });
   in.plain("prepare", origin.preparation.replace_charges);
   in.choice("keep", kKeeps, origin.preparation.keep);
@@ -206,9 +207,9 @@ void visit_picture(Archive in, Settings& settings) {
   in.number("isosurface_opacity", look.isosurface_opacity, 0, 1);
   in.plain("histogram", settings.shows_histogram);
   in.number("surface_opacity", look.surface_opacity, 0, 1);
-  in.number("surface_offset", settings.surface.offset, 0, 10);
-  in.number("surface_spacing", settings.surface.spacing, 0.1, 2);
-  in.number("probe_radius", settings.surface.probe_radius, 1, 5);
+  in.number("surface_offset", settings.surface.offset, kOffsetBounds);
+  in.number("surface_spacing", settings.surface.spacing, kSurfaceSpacingBounds);
+  in.number("probe_radius", settings.surface.probe_radius, kProbeRadiusBounds);
   in.number("patch_level", settings.patch_level, 0, kMostPotential);
   in.plain("occlusion", look.occlusion);
   in.number("line_count", settings.line_count, 1, kMaxLines);
@@ -231,8 +232,8 @@ void visit_comparison(Archive in, Settings& settings) {
   in.choice("model", kModels, comparison.model);
   in.maybe("ion", comparison.ion, [](Archive& a, int& ion) { a.choice(kIons, ion); });
   in.number("ion_count", comparison.ion_count, 1, kMaxIons);
-  in.number("ion_to_atoms", comparison.ion_spacing.from_atoms, 1, 50);
-  in.number("ion_to_ions", comparison.ion_spacing.from_ions, 1, 50);
+  in.number("ion_to_atoms", comparison.ion_spacing.from_atoms, kIonDistanceBounds);
+  in.number("ion_to_ions", comparison.ion_spacing.from_ions, kIonDistanceBounds);
 }
 
 void visit_motion(Archive in, Settings& settings) {
@@ -240,15 +241,15 @@ void visit_motion(Archive in, Settings& settings) {
   in.number("frames_per_second", settings.film.frames_per_second, 1, 240);
   in.choice("solvent", kSolvents, settings.dynamics.solvent);
   in.choice("thermostat", kThermostats, settings.dynamics.thermostat);
-  in.number("timestep", settings.dynamics.timestep_fs, 1e-3, 100);
-  in.number("temperature", settings.dynamics.temperature, 0, 1e5);
-  in.number("friction", settings.dynamics.friction, 0, 1e6);
-  in.number("seed", settings.dynamics.seed, 0, 0x1p64);
-  in.number("minimize", settings.minimise_first, 0, 1e9);
-  in.number("gb_salt", settings.dynamics.gb_salt_molar, 0, 20);
-  in.number("cutoff", settings.dynamics.cutoff, kLeastCutoff, kMostCutoff);
-  in.number("ewald_tolerance", settings.dynamics.ewald_tolerance, kLeastEwaldTolerance, kMostEwaldTolerance);
-  in.number("pressure", settings.dynamics.pressure_bar, 0, 1e5);
+  in.number("timestep", settings.dynamics.timestep_fs, kTimestepBounds);
+  in.number("temperature", settings.dynamics.temperature, kTemperatureBounds);
+  in.number("friction", settings.dynamics.friction, kFrictionBounds);
+  in.number("seed", settings.dynamics.seed, kSeedBounds);
+  in.number("minimize", settings.minimise_first, kMinimiseBounds);
+  in.number("gb_salt", settings.dynamics.gb_salt_molar, kSaltBounds);
+  in.number("cutoff", settings.dynamics.cutoff, kCutoffBounds);
+  in.number("ewald_tolerance", settings.dynamics.ewald_tolerance, kEwaldToleranceBounds);
+  in.number("pressure", settings.dynamics.pressure_bar, kPressureBounds);
   in.plain("hmr", settings.dynamics.heavy_hydrogens);
   in.numbers("field", settings.dynamics.field_mv_per_cm, -1e4, 1e4);
   in.list("pinned", settings.hands.pinned, kMaxDynamicsAtoms, [](Archive& a, int& atom) { a.number(atom, 0, 2e9); });

@@ -12,9 +12,6 @@ namespace molvolt {
 
 constexpr const char* kSceneExtension = ".molvolt";
 
-constexpr double kLeastCutoff = 6, kMostCutoff = 20;  // Å
-constexpr double kLeastEwaldTolerance = 1e-6, kMostEwaldTolerance = 1e-2;
-
 struct Viewing {
   Camera camera;
   glm::ivec2 size{1600, 900};  // of the picture

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/state/molecule.hpp"
+#include "compute/document/molecule.hpp"
 #include "compute/engine/kernel_table.hpp"
 #include "compute/engine/live.hpp"
 #include "compute/model/dynamics.hpp"

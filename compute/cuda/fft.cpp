@@ -84,7 +84,7 @@ class HostFft final : public StreamFft {
   }
 
   Index value_bytes_, wave_bytes_;
-  cpu::ThreadPool pool_{0};
+  cpu::ThreadPool pool_{1};  // the caller's thread, which is the driver's
   std::unique_ptr<Fft> fft_;
   // Freeing these waits for the stream, so they go first.
   PinnedMemory values_ = allocate_pinned(value_bytes_), waves_ = allocate_pinned(wave_bytes_);

@@ -28,14 +28,14 @@ double LineReader::expected_bytes() const {
   return error ? 0 : gzdirect(source_.get()) != 0 ? stored : static_cast<double>(bytes_) * stored / taken;
 }
 
-// A gzip file ends with its size modulo 4 GiB (RFC 1952), and the forecast tells how many of those to add.
+// A gzip file ends with its size modulo 4 GiB (RFC 1952). Text past that size has wrapped round, unless the file is
+// several joined; bgzip's are, and end with 0.
 bool LineReader::is_bound_to_pass_limit() const {
-  constexpr Index kEnoughToForecast = 1 << 25;
-  if (bytes_ < kEnoughToForecast || expected_bytes() <= 0.9 * kMaxTextBytes) return false;
-  if (gzdirect(source_.get()) != 0) return expected_bytes() > kMaxTextBytes;
+  if (expected_bytes() <= kMaxTextBytes) return false;
+  if (gzdirect(source_.get()) != 0) return true;
   std::uint32_t remainder = 0;
   std::ifstream(file_, std::ios::binary).seekg(-4, std::ios::end).read(reinterpret_cast<char*>(&remainder), 4);
-  return remainder > 0 ? expected_bytes() - remainder > 0x1p31 : expected_bytes() > kMaxTextBytes;  // bgzip writes 0
+  return remainder > 0 && remainder < bytes_;
 }
 
 bool LineReader::refill() {
@@ -50,7 +50,8 @@ bool LineReader::refill() {
     throw InputError(file_, "this is not plain text; it is binary, or saved as UTF-16");
   if (bytes_ == 0 && unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
   bytes_ += count;
-  if (bytes_ > kMaxTextBytes || is_bound_to_pass_limit())
+  constexpr Index kBetweenForecasts = 1 << 24;
+  if (bytes_ > kMaxTextBytes || (bytes_ % kBetweenForecasts < count && is_bound_to_pass_limit()))
     throw InputError(file_, fmt::format("the text is over the limit of {} GiB", kMaxTextBytes >> 30));
   return count > 0;
 }

@@ -43,7 +43,9 @@ Index planes_in_slab(Team& team, const SumTask& task, Approach approach) {
     planes = std::min(planes, std::max(least, all / 32 / team.size()));
   }
   const double room = team.devices().grid_budget(kSlabHostBytes, kSlabDeviceBytes).max_points;
-  return std::clamp<Index>(std::min(planes, static_cast<Index>(room) / plane), 1, all);
+  Index most = static_cast<Index>(room) / plane;
+  if (most > kSlabPlanes) most -= most % kSlabPlanes;
+  return std::clamp<Index>(std::min(planes, most), 1, all);
 }
 
 Parcel encode_slab(cpu::ThreadPool& pool, const MapOrder& order, std::span<const float> values, Index first,
@@ -162,7 +164,7 @@ MapReport share_map(Team& team, const MapOrder& order, const Progress& progress)
     report.used = {approach.method(), whole.misfit.relative()};
     grade = kDone;
     if (!team.leads()) continue;
-    if (approach.method() == Method::multilevel && is_wrong(report.used.error, task.method.accuracy)) {
+    if (approach.method() == Method::multilevel && !proven && is_wrong(report.used.error, task.method.accuracy)) {
       grade = choose(approach);
       continue;
     }

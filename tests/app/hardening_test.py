@@ -1,9 +1,11 @@
 """Limits, damaged stores and failing devices, and the commands that help with them."""
 
+import base64
 import functools
 import gzip
 import json
 import os
+import random
 import resource
 import struct
 import subprocess
@@ -88,6 +90,12 @@ class Limits(Runner):
                 self.assertIn(done.returncode, (1, 2))
                 self.assertIn(refusal, done.stderr)
 
+    def test_a_file_that_starts_by_packing_well_is_not_taken_for_a_large_one(self):
+        noise = base64.encodebytes(random.Random(1).randbytes(9 << 20)).replace(b"\n", b"\nREMARK ")
+        text = (b"REMARK" + b" " * 1017 + b"\n") * 40_000 + b"REMARK " + noise + b"\n" + ATOM
+        (self.folder / "good.pqr.gz").write_bytes(gzip.compress(text, 4))
+        self.assertEqual(self.json_of("info", "good.pqr.gz")["atoms"], 1)
+
 
 class Stores(Runner):
     def test_damaged_tuning_is_named_and_kept(self):
@@ -124,6 +132,7 @@ class Stores(Runner):
 class Help(Runner):
     def test_the_doctor_has_advice_for_each_fault(self):
         without = NO_GPU | {"__EGL_VENDOR_LIBRARY_FILENAMES": "none.json", "XDG_STATE_HOME": f"{self.folder}/pair.pqr"}
+        without["XDG_CACHE_HOME"] = str(self.folder)
         checks = {row["subject"]: row for row in self.json_of("doctor", env=without)["checks"]}
         self.assertTrue(checks["CPU"]["ok"])
         for subject, words in (("GPU", "580"), ("Pictures", "Mesa"), ("Window", "render"), ("Recovery", "XDG_STATE")):

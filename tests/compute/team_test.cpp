@@ -3,6 +3,7 @@
 
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
+#include "compute/model/errors.hpp"
 #include "compute/team/in_order.hpp"
 #include "compute/team/shared_map.hpp"
 #include "tests/support.hpp"

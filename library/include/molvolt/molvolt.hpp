@@ -1,5 +1,5 @@
 // molvolt's library: from structure files, or charges of your own, to the potential on a grid or at points.
-// Lengths are in Å, charges in e, and potentials in kT/e. A failure throws a std::runtime_error that names its cause.
+// Lengths are in Å, charges in e, and potentials in kT/e. A failure throws a std::exception that names its cause.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-#include "app/state/molecule.hpp"
+#include "compute/document/molecule.hpp"
 
 #include <fmt/format.h>
 
