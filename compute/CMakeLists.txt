@@ -11,7 +11,7 @@ molvolt_library(molvolt_io
   SOURCES io/cube.cpp io/dcd.cpp io/dx.cpp io/fields.cpp io/file_set.cpp io/formats.cpp io/gro.cpp io/line_reader.cpp
           io/map_file.cpp io/matching.cpp io/mesh_files.cpp io/mmcif.cpp io/mol2.cpp io/mrc.cpp io/output_file.cpp io/pdb.cpp io/png.cpp
           io/points.cpp io/pqr.cpp io/prmtop.cpp io/prmtop_sections.cpp io/psf.cpp io/rst7.cpp io/sites.cpp
-          io/table.cpp io/text_frames.cpp io/trajectory.cpp io/unfinished_file.cpp io/xdr_index.cpp
+          io/table.cpp io/text_frames.cpp io/trajectory.cpp io/unfinished_file.cpp io/xdr_index.cpp io/netcdf_header.cpp
   USES molvolt_model
   PRIVATE ZLIB::ZLIB PNG::PNG gemmi::gemmi_cpp chemfiles nlohmann_json::nlohmann_json)
 set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
@@ -45,6 +45,7 @@ set_source_files_properties(cpu/levels_simd.cpp cpu/near_pairs.cpp cpu/pair_rows
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The SIMD formulas are written with * and +, and rely on the compiler to fuse them.
 target_compile_options(molvolt_cpu PRIVATE -ffp-contract=fast -fno-math-errno)
+target_compile_options(molvolt_cpu PRIVATE $<$<CONFIG:>:-O1>)  # a sanitizer's build optimises nothing else
 set_source_files_properties(cpu/sum_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 # SSE2, AVX2 and AVX-512 are compiled; the other variants would only repeat them.
 target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSE4|HWY_SSSE3)")

@@ -108,7 +108,7 @@ build_with_clang() {
     create_environment "${environment##*/}" "$root/environment.yml"
     create_environment lint "$root/tools/lint.yml"
     local flags="--driver-mode=g++ --no-default-config --gcc-toolchain=$environment"
-    flags+=" --sysroot=$environment/x86_64-conda-linux-gnu/sysroot -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS"
+    flags+=" --sysroot=$environment/x86_64-conda-linux-gnu/sysroot -gline-tables-only -D_GLIBCXX_ASSERTIONS"
     in_environment cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING "${toolchain[@]}" -DCMAKE_BUILD_TYPE= \
         "-DCMAKE_CXX_COMPILER=$cache/lint/bin/clang-22" "-DCMAKE_CXX_FLAGS=$flags -fno-sanitize-recover=all $2" \
         -DMOLVOLT_CUDA=OFF -DMOLVOLT_MPI=OFF "${@:4}" >&2

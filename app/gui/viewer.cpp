@@ -185,7 +185,8 @@ class Viewer {
   double time_to_rest() {
     constexpr int kFramesToSettle = 3;  // ImGui takes queued input a step at a time
     const ImGuiIO& io = ImGui::GetIO();
-    const bool input = ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || io.WantTextInput;
+    const bool input =
+        ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || io.WantTextInput || io.KeyCtrl;
     quiet_frames_ = input ? 0 : std::min(quiet_frames_ + 1, kFramesToSettle);
     if (options_.spin || stage_.is_drawing() || exporter_.is_busy()) return 0;
     // Drawing takes the device from an experiment, so it is done less often then.

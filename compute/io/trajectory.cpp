@@ -13,6 +13,7 @@
 #include <system_error>
 
 #include "compute/io/matching.hpp"
+#include "compute/io/netcdf_header.hpp"
 #include "compute/io/xdr_index.hpp"
 
 namespace molvolt {
@@ -138,6 +139,7 @@ Structure coordinates_of(const std::shared_ptr<BinaryFrames>& frames, Index coun
 
 std::shared_ptr<NetcdfFrames> open_netcdf(const fs::path& path, const char* format) {
   try {
+    if (!is_sound_netcdf(path)) throw std::runtime_error("it announces more than the file holds");
     return std::make_shared<NetcdfFrames>(path, format);
   } catch (const std::exception& error) {
     throw InputError(path.string(), fmt::format("the {} header is damaged or cut off ({})", format, error.what()));

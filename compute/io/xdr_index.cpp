@@ -21,7 +21,7 @@ constexpr Index kFewestCompressed = 10;  // atoms, in XTC
 
 struct Summary {
   Index atoms, size;
-  bool has_positions;
+  bool has_positions, adds_up = true;
 };
 
 Summary summarise_xtc(const Header& words) {
@@ -30,7 +30,9 @@ Summary summarise_xtc(const Header& words) {
 }
 
 Summary summarise_trr(const Header& words) {
+  constexpr std::uint32_t kTitleBytes = 12;  // of "GMX_trn_file"
   enum Size : std::uint8_t {
+    kTitle = 2,
     kBox = 8,
     kVirial = 9,
     kPressure = 10,
@@ -44,7 +46,12 @@ Summary summarise_trr(const Header& words) {
   const Index atoms = words[kAtoms];
   const Index vector_bytes = std::max({words[kPositions], words[kVelocities], words[kForces]});
   const Index real = words[kBox] > 0 ? words[kBox] / 9 : vector_bytes / std::max<Index>(3 * atoms, 1);
-  return {atoms, 76 + 2 * real + size, words[kPositions] > 0};  // the header ends with the time and lambda
+  const auto holds = [&](Index reals) {
+    return [&, reals](Size part) { return words[part] == 0 || words[part] == reals * real; };
+  };
+  return {atoms, 76 + 2 * real + size, words[kPositions] > 0,  // the header ends with the time and lambda
+          words[kTitle] == kTitleBytes && std::ranges::all_of(std::array{kBox, kVirial, kPressure}, holds(9)) &&
+              std::ranges::all_of(std::array{kPositions, kVelocities, kForces}, holds(3 * atoms))};
 }
 
 std::vector<Extent> index_frames(const std::filesystem::path& path, const Structure& topology, const char* format,
@@ -61,7 +68,7 @@ std::vector<Extent> index_frames(const std::filesystem::path& path, const Struct
     for (std::uint32_t& word : words) word = be32toh(word);
     const Summary summary = summarise(words);
     if (words[0] != magic && frame == 1) throw InputError(path.string(), fmt::format("this is no {} file", format));
-    if (offset + summary.size > file_size || words[0] != magic) {
+    if (offset + summary.size > file_size || words[0] != magic || !summary.adds_up) {
       throw InputError(path.string(),
                        fmt::format("frame {} is damaged or cut off; the {} whole frames before it end at byte {}",
                                    frame, frame - 1, offset));

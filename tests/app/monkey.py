@@ -87,7 +87,9 @@ class Monkey:
         self.do("mousemove", self.size[0] // 2, self.size[1] - 5)
         for key in ("Escape", "Escape", "ctrl+o"):
             self.press(key)
-        self.do("sleep", 0.4, "type", path or self.folder / self.random.choice(FILES))
+        self.do(
+            "sleep", 0.6, "type", " " * 20 + str(path or self.folder / self.random.choice(FILES))
+        )  # a slow frame eats some
         self.press("Return")
 
     def show(self, path, title):
@@ -126,6 +128,7 @@ class Monkey:
             self.require(True, "")
             if gone > len(memory) * max(seconds / 30, 20):
                 memory.append(self.megabytes_at_rest())
+                print(f"{gone:.0f} s: {memory[-1]} MB", file=sys.stderr)
         print(f"{count} actions in {seconds} s; MB at rest: {memory}")
         third = max(len(memory) // 3, 1)
         self.require(
@@ -141,4 +144,5 @@ if __name__ == "__main__":
             monkey.play(int(sys.argv[1]))
         finally:
             monkey.process.kill()
-            print(*sorted(set(monkey.errors.read_text(errors="replace").splitlines())), sep="\n", file=sys.stderr)
+            lines = monkey.errors.read_text(errors="replace").replace(f"{monkey.folder}/", "").splitlines()
+            print(*sorted(set(lines)), sep="\n", file=sys.stderr)
