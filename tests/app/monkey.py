@@ -32,10 +32,9 @@ class Monkey:
             shutil.copytree(source, self.folder, dirs_exist_ok=True)
         for name, text in {"pair.pqr": PAIR, "cut.pqr": PAIR[:50], "cut.molvolt": '{"format": "molv'}.items():
             (self.folder / name).write_text(text)
-        self.first = top / "first.molvolt"
+        self.first = self.folder / "1.molvolt"
         subprocess.run([MOLVOLT, "render", "--spacing", "1", "-o", self.first], check=True, capture_output=True)
-        shutil.copy(DATA / "rna.pdb.gz", top / "marker.pdb.gz")
-        self.top = top
+        shutil.copy(DATA / "rna.pdb.gz", self.folder / "2.pdb.gz")
         self.errors = top / "errors"
         with self.errors.open("w") as errors:
             own = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"], str(self.folder))
@@ -83,26 +82,30 @@ class Monkey:
         )
         self.do("windowsize", self.window, *self.size)
 
-    def load(self, path=None):
+    def load(self, name=None):
         self.do("mousemove", self.size[0] // 2, self.size[1] - 5)
         for key in ("Escape", "Escape", "ctrl+o"):
             self.press(key)
         self.do(
-            "sleep", 0.6, "type", " " * 20 + str(path or self.folder / self.random.choice(FILES))
-        )  # a slow frame eats some
+            "sleep", 0.6, "type", "    ~/" + (name or self.random.choice(FILES))
+        )  # a slow frame eats the first letters
+        self.do("sleep", 0.5)
         self.press("Return")
 
-    def show(self, path, title):
-        deadline = time.monotonic() + 120
-        while title not in self.do("getwindowname", self.window):
-            self.require(time.monotonic() < deadline, "molvolt has stopped answering")
-            self.load(path)
-            time.sleep(1.5)
+    def show(self, name, title):
+        for _ in range(10):
+            self.load(name)
+            for _ in range(30):
+                self.require(True, "")
+                time.sleep(0.4)
+                if title in self.do("getwindowname", self.window):
+                    return
+        self.require(False, "molvolt has stopped answering")
 
     def megabytes_at_rest(self):
         self.resize((1600, 900))
-        self.show(self.top / "marker.pdb.gz", "marker")
-        self.show(self.first, "Villin")
+        self.show("2.pdb.gz", "2.pdb")
+        self.show(self.first.name, "Villin")
         return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
 
     def require(self, condition, fault):
