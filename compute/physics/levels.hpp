@@ -28,7 +28,8 @@ struct Shares {
     return static_cast<int>(std::floor(place * (1 / spacing))) - (kLevelOrder / 2 - 1);
   }
   MOLVOLT_HOST_DEVICE Shares(double place, double spacing) : first(first_for(place, spacing)) {
-    b_spline<kLevelOrder>(static_cast<float>(place * (1 / spacing) - (first + kLevelOrder / 2 - 1)), weight);
+    const auto below = first + kLevelOrder / 2 - 1;
+    b_spline<kLevelOrder>(static_cast<float>(place * (1 / spacing) - below), weight);
   }
 };
 

@@ -71,8 +71,8 @@ double Splitting::weight_of(int gaussian) const {
 
 std::vector<Splitting::Filter> Splitting::filters(int level, bool is_top) const {
   const int first = kPerLevel * level;
-  std::vector<Filter> filters;
-  for (int n = 0; n < (is_top ? kOnTopLevel + 1 : kPerLevel); ++n) filters.push_back({weight_of(first + n), taps_[n]});
+  std::vector<Filter> filters(is_top ? kOnTopLevel + 1 : kPerLevel);
+  for (int n = 0; n < std::ssize(filters); ++n) filters[n] = {weight_of(first + n), taps_[n]};
   for (int n = kOnTopLevel + 1; is_top && n < kUntilNothing; ++n) filters.back().weight += weight_of(first + n);
   // Salt leaves nothing of the wide ones, and subnormal numbers are slow.
   while (filters.size() > 1 && filters.back().weight < 1e-20) filters.pop_back();
