@@ -24,7 +24,7 @@ std::vector<PointCharge> fill_cube(std::span<const PointCharge> molecule, double
   Vec3<int> reach;
   for (int axis = 0; axis < 3; ++axis) {
     pitch[axis] = std::max(box.high[axis] - box.low[axis] + 1, kLeastPitch);
-    reach[axis] = static_cast<int>(side / 2 / pitch[axis] + 0.5);
+    reach[axis] = static_cast<int>(std::lround(side / 2 / pitch[axis]));
   }
   std::vector<PointCharge> atoms;
   const auto add_copy = [&](const Vec3d& shift) {

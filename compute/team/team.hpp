@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <filesystem>
 #include <functional>
 #include <list>
@@ -86,7 +85,7 @@ std::string to_bytes(const T& value) {
 template <class T>
 T from_bytes(std::string_view bytes, Index number = 0) {
   T value;
-  std::memcpy(&value, bytes.substr(number * sizeof value, sizeof value).data(), sizeof value);
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value, number * sizeof value);
   return value;
 }
 
