@@ -28,7 +28,7 @@ class Viewer {
          const ViewerOptions& options, std::optional<UnsavedScene>& copy)
       : options_(options),
         device_name_(devices.chosen().name()),
-        fft_warning_(devices.fft_warning()),
+        devices_(devices),
         window_(window),
         workspace_(document, settings, drawing_budget(devices), &devices.tuning, devices.ladder()),
         lab_(devices, workspace_, options.lab),
@@ -147,7 +147,11 @@ class Viewer {
     return new_map;
   }
 
-  ui::StatusLine status_line() const {
+  const std::string& fft_warning() {
+    return fft_warning_ ? *fft_warning_ : fft_warning_.emplace(devices_.fft_warning());
+  }
+
+  ui::StatusLine status_line() {
     const Route& route = stage_.route();
     ui::StatusLine line{.device = route.interop ? device_name_ + ", " + route.description : device_name_,
                         .activity = workspace_.is_opening() ? "Reading" : status_.activity,
@@ -159,7 +163,7 @@ class Viewer {
     }
     const bool playing = is_playing();
     line.news = exporter_.news();
-    if (workspace_.structure().cell && !fft_warning_.empty()) line.warning = fft_warning_;
+    if (workspace_.structure().cell && !fft_warning().empty()) line.warning = fft_warning();
     if (stage_.lacks_detail()) line.warning = "less detail while moving";
     if (stage_.frame().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
@@ -197,7 +201,9 @@ class Viewer {
   }
 
   ViewerOptions options_;
-  std::string device_name_, fft_warning_;
+  std::string device_name_;
+  const Devices& devices_;
+  std::optional<std::string> fft_warning_;  // finding out loads cuFFT, so it waits for a periodic box
   Window& window_;
 
   Workspace workspace_;

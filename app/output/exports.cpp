@@ -17,7 +17,6 @@ namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
 
-bool writes_maps(const Format& format) { return format.map_writer != nullptr; }
 bool writes_structures(const Format& format) {
   return format.write_structure != nullptr && format.read_structure != nullptr;
 }
@@ -113,7 +112,7 @@ void require_mesh_name(const char* what, const fs::path& path) {
 }
 
 void require_map_name(const char* what, const fs::path& path) {
-  output_format(what, path, writes_maps);
+  map_writer_for(what, path);
   require_writable(path);
 }
 
@@ -135,7 +134,7 @@ void export_meshes(const fs::path& path, const Exhibit& exhibit) {
 }
 
 void export_map(const fs::path& path, const Exhibit& exhibit) {
-  const Format& format = output_format("the map", path, writes_maps);
+  const MapWriter& writer = map_writer_for("the map", path);
   const Frame& frame = exhibit.frame;
   if (frame.coarse) throw std::runtime_error("the map is still a coarse preview; pause, and wait for the full one");
   const Vec3d centre = exhibit.centre();
@@ -146,7 +145,7 @@ void export_map(const fs::path& path, const Exhibit& exhibit) {
                 exhibit.settings.potential.temperature,
                 frame.structure->source};
   write_file(path, [&](std::ostream& out) {
-    write_map(out, *format.map_writer, map, posed(*frame.structure, *frame.atoms, centre), [](double) { return true; });
+    write_map(out, writer, map, posed(*frame.structure, *frame.atoms, centre), [](double) { return true; });
   });
 }
 
