@@ -29,7 +29,7 @@ molvolt_library(molvolt_gui
   PRIVATE molvolt_assets glfw)
 
 molvolt_library(molvolt_cli
-  SOURCES cli/command_line.cpp cli/commands.cpp cli/completion.cpp  # in one batch, since CLI11 is slow to compile
+  SOURCES cli/command_line.cpp cli/commands.cpp cli/completion.cpp cli/flag_groups.cpp  # one batch: CLI11 compiles slowly
           cli/analysis.cpp cli/bench.cpp cli/checkpoint.cpp cli/common.cpp cli/doctor.cpp cli/energy.cpp cli/info.cpp
           cli/lab.cpp cli/map.cpp cli/md.cpp cli/md_output.cpp cli/measure.cpp cli/outcome.cpp cli/prepare.cpp
           cli/probe.cpp cli/progress_bar.cpp cli/render.cpp cli/window.cpp cli/workers.cpp
