@@ -49,10 +49,9 @@ message(STATUS "molvolt's CUDA back end: ${MOLVOLT_CUDA}")
 include(cmake/targets.cmake)
 
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
-foreach(package fmt hwy gemmi chemfiles glm glad glfw3 imgui implot CLI11 nlohmann_json)
+foreach(package fmt hwy gemmi chemfiles glm glad glfw3 imgui implot CLI11 nlohmann_json zlib-ng)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 

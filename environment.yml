@@ -30,6 +30,7 @@ dependencies:
   - fmt=12.2
   - libpng=1.6
   - zlib=1.3
+  - zlib-ng=2.3
   - openmpi=4.1.6=h*
   - gtest=1.17
   - rapidcheck=2023.4

@@ -13,7 +13,8 @@ molvolt_library(molvolt_io
           io/points.cpp io/pqr.cpp io/prmtop.cpp io/prmtop_sections.cpp io/psf.cpp io/rst7.cpp io/sites.cpp
           io/table.cpp io/text_frames.cpp io/trajectory.cpp io/unfinished_file.cpp io/xdr_index.cpp io/netcdf_header.cpp
   USES molvolt_model
-  PRIVATE ZLIB::ZLIB PNG::PNG gemmi::gemmi_cpp chemfiles nlohmann_json::nlohmann_json)
+  PRIVATE zlib-ng::zlib PNG::PNG gemmi::gemmi_cpp chemfiles nlohmann_json::nlohmann_json)
+target_compile_definitions(molvolt_io PRIVATE WITH_GZFILEOP)  # zlib-ng's gzopen, which unpacks twice as fast as zlib's
 set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
 
 molvolt_library(molvolt_topology

@@ -11,29 +11,58 @@
 #include "compute/model/limits.hpp"
 
 namespace molvolt {
+namespace {
+
+// The standard find_first_of calls memchr for each character, which took a third of the time of reading a file.
+class CharacterSet {
+ public:
+  constexpr explicit CharacterSet(std::string_view members) {
+    for (const unsigned char member : members) has_[member] = true;
+  }
+  bool has(unsigned char character) const { return has_[character]; }
+
+ private:
+  std::array<bool, 256> has_{};
+};
+
+std::optional<double> plain_number(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+}  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  static constexpr CharacterSet kBlank(kBlanks);
+  while (!text.empty() && kBlank.has(text.front())) text.remove_prefix(1);
+  while (!text.empty() && kBlank.has(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  constexpr std::size_t kUsualFields = 12;
+  const CharacterSet between(separators);
   std::vector<std::string_view> fields;
-  for (std::size_t begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
-    const std::size_t end = text.find_first_of(separators, begin);
-    fields.push_back(text.substr(begin, end - begin));
-    begin = text.find_first_not_of(separators, end);
+  fields.reserve(kUsualFields);
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* const begin = at;
+    while (at != text.end() && !between.has(*at)) ++at;
+    if (at == begin) {
+      ++at;
+    } else {
+      fields.emplace_back(begin, at);
+    }
   }
   return fields;
 }
 
 std::optional<double> parse_number(std::string_view field) {
+  if (const std::optional<double> value = plain_number(field)) return value;
   std::string text(field.starts_with('+') && !field.starts_with("+-") ? field.substr(1) : field);
   for (char& c : text) c = c == 'D' || c == 'd' ? 'e' : c == ',' ? '.' : c;
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-  return value;
+  return plain_number(text);
 }
 
 double number_in(const LineReader& reader, std::string_view field, std::string_view what, double limit) {
@@ -68,7 +97,7 @@ void refuse_too_many_atom_lines(const std::filesystem::path& path) {
   for (Index atoms = 0; reader.next();) {
     if (reader.number() == 10'000 && reader.expected_bytes() < kShortestAtomLine * kMaxAtoms) return;
     std::array<char, 4> letters{};
-    reader.line().copy(letters.data(), letters.size());
+    trimmed(reader.line()).copy(letters.data(), letters.size());
     for (char& letter : letters) letter &= ~('a' - 'A');  // to capitals
     if (const std::string_view start(letters.data(), letters.size()); start == "ATOM" || start == "HETA") {
       require_room_for_atom(reader, atoms++);

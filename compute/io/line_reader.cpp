@@ -1,7 +1,7 @@
 #include "compute/io/line_reader.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -14,34 +14,41 @@
 
 namespace molvolt {
 
-void LineReader::Close::operator()(gzFile_s* file) const { gzclose(file); }
+void LineReader::Close::operator()(gzFile_s* file) const { zng_gzclose(file); }
 
 LineReader::LineReader(const std::filesystem::path& path)
-    : file_(path.string()), source_(gzopen(path.c_str(), "rb")), buffer_(std::size_t{1} << 16, '\0') {
+    : file_(path.string()), source_(zng_gzopen(path.c_str(), "rb")), buffer_(std::size_t{1} << 16, '\0') {
   if (!source_) throw InputError(file_, "cannot be opened: " + std::generic_category().message(errno));
+  // With half our buffer, it unpacks straight into ours and not ahead, which `expected_bytes` relies on.
+  zng_gzbuffer(source_.get(), static_cast<unsigned>(buffer_.size() / 2));
 }
 
 double LineReader::expected_bytes() const {
   std::error_code error;
   const auto stored = static_cast<double>(std::filesystem::file_size(file_, error));
-  const auto taken = static_cast<double>(std::max<Index>(gzoffset(source_.get()), 1));
-  return error ? 0 : gzdirect(source_.get()) != 0 ? stored : static_cast<double>(bytes_) * stored / taken;
+  const auto taken = static_cast<double>(std::max<Index>(zng_gzoffset(source_.get()), 1));
+  return error ? 0 : zng_gzdirect(source_.get()) != 0 ? stored : static_cast<double>(bytes_) * stored / taken;
 }
 
-// A gzip file ends with its size modulo 4 GiB (RFC 1952). Text past that size has wrapped round, unless the file is
-// several joined; bgzip's are, and end with 0.
-bool LineReader::is_bound_to_pass_limit() const {
-  if (expected_bytes() <= kMaxTextBytes) return false;
-  if (gzdirect(source_.get()) != 0) return true;
+// A file that seems too large is unpacked ahead, with nothing parsed or kept. A gzip file ends with its size modulo
+// 4 GiB (RFC 1952), so text past that size has wrapped round; unless the file is several joined, as bgzip's are, which
+// end with 0.
+bool LineReader::is_bound_to_pass_limit() {
+  if (has_looked_ahead_ || expected_bytes() <= kMaxTextBytes) return false;
+  if (zng_gzdirect(source_.get()) != 0) return true;
+  has_looked_ahead_ = true;
   std::uint32_t remainder = 0;
   std::ifstream(file_, std::ios::binary).seekg(-4, std::ios::end).read(reinterpret_cast<char*>(&remainder), 4);
-  return remainder > 0 && remainder < bytes_;
+  const std::unique_ptr<gzFile_s, Close> ahead(zng_gzopen(file_.c_str(), "rb"));
+  char byte = 0;
+  return zng_gzseek(ahead.get(), remainder > 0 ? remainder : kMaxTextBytes, SEEK_SET) > 0 &&
+         zng_gzread(ahead.get(), &byte, 1) == 1;
 }
 
 bool LineReader::refill() {
-  const int count = gzread(source_.get(), buffer_.data(), static_cast<unsigned>(buffer_.size()));
+  const int count = zng_gzread(source_.get(), buffer_.data(), static_cast<unsigned>(buffer_.size()));
   int status = Z_OK;
-  gzerror(source_.get(), &status);
+  zng_gzerror(source_.get(), &status);
   if (status == Z_ERRNO) throw InputError(file_, "cannot be read: " + std::generic_category().message(errno));
   if (status != Z_OK) throw InputError(file_, "the gzip data are damaged or cut off");
 
@@ -85,8 +92,8 @@ bool LineReader::next_with_text() {
 
 void LineReader::go_to(const Mark& mark) {
   if (mark.offset != this->mark().offset) {
-    gzclearerr(source_.get());
-    if (gzseek(source_.get(), mark.offset, SEEK_SET) < 0) throw InputError(file_, "cannot be read a second time");
+    zng_gzclearerr(source_.get());
+    if (zng_gzseek(source_.get(), mark.offset, SEEK_SET) < 0) throw InputError(file_, "cannot be read a second time");
     bytes_ = mark.offset;
     unread_ = {};
   }

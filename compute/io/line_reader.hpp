@@ -44,14 +44,14 @@ class LineReader {
   };
 
   bool refill();
-  bool is_bound_to_pass_limit() const;
+  bool is_bound_to_pass_limit();
 
   std::string file_;
   std::unique_ptr<gzFile_s, Close> source_;
   std::string buffer_, line_;
   std::string_view unread_;
   Index number_ = 0, bytes_ = 0;
-  bool after_return_ = false, cut_off_ = false, repeat_ = false;
+  bool after_return_ = false, cut_off_ = false, repeat_ = false, has_looked_ahead_ = false;
 };
 
 }  // namespace molvolt

@@ -95,8 +95,7 @@ void read_values(LineReader& reader, MapFile& map) {
       if (std::ssize(map.values) == points)
         reader.fail(fmt::format("there are more than the {} values announced", points));
       // What is left of "1.2345e-03" may still be a number.
-      const std::size_t exponent = field.find_first_of("eE");
-      const std::size_t size = exponent == std::string_view::npos ? 0 : field.size() - exponent;
+      const std::size_t size = field.end() - std::ranges::find_if(field, [](char c) { return c == 'e' || c == 'E'; });
       if (reader.is_cut_off() && field.end() == reader.line().end() && size < std::min<std::size_t>(last_size, 4))
         reader.fail("the file ends in the middle of a number");
       last_size = size;

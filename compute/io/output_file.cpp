@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
-#include <zlib.h>
+#include <zlib-ng.h>
 
 #include <cerrno>
 #include <system_error>
@@ -40,7 +40,7 @@ unsigned long tail_checksum(const fs::path& path, std::uintmax_t end) {
 }  // namespace
 
 unsigned long checksum_of(std::span<const char> bytes) {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  return zng_crc32_z(0, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
 }
 
 bool is_stream(const fs::path& path) {

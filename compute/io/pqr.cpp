@@ -46,8 +46,7 @@ Fields fields_of(std::string_view line) {
 }
 
 // "-45.031-100.492" or "12.3451000.000" become two fields. Columns have three decimals.
-Fields part_numbers(std::string_view field) {
-  Fields parts;
+void part_numbers(std::string_view field, Fields& parts) {
   for (std::size_t point = field.find('.'); point != kNone; point = field.find('.')) {
     const std::size_t next_point = field.find('.', point + 1);
     if (next_point == kNone) break;
@@ -58,7 +57,6 @@ Fields part_numbers(std::string_view field) {
     field.remove_prefix(cut);
   }
   parts.push_back(field);
-  return parts;
 }
 
 bool is_residue_number(std::string_view field) {
@@ -130,11 +128,10 @@ class PqrReader {
     for (const std::string_view known :
          {"REMARK", "CRYST", "SCALE", "ORIGX", "MTRIX", "SIGATM", "TITLE", "HEADER", "#"})
       if (record.starts_with(known)) return;
-    Index decimals = 0;
-    for (const std::string_view field : fields)
-      for (const std::string_view part : part_numbers(field))
-        decimals += part.find('.') != kNone && parse_number(part) ? 1 : 0;
-    if (decimals >= 4)
+    Fields parts;
+    for (const std::string_view field : fields) part_numbers(field, parts);
+    const auto is_decimal = [](std::string_view part) { return part.find('.') != kNone && parse_number(part); };
+    if (std::ranges::count_if(parts, is_decimal) >= 4)
       reader_.fail(fmt::format("this looks like an atom, but starts with {}, not ATOM or HETATM", excerpt(fields[0])));
   }
 
@@ -146,9 +143,11 @@ class PqrReader {
       fields.pop_back();
     }
     Fields numbers;
+    numbers.reserve(kNumberNames.size());
     while (numbers.size() < kNumberNames.size() && !fields.empty()) {
-      const Fields parts = part_numbers(fields.back());
-      numbers.insert(numbers.begin(), parts.begin(), parts.end());
+      const Index later = std::ssize(numbers);
+      part_numbers(fields.back(), numbers);
+      std::rotate(numbers.begin(), numbers.begin() + later, numbers.end());
       fields.pop_back();
     }
     if (numbers.size() != kNumberNames.size() || fields.size() < 2 || fields.size() > 5)

@@ -13,7 +13,7 @@ import time
 import unittest
 import zlib
 
-from commands_test import DATA, MOLVOLT, NO_GPU, VILLIN, Runner
+from commands_test import DATA, MOLVOLT, NO_GPU, SAMPLES, VILLIN, Runner
 
 SANITIZED = "MOLVOLT_SANITIZED" in os.environ
 FAULT = os.environ.get("MOLVOLT_GPU_FAULT")
@@ -45,7 +45,10 @@ def past_the_limits(folder):
     write_repeated(folder / "atoms.pqr.gz", b"", ATOM * 10_001, 1000)
     write_repeated(folder / "atoms.pdb.gz", b"", ATOM * 10_001, 1000)
     write_repeated(folder / "atoms.cif.gz", b"data_a\nloop_\n_atom_site.group_PDB\n", ATOM * 10_001, 1000)
+    protein = gzip.decompress((SAMPLES / "barnase.pqr.gz").read_bytes()).splitlines(True)
+    write_repeated(folder / "proteins.pqr.gz", b"", b"".join(line for line in protein if line[:4] == b"ATOM"), 5800)
     write_repeated(folder / "large.pqr.gz", b"", (b"REMARK" + b" " * 1017 + b"\n") * 1024, 4200)
+    write_repeated(folder / "larger.cif.gz", b"data_a\n", (b"#" + b" " * 62 + b"\n") * 16384, 6000)
     write_repeated(folder / "line.pqr.gz", b"", b"A" * 2**20, 2000)
     with open(folder / "atoms.pqr", "wb") as plain:
         plain.writelines([ATOM * 10_001] * 1000)
@@ -62,7 +65,9 @@ def past_the_limits(folder):
     yield from (
         (["info", f"atoms.{kind}"], "10000000") for kind in ("pqr", "pqr.gz", "pdb.gz", "cif.gz", "gro", "mol2", "psf")
     )
+    yield ["info", "proteins.pqr.gz"], "10000000"
     yield ["info", "large.pqr.gz"], "limit of 4 GiB"
+    yield ["info", "larger.cif.gz"], "limit of 4 GiB"
     yield ["info", "line.pqr.gz"], "limit of 65536 bytes"
     yield ["info", "points.dx"], "2147483648"
     yield ["map", "pair.pqr", "--backend", "cpu", "--shape", 10**5, 10**5, 10**5, "-o", "a.mrc"], "would fit"
