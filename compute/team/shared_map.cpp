@@ -48,19 +48,19 @@ Index planes_in_slab(Team& team, const SumTask& task, Approach approach) {
   return std::clamp<Index>(std::min(planes, most), 1, all);
 }
 
-Parcel encode_slab(cpu::ThreadPool& pool, const MapOrder& order, std::span<const float> values, Index first,
-                   const Misfit& misfit) {
+Parcel encode_slab(cpu::ThreadPool& pool, const MapOrder& order, bool is_written, std::span<const float> values,
+                   Index first, const Misfit& misfit) {
   constexpr Index kRun = 1 << 16;
   const Index runs = ceil_div(std::ssize(values), kRun);
   std::vector<std::string> texts(runs);
   std::vector<MapFigures> figures(runs);
   pool.run(runs, [&](Index n) {
     const auto run = values.subspan(n * kRun, std::min(kRun, std::ssize(values) - n * kRun));
-    texts[n] = order.writer.encode(order.description, run, first + n * kRun);
+    if (is_written) texts[n] = order.writer.encode(order.description, run, first + n * kRun);
     figures[n] = figures_of(run);
   });
   Parcel parcel;
-  parcel.body.reserve(values.size() * order.writer.value_bytes);
+  if (is_written) parcel.body.reserve(values.size() * order.writer.value_bytes);
   for (const std::string& text : texts) parcel.body += text;
   SlabNote note{.misfit = misfit};
   for (const MapFigures& some : figures) note.figures.add(some);
@@ -70,7 +70,7 @@ Parcel encode_slab(cpu::ThreadPool& pool, const MapOrder& order, std::span<const
 
 // A GPU sums each slab while the last is copied, encoded and delivered. Returns the seconds of its sums.
 double sum_slabs(const Workplace& place, const MapOrder& order, std::span<const PointCharge> charges, SumTask task,
-                 Approach approach, Index planes) {
+                 Approach approach, Index planes, bool is_written) {
   task.kernel = place.kernel_for(task.kernel);
   Device& device = place.devices.home_of(*task.kernel.variant);
   Instruments* card = device.instruments();
@@ -99,8 +99,8 @@ double sum_slabs(const Workplace& place, const MapOrder& order, std::span<const 
       float* on_host = card != nullptr ? static_cast<float*>(pinned.get()) : values;
       device.bind();
       if (card != nullptr) card->copy_aside(on_host, values, slab.points() * Index{sizeof(float)});
-      place.deliver(number, encode_slab(place.devices.cpu().pool(), order, std::span(on_host, slab.points()),
-                                        first * grid.plane_points(), misfit));
+      place.deliver(number, encode_slab(place.devices.cpu().pool(), order, is_written,
+                                        std::span(on_host, slab.points()), first * grid.plane_points(), misfit));
     };
     if (sending.valid()) sending.get();
     card != nullptr ? void(sending = std::async(std::launch::async, send)) : send();
@@ -136,7 +136,8 @@ MapReport share_map(Team& team, const MapOrder& order, const Progress& progress)
     const Approach approach{static_cast<int>(grade)};
     const Index planes = team.agree(planes_in_slab(team, task, approach));
     // A pipe cannot take a map back, so one that might miss the accuracy is first made for nobody.
-    const bool rehearses = is_stream(order.path) && approach.method() == Method::multilevel && !proven;
+    const bool is_risky = is_stream(order.path) && approach.method() == Method::multilevel && !proven;
+    const bool rehearses = team.agree(is_risky ? 1 : 0) != 0;  // only the leader knows
     const bool writes = team.leads() && !order.path.empty() && !rehearses;
     std::optional<OutputFile> file;
     if (writes)
@@ -149,7 +150,9 @@ MapReport share_map(Team& team, const MapOrder& order, const Progress& progress)
         {.tasks = ceil_div(task.grid.shape.x, planes),
          .partition = order.partition,
          .work =
-             [&](const Workplace& place) { return to_bytes(sum_slabs(place, order, charges, task, approach, planes)); },
+             [&](const Workplace& place) {
+               return to_bytes(sum_slabs(place, order, charges, task, approach, planes, !rehearses));
+             },
          .collect =
              [&](const Parcel& parcel) {
                if (file) file->write([&](std::ostream& out) { out << parcel.body; });

@@ -149,6 +149,13 @@ class Cluster(Shared):
             for check in (self.check_map, self.check_frames):
                 check(lambda *words, ranks=ranks, flags=flags: self.run_ranks(ranks, *words, *flags))
 
+    def test_ranks_send_a_pipe_the_whole_map(self):
+        command = ["map", *VILLIN, *GRID, *CPU, "--method", "multilevel", "-o"]
+        self.run_molvolt(*command, "one.dx")
+        (self.folder / "pipe.dx").symlink_to("/dev/stdout")
+        piped, _ = self.run_ranks(3, *command, "pipe.dx", "--partition", "cyclic")
+        self.assertTrue(piped.startswith(self.contents("one.dx").decode()))
+
     def test_only_rank_zero_speaks(self):
         output, errors = self.run_ranks(3, "map", *VILLIN, *GRID, "--partition", "cyclic", "-o", "a.dx", "--json")
         self.assertEqual(output.count('"shape"'), 1)
