@@ -68,7 +68,9 @@ void run_plot(const std::vector<Observation>& history, const Observation& shown)
   line("potential", kThird, kPlots[now].value);
   ImPlot::SetNextLineStyle(kRival);
   if (&shown != &history.back()) ImPlot::PlotInfLines("##shown", &shown.time, 1);
+  ImPlot::PushStyleColor(ImPlotCol_LegendBg, ImPlot::GetStyle().Colors[ImPlotCol_PlotBg]);  // a line may pass under it
   ImPlot::EndPlot();
+  ImPlot::PopStyleColor();
 }
 
 void run_rows(Transport& transport, const LiveStatus& status) {
