@@ -127,7 +127,7 @@ SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSetti
   return task;
 }
 
-DynamicsSettings dynamics_of(const Options& options, const Structure& structure, const Machine* machine) {
+DynamicsSettings dynamics_of(const Options& options, const Structure& structure) {
   DynamicsSettings dynamics = options.settings.dynamics;
   dynamics.solvent = options.solvent.value_or(options.scene ? dynamics.solvent : usual_solvent(structure));
   dynamics.pressure_bar =
@@ -142,9 +142,13 @@ DynamicsSettings dynamics_of(const Options& options, const Structure& structure,
     throw UsageError("--cutoff and --ewald-tolerance are for a periodic box; without one, every pair counts");
   if (!is_step_launch(dynamics.launch))
     throw UsageError("--step-block-size takes 32, 64, 128 or 256, and --step-tile-atoms 2, 4, 8, 16 or 32");
-  if (machine != nullptr && dynamics.launch == LaunchSettings{})
-    dynamics.launch = machine->tuning.recall_step(dynamics.solvent, structure.charged());
-  if (machine != nullptr && (dynamics.solvent == Solvent::pme || options.summed == Summed::box)) tell_of_fft(*machine);
+  return dynamics;
+}
+
+DynamicsSettings tuned_dynamics_of(const Options& options, const Structure& structure, const Machine& machine) {
+  DynamicsSettings dynamics = dynamics_of(options, structure);
+  if (dynamics.launch == LaunchSettings{})
+    dynamics.launch = machine.tuning.recall_step(dynamics.solvent, structure.charged());
   return dynamics;
 }
 
@@ -163,8 +167,10 @@ Setup set_up(const Options& options, Machine& machine, const Document& document)
   Settings settings = options.settings;
   settings.method = method_of(options);
   settings.shows_file_map = shows_file_map(options, document);
-  settings.dynamics = dynamics_of(options, *document.molecule, &machine);
+  settings.dynamics = tuned_dynamics_of(options, *document.molecule, machine);
   settings.summed = summed_of(options, *document.molecule);
+  if (settings.summed == Summed::box || (settings.transport.playing && settings.dynamics.solvent == Solvent::pme))
+    tell_of_fft(machine);
   if (settings.summed == Summed::solute && !options.summed && document.molecule->solvent > 0)
     tell("water and salt are left out of the field; --sum all or --sum box counts them");
   if (settings.statistic != Statistic::none && settings.comparison.with != Compared::none)
@@ -224,6 +230,7 @@ BenchJob make_bench_job(const Options& options, Machine& machine) {
     for (const PointCharge& charge : job.charges) cloud.positions.push_back(charge.position().as<double>());
     job.molecule = std::make_shared<const Structure>(std::move(cloud));
   }
+  if (job.molecule->cell) tell_of_fft(machine);
   job.task.method = method_of(options);
   job.task = with_kernel(job.task, kernel, options.launch, machine, std::ssize(job.charges));
   set_level(settings, default_level(settings, *job.molecule));

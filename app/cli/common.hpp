@@ -34,8 +34,9 @@ SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSetti
 
 inline GridBudget any_grid() { return {0x1p62, 0x1p31, "what can be counted"}; }  // for one that is not summed
 
-// With a machine, at the launch settings that it remembers, unless the options have others.
-DynamicsSettings dynamics_of(const Options& options, const Structure& structure, const Machine* machine = nullptr);
+DynamicsSettings dynamics_of(const Options& options, const Structure& structure);
+// At the launch settings that the machine remembers, unless the options have others.
+DynamicsSettings tuned_dynamics_of(const Options& options, const Structure& structure, const Machine& machine);
 Summed summed_of(const Options& options, const Structure& structure);
 
 bool shows_file_map(const Options& options, const Document& document);

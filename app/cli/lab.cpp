@@ -19,7 +19,7 @@ lab::Result conduct(const lab::Experiment& experiment, const Options& options, M
                 {job.task.grid, job.task.potential, job.task.kernel},
                 job.levels,
                 {.exhaustive = options.exhaustive,
-                 .dynamics = dynamics_of(options, *job.molecule, &machine),
+                 .dynamics = tuned_dynamics_of(options, *job.molecule, machine),
                  .workers = options.viewer.lab.switches.workers},
                 result,
                 [&](double done) { bar.show(done); }},

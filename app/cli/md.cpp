@@ -49,9 +49,10 @@ class Run {
  public:
   Run(const Options& options, const Structure& structure, Machine& machine)
       : options_(options),
-        simulation_(machine.chosen(), structure, dynamics_of(options, structure, &machine)),
+        simulation_(machine.chosen(), structure, tuned_dynamics_of(options, structure, machine)),
         checkpoint_{subject_of(options, structure, dynamics_of(options, structure)), machine.chosen().name(),
                     simulation_.system().settings.launch} {
+    if (simulation_.system().settings.solvent == Solvent::pme) tell_of_fft(machine);
     if (options.resume) {
       resume();
     } else if (const Index steps = minimisation_steps(options.settings, structure); steps > 0) {

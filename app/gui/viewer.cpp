@@ -147,10 +147,6 @@ class Viewer {
     return new_map;
   }
 
-  const std::string& fft_warning() {
-    return fft_warning_ ? *fft_warning_ : fft_warning_.emplace(devices_.fft_warning());
-  }
-
   ui::StatusLine status_line() {
     const Route& route = stage_.route();
     ui::StatusLine line{.device = route.interop ? device_name_ + ", " + route.description : device_name_,
@@ -163,7 +159,7 @@ class Viewer {
     }
     const bool playing = is_playing();
     line.news = exporter_.news();
-    if (workspace_.structure().cell && !fft_warning().empty()) line.warning = fft_warning();
+    if (workspace_.structure().cell && !devices_.fft_warning().empty()) line.warning = devices_.fft_warning();
     if (stage_.lacks_detail()) line.warning = "less detail while moving";
     if (stage_.frame().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
@@ -203,7 +199,6 @@ class Viewer {
   ViewerOptions options_;
   std::string device_name_;
   const Devices& devices_;
-  std::optional<std::string> fft_warning_;  // finding out loads cuFFT, so it waits for a periodic box
   Window& window_;
 
   Workspace workspace_;

@@ -54,7 +54,7 @@ Misfit Verifier::misfit_of(const float* values) const {
   device_.apply({Gather{values, places_.data(), picked.resize(places_.size())}}, places_.size());
   const std::vector<float> got = picked.download();
   Misfit misfit;
-  for (std::size_t n = 0; n < got.size(); ++n) misfit.add({std::pow(got[n] - exact_[n], 2), exact_[n] * exact_[n]});
+  for (std::size_t n = 0; n < got.size(); ++n) misfit.add_point(got[n], exact_[n]);
   return misfit;
 }
 

@@ -19,6 +19,7 @@ struct Misfit {
     error += more.error;
     size += more.size;
   }
+  void add_point(double got, double exact) { add({(got - exact) * (got - exact), exact * exact}); }
   // The relative L2 error. Nothing if there was no point to measure it on.
   std::optional<double> relative() const { return size == 0 ? std::nullopt : std::optional(std::sqrt(error / size)); }
 };

@@ -22,7 +22,8 @@ class Devices {
   bool has_gpu() const { return gpu_ != nullptr; }
   const std::string& why_no_gpu() const { return why_no_gpu_; }
 
-  std::string fft_warning() const;  // empty unless the GPU must leave its transforms to the CPU
+  // Empty unless the GPU must leave its transforms to the CPU. To find out, it loads cuFFT.
+  std::string fft_warning() const;
 
   // The one whose memory a kernel works in.
   Device& home_of(const KernelVariant& kernel) { return kernel.queue ? *gpu_ : cpu_; }

@@ -104,13 +104,14 @@ std::vector<PointCharge> Studio::charges_in(Index frame, const Study& study) con
 }
 
 bool Studio::add_frame(Index frame, const SumTask& task, const Study& study, const Progress& progress) {
-  if (!of_frame_) {
+  const bool is_first = !of_frame_;
+  if (is_first) {
     of_frame_.emplace(device_, charges_in(0, study));
     // So that every worker of a team sums alike, whichever frame it starts with.
     if (frame > 0 && !study.whole_box) of_frame_->settle(task);
   }
   Summation& sum = of_frame_.value();
-  sum.upload_charges(charges_in(frame, study));
+  if (!is_first || frame > 0) sum.upload_charges(charges_in(frame, study));
   if (study.whole_box) sum_box(sum, cell_in(*structure_, frame), task);
   if (!progress(0) || (!study.whole_box && !sum.sum_in_pieces(task, kSumPieceSeconds, progress))) return false;
   averager_for(task, study).add({sum.values(), task.grid});

@@ -92,7 +92,7 @@ std::optional<double> SurfaceMaker::colour_error(std::span<const PointCharge> ch
   const std::vector<double> exact = exact_potentials(device_, charges, potential, points);
   Misfit misfit;
   for (Index n = 0; n < count; ++n)
-    if (!std::isnan(exact[n])) misfit.add({std::pow(samples[n].potential - exact[n], 2), exact[n] * exact[n]});
+    if (!std::isnan(exact[n])) misfit.add_point(samples[n].potential, exact[n]);
   return misfit.relative();
 }
 
