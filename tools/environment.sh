@@ -97,6 +97,7 @@ build() {
     )
     if [[ $(cat "$root/build/.options" 2>/dev/null) != "${options[*]}" ]]; then
         say "configuring"
+        rm -f "$root/build/.options"  # so that an interruption is not taken for a finished set-up
         in_environment cmake --fresh "${options[@]}" >&2
         echo "${options[*]}" >"$root/build/.options"
     fi
