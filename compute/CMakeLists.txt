@@ -11,7 +11,7 @@ molvolt_library(molvolt_io
   SOURCES io/cube.cpp io/dcd.cpp io/dx.cpp io/fields.cpp io/file_set.cpp io/formats.cpp io/gro.cpp io/line_reader.cpp
           io/map_file.cpp io/matching.cpp io/mesh_files.cpp io/mmcif.cpp io/mol2.cpp io/mrc.cpp io/output_file.cpp io/pdb.cpp io/png.cpp
           io/points.cpp io/pqr.cpp io/prmtop.cpp io/prmtop_sections.cpp io/psf.cpp io/rst7.cpp io/sites.cpp
-          io/table.cpp io/text_frames.cpp io/trajectory.cpp io/unfinished_file.cpp io/xdr_index.cpp io/netcdf_header.cpp
+          io/table.cpp io/text_frames.cpp io/trajectory.cpp io/unfinished_file.cpp io/xdr_index.cpp io/netcdf.cpp
   USES molvolt_model
   PRIVATE zlib-ng::zlib PNG::PNG gemmi::gemmi_cpp chemfiles nlohmann_json::nlohmann_json)
 target_compile_definitions(molvolt_io PRIVATE WITH_GZFILEOP)  # zlib-ng's gzopen, which unpacks twice as fast as zlib's

@@ -11,6 +11,7 @@
 #include "compute/io/mmcif.hpp"
 #include "compute/io/mol2.hpp"
 #include "compute/io/mrc.hpp"
+#include "compute/io/netcdf.hpp"
 #include "compute/io/pdb.hpp"
 #include "compute/io/pqr.hpp"
 #include "compute/io/prmtop.hpp"

@@ -27,6 +27,16 @@ void require_atom_count(const Structure& topology, const std::string& place, Ind
   if (count != topology.charged()) throw WrongAtomCount(place, count, topology);
 }
 
+Structure first_of(const std::shared_ptr<Frames>& frames, Index count, const std::string& file,
+                   const Structure& topology) {
+  if (count == 0) throw InputError(file, "the file has no frames");
+  Structure coordinates{
+      .source = file, .positions = frames->read(0), .cell = frames->cell(0), .frame_count = count, .frames = frames};
+  require_atom_count(topology, file, std::ssize(coordinates.positions));
+  frames->read(count - 1);
+  return coordinates;
+}
+
 void require_same_atoms(const Structure& topology, const Structure& coordinates) {
   require_atom_count(topology, coordinates.source, std::ssize(coordinates.atoms));
   for (Index i = 0; i < topology.charged(); ++i) {

@@ -24,6 +24,11 @@ void require_same_atoms(const Structure& topology, const Structure& coordinates)
 // For a topology that has just got its positions from `file`. Adds a note if only a few bonds are stretched.
 void require_plausible_bonds(Structure& structure, const std::string& file);
 
+// The first of a binary file's frames, with the way to the others. It reads the last too, so that a file that is cut
+// off is refused now.
+Structure first_of(const std::shared_ptr<Frames>& frames, Index count, const std::string& file,
+                   const Structure& topology);
+
 // Refuses a coordinate that is not finite, or is past the limit.
 void require_usable(std::span<const Vec3d> positions, const std::string& file, Index frame);
 

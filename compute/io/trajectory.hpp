@@ -7,14 +7,11 @@
 
 #include "compute/model/structure.hpp"
 
-// The binary trajectories. A reader gives the first frame's positions and the frames, but no atoms.
+// GROMACS' trajectories. A reader gives the first frame's positions and the frames, but no atoms.
 namespace molvolt {
 
-Structure read_netcdf(const std::filesystem::path& path, const Structure& topology);  // a trajectory or a restart
 Structure read_xtc(const std::filesystem::path& path, const Structure& topology);
 Structure read_trr(const std::filesystem::path& path, const Structure& topology);
-
-bool is_netcdf(const std::filesystem::path& path);
 
 // Frames come at equal intervals.
 struct FrameStamp {

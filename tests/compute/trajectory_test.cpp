@@ -76,6 +76,42 @@ TEST(Trajectory, AtomsInAnotherOrderAreRefused) {
   EXPECT_REFUSAL(read(scratch_file("shuffled.dcd", bytes.str())), "Are the atoms in another order?");
 }
 
+// A restart of one ion with 32-bit offsets, a box, and velocities in Amber's own unit.
+std::string netcdf_restart(const std::string& length_unit) {
+  const auto word = [](std::uint32_t value) {
+    return std::string{char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
+  };
+  const auto text = [&](const std::string& s) { return word(s.size()) + s + std::string(-s.size() % 4, '\0'); };
+  const auto real = [&](float value) { return word(std::bit_cast<std::uint32_t>(value)); };
+  std::uint32_t offset = 500 - 12;
+  const auto variable = [&](const char* name, bool of_atoms, const std::string& attribute) {
+    return text(name) + (of_atoms ? word(2) + word(0) : word(1)) + word(1) + word(12) + word(1) + attribute + word(5) +
+           word(12) + word(offset += 12);
+  };
+  const auto units = [&](const std::string& name) { return text("units") + word(2) + text(name); };
+  std::string bytes = "CDF\x01" + word(0) + word(10) + word(2) + text("atom") + word(1) + text("spatial") + word(3);
+  bytes += word(0) + word(0) + word(11) + word(4);
+  bytes += variable("coordinates", true, units(length_unit));
+  bytes += variable("velocities", true, text("scale_factor") + word(5) + word(1) + real(20.5));
+  bytes += variable("cell_lengths", false, units("angstrom"));
+  bytes += variable("cell_angles", false, units("degree"));
+  bytes.resize(500);
+  for (const float value : {1, 2, 3, 2, 0, -4, 30, 31, 32, 90, 90, 90}) bytes += real(value);
+  return bytes;
+}
+
+TEST(Trajectory, ANetcdfRestartGivesItsBoxAndScaledVelocitiesOrNamesItsOddUnit) {
+  const auto open = [](const char* unit) {
+    return read_files(std::array{scratch_file("ion.pqr", "ATOM 1 NA NA 1 0 0 0.0 1 1\n"),
+                                 scratch_file("ion.ncrst", netcdf_restart(unit))});
+  };
+  const Structure ion = open("Angstroms");
+  EXPECT_THAT(ion.positions, testing::ElementsAre(Vec3d{1, 2, 3}));
+  EXPECT_THAT(ion.velocities, testing::ElementsAre(Vec3d{41, 0, -82}));
+  EXPECT_LT(length(lengths_of(ion.cell.value()) - Vec3d{30, 31, 32}), 1e-12);
+  EXPECT_REFUSAL(open("furlong"), "the coordinates are in \"furlong\"");
+}
+
 TEST(Trajectory, ADcdMayBeBigEndianWithFixedAtomsAndACellOfZeros) {
   std::string bytes;
   const auto record = [&](std::vector<std::uint32_t> words) {

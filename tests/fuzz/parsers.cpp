@@ -170,6 +170,7 @@ std::span<const Parser> parsers() {
       {"dcd", written("dcd"), frames_of(dipeptide)},
       {"xtc", written("xtc"), frames_of(dipeptide)},
       {"trr", data("rna.trr"), frames_of(rna_topology)},
+      {"nc", data("rna.nc"), frames_of(rna_topology)},
       {"dx", written("dx"), open_map},
       {"cube", written("cube"), open_map},
       {"mrc", written("mrc"), open_map},
