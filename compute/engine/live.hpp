@@ -47,7 +47,7 @@ class History {
  public:
   struct Sample {
     double time;     // since the worker began
-    double seconds;  // as measured
+    double seconds;  // as measured; of many in quick succession, their median
     double median;   // of this and the last few; drawing now and then interrupts a measurement
   };
 
@@ -59,6 +59,7 @@ class History {
 
  private:
   std::vector<Sample> samples_;
+  std::vector<double> pooled_;  // since the last sample
   int current_ = 0;
 };
 

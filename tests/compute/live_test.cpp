@@ -7,6 +7,16 @@
 namespace molvolt {
 namespace {
 
+TEST(History, InterruptionsThatTakeMostOfTheTimeDoNotSetTheFigure) {
+  History history;
+  double now = 0;
+  for (int n = 0; n < 2000; ++n) {
+    const double seconds = n % 4 == 0 ? 0.007 : 0.001;
+    history.add(now += seconds, seconds);
+    if (n > 4) ASSERT_EQ(history.latest(), 0.001) << n;
+  }
+}
+
 // Plays the window's part, with no OpenGL.
 class Live : public OnEachDevice {
  protected:
