@@ -56,12 +56,12 @@ void run_plot(const std::vector<Observation>& history, const Observation& shown)
   ImPlot::SetupAxes(nullptr, kPlots[now].unit, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
   ImPlot::SetupAxisFormat(ImAxis_X1, "%g ps");
   if (const double span = history.back().time - history.front().time; span > 0) {
-    // Two to five round ticks; ImPlot's own are so many that their labels touch.
+    // A few round ticks; ImPlot's own are so many that their labels touch.
     const double decade = std::pow(10, std::floor(std::log10(span / 2)));
     const double step = decade * (span >= 10 * decade ? 5 : span >= 4 * decade ? 2 : 1);
+    const double last = history.back().time - 0.1 * span;  // a label at the very end would be cut off
     std::vector<double> ticks;
-    for (auto n = std::llround(std::ceil(history.front().time / step));
-         step * static_cast<double>(n) <= history.back().time; ++n)
+    for (auto n = std::llround(std::ceil(history.front().time / step)); step * static_cast<double>(n) <= last; ++n)
       ticks.push_back(step * static_cast<double>(n));
     ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), static_cast<int>(ticks.size()));
   }
