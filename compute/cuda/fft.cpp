@@ -3,10 +3,12 @@
 #include <cufft.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 
 #include "compute/cpu/fft.hpp"
+#include "compute/cpu/host.hpp"
 #include "compute/cuda/runtime.hpp"
 #include "compute/model/optional_libraries.hpp"
 
@@ -84,7 +86,8 @@ class HostFft final : public StreamFft {
   }
 
   Index value_bytes_, wave_bytes_;
-  cpu::ThreadPool pool_{1};  // the caller's thread, which is the driver's
+  static constexpr int kMostThreads = 8;  // a lattice is too small for more
+  cpu::ThreadPool pool_{std::min(kMostThreads, cpu::usable_cores())};
   std::unique_ptr<Fft> fft_;
   // Freeing these waits for the stream, so they go first.
   PinnedMemory values_ = allocate_pinned(value_bytes_), waves_ = allocate_pinned(wave_bytes_);
