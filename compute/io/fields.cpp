@@ -96,10 +96,10 @@ void refuse_too_many_atom_lines(const std::filesystem::path& path) {
   LineReader reader(path);
   for (Index atoms = 0; reader.next();) {
     if (reader.number() == 10'000 && reader.expected_bytes() < kShortestAtomLine * kMaxAtoms) return;
-    std::array<char, 4> letters{};
-    trimmed(reader.line()).copy(letters.data(), letters.size());
-    for (char& letter : letters) letter &= ~('a' - 'A');  // to capitals
-    if (const std::string_view start(letters.data(), letters.size()); start == "ATOM" || start == "HETA") {
+    if (reader.line().starts_with("ATOM")) {  // as nearly all do; to ask this first saves a quarter of the time
+      require_room_for_atom(reader, atoms++);
+    } else if (const std::string start = in_capitals(trimmed(reader.line()).substr(0, 4));
+               start == "ATOM" || start == "HETA") {
       require_room_for_atom(reader, atoms++);
     } else if (atoms > 0 && (start.find("END") != std::string_view::npos || start == "MODE")) {
       return;
