@@ -96,10 +96,9 @@ void refuse_too_many_atom_lines(const std::filesystem::path& path) {
   LineReader reader(path);
   for (Index atoms = 0; reader.next();) {
     if (reader.number() == 10'000 && reader.expected_bytes() < kShortestAtomLine * kMaxAtoms) return;
-    if (reader.line().starts_with("ATOM")) {  // as nearly all do; to ask this first saves a quarter of the time
-      require_room_for_atom(reader, atoms++);
-    } else if (const std::string start = in_capitals(trimmed(reader.line()).substr(0, 4));
-               start == "ATOM" || start == "HETA") {
+    const bool is_plain_atom = reader.line().starts_with("ATOM");  // to ask this first saves a quarter of the time
+    const std::string start = is_plain_atom ? std::string() : in_capitals(trimmed(reader.line()).substr(0, 4));
+    if (is_plain_atom || start == "ATOM" || start == "HETA") {
       require_room_for_atom(reader, atoms++);
     } else if (atoms > 0 && (start.find("END") != std::string_view::npos || start == "MODE")) {
       return;
