@@ -104,7 +104,9 @@ void LineReader::go_to(const Mark& mark) {
 
 void LineReader::fail(const std::string& what) const {
   if (number_ == 0) throw InputError(file_, what);
-  throw InputError(file_, number_, what);
+  const bool has_unseen = line_.find("\u00A0") != std::string::npos;  // as text that is copied from a web page may
+  throw InputError(file_, number_,
+                   has_unseen ? what + "; the line has non-breaking spaces, which do not part fields" : what);
 }
 
 }  // namespace molvolt

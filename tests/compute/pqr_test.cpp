@@ -94,6 +94,7 @@ TEST(Pqr, ABadLineIsNamed) {
 TEST(Pqr, WhatIsNoStructureIsRefused) {
   EXPECT_REFUSAL(read_as_pqr(""), "no ATOM or HETATM line");
   EXPECT_REFUSAL(read_as_pqr(std::string("A\0T\0O\0M\0", 8)), "not plain text");
+  EXPECT_REFUSAL(read_as_pqr(replaced(kFirst, " -0.35", "\u00A0-0.35")), "non-breaking spaces");
   EXPECT_REFUSAL(read_as_pqr(kFirst, "in.pdf"), "does not read this kind of file");
   EXPECT_REFUSAL(require_field(read_files(std::array{scratch_file("zero.pqr", replaced(kFirst, "-0.35", " 0.00"))})),
                  "every charge is zero");
