@@ -210,19 +210,27 @@ std::string magic_of(const std::filesystem::path& path) {
   return bytes;
 }
 
+bool is_classic_netcdf(std::string_view magic) { return magic == "CDF\x01" || magic == "CDF\x02"; }
+
+// Null unless it is one of the kinds that are not read.
+const char* later_netcdf(std::string_view magic) {
+  return magic == "CDF\x05" ? "CDF-5" : magic == "\x89HDF" ? "NetCDF-4" : nullptr;
+}
+
 }  // namespace
 
 bool is_netcdf(const std::filesystem::path& path) {
   const std::string magic = magic_of(path);
-  return magic == "CDF\x01" || magic == "CDF\x02" || magic == "CDF\x05" || magic == "\x89HDF";
+  return is_classic_netcdf(magic) || later_netcdf(magic) != nullptr;
 }
 
 Structure read_netcdf(const std::filesystem::path& path, const Structure& topology) {
   const std::string file = path.string();
-  if (!is_netcdf(path)) throw InputError(file, "it does not start as a NetCDF file does, or is cut off");
-  if (const std::string magic = magic_of(path); magic.back() > 2)
-    throw InputError(file, fmt::format("this is {}; convert it with \"nccopy -k 64-bit-offset\", or with cpptraj",
-                                       magic.starts_with("CDF") ? "CDF-5" : "NetCDF-4"));
+  const std::string magic = magic_of(path);
+  if (const char* kind = later_netcdf(magic))
+    throw InputError(file,
+                     fmt::format("this is {}; convert it with \"nccopy -k 64-bit-offset\", or with cpptraj", kind));
+  if (!is_classic_netcdf(magic)) throw InputError(file, "it does not start as a NetCDF file does, or is cut off");
   const auto frames = std::make_shared<NetcdfFrames>(path, topology);
   Structure coordinates = first_of(frames, frames->count(), file, topology);
   if (frames->is_restart()) coordinates.velocities = frames->velocities();
