@@ -230,7 +230,6 @@ BenchJob make_bench_job(const Options& options, Machine& machine) {
     for (const PointCharge& charge : job.charges) cloud.positions.push_back(charge.position().as<double>());
     job.molecule = std::make_shared<const Structure>(std::move(cloud));
   }
-  if (job.molecule->cell) tell_of_fft(machine);
   job.task.method = method_of(options);
   job.task = with_kernel(job.task, kernel, options.launch, machine, std::ssize(job.charges));
   set_level(settings, default_level(settings, *job.molecule));

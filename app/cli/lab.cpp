@@ -36,6 +36,7 @@ void run_tune(const Options& options) {
   Machine machine(options.backend, options.threads);
   tell_device(machine, options);
   BenchJob job = make_bench_job(options, machine);
+  if (options.tunes_step && job.molecule->cell) tell_of_fft(machine);
   const Stopwatch watch;
   const lab::Result result =
       conduct(*lab::find_experiment(options.tunes_step ? "tune-step" : "tune"), options, machine, job);
@@ -70,6 +71,7 @@ void run_lab(const Options& options) {
   Machine machine(options.backend, options.threads);
   tell_device(machine, options);
   const BenchJob job = make_bench_job(options, machine);
+  if (job.molecule->cell) tell_of_fft(machine);
   lab::Results results{lab::describe_machine(machine)};
   Json summaries = Json::object();
   for (const lab::Experiment& experiment : lab::experiments()) {
