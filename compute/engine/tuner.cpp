@@ -70,14 +70,16 @@ void Tuner::sweep(const Tunable& first, const Tunable& second) {
   }
 }
 
-// The fastest few are timed again, in turns, so that a lucky run does not decide.
+// The default and the fastest few are timed again, in turns, so that luck does not decide.
 Trial Tuner::run_off() {
-  constexpr std::size_t kFinalists = 5;
+  constexpr std::size_t kFinalists = 6;
   std::vector<Trial*> finalists;
   for (Trial& trial : trials_)
     if (trial.problem.empty()) finalists.push_back(&trial);
   if (finalists.empty()) throw std::runtime_error("no launch setting works: " + trials_.front().problem);
-  std::ranges::sort(finalists, {}, &Trial::seconds);
+  std::ranges::sort(finalists, {}, [&](const Trial* trial) {
+    return trial->launch == task_.kernel.variant->defaults ? 0 : trial->seconds;
+  });
   finalists.resize(std::min(finalists.size(), kFinalists));
   std::vector<std::vector<double>> seconds(finalists.size());
   const Stopwatch watch;

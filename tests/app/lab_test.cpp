@@ -41,6 +41,22 @@ TEST(Tuner, FindsTheBestSettingAndNeverAWrongOne) {
   EXPECT_THAT(cheat->problem, HasSubstr("its map is wrong"));
 }
 
+TEST(Tuner, KeepsADefaultWhoseFirstTrialWasUnlucky) {
+  Devices devices(Backend::cpu, 1);
+  const KernelVariant& real = devices.fastest(Backend::cpu);
+  KernelVariant kernel = real;
+  bool disturbed = true;
+  kernel.run = [&](const SumJob& job, const LaunchSettings& launch) {
+    real.run(job, real.defaults);
+    if (launch == real.defaults) return disturbed ? 3e-5 : 1e-5;
+    disturbed = false;
+    return 2e-5;
+  };
+  const SumTask task = small_task(kernel);
+  Tuner tuner(devices, random_charges(10, task.grid), task, [](const auto&, double) {});
+  EXPECT_EQ(tuner.search().launch, real.defaults);
+}
+
 TEST(TuningStore, RemembersByModelAndSizeAndSetsADamagedFileAside) {
   const auto folder = scratch_file("config-marker", "").parent_path() / "config";
   setenv("XDG_CONFIG_HOME", folder.c_str(), 1);
