@@ -228,6 +228,19 @@ class Commands(Runner):
         self.assertAlmostEqual(energies[1], energies[0], delta=0.1)
         self.assertAlmostEqual(energies[2], energies[0], delta=60)  # XTC rounds to 0.01 Å
 
+    def test_a_checkpoint_of_version_one_goes_on(self):
+        for kind in ("checkpoint", "csv"):
+            shutil.copy(DATA / f"version_1.{kind}", self.folder)
+        job = ["md", DATA / "octahedron.prmtop.gz", DATA / "octahedron.rst7.gz", "--pressure", 1, "--every", 20]
+        job += ["--log", "version_1.csv", "--checkpoint", "version_1.checkpoint", "--resume", "--steps"]
+        log = (DATA / "version_1.csv").read_text()
+        then = list(csv.DictReader(log.splitlines()))[-1]
+        now = self.json_of(*job, 380)
+        for key in ("potential", "temperature", "density"):
+            self.assertAlmostEqual(now[key] / float(then[key]), 1, delta=1e-4)
+        self.run_molvolt(*job, 400)
+        self.assertEqual((self.folder / "version_1.csv").read_text().rsplit("\n400,")[0] + "\n", log)
+
     def test_ctrl_c_keeps_the_run_so_far(self):
         words = [MOLVOLT, "md", *VILLIN, "--steps", "1000000000", "--every", "1", "--log", "log.csv"]
         with subprocess.Popen(words, cwd=self.folder, stderr=subprocess.PIPE, text=True) as run:

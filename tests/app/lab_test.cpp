@@ -57,6 +57,19 @@ TEST(Tuner, KeepsADefaultWhoseFirstTrialWasUnlucky) {
   EXPECT_EQ(tuner.search().launch, real.defaults);
 }
 
+TEST(TuningStore, OneOfVersionOneOpensWhole) {
+  Devices devices(Backend::cpu, 1);
+  const auto folder = scratch_file("config-marker", "").parent_path() / "released";
+  std::filesystem::create_directories(folder / "molvolt");
+  setenv("XDG_CONFIG_HOME", folder.c_str(), 1);
+  scratch_file("released/molvolt/tuning.json",
+               replaced(contents_of("tests/data/version_1_tuning.json"), "DEVICE", devices.cpu().name()));
+  const TuningStore store = TuningStore::load(devices);
+  EXPECT_EQ(store.problem(), "");
+  EXPECT_EQ(store.recall(small_task(devices.fastest(Backend::cpu)), 582).launch, (LaunchSettings{1024, 512, 8}));
+  EXPECT_EQ(store.recall_step(Solvent::pme, 1907), (LaunchSettings{64, 32}));
+}
+
 TEST(TuningStore, RemembersByModelAndSizeAndSetsADamagedFileAside) {
   const auto folder = scratch_file("config-marker", "").parent_path() / "config";
   setenv("XDG_CONFIG_HOME", folder.c_str(), 1);
@@ -75,6 +88,35 @@ TEST(TuningStore, RemembersByModelAndSizeAndSetsADamagedFileAside) {
   EXPECT_THAT(TuningStore::load(devices).problem(), HasSubstr("a later molvolt"));
   TuningStore::load(devices).remember(task, 1000);
   EXPECT_EQ(contents_of(folder / "molvolt/tuning.unreadable.json"), later);
+}
+
+TEST(LabResults, ThoseOfVersionOneOpenWhole) {
+  using lab::Style;
+  lab::Results results{"made-up figures"};
+  results.by_experiment["ladder"] = {"a job",
+                                     "tiled",
+                                     "a summary",
+                                     1e9,
+                                     {{"a title",
+                                       "x",
+                                       "y",
+                                       true,
+                                       true,
+                                       {"a category"},
+                                       {{"line", Style::line, {1}, {2}},
+                                        {"model", Style::model, {3}, {4}},
+                                        {"points", Style::points, {5}, {6}, {"a label"}},
+                                        {"bars", Style::bars, {7}},
+                                        {"spans", Style::spans, {8, 9}, {10}}}}},
+                                     {{"tuned", "cuda", "a launch", 0.25, 0.5, 1e-6, 40, "a rung's problem"}},
+                                     {{{64, 32, 2}, 0.125, 2e-6, "a trial's problem"}},
+                                     {{{"a runner", {0.75}, std::vector<float>(120, 1.5F)}}}};
+  const auto as_saved = [](const lab::Results& these) {
+    const auto path = scratch_file("saved.json", "");
+    lab::save_results(path, these);
+    return contents_of(path);
+  };
+  EXPECT_EQ(as_saved(lab::load_results("tests/data/version_1_results.json")), as_saved(results));
 }
 
 TEST(LabResults, ComeBackWholeAndDamageIsRefused) {
