@@ -16,7 +16,7 @@ void OnEachDevice::SetUp() {
   if (device().backend() != GetParam()) GTEST_SKIP() << devices_->why_no_gpu();
 }
 
-fs::path scratch_file(const std::string& name, const std::string& contents) {
+fs::path scratch_folder() {
   static const struct Folder {
     fs::path path = fs::path(testing::TempDir()) / ("molvolt-tests-" + std::to_string(getpid()));
     ~Folder() {
@@ -25,8 +25,14 @@ fs::path scratch_file(const std::string& name, const std::string& contents) {
     }
   } folder;
   fs::create_directories(folder.path);
-  std::ofstream(folder.path / name, std::ios::binary) << contents;
-  return folder.path / name;
+  return folder.path;
+}
+
+fs::path scratch_file(const std::string& name, const std::string& contents) {
+  fs::path path = scratch_folder() / name;
+  fs::create_directories(path.parent_path());
+  std::ofstream(path, std::ios::binary) << contents;
+  return path;
 }
 
 std::string contents_of(const fs::path& path) {

@@ -30,7 +30,10 @@ class OnEachDevice : public testing::TestWithParam<Backend> {
 #define EXPECT_REFUSAL(statement, words) \
   EXPECT_THAT([&] { statement; }, testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(words)))
 
-// Writes a file in a folder that is removed when the tests end.
+// A folder that is removed when the tests end.
+std::filesystem::path scratch_folder();
+
+// Writes a file there. Its name may begin with subfolders.
 std::filesystem::path scratch_file(const std::string& name, const std::string& contents);
 
 std::string contents_of(const std::filesystem::path& path);

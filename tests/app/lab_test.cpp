@@ -59,9 +59,7 @@ TEST(Tuner, KeepsADefaultWhoseFirstTrialWasUnlucky) {
 
 TEST(TuningStore, OneOfVersionOneOpensWhole) {
   Devices devices(Backend::cpu, 1);
-  const auto folder = scratch_file("config-marker", "").parent_path() / "released";
-  std::filesystem::create_directories(folder / "molvolt");
-  setenv("XDG_CONFIG_HOME", folder.c_str(), 1);
+  setenv("XDG_CONFIG_HOME", (scratch_folder() / "released").c_str(), 1);
   scratch_file("released/molvolt/tuning.json",
                replaced(contents_of("tests/data/version_1_tuning.json"), "DEVICE", devices.cpu().name()));
   const TuningStore store = TuningStore::load(devices);
@@ -71,7 +69,7 @@ TEST(TuningStore, OneOfVersionOneOpensWhole) {
 }
 
 TEST(TuningStore, RemembersByModelAndSizeAndSetsADamagedFileAside) {
-  const auto folder = scratch_file("config-marker", "").parent_path() / "config";
+  const auto folder = scratch_folder() / "config";
   setenv("XDG_CONFIG_HOME", folder.c_str(), 1);
   Devices devices(Backend::cpu, 1);
   const KernelVariant& kernel = devices.fastest(Backend::cpu);

@@ -90,8 +90,7 @@ TEST_P(Teams, WriteTheRightMapInEachFormatByEachMethod) {
 
 TEST(Parcels, ThatComeEarlyWaitInMemoryOrOnDisk) {
   std::string passed;
-  InOrder in_order([&](const Parcel& parcel) { passed += parcel.body + parcel.note; },
-                   scratch_file("any", "").parent_path(), 3);
+  InOrder in_order([&](const Parcel& parcel) { passed += parcel.body + parcel.note; }, scratch_folder(), 3);
   for (const Index task : {3, 1, 4, 0, 2, 7, 6, 5})
     in_order.take(task, {std::string(task, static_cast<char>('0' + task)), ","});
   EXPECT_EQ(passed, ",1,22,333,4444,55555,666666,7777777,");
