@@ -84,8 +84,8 @@ HWY_INLINE void sweep_along(const Sweep& work, Index begin, Index end) {
         Floats odd;
         for_taps(first, [&](const float* inputs, const float* weights, int taps) HWY_ATTR {
           for (int n = 0; n < taps; n += 2) {
-            even += Floats(weights[n]) * Floats::load(inputs + n);
-            if (n + 1 < taps) odd += Floats(weights[n + 1]) * Floats::load(inputs + n + 1);
+            even.add_product(Floats(weights[n]), Floats::load(inputs + n));
+            if (n + 1 < taps) odd.add_product(Floats(weights[n + 1]), Floats::load(inputs + n + 1));
           }
         });
         (even + odd).store(sums.data());
@@ -94,7 +94,7 @@ HWY_INLINE void sweep_along(const Sweep& work, Index begin, Index end) {
           Floats sum;
           for_taps(at, [&](const float* inputs, const float* weights, int taps) HWY_ATTR {
             for (int n = 0; n < taps; n += kLanes)
-              sum += Floats(hn::LoadN(tag, inputs + n, taps - n)) * Floats(hn::LoadN(tag, weights + n, taps - n));
+              sum.add_product(hn::LoadN(tag, inputs + n, taps - n), hn::LoadN(tag, weights + n, taps - n));
           });
           sums[at - first] = sum.sum();
         }
@@ -118,7 +118,8 @@ HWY_INLINE void sweep_across(const Sweep& work, Index line, Index item, Index co
                   inputs += item - line * work.inner;
                   for (int n = 0; n < taps; ++n, inputs += work.inner) {
                     MOLVOLT_UNROLL
-                    for (Index p = 0; p < packs; ++p) sums[p] += Floats(weights[n]) * load(inputs + p * kLanes);
+                    for (Index p = 0; p < packs; ++p)
+                      sums[p].add_product(Floats(weights[n]), load(inputs + p * kLanes));
                   }
                 });
   MOLVOLT_UNROLL

@@ -27,6 +27,8 @@ struct Pack {
   HWY_INLINE Pack operator*(Pack b) const { return hn::Mul(v, b.v); }
   HWY_INLINE Pack operator-() const { return hn::Neg(v); }
   HWY_INLINE Pack& operator+=(Pack b) { return *this = *this + b; }
+  // Unlike `+= a * b`, which the compiler fuses in some loops and not in others, this rounds alike in all.
+  HWY_INLINE void add_product(Pack a, Pack b) { v = hn::MulAdd(a.v, b.v, v); }
   HWY_INLINE hn::Mask<Tag> operator<(Pack b) const { return hn::Lt(v, b.v); }
 };
 
