@@ -30,10 +30,11 @@ add_executable(molvolt-tests
   fuzz/findings_test.cpp
   fuzz/parsers.cpp
   library/api_test.cpp
+  narrower_simd.cpp
   render/picture_test.cpp
   support.cpp)
 target_link_libraries(molvolt-tests PRIVATE molvolt_cli molvolt_api molvolt_assets nlohmann_json::nlohmann_json
-                                            GTest::gmock_main rapidcheck)
+                                            GTest::gmock_main rapidcheck hwy::hwy)
 target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The tests with several threads, alone, for a quick build under ThreadSanitizer.
@@ -43,6 +44,14 @@ target_link_libraries(molvolt-thread-tests PRIVATE molvolt_document molvolt_team
 # Tests find their data from the project's root.
 gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
+
+# The tests above reach only the widest instruction set of this CPU. These leave out the long runs.
+foreach(simd AVX2 SSE2)
+  add_test(NAME kernels_${simd} COMMAND molvolt-tests --gtest_brief=1 --gtest_filter=*/cpu-*EveryLaunch*:*KeepsItsEnergy*
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(kernels_${simd} PROPERTIES ENVIRONMENT MOLVOLT_TEST_SIMD=${simd} TIMEOUT 600
+                                                  SKIP_REGULAR_EXPRESSION "this CPU has no")
+endforeach()
 
 foreach(suite analysis commands hardening scale window)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B tests/app/${suite}_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
