@@ -58,6 +58,18 @@ foreach(suite analysis commands hardening scale window)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
+add_test(NAME goldens COMMAND Python3::Interpreter -B tests/released/goldens_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(goldens PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> TIMEOUT 600)
+
+# It asks for the library by the name that released programs have in them, and sees only the released header.
+add_executable(released-library-user released/library_user.cpp)
+set_target_properties(released-library-user PROPERTIES CXX_STANDARD 17 BUILD_RPATH ${PROJECT_BINARY_DIR})
+target_include_directories(released-library-user PRIVATE released/include)
+target_link_libraries(released-library-user PRIVATE -L${PROJECT_BINARY_DIR} -l:libmolvolt.so.0)
+add_dependencies(released-library-user molvolt_api)
+add_test(NAME released_library COMMAND released-library-user ${CMAKE_CURRENT_BINARY_DIR}/released.dx
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 if(MOLVOLT_MPI)
   set_property(TEST scale APPEND PROPERTY ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
 endif()
