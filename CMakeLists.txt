@@ -62,6 +62,7 @@ option(MOLVOLT_MPI "Build molvolt-mpi" ${MPI_C_FOUND})
 
 add_subdirectory(assets)
 add_subdirectory(compute)
+add_subdirectory(engine)
 add_subdirectory(render)
 add_subdirectory(app)
 add_subdirectory(library)

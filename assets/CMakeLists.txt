@@ -32,4 +32,6 @@ endforeach()
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
 
-molvolt_library(molvolt_assets SOURCES ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+add_library(molvolt_assets STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+target_include_directories(molvolt_assets PUBLIC ${PROJECT_SOURCE_DIR})
+molvolt_warnings(molvolt_assets)

@@ -1,16 +1,16 @@
 // The public types are copies of the engine's, so that the engine can change under programs that are already built.
 #include <fmt/format.h>
 
-#include "compute/document/molecule.hpp"
-#include "compute/engine/devices.hpp"
-#include "compute/engine/probes.hpp"
-#include "compute/engine/summation.hpp"
+#include "compute/analysis/probes.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
+#include "compute/device/devices.hpp"
+#include "compute/field/summation.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/map_file.hpp"
 #include "compute/io/matching.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
+#include "engine/input/document.hpp"
 #include "molvolt/molvolt.hpp"
 
 namespace molvolt::api {

@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "render/palette.hpp"
+#include "engine/output/palette.hpp"
 
 namespace molvolt {
 
-void AtomPass::upload_styles_and_bonds(const Frame& frame, const Look& look, const Mask& marked) {
-  const std::vector<glm::vec4> styles = atom_styles(*frame.structure, frame.drawn, look, marked);
-  std::vector<AtomPair> bonds = frame.structure->bonds;
+void AtomPass::upload_styles_and_bonds(const RenderData& data, const Look& look, const Mask& marked) {
+  const std::vector<glm::vec4> styles = atom_styles(*data.structure, data.drawn, look, marked);
+  std::vector<AtomPair> bonds = data.structure->bonds;
   std::erase_if(bonds, [&](const AtomPair& bond) { return styles[bond[0]].w == 0 || styles[bond[1]].w == 0; });
   std::vector<int> drawn;
   for (int i = 0; i < std::ssize(styles); ++i)
@@ -20,16 +20,16 @@ void AtomPass::upload_styles_and_bonds(const Frame& frame, const Look& look, con
   bond_count_ = look.atom_style == AtomStyle::ball_and_stick ? std::ssize(bonds) : 0;
 }
 
-void AtomPass::draw(const FrameView& frame, const Look& look, const Mask& marked, const Viewpoint& viewpoint,
+void AtomPass::draw(const RenderView& data, const Look& look, const Mask& marked, const Viewpoint& viewpoint,
                     bool multisampled, Index most_atoms) {
   constexpr float kStickRadius = 0.16F;  // Å
-  const Structure& structure = *frame.structure;
+  const Structure& structure = *data.structure;
   if (structure.atoms.empty()) return;
-  const std::tuple subject{frame.structure, frame.drawn,     marked,        look.atoms,
-                           look.cartoon,    look.atom_style, look.colouring};
+  const std::tuple subject{data.structure, data.drawn,      marked,        look.atoms,
+                           look.cartoon,   look.atom_style, look.colouring};
   if (uploaded_ != subject) {
     uploaded_.reset();
-    upload_styles_and_bonds(frame, look, marked);
+    upload_styles_and_bonds(data, look, marked);
     uploaded_ = subject;
   }
   // Odd, and no multiple of three, so that a sample of water has both its elements.
@@ -38,7 +38,7 @@ void AtomPass::draw(const FrameView& frame, const Look& look, const Mask& marked
   gl::bind_buffer_texture(3, drawn_texture_, GL_R32I, drawn_.id());
   gl::bind_buffer_texture(2, bonds_texture_, GL_RG32I, bonds_.id());
   gl::bind_buffer_texture(1, styles_texture_, GL_RGBA32F, styles_.id());
-  gl::bind_buffer_texture(0, atoms_texture_, GL_RGBA32F, frame.buffers[kAtomsPart]);
+  gl::bind_buffer_texture(0, atoms_texture_, GL_RGBA32F, data.buffers[kAtomsPart]);
   glBindVertexArray(no_attributes_.id());
 
   spheres_.use(viewpoint);

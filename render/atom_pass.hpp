@@ -4,20 +4,20 @@
 #include <optional>
 #include <tuple>
 
-#include "render/frame_view.hpp"
-#include "render/look.hpp"
+#include "engine/settings/look.hpp"
 #include "render/program.hpp"
+#include "render/render_view.hpp"
 
 namespace molvolt {
 
 // Spheres and sticks, as flat shapes that their shaders make look round.
 class AtomPass {
  public:
-  void draw(const FrameView& frame, const Look& look, const Mask& marked, const Viewpoint& viewpoint, bool multisampled,
+  void draw(const RenderView& data, const Look& look, const Mask& marked, const Viewpoint& viewpoint, bool multisampled,
             Index most_atoms);  // with more, unless that is 0, it draws a sample as larger spheres
 
  private:
-  void upload_styles_and_bonds(const Frame& frame, const Look& look, const Mask& marked);
+  void upload_styles_and_bonds(const RenderData& data, const Look& look, const Mask& marked);
 
   gl::Program spheres_{"sphere.vert", "sphere.frag"}, sticks_{"stick.vert", "stick.frag"};
   gl::VertexArray no_attributes_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/model/image.hpp"
+#include "compute/core/image.hpp"
 #include "render/gl.hpp"
 
 namespace molvolt {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <mutex>
 
-#include "compute/model/errors.hpp"
+#include "compute/core/errors.hpp"
 
 namespace molvolt::gl {
 

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 // Owners for OpenGL's objects, and the check for its errors.
 namespace molvolt::gl {

@@ -6,10 +6,10 @@
 #include "render/slice_pass.hpp"
 
 namespace molvolt {
-void IsosurfacePass::draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint, Index first,
+void IsosurfacePass::draw(const RenderView& data, const Look& look, const Viewpoint& viewpoint, Index first,
                           Index end) const {
   if (first >= end) return;
-  const MeshSize& mesh = frame.mesh;
+  const MeshSize& mesh = data.mesh;
   const auto draw_triangles = [&](Index earlier_draws, Index from, Index to) {
     from = std::max(from, first - earlier_draws);
     to = std::min(to, end - earlier_draws);
@@ -18,8 +18,8 @@ void IsosurfacePass::draw(const FrameView& frame, const Look& look, const Viewpo
                      gl::buffer_offset(from * Index{sizeof(Triangle)}));
   };
   glBindVertexArray(attributes_.id());
-  glBindBuffer(GL_ARRAY_BUFFER, frame.buffers[kVerticesPart]);
-  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, frame.buffers[kTrianglesPart]);
+  glBindBuffer(GL_ARRAY_BUFFER, data.buffers[kVerticesPart]);
+  glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, data.buffers[kTrianglesPart]);
   glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(MeshVertex),
                         gl::buffer_offset(offsetof(MeshVertex, position)));
   glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(MeshVertex), gl::buffer_offset(offsetof(MeshVertex, normal)));
@@ -34,10 +34,10 @@ void IsosurfacePass::draw(const FrameView& frame, const Look& look, const Viewpo
 
   colour_.use(viewpoint);
   colour_.set("eye", viewpoint.eye);
-  colour_.set("slice_plane", slice_plane(frame.grid, look, viewpoint));
+  colour_.set("slice_plane", slice_plane(data.grid, look, viewpoint));
   colour_.set("slice_opacity", look.slice ? look.slice_opacity : 0.0F);
-  colour_.set("grid_low", gl::to_glm(frame.grid.origin));
-  colour_.set("grid_high", gl::to_glm(frame.grid.last_point()));
+  colour_.set("grid_low", gl::to_glm(data.grid.origin));
+  colour_.set("grid_high", gl::to_glm(data.grid.last_point()));
   colour_.set("opacity", look.isosurface_opacity);
   glDepthMask(GL_FALSE);
   colour_.set("colour", kNegativeColour);

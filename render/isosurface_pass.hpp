@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/frame_view.hpp"
-#include "render/look.hpp"
+#include "engine/settings/look.hpp"
 #include "render/program.hpp"
+#include "render/render_view.hpp"
 
 namespace molvolt {
 
@@ -12,7 +12,7 @@ class IsosurfacePass {
  public:
   // Each triangle is drawn twice, for depth and then for colour. This does those draws from `first` to `end`.
   static Index draw_count(const MeshSize& mesh) { return 2 * mesh.triangles; }
-  void draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint, Index first, Index end) const;
+  void draw(const RenderView& data, const Look& look, const Viewpoint& viewpoint, Index first, Index end) const;
 
  private:
   gl::Program depth_{"isosurface.vert", "depth_only.frag"}, colour_{"isosurface.vert", "isosurface.frag"};

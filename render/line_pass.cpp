@@ -2,15 +2,15 @@
 
 namespace molvolt {
 
-void LinePass::draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint) const {
-  if (frame.lines == 0) return;
-  gl::bind_buffer_texture(0, points_, GL_RGBA32F, frame.buffers[kLinesPart]);
+void LinePass::draw(const RenderView& data, const Look& look, const Viewpoint& viewpoint) const {
+  if (data.lines == 0) return;
+  gl::bind_buffer_texture(0, points_, GL_RGBA32F, data.buffers[kLinesPart]);
   program_.use(viewpoint);
   program_.set_colour_range(look.colour_range);
   program_.set("line_points", int{kLinePoints});
-  program_.set("radius", static_cast<float>(length(frame.grid.last_point() - frame.grid.origin) / 1100));
+  program_.set("radius", static_cast<float>(length(data.grid.last_point() - data.grid.origin) / 1100));
   glBindVertexArray(no_attributes_.id());
-  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (kLinePoints + 1), static_cast<GLsizei>(frame.lines));
+  glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (kLinePoints + 1), static_cast<GLsizei>(data.lines));
   gl::bind_buffer_texture(0, points_, GL_RGBA32F, 0);  // the buffer goes back to the worker later
   gl::check("drawing field lines");
 }

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "render/frame_view.hpp"
-#include "render/look.hpp"
+#include "engine/settings/look.hpp"
 #include "render/program.hpp"
+#include "render/render_view.hpp"
 
 namespace molvolt {
 
 // Field lines, as ribbons that face the viewer, each with an arrowhead.
 class LinePass {
  public:
-  void draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint) const;
+  void draw(const RenderView& data, const Look& look, const Viewpoint& viewpoint) const;
 
  private:
   gl::Program program_{"line.vert", "line.frag"};

@@ -18,9 +18,9 @@ void MeshPass::draw(GLuint vertices, GLuint triangles, Index count) const {
   gl::check("drawing a mesh");
 }
 
-void MeshPass::draw_surface(const FrameView& frame, const Look& look, const Highlight& highlight,
+void MeshPass::draw_surface(const RenderView& data, const Look& look, const Highlight& highlight,
                             const Viewpoint& viewpoint, GLuint behind) {
-  if (frame.surface.triangles == 0) return;
+  if (data.surface.triangles == 0) return;
   if (std::exchange(marked_, highlight.atoms) != highlight.atoms && marked_)
     gl::fill(marks_, std::vector<float>(marked_->begin(), marked_->end()));
   glActiveTexture(GL_TEXTURE1);
@@ -37,21 +37,21 @@ void MeshPass::draw_surface(const FrameView& frame, const Look& look, const High
   surface_program_.set("occlusion", look.occlusion ? 1.0F : 0.0F);
   surface_program_.set("peeling", behind != 0 ? 1 : 0);
   surface_program_.set("peeled", 1);
-  draw(frame.buffers[kSurfaceVerticesPart], frame.buffers[kSurfaceTrianglesPart], frame.surface.triangles);
+  draw(data.buffers[kSurfaceVerticesPart], data.buffers[kSurfaceTrianglesPart], data.surface.triangles);
 }
 
-void MeshPass::draw_cartoon(const Frame& frame, const Look& look, const Viewpoint& viewpoint) {
-  if (const std::tuple subject{frame.structure, frame.drawn, look.colouring};
+void MeshPass::draw_cartoon(const RenderData& data, const Look& look, const Viewpoint& viewpoint) {
+  if (const std::tuple subject{data.structure, data.drawn, look.colouring};
       std::exchange(styled_, subject) != subject) {
     std::vector<glm::vec4> colours;
     for (const glm::vec3& colour :
-         cartoon_colours(*frame.structure, cartoon_.emplace(*frame.structure, frame.drawn), look.colouring))
+         cartoon_colours(*data.structure, cartoon_.emplace(*data.structure, data.drawn), look.colouring))
       colours.emplace_back(colour, 1);
     gl::fill(colours_, colours);
     built_.reset();
   }
-  if (std::exchange(built_, frame.atoms) != frame.atoms) {
-    const SurfaceMesh mesh = cartoon_.value().mesh(*frame.atoms);
+  if (std::exchange(built_, data.atoms) != data.atoms) {
+    const SurfaceMesh mesh = cartoon_.value().mesh(*data.atoms);
     gl::fill(vertices_, mesh.vertices);
     gl::fill(triangles_, mesh.triangles);
     triangle_count_ = std::ssize(mesh.triangles);

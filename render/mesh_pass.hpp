@@ -3,9 +3,9 @@
 #include <optional>
 #include <tuple>
 
-#include "render/frame_view.hpp"
-#include "render/palette.hpp"
+#include "engine/output/palette.hpp"
 #include "render/program.hpp"
+#include "render/render_view.hpp"
 
 namespace molvolt {
 
@@ -13,9 +13,9 @@ namespace molvolt {
 class MeshPass {
  public:
   // With a depth texture, only what lies behind that depth is drawn.
-  void draw_surface(const FrameView& frame, const Look& look, const Highlight& highlight, const Viewpoint& viewpoint,
+  void draw_surface(const RenderView& data, const Look& look, const Highlight& highlight, const Viewpoint& viewpoint,
                     GLuint behind = 0);
-  void draw_cartoon(const Frame& frame, const Look& look, const Viewpoint& viewpoint);
+  void draw_cartoon(const RenderData& data, const Look& look, const Viewpoint& viewpoint);
 
  private:
   void draw(GLuint vertices, GLuint triangles, Index count) const;

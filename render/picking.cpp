@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/physics/map_view.hpp"
+#include "compute/ops/map_view.hpp"
 
 namespace molvolt {
 namespace {
@@ -21,8 +21,8 @@ struct Ray {
 };
 
 // Reads only the cell that the point is in.
-std::optional<double> potential_at(const FrameView& frame, const Vec3d& point) {
-  const Grid& grid = frame.grid;
+std::optional<double> potential_at(const RenderView& data, const Vec3d& point) {
+  const Grid& grid = data.grid;
   if (std::min({grid.shape.x, grid.shape.y, grid.shape.z}) < 2) return std::nullopt;
   Vec3<Index> cell;
   for (int axis = 0; axis < 3; ++axis)
@@ -30,20 +30,20 @@ std::optional<double> potential_at(const FrameView& frame, const Vec3d& point) {
                                                static_cast<double>(grid.shape[axis] - 2)));
   std::array<float, 8> corners{};
   for (Index row = 0; row < 4; ++row)
-    frame.reader()(kValuesPart, grid.offset(cell.x + row / 2, cell.y + row % 2, cell.z) * Index{sizeof(float)},
-                   2 * sizeof(float), &corners[2 * row]);
+    data.reader()(kValuesPart, grid.offset(cell.x + row / 2, cell.y + row % 2, cell.z) * Index{sizeof(float)},
+                  2 * sizeof(float), &corners[2 * row]);
   const double value =
       MapView{corners.data(), {{2, 2, 2}, grid.point(cell.x, cell.y, cell.z), grid.spacing}}.at(point).value;
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
-std::vector<float> radii_to_pick(const Frame& frame, const Shot& shot) {
+std::vector<float> radii_to_pick(const RenderData& data, const Shot& shot) {
   constexpr float kLeast = 0.5F, kOfKnot = 1.7F;  // Å; so that a stick or a ribbon beside the atom counts
   std::vector<float> radii;
-  for (const glm::vec4& style : atom_styles(*frame.structure, frame.drawn, shot.look, shot.highlight.atoms))
+  for (const glm::vec4& style : atom_styles(*data.structure, data.drawn, shot.look, shot.highlight.atoms))
     radii.push_back(style.w > 0 ? std::max(style.w, kLeast) : 0);
   if (!shot.look.cartoon) return radii;
-  const Cartoon cartoon(*frame.structure, frame.drawn);
+  const Cartoon cartoon(*data.structure, data.drawn);
   for (const std::vector<Cartoon::Knot>& chain : cartoon.chains())
     for (const Cartoon::Knot& knot : chain)
       if (radii[knot.atom] == 0) radii[knot.atom] = kOfKnot;
@@ -58,15 +58,15 @@ std::optional<glm::vec2> project(const Viewpoint& viewpoint, const glm::vec3& po
   return glm::vec2(0.5F + clip.x / clip.w / 2, 0.5F - clip.y / clip.w / 2);
 }
 
-std::optional<Pick> Picker::pick(const FrameView& frame, const Shot& shot, glm::vec2 place) {
+std::optional<Pick> Picker::pick(const RenderView& data, const Shot& shot, glm::vec2 place) {
   const Look& look = shot.look;
-  if (const std::tuple subject{frame.structure, frame.drawn, shot.highlight.atoms, look};
+  if (const std::tuple subject{data.structure, data.drawn, shot.highlight.atoms, look};
       std::exchange(styled_, subject) != subject)
-    radii_ = radii_to_pick(frame, shot);
-  if (std::exchange(serial_, frame.serial) != frame.serial)
-    surface_ = read_part<SurfaceVertex>(frame, frame.reader(), kSurfaceVerticesPart);
+    radii_ = radii_to_pick(data, shot);
+  if (std::exchange(serial_, data.serial) != data.serial)
+    surface_ = read_part<SurfaceVertex>(data, data.reader(), kSurfaceVerticesPart);
 
-  const Viewpoint viewpoint = viewpoint_of(frame, shot);
+  const Viewpoint viewpoint = viewpoint_of(data, shot);
   const glm::vec3 in_view((2 * place.x - 1) / viewpoint.projection[0][0],
                           (1 - 2 * place.y) / viewpoint.projection[1][1], -1);
   const Ray ray{viewpoint.eye, glm::normalize(in_view * glm::mat3(viewpoint.view))};
@@ -79,22 +79,22 @@ std::optional<Pick> Picker::pick(const FrameView& frame, const Shot& shot, glm::
     reach = distance;
     nearest = candidate;
   };
-  for (int i = 0; i < std::ssize(radii_); ++i) offer({(*frame.atoms)[i].position(), i}, radii_[i]);
+  for (int i = 0; i < std::ssize(radii_); ++i) offer({(*data.atoms)[i].position(), i}, radii_[i]);
   if (look.surface && !surface_.empty() &&
       !(look.is_layered() && nearest)) {  // atoms are picked through a clear surface
-    const float gap = 0.8F * frame.surface_spacing;
+    const float gap = 0.8F * data.surface_spacing;
     for (const SurfaceVertex& vertex : surface_)
       offer({vertex.position, vertex.atom,
              std::isnan(vertex.potential) ? std::nullopt : std::optional<double>(vertex.potential), vertex.normal},
             gap);
   }
   if (!look.slice) return nearest;
-  const glm::vec4 plane = slice_plane(frame.grid, look, viewpoint);
+  const glm::vec4 plane = slice_plane(data.grid, look, viewpoint);
   const float distance = -glm::dot(plane, glm::vec4(ray.from, 1)) / glm::dot(glm::vec3(plane), ray.direction);
   if (!(distance > 0 && distance < reach)) return nearest;
   const glm::vec3 hit = ray.from + distance * ray.direction;
   const Vec3f point{hit.x, hit.y, hit.z};
-  const std::optional<double> potential = potential_at(frame, point.as<double>());
+  const std::optional<double> potential = potential_at(data, point.as<double>());
   return potential ? Pick{point, -1, potential} : nearest;
 }
 

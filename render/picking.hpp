@@ -20,7 +20,7 @@ struct Pick {
 // Finds what a picture shows at a place. Isosurfaces and lines are looked through.
 class Picker {
  public:
-  std::optional<Pick> pick(const FrameView& frame, const Shot& shot, glm::vec2 place);
+  std::optional<Pick> pick(const RenderView& data, const Shot& shot, glm::vec2 place);
 
  private:
   std::optional<std::tuple<std::shared_ptr<const Structure>, Mask, Mask, Look>> styled_;

@@ -6,7 +6,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "assets/embedded.hpp"
-#include "render/look.hpp"
+#include "engine/settings/look.hpp"
 
 namespace molvolt::gl {
 namespace {
@@ -34,7 +34,7 @@ void attach(GLuint program, GLenum stage, const char* name, std::string_view pre
 Program::Program(const char* vertex_shader, const char* fragment_shader)
     : Program({{GL_VERTEX_SHADER, vertex_shader}, {GL_FRAGMENT_SHADER, fragment_shader}}, embedded("common.glsl")) {}
 
-Program::Program(std::initializer_list<Stage> stages, std::string_view prelude) {
+Program::Program(std::initializer_list<Viewport> stages, std::string_view prelude) {
   for (const auto& [kind, name] : stages) attach(program_.id(), kind, name, prelude);
   glLinkProgram(program_.id());
   GLint linked = GL_FALSE;

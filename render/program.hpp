@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/camera.hpp"
+#include "engine/settings/camera.hpp"
 #include "render/gl.hpp"
 
 namespace molvolt::gl {
@@ -10,11 +10,11 @@ class Program {
  public:
   Program(const char* vertex_shader, const char* fragment_shader);
 
-  struct Stage {
+  struct Viewport {
     GLenum kind;
     const char* name;
   };
-  Program(std::initializer_list<Stage> stages, std::string_view prelude);
+  Program(std::initializer_list<Viewport> stages, std::string_view prelude);
 
   void use() const { glUseProgram(program_.id()); }
   void use(const Viewpoint& viewpoint) const;

@@ -8,10 +8,9 @@ namespace {
 
 constexpr int kSamples = 4;  // OpenGL 3.3 promises this many
 
-float scene_radius(const Frame& frame) {
-  const glm::vec3 grid =
-      glm::max(glm::abs(gl::to_glm(frame.grid.origin)), glm::abs(gl::to_glm(frame.grid.last_point())));
-  return 2 * std::max(glm::length(grid), static_cast<float>(frame.extent)) + 5;  // atoms move
+float scene_radius(const RenderData& data) {
+  const glm::vec3 grid = glm::max(glm::abs(gl::to_glm(data.grid.origin)), glm::abs(gl::to_glm(data.grid.last_point())));
+  return 2 * std::max(glm::length(grid), static_cast<float>(data.extent)) + 5;  // atoms move
 }
 
 // Makes the part of the view from `corner` to `corner + size`, as shares of it, fill the viewport.
@@ -28,25 +27,24 @@ Pass& made(std::optional<Pass>& pass) {
 
 }  // namespace
 
-Viewpoint viewpoint_of(const Frame& frame, const Shot& shot) {
+Viewpoint viewpoint_of(const RenderData& data, const Shot& shot) {
   Viewpoint viewpoint =
-      shot.camera.viewpoint(static_cast<float>(shot.size.x) / static_cast<float>(shot.size.y), scene_radius(frame));
-  if (shot.look.clip) viewpoint.clip = slice_plane(frame.grid, shot.look, viewpoint);
+      shot.camera.viewpoint(static_cast<float>(shot.size.x) / static_cast<float>(shot.size.y), scene_radius(data));
+  if (shot.look.clip) viewpoint.clip = slice_plane(data.grid, shot.look, viewpoint);
   viewpoint.line_pixels = shot.line_pixels;
   return viewpoint;
 }
 
-void SceneRenderer::begin(const FrameView& frame, const Shot& shot) {
+void SceneRenderer::begin(const RenderView& data, const Shot& shot) {
   const Tile tile = shot.tile.value_or(Tile{{0, 0}, shot.size});
   work_.resize(tile.size, shot.antialiased && !shot.look.is_layered() ? kSamples : 1);
   const glm::vec2 whole = shot.size;
-  job_ = {frame, shot,
-          cropped(viewpoint_of(frame, shot), glm::vec2(tile.corner) / whole, glm::vec2(tile.size) / whole)};
-  if (shot.most_atoms == 0 || !frame.rough) return;
-  FrameView& drawn = job_->frame;
-  drawn.mesh = *frame.rough;
-  drawn.buffers[kVerticesPart] = frame.buffers[kRoughVerticesPart];
-  drawn.buffers[kTrianglesPart] = frame.buffers[kRoughTrianglesPart];
+  job_ = {data, shot, cropped(viewpoint_of(data, shot), glm::vec2(tile.corner) / whole, glm::vec2(tile.size) / whole)};
+  if (shot.most_atoms == 0 || !data.rough) return;
+  RenderView& drawn = job_->data;
+  drawn.mesh = *data.rough;
+  drawn.buffers[kVerticesPart] = data.buffers[kRoughVerticesPart];
+  drawn.buffers[kTrianglesPart] = data.buffers[kRoughTrianglesPart];
 }
 
 void SceneRenderer::proceed(Index triangles) {
@@ -69,12 +67,12 @@ void SceneRenderer::proceed(Index triangles) {
 
 void SceneRenderer::draw_solids(const Job& job, const Viewpoint& viewpoint) {
   const Look& look = job.shot.look;
-  if (look.surface && !look.is_layered()) made(meshes_).draw_surface(job.frame, look, job.shot.highlight, viewpoint);
-  if (look.cartoon) made(meshes_).draw_cartoon(job.frame, look, viewpoint);
+  if (look.surface && !look.is_layered()) made(meshes_).draw_surface(job.data, look, job.shot.highlight, viewpoint);
+  if (look.cartoon) made(meshes_).draw_cartoon(job.data, look, viewpoint);
   if (look.atoms || look.cartoon)
-    atoms_.draw(job.frame, look, job.shot.highlight.atoms, viewpoint, job.shot.antialiased && !look.is_layered(),
+    atoms_.draw(job.data, look, job.shot.highlight.atoms, viewpoint, job.shot.antialiased && !look.is_layered(),
                 job.shot.most_atoms);
-  if (look.lines) made(lines_).draw(job.frame, look, viewpoint);
+  if (look.lines) made(lines_).draw(job.data, look, viewpoint);
 }
 
 bool SceneRenderer::proceed_directly(Job& job, Index triangles) {
@@ -90,12 +88,12 @@ bool SceneRenderer::proceed_directly(Job& job, Index triangles) {
   glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   if (job.drawn == 0 && look.slice) {
     glDepthMask(GL_FALSE);  // isosurfaces behind it still show
-    slice_.draw(job.frame, look, job.viewpoint);
+    slice_.draw(job.data, look, job.viewpoint);
     glDepthMask(GL_TRUE);
   }
-  const Index all = look.isosurface ? IsosurfacePass::draw_count(job.frame.mesh) : 0;
+  const Index all = look.isosurface ? IsosurfacePass::draw_count(job.data.mesh) : 0;
   const Index end = job.drawn + std::min(triangles, all - job.drawn);
-  isosurfaces_.draw(job.frame, look, job.viewpoint, job.drawn, end);
+  isosurfaces_.draw(job.data, look, job.viewpoint, job.drawn, end);
   job.drawn = end;
   return end == all;
 }
@@ -116,12 +114,12 @@ bool SceneRenderer::proceed_in_layers(Job& job) {
   layers.begin(0);
   draw_solids(job, viewpoint);
   layers.begin(1);
-  if (std::exchange(look.slice, false)) slice_.draw(job.frame, look, viewpoint);
+  if (std::exchange(look.slice, false)) slice_.draw(job.data, look, viewpoint);
   layers.begin(2);
-  if (look.isosurface) isosurfaces_.draw(job.frame, look, viewpoint, 0, IsosurfacePass::draw_count(job.frame.mesh));
+  if (look.isosurface) isosurfaces_.draw(job.data, look, viewpoint, 0, IsosurfacePass::draw_count(job.data.mesh));
   for (int layer = kFirstPeel; layer < Layers::kCount; ++layer) {
     layers.begin(layer);
-    made(meshes_).draw_surface(job.frame, look, job.shot.highlight, viewpoint,
+    made(meshes_).draw_surface(job.data, look, job.shot.highlight, viewpoint,
                                layer > kFirstPeel ? layers.depth(layer - 1) : 0);
   }
 

@@ -3,8 +3,8 @@
 #include <limits>
 #include <optional>
 
+#include "engine/settings/camera.hpp"
 #include "render/atom_pass.hpp"
-#include "render/camera.hpp"
 #include "render/canvas.hpp"
 #include "render/isosurface_pass.hpp"
 #include "render/layers.hpp"
@@ -33,7 +33,7 @@ struct Shot {
   bool operator==(const Shot&) const = default;
 };
 
-Viewpoint viewpoint_of(const Frame& frame, const Shot& shot);  // of the whole picture
+Viewpoint viewpoint_of(const RenderData& data, const Shot& shot);  // of the whole picture
 
 // Draws a frame into a picture of its own. A slow driver can do so a part at a time; the old picture stays until the
 // new one is whole.
@@ -42,7 +42,7 @@ class SceneRenderer {
   static constexpr Index kAllAtOnce = std::numeric_limits<Index>::max();
 
   // The frame's buffers must stay as they are until the picture is finished, or another is begun.
-  void begin(const FrameView& frame, const Shot& shot);
+  void begin(const RenderView& data, const Shot& shot);
   void proceed(Index triangles = kAllAtOnce);
   void abandon() { job_.reset(); }
   bool is_drawing() const { return job_.has_value(); }
@@ -51,7 +51,7 @@ class SceneRenderer {
 
  private:
   struct Job {
-    FrameView frame;
+    RenderView data;
     Shot shot;
     Viewpoint viewpoint;
     Index drawn = 0;

@@ -19,9 +19,9 @@ glm::vec4 slice_plane(const Grid& grid, const Look& look, const Viewpoint& viewp
   return glm::dot(slice.normal, viewpoint.eye - slice.centre) < 0 ? -plane : plane;
 }
 
-void SlicePass::draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint) const {
+void SlicePass::draw(const RenderView& data, const Look& look, const Viewpoint& viewpoint) const {
   constexpr int kFaces = 6;
-  const SlicePlacement slice = place_slice(frame.grid, look, viewpoint);
+  const SlicePlacement slice = place_slice(data.grid, look, viewpoint);
   const glm::vec3 aside = std::abs(slice.normal.x) < 0.9F ? glm::vec3(1, 0, 0) : glm::vec3(0, 1, 0);
   const glm::vec3 up = glm::normalize(glm::cross(slice.normal, aside)) * slice.radius;
 
@@ -29,15 +29,15 @@ void SlicePass::draw(const FrameView& frame, const Look& look, const Viewpoint& 
   program_.set("centre", slice.centre);
   program_.set("up", up);
   program_.set("right", glm::cross(up, slice.normal));
-  program_.set("grid_origin", gl::to_glm(frame.grid.origin));
-  program_.set("grid_spacing", gl::to_glm(frame.grid.spacing));
-  program_.set("grid_shape", gl::to_glm(frame.grid.shape));
+  program_.set("grid_origin", gl::to_glm(data.grid.origin));
+  program_.set("grid_spacing", gl::to_glm(data.grid.spacing));
+  program_.set("grid_shape", gl::to_glm(data.grid.shape));
   program_.set_colour_range(look.colour_range);
   program_.set("arrow_cells", look.arrows ? 22.0F : 0.0F);
   program_.set("contours", look.contours ? float{kContoursPerSide} : 0.0F);
   program_.set("opacity", look.slice_opacity);
   glActiveTexture(GL_TEXTURE0);
-  glBindTexture(GL_TEXTURE_3D, frame.map);
+  glBindTexture(GL_TEXTURE_3D, data.map);
   glBindVertexArray(no_attributes_.id());
 
   for (int face = 1; face < kFaces; ++face) glEnable(GL_CLIP_DISTANCE0 + face);  // the first is on for every pass

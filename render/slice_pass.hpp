@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/frame_view.hpp"
-#include "render/look.hpp"
+#include "engine/settings/look.hpp"
 #include "render/program.hpp"
+#include "render/render_view.hpp"
 
 namespace molvolt {
 
@@ -19,7 +19,7 @@ glm::vec4 slice_plane(const Grid& grid, const Look& look, const Viewpoint& viewp
 
 class SlicePass {
  public:
-  void draw(const FrameView& frame, const Look& look, const Viewpoint& viewpoint) const;
+  void draw(const RenderView& data, const Look& look, const Viewpoint& viewpoint) const;
 
  private:
   gl::Program program_{"slice.vert", "slice.frag"};

@@ -3,43 +3,18 @@ find_package(rapidcheck CONFIG REQUIRED)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
-add_executable(molvolt-tests
-  app/lab_test.cpp
-  app/scene_test.cpp
-  app/workspace_test.cpp
-  compute/amber_test.cpp
-  compute/dynamics_test.cpp
-  compute/forces_test.cpp
-  compute/grid_test.cpp
-  compute/live_test.cpp
-  compute/map_files_test.cpp
-  compute/mesh_test.cpp
-  compute/multilevel_test.cpp
-  compute/periodic_test.cpp
-  compute/pqr_test.cpp
-  compute/prepare_geometry_test.cpp
-  compute/prepare_test.cpp
-  compute/probe_test.cpp
-  compute/property_test.cpp
-  compute/selection_test.cpp
-  compute/structure_files_test.cpp
-  compute/study_test.cpp
-  compute/sum_test.cpp
-  compute/team_test.cpp
-  compute/trajectory_test.cpp
-  fuzz/findings_test.cpp
-  fuzz/parsers.cpp
-  library/api_test.cpp
-  narrower_simd.cpp
-  render/picture_test.cpp
-  support.cpp)
+file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
+if(NOT MOLVOLT_CUDA)
+  list(FILTER tests EXCLUDE REGEX compute/compiler_test.cpp)
+endif()
+add_executable(molvolt-tests ${tests} fuzz/parsers.cpp narrower_simd.cpp support.cpp)
 target_link_libraries(molvolt-tests PRIVATE molvolt_cli molvolt_api molvolt_assets nlohmann_json::nlohmann_json
                                             GTest::gmock_main rapidcheck hwy::hwy)
 target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The tests with several threads, alone, for a quick build under ThreadSanitizer.
-add_executable(molvolt-thread-tests EXCLUDE_FROM_ALL compute/live_test.cpp compute/team_test.cpp support.cpp)
-target_link_libraries(molvolt-thread-tests PRIVATE molvolt_document molvolt_team molvolt_assets GTest::gmock_main)
+add_executable(molvolt-thread-tests EXCLUDE_FROM_ALL engine/live_test.cpp compute/parallel_test.cpp support.cpp)
+target_link_libraries(molvolt-thread-tests PRIVATE molvolt_live molvolt_assets GTest::gmock_main)
 
 # Tests find their data from the project's root.
 gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
@@ -66,6 +41,7 @@ add_executable(released-library-user released/library_user.cpp)
 set_target_properties(released-library-user PROPERTIES CXX_STANDARD 17 BUILD_RPATH ${PROJECT_BINARY_DIR})
 target_include_directories(released-library-user PRIVATE released/include)
 target_link_libraries(released-library-user PRIVATE -L${PROJECT_BINARY_DIR} -l:libmolvolt.so.0)
+target_link_options(released-library-user PRIVATE LINKER:--allow-shlib-undefined)  # the library finds its own
 add_dependencies(released-library-user molvolt_api)
 add_test(NAME released_library COMMAND released-library-user ${CMAKE_CURRENT_BINARY_DIR}/released.dx
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -75,7 +51,6 @@ if(MOLVOLT_MPI)
 endif()
 
 if(MOLVOLT_CUDA)
-  target_sources(molvolt-tests PRIVATE compute/compiler_test.cpp)
   add_library(old_driver SHARED app/old_driver.cpp)
   set_target_properties(old_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                                               LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/old_driver)

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <functional>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 namespace molvolt {
 

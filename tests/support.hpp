@@ -7,8 +7,8 @@
 #include <memory>
 #include <string>
 
-#include "compute/document/molecule.hpp"
-#include "compute/engine/devices.hpp"
+#include "compute/device/devices.hpp"
+#include "engine/input/document.hpp"
 
 namespace molvolt {
 

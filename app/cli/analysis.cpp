@@ -20,29 +20,31 @@ Document open_for_analysis(const Options& options) {
 
 Analysis::Analysis(const Options& options, bool needs_map, const std::function<GridBudget(Devices&)>& budget)
     : document(open_for_analysis(options)),
-      machine(open_machine(options)),
-      setup(set_up(options, machine, document)),
-      study(plan_study(setup.settings, document, setup.selected)),
-      studio_(machine.chosen(), document.molecule) {
-  tell_device(machine, options);
-  const bool derived = study.other && (study.view == View::difference || study.other->ions > 0 || study.other->map);
-  const bool whole =
-      needs_map || settings().look.shows_map() || !study.is_direct() || study.statistic != Statistic::none || derived;
+      context(open_context(options)),
+      setup(set_up(options, context, document)),
+      analysis(plan_analysis(setup.settings, document, setup.selected)),
+      pipeline_(context.chosen(), document.molecule) {
+  tell_device(context, options);
+  const bool derived =
+      analysis.other && (analysis.view == View::difference || analysis.other->ions > 0 || analysis.other->map);
+  const bool whole = needs_map || settings().look.shows_map() || !analysis.is_direct() ||
+                     analysis.statistic != Statistic::none || derived;
 
   task = plan_sum(settings(), document, setup.selected,
                   !whole   ? any_grid()
-                  : budget ? budget(machine)
-                           : machine.grid_budget(kBytesPerPoint, kBytesPerPoint));
+                  : budget ? budget(context)
+                           : context.grid_budget(kBytesPerPoint, kBytesPerPoint));
   is_whole_ = whole;
   shown_grid_ = whole ? task.grid : coarsened(task.grid, 1e12);  // the corners still place the camera and the cut
 }
 
-const std::vector<Frame>& Analysis::compute(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell,
-                                            const Studio::Moment& moment) {
+const std::vector<RenderData>& Analysis::compute(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell,
+                                                 const AnalysisPipeline::Moment& moment) {
   const bool is_first = frames_.empty();
-  frames_ = studio_.make_frames(frame, moved, moved_cell, {shown_grid_, task.potential, task.kernel, task.method},
-                                study, moment, ProgressBar("summing").callback());
-  if (!is_first || !is_whole_ || !study.is_direct()) return frames_;
+  frames_ =
+      pipeline_.make_render_data(frame, moved, moved_cell, {shown_grid_, task.potential, task.kernel, task.method},
+                                 analysis, moment, ProgressBar("summing").callback());
+  if (!is_first || !is_whole_ || !analysis.is_direct()) return frames_;
   tell_if_unmet(task.method, frames_[0].used);
   if (frames_[0].used.method == Method::multilevel) tell("using " + describe(frames_[0].used));
   return frames_;
@@ -51,16 +53,16 @@ const std::vector<Frame>& Analysis::compute(Index frame, const Atoms& moved, con
 // A multilevel map may miss the accuracy, which only making it can show.
 Method Analysis::method_for_map() {
   const bool can_try =
-      study.is_direct() && fits(task.grid.shape.as<double>(), machine.grid_budget(kBytesPerPoint, kBytesPerPoint));
-  return can_try ? studio_.sum().settle(task).method : studio_.sum().approach_for(task).method();
+      analysis.is_direct() && fits(task.grid.shape.as<double>(), context.grid_budget(kBytesPerPoint, kBytesPerPoint));
+  return can_try ? pipeline_.sum().settle(task).method : pipeline_.sum().plan_for(task).method();
 }
 
 Json Analysis::with_method(Json report) const {
-  if (is_whole_ && study.is_direct()) report.update(to_json(frames_.at(0).used));
+  if (is_whole_ && analysis.is_direct()) report.update(to_json(frames_.at(0).used));
   return report;
 }
 
-Exhibit Analysis::exhibit() { return {document, settings(), frames_[0], maker(0).keep(frames_[0])}; }
+ExportSource Analysis::source() { return {document, settings(), frames_[0], maker(0).keep(frames_[0])}; }
 
 Json to_json(const Table& table) {
   Json rows = Json::array();

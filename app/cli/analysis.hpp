@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/common.hpp"
-#include "app/output/exports.hpp"
-#include "compute/engine/studio.hpp"
+#include "engine/output/exports.hpp"
+#include "engine/pipeline/analysis_pipeline.hpp"
 
 namespace molvolt::cli {
 
@@ -13,28 +13,30 @@ class Analysis {
   Analysis(const Options& options, bool needs_map, const std::function<GridBudget(Devices&)>& budget = {});
 
   Document document;
-  Machine machine;
+  ComputeContext context;
   Setup setup;
   SumTask task;
-  Study study;
+  AnalysisRequest analysis;
 
   const Settings& settings() const { return setup.settings; }
 
-  const std::vector<Frame>& compute() { return compute(settings().film.frame, settings().pose, settings().pose_cell); }
-  const std::vector<Frame>& compute(Index frame, const Atoms& moved = nullptr,
-                                    const std::optional<Cell>& moved_cell = std::nullopt,
-                                    const Studio::Moment& moment = {});
+  const std::vector<RenderData>& compute() {
+    return compute(settings().playback.frame, settings().pose, settings().pose_cell);
+  }
+  const std::vector<RenderData>& compute(Index frame, const Atoms& moved = nullptr,
+                                         const std::optional<Cell>& moved_cell = std::nullopt,
+                                         const AnalysisPipeline::Moment& moment = {});
   Method method_for_map();  // of the atoms as placed
-  Studio& studio() { return studio_; }
-  FrameMaker& maker(int side) { return studio_.maker(side, study); }
-  Exhibit exhibit();                    // of what was last computed
+  AnalysisPipeline& pipeline() { return pipeline_; }
+  RenderDataMaker& maker(int side) { return pipeline_.maker(side, analysis); }
+  ExportSource source();                // of what was last computed
   Json with_method(Json report) const;  // and its error, if a map was summed
 
  private:
-  Studio studio_;
+  AnalysisPipeline pipeline_;
   Grid shown_grid_;
   bool is_whole_ = false;
-  std::vector<Frame> frames_;
+  std::vector<RenderData> frames_;
 };
 
 Json to_json(const Table& table);  // a list of objects, with the columns' names as keys

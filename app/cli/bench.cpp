@@ -1,4 +1,4 @@
-#include "compute/engine/bench.hpp"
+#include "compute/bench/bench.hpp"
 
 #include <fmt/format.h>
 
@@ -7,22 +7,22 @@
 
 #include "app/cli/common.hpp"
 #include "app/cli/progress_bar.hpp"
-#include "compute/engine/accuracy.hpp"
-#include "compute/model/errors.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/field/accuracy.hpp"
 
 namespace molvolt::cli {
 namespace {
 
 // Launch flags are for the chosen kernel's back end: a GPU's block size means nothing to a CPU.
-std::vector<SumTask> choose_tasks(const Options& options, Machine& machine, const BenchJob& job) {
+std::vector<SumTask> choose_tasks(const Options& options, ComputeContext& context, const BenchJob& job) {
   const KernelVariant& chosen = *job.task.kernel.variant;
   const bool all = options.kernel == "all";
-  const bool with_cpu = options.kernel.empty() && !options.backend && &chosen != &machine.fastest(Backend::cpu);
+  const bool with_cpu = options.kernel.empty() && !options.backend && &chosen != &context.fastest(Backend::cpu);
   std::vector<SumTask> tasks;
   if (!all) tasks.push_back(job.task);
-  for (const KernelVariant* kernel : machine.ladder()) {
+  for (const KernelVariant* kernel : context.ladder()) {
     if (all ? options.backend.value_or(kernel->backend) != kernel->backend
-            : !with_cpu || kernel != &machine.fastest(Backend::cpu))
+            : !with_cpu || kernel != &context.fastest(Backend::cpu))
       continue;
     if (const auto obstacle = with_defaults(*kernel).obstacle(job.task.potential.model)) {
       if (kernel->name != std::string_view(user::kKernelName))
@@ -32,7 +32,7 @@ std::vector<SumTask> choose_tasks(const Options& options, Machine& machine, cons
     tasks.push_back(kernel == &chosen
                         ? job.task
                         : with_kernel(job.task, *kernel,
-                                      kernel->backend == chosen.backend ? options.launch : LaunchSettings{}, machine,
+                                      kernel->backend == chosen.backend ? options.launch : LaunchSettings{}, context,
                                       std::ssize(job.charges)));
   }
   return tasks;
@@ -47,9 +47,9 @@ const char* name_of_kernel(const KernelChoice& kernel, const BenchResult& result
   return result.method == Method::direct ? kernel.variant->name : name_of(result.method);
 }
 
-Json result_json(Machine& machine, const KernelChoice& kernel, const BenchResult& result) {
+Json result_json(ComputeContext& context, const KernelChoice& kernel, const BenchResult& result) {
   return {{"backend", name_of(kernel.variant->backend)},
-          {"device", machine.name_of_device(*kernel.variant)},
+          {"device", context.name_of_device(*kernel.variant)},
           {"method", name_of(result.method)},
           {"kernel", name_of_kernel(kernel, result)},
           {"launch", result.method == Method::direct ? kernel.launch : LaunchSettings{}},
@@ -60,10 +60,10 @@ Json result_json(Machine& machine, const KernelChoice& kernel, const BenchResult
 }
 
 // Adds it to a multilevel result, and returns it in words.
-std::string time_direct_sum(Machine& machine, const BenchJob& job, SumTask task, Json& result) {
+std::string time_direct_sum(ComputeContext& context, const BenchJob& job, SumTask task, Json& result) {
   task.method = {};
-  Summation sum(machine.home_of(*task.kernel.variant), job.charges);
-  const SumTiming direct = time_part(sum, task, Patience{}.part_seconds);
+  Summation sum(context.home_of(*task.kernel.variant), job.charges);
+  const SumTiming direct = time_part(sum, task, BenchLimits{}.part_seconds);
   result["direct_seconds"] = direct.seconds;
   result["direct_estimated"] = direct.share < 1;
   return fmt::format("{:.4g} × the direct sum's speed{}", direct.seconds / result["seconds"].get<double>(),
@@ -83,7 +83,7 @@ void print_result(const KernelChoice& kernel, const BenchResult& result, const s
 }  // namespace
 
 void run_bench(const Options& options) {
-  Machine devices(options.backend, options.threads);
+  ComputeContext devices(options.backend, options.threads);
   if (!devices.has_gpu()) tell_device(devices, options);
   const BenchJob job = make_bench_job(options, devices);
   const std::vector<SumTask> tasks = choose_tasks(options, devices, job);

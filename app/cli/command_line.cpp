@@ -7,13 +7,13 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/completion.hpp"
-#include "compute/model/errors.hpp"
+#include "compute/core/errors.hpp"
 
 namespace molvolt::cli {
 namespace {
 
 Options options_of(const Scene& scene, bool may_be_all) {
-  Options options{.origin = scene.origin, .scene = scene, .may_be_all = may_be_all, .settings = scene.settings};
+  Options options{.input = scene.input, .scene = scene, .may_be_all = may_be_all, .settings = scene.settings};
   options.figure.size = scene.viewing.size;
   if (may_be_all) options.settings.method.method = Method::direct;
   return options;
@@ -60,10 +60,10 @@ void run(int argc, char** argv, Ranks* ranks) {
   const auto n = apps.rend() - chosen - 1;
   if (ranks != nullptr && (*chosen)->get_option_no_throw("--partition") == nullptr)
     throw UsageError("molvolt-mpi runs map, average and probe; molvolt runs the rest");
-  if (commands()[n].needs_files && options[n].origin.files.empty()) throw UsageError("FILE is required");
+  if (commands()[n].needs_files && options[n].input.files.empty()) throw UsageError("FILE is required");
   // A scene takes the defaults' place, so the flags are read again on top of it.
-  if (std::ranges::any_of(options[n].origin.files, is_scene)) {
-    options[n] = options_of(load_scene(options[n].origin.files), options[n].may_be_all);
+  if (std::ranges::any_of(options[n].input.files, is_scene)) {
+    options[n] = options_of(load_scene(options[n].input.files), options[n].may_be_all);
     program.parse(argc, argv);
   }
   options[n].ranks = ranks;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/team/ranks.hpp"
+#include "compute/parallel/ranks.hpp"
 
 namespace molvolt::cli {
 

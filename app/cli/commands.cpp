@@ -4,13 +4,13 @@
 #include "app/cli/flag_groups.hpp"
 #include "app/cli/flag_kinds.hpp"
 #include "app/lab/catalogue.hpp"
-#include "app/state/bounds.hpp"
+#include "engine/settings/bounds.hpp"
 
 namespace molvolt::cli {
 namespace {
 
 void define_window(CLI::App& app, Options& options) {
-  app.add_flag("--play", options.settings.transport.playing, "Start dynamics, or a trajectory");
+  app.add_flag("--play", options.settings.controls.playing, "Start dynamics, or a trajectory");
   ui::LabState& state = options.viewer.lab;
   const auto open_page = [&state](const std::string& page) {
     if (page != user::kKernelName && (lab::find_experiment(page) == nullptr || page.starts_with("tune")))
@@ -32,7 +32,7 @@ void define_window(CLI::App& app, Options& options) {
 
 void define_map(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "The map to write, as .dx, .cube or .mrc")->required();
-  for (const auto add : {add_map_options, add_team_options}) add(app, options);
+  for (const auto add : {add_map_options, add_group_options}) add(app, options);
 }
 
 void define_probe(CLI::App& app, Options& options) {
@@ -44,7 +44,7 @@ void define_probe(CLI::App& app, Options& options) {
   app.add_flag("--own-residue", options.settings.probes_feel_own_residue, "Count the charges of an atom's own residue");
   app.add_option("-o,--output", options.output, "Write the table to this .csv file");
   app.add_option("--shares", options.share_table, "Write each residue's share, ranked, to this .csv file");
-  for (const auto add : {add_model_options, add_device_options, add_team_options}) add(app, options);
+  for (const auto add : {add_model_options, add_device_options, add_group_options}) add(app, options);
 }
 
 void define_surface(CLI::App& app, Options& options) {
@@ -68,7 +68,7 @@ void define_lines(CLI::App& app, Options& options) {
 void define_average(CLI::App& app, Options& options) {
   app.add_option("-o,--output", options.output, "Write the mean to this .dx, .cube or .mrc file");
   app.add_option("--deviation", options.deviation_map, "Write the standard deviation to this one");
-  for (const auto add : {add_alignment_option, add_map_options, add_team_options}) add(app, options);
+  for (const auto add : {add_alignment_option, add_map_options, add_group_options}) add(app, options);
 }
 
 void define_compare(CLI::App& app, Options& options) {
@@ -145,7 +145,7 @@ void define_render(CLI::App& app, Options& options) {
   app.option_defaults()->group("FILM");
   CLI::Option* frames = add_number(app, "--frames", options.film_frames, 1, 1e6,
                                    "Write so many numbered pictures: of a trajectory, of dynamics or of a turn");
-  app.add_flag("--play", options.settings.transport.playing, "Film dynamics")->needs(frames);
+  app.add_flag("--play", options.settings.controls.playing, "Film dynamics")->needs(frames);
   app.add_flag("--spin", options.viewer.spin, "Turn once round")->needs(frames);
   add_number(app, "--every", options.every, 1, 1e12, "Steps of dynamics between two pictures")->capture_default_str();
   for (const auto add : {add_field_options, add_picture_options, add_dynamics_options, add_kernel_options})
@@ -217,7 +217,7 @@ void define_command(const Command& command, CLI::App& app, Options& options) {
   app.add_option_function<std::vector<std::filesystem::path>>(
          "FILE",
          [&options](const auto& paths) {
-           if (!options.scene) options.origin.files.insert(options.origin.files.end(), paths.begin(), paths.end());
+           if (!options.scene) options.input.files.insert(options.input.files.end(), paths.begin(), paths.end());
          },
          fmt::format("A structure, or a topology with coordinates or trajectories, and perhaps a map; or a scene{}",
                      command.needs_files ? "" : " (default: a sample)"))

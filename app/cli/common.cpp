@@ -5,11 +5,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "compute/engine/bench.hpp"
-#include "compute/engine/step_tuner.hpp"
+#include "compute/bench/bench.hpp"
+#include "compute/bench/step_tuner.hpp"
+#include "compute/core/errors.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/model/errors.hpp"
 #include "compute/topology/selection.hpp"
 
 namespace molvolt::cli {
@@ -94,18 +94,18 @@ void tell_if_unmet(const MethodSettings& asked, const MethodUsed& used) {
     tell(fmt::format("multilevel summation cannot meet an accuracy of {:g} on this grid", asked.accuracy));
 }
 
-const KernelVariant& chosen_kernel(const Options& options, Machine& machine) {
-  if (!machine.tuning.problem().empty()) tell(machine.tuning.problem() + "; no tuning is remembered");
+const KernelVariant& chosen_kernel(const Options& options, ComputeContext& context) {
+  if (!context.tuning.problem().empty()) tell(context.tuning.problem() + "; no tuning is remembered");
   if (!options.kernel_file.empty()) {
-    if (!machine.has_gpu())
-      throw std::runtime_error("your own kernel needs a CUDA device, and " + machine.why_no_gpu());
-    machine.kernel_file->open(options.kernel_file);
+    if (!context.has_gpu())
+      throw std::runtime_error("your own kernel needs a CUDA device, and " + context.why_no_gpu());
+    context.kernel_file->open(options.kernel_file);
   }
   const std::string name = options.kernel.empty() && !options.kernel_file.empty() ? user::kKernelName : options.kernel;
   if (name.empty() || (name == "all" && options.may_be_all))
-    return machine.fastest(options.backend.value_or(machine.chosen().backend()));
+    return context.fastest(options.backend.value_or(context.chosen().backend()));
   std::vector<const char*> names;
-  for (const KernelVariant* kernel : machine.ladder()) {
+  for (const KernelVariant* kernel : context.ladder()) {
     if (options.backend.value_or(kernel->backend) != kernel->backend) continue;
     if (name == kernel->name) return *kernel;
     names.push_back(kernel->name);
@@ -113,15 +113,15 @@ const KernelVariant& chosen_kernel(const Options& options, Machine& machine) {
   throw UsageError(fmt::format("--kernel {}: the kernels here are {}", excerpt(name), fmt::join(names, ", ")));
 }
 
-SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, Machine& machine,
+SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, ComputeContext& context,
                     Index atoms) {
   task.kernel = configure(kernel, wishes, task.potential.model);
-  for (const Tunable& tunable : machine.cpu().fastest_kernel().tunables) {
+  for (const Tunable& tunable : context.cpu().fastest_kernel().tunables) {
     if (wishes.*tunable.field != 0 && task.kernel.launch.*tunable.field == 0)
       tell(fmt::format("the {} kernel has no use for --{}", kernel.name, tunable.flag));
   }
   if (wishes != LaunchSettings{}) return task;
-  task.kernel = machine.tuning.recall(task, atoms);
+  task.kernel = context.tuning.recall(task, atoms);
   if (task.kernel.launch != kernel.defaults)
     tell(fmt::format("the {} kernel uses its tuned settings: {}", kernel.name, describe(task.kernel)));
   return task;
@@ -131,7 +131,7 @@ DynamicsSettings dynamics_of(const Options& options, const Structure& structure)
   DynamicsSettings dynamics = options.settings.dynamics;
   dynamics.solvent = options.solvent.value_or(options.scene ? dynamics.solvent : usual_solvent(structure));
   dynamics.pressure_bar =
-      options.pressure_bar.value_or(options.scene || !options.origin.solvation ? dynamics.pressure_bar : 1);
+      options.pressure_bar.value_or(options.scene || !options.input.solvation ? dynamics.pressure_bar : 1);
   if (options.pressure_bar > 0.0 && !dynamics.holds_pressure())
     throw UsageError("--pressure needs a periodic box and a thermostat");
   if (dynamics.gb_salt_molar > 0 && dynamics.solvent != Solvent::obc2 && !options.scene)
@@ -145,15 +145,15 @@ DynamicsSettings dynamics_of(const Options& options, const Structure& structure)
   return dynamics;
 }
 
-DynamicsSettings tuned_dynamics_of(const Options& options, const Structure& structure, const Machine& machine) {
+DynamicsSettings tuned_dynamics_of(const Options& options, const Structure& structure, const ComputeContext& context) {
   DynamicsSettings dynamics = dynamics_of(options, structure);
   if (dynamics.launch == LaunchSettings{})
-    dynamics.launch = machine.tuning.recall_step(dynamics.solvent, structure.charged());
+    dynamics.launch = context.tuning.recall_step(dynamics.solvent, structure.charged());
   return dynamics;
 }
 
 Summed summed_of(const Options& options, const Structure& structure) {
-  const bool of_solute = structure.cell && (options.draws || options.origin.solvation);
+  const bool of_solute = structure.cell && (options.draws || options.input.solvation);
   return options.summed.value_or(options.scene ? options.settings.summed : of_solute ? Summed::solute : Summed::all);
 }
 
@@ -163,20 +163,20 @@ bool shows_file_map(const Options& options, const Document& document) {
   return options.scene ? settings.shows_file_map : document.map != nullptr;
 }
 
-Setup set_up(const Options& options, Machine& machine, const Document& document) {
+Setup set_up(const Options& options, ComputeContext& context, const Document& document) {
   Settings settings = options.settings;
   settings.method = method_of(options);
   settings.shows_file_map = shows_file_map(options, document);
-  settings.dynamics = tuned_dynamics_of(options, *document.molecule, machine);
+  settings.dynamics = tuned_dynamics_of(options, *document.molecule, context);
   settings.summed = summed_of(options, *document.molecule);
-  if (settings.summed == Summed::box || (settings.transport.playing && settings.dynamics.solvent == Solvent::pme))
-    tell_of_fft(machine);
+  if (settings.summed == Summed::box || (settings.controls.playing && settings.dynamics.solvent == Solvent::pme))
+    tell_of_fft(context);
   if (settings.summed == Summed::solute && !options.summed && document.molecule->solvent > 0)
     tell("water and salt are left out of the field; --sum all or --sum box counts them");
   if (settings.statistic != Statistic::none && settings.comparison.with != Compared::none)
     throw UsageError("a statistic cannot be part of a comparison");
 
-  require_frame(*document.molecule, settings.film.frame);
+  require_frame(*document.molecule, settings.playback.frame);
   set_levels(settings, options, *document.molecule);
   Selected selected = select_all(settings, document);
   if (!options.scene && (settings.comparison.with != Compared::none || settings.view != View::both))
@@ -184,11 +184,11 @@ Setup set_up(const Options& options, Machine& machine, const Document& document)
   tell_unused(settings, options.scene ? options.scene->settings : Settings{}, document);
 
   const SumTask task = plan_sum(settings, document, selected, any_grid());
-  const KernelVariant& kernel = chosen_kernel(options, machine);
-  settings.kernel = with_kernel(task, kernel, options.launch, machine, std::ssize(document.molecule->atoms)).kernel;
+  const KernelVariant& kernel = chosen_kernel(options, context);
+  settings.kernel = with_kernel(task, kernel, options.launch, context, std::ssize(document.molecule->atoms)).kernel;
   if (options.scene && options.kernel.empty() && options.kernel_file.empty() && options.launch == LaunchSettings{} &&
       settings.potential == options.scene->settings.potential)
-    settings.kernel = kernel_of(*options.scene, machine.ladder(), kernel.backend).value_or(settings.kernel);
+    settings.kernel = kernel_of(*options.scene, context.ladder(), kernel.backend).value_or(settings.kernel);
   return {std::move(settings), std::move(selected)};
 }
 
@@ -210,9 +210,9 @@ void require_distinct(const std::filesystem::path& first, const std::filesystem:
   if (is_same_file(first, second)) throw UsageError(first.string() + " is named for two outputs");
 }
 
-BenchJob make_bench_job(const Options& options, Machine& machine) {
-  const GridBudget budget = machine.grid_budget(2 * sizeof(float), sizeof(float));
-  const KernelVariant& kernel = chosen_kernel(options, machine);
+BenchJob make_bench_job(const Options& options, ComputeContext& context) {
+  const GridBudget budget = context.grid_budget(2 * sizeof(float), sizeof(float));
+  const KernelVariant& kernel = chosen_kernel(options, context);
   Settings settings = options.settings;
   BenchJob job;
   if (options.random_atoms == 0) {
@@ -231,14 +231,14 @@ BenchJob make_bench_job(const Options& options, Machine& machine) {
     job.molecule = std::make_shared<const Structure>(std::move(cloud));
   }
   job.task.method = method_of(options);
-  job.task = with_kernel(job.task, kernel, options.launch, machine, std::ssize(job.charges));
+  job.task = with_kernel(job.task, kernel, options.launch, context, std::ssize(job.charges));
   set_level(settings, default_level(settings, *job.molecule));
   job.levels = settings.levels;
   return job;
 }
 
 Document open_all_frames(const Options& options) {
-  Document document = open_document(options.origin);
+  Document document = open_document(options.input);
   if (options.scene) require_fit(*options.scene, document);
   tell_notes(*document.molecule);
   const Selections& texts = options.settings.selections;
@@ -252,7 +252,7 @@ Document open_all_frames(const Options& options) {
 Document open_one_frame(const Options& options) {
   Document document = open_all_frames(options);
   if (options.scene) {
-    require_frame(*document.molecule, options.settings.film.frame);
+    require_frame(*document.molecule, options.settings.playback.frame);
     document.molecule = std::make_shared<const Structure>(as_shown(*document.molecule, options.settings));
   }
   if (const Structure& structure = *document.molecule; structure.frame_count > 1)

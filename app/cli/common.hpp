@@ -4,9 +4,9 @@
 #include <string>
 
 #include "app/cli/options.hpp"
-#include "app/lab/machine.hpp"
-#include "app/state/selected.hpp"
-#include "compute/lab/json.hpp"
+#include "app/lab/compute_context.hpp"
+#include "compute/io/json.hpp"
+#include "engine/settings/selected.hpp"
 
 // The steps that several commands start or end with.
 namespace molvolt::cli {
@@ -27,16 +27,16 @@ Json to_json(const MethodUsed& used);
 void tell_if_unmet(const MethodSettings& asked, const MethodUsed& used);
 
 // The kernel that the options name, or the back end's fastest.
-const KernelVariant& chosen_kernel(const Options& options, Machine& machine);
+const KernelVariant& chosen_kernel(const Options& options, ComputeContext& context);
 // The task with that kernel: at the options' launch settings if there are any, else at the remembered ones.
-SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, Machine& machine,
+SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, ComputeContext& context,
                     Index atoms);
 
 inline GridBudget any_grid() { return {0x1p62, 0x1p31, "what can be counted"}; }  // for one that is not summed
 
 DynamicsSettings dynamics_of(const Options& options, const Structure& structure);
 // At the launch settings that the machine remembers, unless the options have others.
-DynamicsSettings tuned_dynamics_of(const Options& options, const Structure& structure, const Machine& machine);
+DynamicsSettings tuned_dynamics_of(const Options& options, const Structure& structure, const ComputeContext& context);
 Summed summed_of(const Options& options, const Structure& structure);
 
 bool shows_file_map(const Options& options, const Document& document);
@@ -46,7 +46,7 @@ struct Setup {
   Settings settings;
   Selected selected;
 };
-Setup set_up(const Options& options, Machine& machine, const Document& document);
+Setup set_up(const Options& options, ComputeContext& context, const Document& document);
 
 void require_counterpart(const Selected& selected);
 bool is_same_file(const std::filesystem::path& first, const std::filesystem::path& second);      // which need not exist
@@ -59,7 +59,7 @@ struct BenchJob {
   SumTask task;
   std::optional<IsoLevels> levels;
 };
-BenchJob make_bench_job(const Options& options, Machine& machine);
+BenchJob make_bench_job(const Options& options, ComputeContext& context);
 
 // From the files, or the first sample if there are none. They tell what the user should know of it.
 Document open_all_frames(const Options& options);

@@ -6,13 +6,13 @@
 
 #include "app/cli/common.hpp"
 #include "app/gui/software_gl.hpp"
-#include "compute/engine/accuracy.hpp"
-#include "compute/engine/bench.hpp"
-#include "compute/engine/cuda_device.hpp"
-#include "compute/model/optional_libraries.hpp"
-#include "compute/model/user_folders.hpp"
+#include "compute/bench/bench.hpp"
+#include "compute/device/cuda_device.hpp"
+#include "compute/field/accuracy.hpp"
+#include "compute/platform/optional_libraries.hpp"
+#include "compute/platform/user_folders.hpp"
 #include "render/headless_context.hpp"
-#include "render/interop/frame_slot.hpp"
+#include "render/interop/display_slot.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -47,7 +47,7 @@ Diagnosis try_sum(const char* subject, Device& device, const std::string& name) 
 
 Diagnosis try_library(const OptionalLibrary& library) {
   if (library.is_there()) return {library.title, library.file};
-  return {library.title, library.lament(),
+  return {library.title, library.absence_note(),
           "Use molvolt's conda package, or install the CUDA 13 Toolkit and put its lib64 folder on LD_LIBRARY_PATH."};
 }
 
@@ -67,12 +67,12 @@ Diagnosis try_interop(Device& gpu) {
 }
 
 // CUDA shares with only the first kind of context that a process has had, so the window's goes first.
-void try_drawing(Machine& machine, std::vector<Diagnosis>& all, char** argv) {
+void try_drawing(ComputeContext& context, std::vector<Diagnosis>& all, char** argv) {
   std::optional<Diagnosis> interop;
   try {
     const Window window({64, 64});
     all.push_back(name_renderer("Window"));
-    if (machine.has_gpu()) interop = try_interop(machine.chosen());
+    if (context.has_gpu()) interop = try_interop(context.chosen());
   } catch (const NoDisplay& error) {
     all.push_back({"Window", fmt::format("there is no display ({})", error.what()),
                    "Start molvolt on a desktop, or through ssh -X. molvolt render draws without a display."});
@@ -80,9 +80,9 @@ void try_drawing(Machine& machine, std::vector<Diagnosis>& all, char** argv) {
     all.push_back({"Window", error.what(), kMesaAdvice});
   }
   try {
-    const HeadlessContext context;
+    const HeadlessContext headless;
     all.push_back(name_renderer("Pictures"));
-    if (machine.has_gpu() && !interop) interop = try_interop(machine.chosen());
+    if (context.has_gpu() && !interop) interop = try_interop(context.chosen());
   } catch (const std::runtime_error& error) {
     restart_with_software_gl(argv);  // as any command would
     all.push_back({"Pictures", error.what(), kMesaAdvice});
@@ -101,19 +101,19 @@ Diagnosis try_folder(const char* subject, const std::filesystem::path& folder, c
 }  // namespace
 
 void run_doctor(const Options& options, char** argv) {
-  Machine machine(std::nullopt, 0);
-  std::vector<Diagnosis> all{try_sum("CPU", machine.cpu(), machine.cpu().name())};
+  ComputeContext context(std::nullopt, 0);
+  std::vector<Diagnosis> all{try_sum("CPU", context.cpu(), context.cpu().name())};
   if (const std::string driver = describe_cuda_driver(); !driver.empty()) all.push_back({"Driver", driver});
-  if (machine.has_gpu()) {
+  if (context.has_gpu()) {
     all.insert(all.end(),
-               {try_sum("GPU", machine.chosen(), machine.chosen().name()), try_library(kCufft), try_library(kNvrtc)});
+               {try_sum("GPU", context.chosen(), context.chosen().name()), try_library(kCufft), try_library(kNvrtc)});
   } else {
-    all.push_back({"GPU", machine.why_no_gpu(), kDriverAdvice});
+    all.push_back({"GPU", context.why_no_gpu(), kDriverAdvice});
   }
-  try_drawing(machine, all, argv);
-  all.push_back(machine.tuning.problem().empty()
+  try_drawing(context, all, argv);
+  all.push_back(context.tuning.problem().empty()
                     ? try_folder("Settings", config_folder(), "XDG_CONFIG_HOME")
-                    : Diagnosis{"Settings", machine.tuning.problem(), "Delete that file, or run molvolt tune."});
+                    : Diagnosis{"Settings", context.tuning.problem(), "Delete that file, or run molvolt tune."});
   all.push_back(try_folder("Recovery", state_folder(), "XDG_STATE_HOME"));
 
   Json checks = Json::array();

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common.hpp"
-#include "compute/engine/simulation.hpp"
+#include "compute/dynamics/simulation.hpp"
 
 namespace molvolt::cli {
 

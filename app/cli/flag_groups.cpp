@@ -1,11 +1,11 @@
 #include "app/cli/flag_groups.hpp"
 
 #include "app/cli/flag_kinds.hpp"
-#include "app/state/bounds.hpp"
-#include "compute/engine/step_tuner.hpp"
+#include "compute/bench/step_tuner.hpp"
 #include "compute/io/formats.hpp"
+#include "compute/parallel/device_list.hpp"
 #include "compute/prepare/states.hpp"
-#include "compute/team/roster.hpp"
+#include "engine/settings/bounds.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -61,7 +61,7 @@ void add_kernel_options(CLI::App& app, Options& options) {
              "Grid points that a thread or SIMD lane keeps in registers");
 }
 
-void add_team_options(CLI::App& app, Options& options) {
+void add_group_options(CLI::App& app, Options& options) {
   CLI::Option* devices =
       add_device_list(app, options.devices, "Share the work among these, as 0,1,cpu or all; one may be named twice");
   for (const char* flag :
@@ -115,18 +115,18 @@ void add_field_options(CLI::App& app, Options& options) {
 }
 
 void add_map_unit_option(CLI::App& app, Options& options) {
-  add_choice(app, "--map-units", kUnits, options.origin.map_unit,
+  add_choice(app, "--map-units", kUnits, options.input.map_unit,
              "Of a map that is read (default: what it says, else kT/e)");
 }
 
 void add_input_options(CLI::App& app, Options& options) {
-  PreparationSettings& preparation = options.origin.preparation;
+  PreparationSettings& preparation = options.input.preparation;
   app.option_defaults()->group("INPUT");
   app.add_option_function<Index>(
          "--frame",
          [&](Index number) {
-           if (!options.scene) options.origin.only_frame = number - 1;
-           if (options.scene) options.settings.film.frame = number - 1;
+           if (!options.scene) options.input.only_frame = number - 1;
+           if (options.scene) options.settings.playback.frame = number - 1;
            options.settings.pose.reset();
            options.settings.pose_cell.reset();
            options.names_frame = true;
@@ -148,10 +148,10 @@ void add_input_options(CLI::App& app, Options& options) {
                                                                "As A:57=HIP,35=GLH or HIS=HID; may be repeated"))
       ->type_name("LIST");
   CLI::Option* solvate = app.add_flag_callback(
-      "--solvate", [&] { options.origin.solvation = options.origin.solvation.value_or(Solvation{}); },
+      "--solvate", [&] { options.input.solvation = options.input.solvation.value_or(Solvation{}); },
       "Add a periodic box of water, and ions that make it neutral");
   const auto water = [&]() -> Solvation& {
-    return options.origin.solvation ? *options.origin.solvation : options.origin.solvation.emplace();
+    return options.input.solvation ? *options.input.solvation : options.input.solvation.emplace();
   };
   app.add_option_function<double>(
          "--water-padding", [water](double padding) { water().padding = padding; },
@@ -165,7 +165,7 @@ void add_input_options(CLI::App& app, Options& options) {
   // A name has no dot, so "--assembly 1abc.pdb" asks for the first.
   const auto assemble = [&](const std::string& word) {
     const bool is_file = word.find('.') != std::string::npos;
-    if (is_file) options.origin.files.emplace_back(word);
+    if (is_file) options.input.files.emplace_back(word);
     preparation.assembly = is_file ? "" : word;
   };
   app.add_option_function<std::string>("--assembly", assemble,
@@ -241,7 +241,7 @@ void add_comparison_options(CLI::App& app, Options& options) {
   ComparisonSettings& comparison = options.settings.comparison;
   app.option_defaults()->group("COMPARISON");
   const auto set_files = [&](const std::vector<std::filesystem::path>& paths) {
-    options.origin.others = paths;
+    options.input.others = paths;
     if (paths.size() > 1 && std::ranges::any_of(paths, is_map))
       throw UsageError("--with takes a map or a structure, not both");
     comparison.with = std::ranges::all_of(paths, is_map) ? Compared::map : Compared::structure;

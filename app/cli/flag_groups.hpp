@@ -9,7 +9,7 @@ namespace molvolt::cli {
 
 void add_device_options(CLI::App& app, Options& options);
 void add_kernel_options(CLI::App& app, Options& options);
-void add_team_options(CLI::App& app, Options& options);  // after the device's
+void add_group_options(CLI::App& app, Options& options);  // after the device's
 void add_workers_option(CLI::App& app, Options& options);
 void add_model_options(CLI::App& app, Options& options);
 void add_field_options(CLI::App& app, Options& options);

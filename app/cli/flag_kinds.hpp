@@ -6,9 +6,9 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 
 // How a flag's number, choice or selection is read.
 namespace molvolt::cli {

@@ -7,9 +7,9 @@
 #include <ranges>
 
 #include "app/cli/common.hpp"
-#include "compute/engine/simulation.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/dynamics/simulation.hpp"
 #include "compute/io/file_set.hpp"
-#include "compute/model/elements.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -84,11 +84,11 @@ void describe_map(const Map& map, bool as_json, Json& result) {
 }  // namespace
 
 void run_info(const Options& options) {
-  const FileSet files = sort_files(options.origin.files);
+  const FileSet files = sort_files(options.input.files);
   Structure structure = read_atoms(files);
   add_coordinates(structure, files.coordinates);
   std::optional<Map> map;
-  if (!files.map.empty()) map = read_map(files.map, options.origin.map_unit, structure);
+  if (!files.map.empty()) map = read_map(files.map, options.input.map_unit, structure);
   tell_notes(structure);
 
   Json result = Json::object();

@@ -5,10 +5,10 @@
 #include "app/cli/analysis.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/cli/workers.hpp"
-#include "compute/engine/accuracy.hpp"
+#include "compute/field/accuracy.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/team/shared_map.hpp"
+#include "compute/parallel/shared_map.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -25,12 +25,12 @@ void report_map(const Options& options, const Grid& grid, Json report, const std
 void sum_to_file(const Options& options, const Document& document, const MapWriter& writer) {
   const Structure& structure = *document.molecule;
   require_field(structure);
-  Machine machine = open_machine(options);
-  tell_device(machine, options);
-  Team team = make_team(options, machine);
-  const auto [settings, selected] = set_up(options, machine, document);
+  ComputeContext context = open_context(options);
+  tell_device(context, options);
+  WorkerGroup group = make_group(options, context);
+  const auto [settings, selected] = set_up(options, context, document);
   const SumTask task = plan_sum(settings, document, selected,
-                                team.leads() ? streaming_budget(machine, writer, options.output) : any_grid());
+                                group.leads() ? streaming_budget(context, writer, options.output) : any_grid());
   const PotentialSettings& potential = settings.potential;
   const Map map{grid_for(settings, document, selected, any_grid()),
                 {},
@@ -46,9 +46,9 @@ void sum_to_file(const Options& options, const Document& document, const MapWrit
       throw InputError(options.kernel_file.string(), describe_wrong(used.error.value_or(0)));
   };
   const MapReport done =
-      share_map(team, {charges, task, map, structure, writer, options.output, options.partition, approve},
+      share_map(group, {charges, task, map, structure, writer, options.output, options.partition, approve},
                 ProgressBar("summing").callback());
-  if (!team.leads()) return;
+  if (!group.leads()) return;
 
   const bool direct = done.used.method == Method::direct;
   tell_if_unmet(task.method, done.used);
@@ -59,7 +59,7 @@ void sum_to_file(const Options& options, const Document& document, const MapWrit
                  {"backend", name_of(kernel.backend)},
                  {"kernel", direct ? kernel.name : name_of(done.used.method)},
                  {"seconds", done.seconds},
-                 {"workers", report_shifts(options, done.shifts, "slab")}});
+                 {"workers", report_timings(options, done.timings, "slab")}});
   report_map(options, map.grid, report,
              fmt::format(", model {}; {}, took {:.3g} s", map.model, describe(done.used), done.seconds));
 }
@@ -79,9 +79,9 @@ void map_scene(const Options& options) {
   if (is_shared(options)) throw UsageError("the map of a scene, or of --sum box, is made on one device");
   Analysis analysis(options, true);
   analysis.compute();
-  const Exhibit exhibit = analysis.exhibit();
-  export_map(options.output, exhibit);
-  report_map(options, exhibit.frame.grid.seen_from(-exhibit.centre()), analysis.with_method(Json::object()), "");
+  const ExportSource source = analysis.source();
+  export_map(options.output, source);
+  report_map(options, source.data.grid.seen_from(-source.centre()), analysis.with_method(Json::object()), "");
 }
 
 }  // namespace

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <csignal>
 
-#include "app/cli/checkpoint.hpp"
 #include "app/cli/common.hpp"
 #include "app/cli/md_output.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "engine/stored/checkpoint.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -47,12 +47,12 @@ Json subject_of(const Options& options, const Structure& structure, const Dynami
 
 class Run {
  public:
-  Run(const Options& options, const Structure& structure, Machine& machine)
+  Run(const Options& options, const Structure& structure, ComputeContext& context)
       : options_(options),
-        simulation_(machine.chosen(), structure, tuned_dynamics_of(options, structure, machine)),
-        checkpoint_{subject_of(options, structure, dynamics_of(options, structure)), machine.chosen().name(),
+        simulation_(context.chosen(), structure, tuned_dynamics_of(options, structure, context)),
+        checkpoint_{subject_of(options, structure, dynamics_of(options, structure)), context.chosen().name(),
                     simulation_.system().settings.launch} {
-    if (simulation_.system().settings.solvent == Solvent::pme) tell_of_fft(machine);
+    if (simulation_.system().settings.solvent == Solvent::pme) tell_of_fft(context);
     if (options.resume) {
       resume();
     } else if (const Index steps = minimisation_steps(options.settings, structure); steps > 0) {
@@ -76,7 +76,7 @@ class Run {
       const Index steps = std::min({batch, options_.steps - step, every - step % every});
       const double seconds = simulation_.advance(steps);
       step += steps;
-      const GoodFrame& now = simulation_.observe();
+      const Snapshot& now = simulation_.observe();
       if (step % every == 0) output.record(now);
       if (unsaved.seconds() >= options_.checkpoint_seconds) {
         save(output);
@@ -137,9 +137,9 @@ void report_run(const Options& options, const Observation& end, double microseco
 void run_md(const Options& options) {
   RunOutput::check(options);
   const Molecule molecule = open_for_forces(options);
-  Machine machine(options.backend, options.threads);
-  tell_device(machine, options);
-  Run run(options, *molecule, machine);
+  ComputeContext context(options.backend, options.threads);
+  tell_device(context, options);
+  Run run(options, *molecule, context);
   Simulation& simulation = run.simulation();
   RunOutput output(options, *molecule, simulation, run.checkpoint());
   if (!options.resume) output.record(simulation.observe());
@@ -151,7 +151,7 @@ void run_md(const Options& options) {
   try {
     run.go(output);
   } catch (const BlowUp& error) {
-    const GoodFrame& good = simulation.observe();
+    const Snapshot& good = simulation.observe();
     const std::string names = output.finish_failed(good);
     if (names.empty()) throw;
     throw BlowUp(fmt::format("{}. The run up to its last good frame, step {}, is in {}", error.what(),
@@ -159,7 +159,7 @@ void run_md(const Options& options) {
   }
   const double seconds = watch.seconds();
   run.save(output);
-  const GoodFrame& last = simulation.observe();
+  const Snapshot& last = simulation.observe();
   if (last.observation.step < options.steps) {
     const std::string names = options.checkpoint.empty() ? output.finish_failed(last) : "";
     throw std::runtime_error(fmt::format(
@@ -168,7 +168,7 @@ void run_md(const Options& options) {
   }
   output.finish(last);
   report_run(options, last.observation, 1e6 * seconds / static_cast<double>(options.steps - first_step),
-             machine.chosen().backend());
+             context.chosen().backend());
 }
 
 }  // namespace molvolt::cli

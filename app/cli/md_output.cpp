@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "app/cli/common.hpp"
-#include "compute/model/errors.hpp"
+#include "compute/core/errors.hpp"
 
 namespace molvolt::cli {
 namespace fs = std::filesystem;
@@ -25,11 +25,11 @@ void RunOutput::check(const Options& options) {
     format_for(path);
     require_writable(path);
     for (const fs::path& earlier : std::span(options.run_outputs.data(), &path)) require_distinct(earlier, path);
-    for (const fs::path& input : options.origin.files)
+    for (const fs::path& input : options.input.files)
       if (!options.checkpoint.empty() && is_same_file(input, path))
         throw UsageError(fmt::format("-o {}: a run with a checkpoint needs this input again to go on", path.string()));
   }
-  std::vector<fs::path> others = options.origin.files;
+  std::vector<fs::path> others = options.input.files;
   others.insert(others.end(), options.run_outputs.begin(), options.run_outputs.end());
   for (const auto& [flag, path] : {std::pair("--log", options.log), {"--checkpoint", options.checkpoint}}) {
     if (path.empty()) continue;
@@ -77,13 +77,13 @@ void RunOutput::mark(Checkpoint& checkpoint) {
     if (output.grows()) checkpoint.marks.push_back(output.file.mark());
 }
 
-std::vector<Vec3d> RunOutput::positions_of(const GoodFrame& frame) const {
+std::vector<Vec3d> RunOutput::positions_of(const Snapshot& frame) const {
   std::vector<Vec3d> positions = simulation_.gathered(frame.state);
   for (Vec3d& position : positions) position += centre_;
   return positions;
 }
 
-void RunOutput::record(const GoodFrame& frame) {
+void RunOutput::record(const Snapshot& frame) {
   const Observation& row = frame.observation;
   stamp_.cell = frame.state.cell;
   for (Output& output : outputs_) {
@@ -99,7 +99,7 @@ void RunOutput::record(const GoodFrame& frame) {
   ++stamp_.number;
 }
 
-void RunOutput::write_last(const GoodFrame& last) {
+void RunOutput::write_last(const Snapshot& last) {
   for (Output& output : outputs_) {
     if (output.format == nullptr || output.format->write_structure == nullptr) continue;
     const Structure moved{.atoms = structure_.atoms,
@@ -113,12 +113,12 @@ void RunOutput::write_last(const GoodFrame& last) {
   }
 }
 
-void RunOutput::finish(const GoodFrame& last) {
+void RunOutput::finish(const Snapshot& last) {
   write_last(last);
   for (Output& output : outputs_) output.file.commit();
 }
 
-std::string RunOutput::finish_failed(const GoodFrame& last) {
+std::string RunOutput::finish_failed(const Snapshot& last) {
   write_last(last);
   std::string names;
   for (Output& output : outputs_) {

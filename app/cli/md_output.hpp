@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "app/cli/checkpoint.hpp"
 #include "app/cli/options.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
+#include "engine/stored/checkpoint.hpp"
 
 namespace molvolt::cli {
 
@@ -20,11 +20,11 @@ class RunOutput {
   RunOutput(const Options& options, const Structure& structure, const Simulation& simulation, const Checkpoint& from);
 
   bool wants_frames() const;
-  void record(const GoodFrame& frame);
+  void record(const Snapshot& frame);
   void mark(Checkpoint& checkpoint);
-  void finish(const GoodFrame& last);
+  void finish(const Snapshot& last);
   // What a failed run has to show goes beside the files it was meant for, never over them. Returns their names.
-  std::string finish_failed(const GoodFrame& last);
+  std::string finish_failed(const Snapshot& last);
 
  private:
   struct Output {
@@ -36,8 +36,8 @@ class RunOutput {
     const Format* format;  // null for the log
   };
 
-  std::vector<Vec3d> positions_of(const GoodFrame& frame) const;
-  void write_last(const GoodFrame& last);
+  std::vector<Vec3d> positions_of(const Snapshot& frame) const;
+  void write_last(const Snapshot& last);
 
   const Structure& structure_;
   const Simulation& simulation_;

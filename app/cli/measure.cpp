@@ -6,14 +6,14 @@
 #include "app/cli/analysis.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/cli/workers.hpp"
-#include "app/output/captions.hpp"
-#include "app/output/tables.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/text.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/model/elements.hpp"
-#include "compute/model/text.hpp"
-#include "compute/team/shared_mean.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/output/captions.hpp"
+#include "engine/output/tables.hpp"
+#include "engine/pipeline/shared_mean.hpp"
 
 namespace molvolt::cli {
 namespace fs = std::filesystem;
@@ -43,16 +43,16 @@ void run_surface(const Options& options) {
   require_distinct(options.residue_table, options.patch_table);
   Analysis analysis(showing(options, &Look::surface), false);
   require_atoms(analysis.document);
-  analysis.study.patch_level = analysis.settings().patch_level;
-  const Frame& frame = analysis.compute()[0];
+  analysis.analysis.patch_level = analysis.settings().patch_level;
+  const RenderData& frame = analysis.compute()[0];
   if (!frame.measures->tables)
     throw std::runtime_error("the surface has no triangles; use a smaller --surface-spacing");
   const SurfaceTables& tables = *frame.measures->tables;
-  const Exhibit exhibit = analysis.exhibit();
+  const ExportSource source = analysis.source();
   const PotentialSettings& units = analysis.settings().potential;
   const Table residues = residue_table(*frame.structure, tables, units);
-  const Table patches = patch_table(*frame.structure, tables, units, exhibit.centre());
-  if (!options.output.empty()) export_meshes(options.output, exhibit);
+  const Table patches = patch_table(*frame.structure, tables, units, source.centre());
+  if (!options.output.empty()) export_meshes(options.output, source);
   if (!options.residue_table.empty()) export_table(options.residue_table, residues);
   if (!options.patch_table.empty()) export_table(options.patch_table, patches);
 
@@ -81,18 +81,18 @@ void run_lines(const Options& options) {
   check_table("-o", options.output);
   Analysis analysis(showing(options, &Look::lines), true);
   analysis.compute();
-  const Exhibit exhibit = analysis.exhibit();
-  const Table table = line_table(read_part<LinePoint>(exhibit.frame, exhibit.read, kLinesPart),
-                                 analysis.settings().potential, exhibit.centre());
+  const ExportSource source = analysis.source();
+  const Table table = line_table(read_part<LinePoint>(source.data, source.read, kLinesPart),
+                                 analysis.settings().potential, source.centre());
   if (!options.output.empty() || !options.json) deliver(table, options.output);
   if (options.json)
-    report(options, analysis.with_method({{"lines", exhibit.frame.lines}, {"points", to_json(table)}}), "");
+    report(options, analysis.with_method({{"lines", source.data.lines}, {"points", to_json(table)}}), "");
 }
 
 void run_histogram(const Options& options) {
   check_table("-o", options.output);
   Analysis analysis(showing(options, nullptr), true);
-  analysis.study.histogram = true;
+  analysis.analysis.histogram = true;
   const Table table = histogram_table(analysis.compute()[0].measures->histogram.value(), analysis.settings().potential);
   if (!options.output.empty() || !options.json) deliver(table, options.output);
   if (options.json) report(options, analysis.with_method({{"bins", to_json(table)}}), "");
@@ -112,19 +112,19 @@ void run_average(const Options& options) {
   const Index frames = analysis.document.molecule->frame_count;
   if (frames < 2)
     throw InputError(analysis.document.molecule->source, "there is only one frame; give a trajectory too");
-  Team team = make_team(options, analysis.machine);
-  const std::vector<Shift> shifts = share_mean(team, options.partition, analysis.studio(), analysis.task,
-                                               analysis.study, ProgressBar("averaging").callback());
-  if (!team.leads()) return;
+  WorkerGroup group = make_group(options, analysis.context);
+  const std::vector<WorkerTiming> timings = share_mean(group, options.partition, analysis.pipeline(), analysis.task,
+                                                       analysis.analysis, ProgressBar("averaging").callback());
+  if (!group.leads()) return;
   for (const auto& [flag, path, statistic] : wanted) {
     if (path.empty()) continue;
-    analysis.setup.settings.statistic = analysis.study.statistic = statistic;
+    analysis.setup.settings.statistic = analysis.analysis.statistic = statistic;
     analysis.compute(0);
-    export_map(path, analysis.exhibit());
+    export_map(path, analysis.source());
   }
   Json json = to_json(analysis.task.grid.seen_from(-centre_of(*analysis.document.molecule)));
   json["frames"] = frames;
-  json["workers"] = report_shifts(options, shifts, "frame");
+  json["workers"] = report_timings(options, timings, "frame");
   report(options, analysis.with_method(json), "averaged " + counted(frames, "frame"));
 }
 
@@ -138,7 +138,7 @@ void run_compare(const Options& options) {
   Analysis analysis(comparing, true);
   require_counterpart(analysis.setup.selected);
   const Measures& measures = *analysis.compute()[0].measures;
-  if (!options.output.empty()) (wants_atoms ? export_structure : export_map)(options.output, analysis.exhibit());
+  if (!options.output.empty()) (wants_atoms ? export_structure : export_map)(options.output, analysis.source());
 
   const PotentialSettings& units = analysis.settings().potential;
   const Similarity found = measures.similarity.value_or(Similarity{NAN, NAN, NAN, 0});
@@ -162,9 +162,9 @@ void run_ions(const Options& options) {
   placing.settings.comparison.with = Compared::ions;
   Analysis analysis(placing, true);
   const Measures& measures = *analysis.compute()[0].measures;
-  const Exhibit exhibit = analysis.exhibit();
-  if (!options.output.empty()) export_structure(options.output, exhibit);
-  const Table table = ion_table(measures, exhibit.centre());
+  const ExportSource source = analysis.source();
+  if (!options.output.empty()) export_structure(options.output, source);
+  const Table table = ion_table(measures, source.centre());
   options.json ? print_json({{"ions", to_json(table)},
                              {"net_charge", std::round(net_charge(*measures.other->structure) * 1e4) / 1e4 + 0.0}})
                : deliver(table, "");
@@ -195,10 +195,10 @@ void run_select(const Options& options) {
 
 void run_methods(const Options& options) {
   Analysis analysis(options, false);
-  analysis.studio().place(analysis.settings().film.frame, nullptr, std::nullopt, analysis.study);
+  analysis.pipeline().place(analysis.settings().playback.frame, nullptr, std::nullopt, analysis.analysis);
   const std::string methods =
       methods_of(analysis.document, analysis.settings(), analysis.task.grid, analysis.method_for_map(),
-                 analysis.study.other.get(), analysis.document.molecule->frame_count);
+                 analysis.analysis.other.get(), analysis.document.molecule->frame_count);
   options.json ? print_json({{"methods", methods}}) : fmt::print("{}\n", methods);
 }
 

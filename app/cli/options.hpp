@@ -6,16 +6,16 @@
 #include <vector>
 
 #include "app/gui/viewer.hpp"
-#include "app/state/scene_file.hpp"
 #include "compute/cpu/partition.hpp"
-#include "compute/engine/device.hpp"
-#include "compute/team/ranks.hpp"
+#include "compute/device/device.hpp"
+#include "compute/parallel/ranks.hpp"
+#include "engine/stored/scene_file.hpp"
 
 namespace molvolt::cli {
 
 // What the command line said. Each command reads the fields of its own flags.
 struct Options {
-  Origin origin;
+  InputSpec input;
   std::optional<Scene> scene;  // that the origin and the settings started from
   std::filesystem::path output, log, screenshot, points, kernel_file;
   std::filesystem::path residue_table, patch_table, share_table, deviation_map;

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/common.hpp"
+#include "compute/core/errors.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/model/errors.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -29,7 +29,7 @@ void run_prepare(const Options& options) {
   });
   require_writable(options.output);
   Options forced = options;
-  forced.origin.preparation.replace_charges = true;
+  forced.input.preparation.replace_charges = true;
   const Molecule molecule = open_one_frame(forced).molecule;
   if (!molecule->report) throw InputError(molecule->source, "a structure is needed here, not a map");
   const PreparationReport& report = *molecule->report;

@@ -9,15 +9,15 @@
 #include "app/cli/common.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/cli/workers.hpp"
-#include "app/output/captions.hpp"
-#include "app/output/tables.hpp"
-#include "compute/engine/probes.hpp"
+#include "compute/analysis/probes.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/points.hpp"
 #include "compute/io/temporary_folder.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/output/captions.hpp"
+#include "engine/output/tables.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -94,7 +94,7 @@ class Reader {
   // `shares` gets the frame's part of the table of residues' shares, if that is wanted.
   std::vector<Row> read(Index frame, std::ostream& shares) {
     const std::vector<Vec3d> positions = positions_in(structure_, frame);
-    const Potential potential = resolve(job_.settings);
+    const PairPotential potential = resolve(job_.settings);
     std::vector<Row> rows;
     if (prober_)
       for (const Reading& reading : prober_->read(positions, potential))
@@ -170,13 +170,14 @@ std::string rows_as_json(const Job& job, Index frame, std::span<const Row> rows)
 
 // Through a file, so that memory does not grow with the frames, and a bad frame leaves no half of a result. A frame's
 // parcel has its readings, and as its note the residues' shares.
-void deliver(const Options& options, const std::function<void(const std::function<void(const Parcel&)>&)>& produce) {
+void deliver(const Options& options,
+             const std::function<void(const std::function<void(const TaskOutput&)>&)>& produce) {
   const TemporaryFolder folder;
   const std::filesystem::path path = options.output.empty() ? folder.path() / "readings" : options.output;
   OutputFile readings(path);
   std::optional<OutputFile> shares;
   if (!options.share_table.empty()) shares.emplace(options.share_table);
-  produce([&](const Parcel& frame) {
+  produce([&](const TaskOutput& frame) {
     readings.write([&](std::ostream& out) { out << frame.body; });
     if (shares) shares->write([&](std::ostream& out) { out << frame.note; });
   });
@@ -206,7 +207,7 @@ void run_probe(const Options& options) {
   if (!options.share_table.empty() && leads(options)) require_extension("--shares", options.share_table, ".csv");
   require_distinct(options.output, options.share_table);
   const bool one_frame = options.scene && (options.names_frame || options.settings.pose);
-  Job job{.first_frame = options.origin.only_frame.value_or(one_frame ? options.settings.film.frame : 0),
+  Job job{.first_frame = options.input.only_frame.value_or(one_frame ? options.settings.playback.frame : 0),
           .settings = options.settings.potential};
   if (!options.points.empty()) job.points = read_points(options.points);
   const Document document = open_all_frames(options);
@@ -230,12 +231,12 @@ void run_probe(const Options& options) {
   Structure structure = with_charges_of(*document.molecule, select_all(settings, document).charged);
   if (one_frame) structure = as_shown(structure, options.settings);
   require_field(structure);
-  Machine machine = open_machine(options);
-  tell_device(machine, options);
-  Team team = make_team(options, machine);
+  ComputeContext context = open_context(options);
+  tell_device(context, options);
+  WorkerGroup group = make_group(options, context);
   job.model = info(job.settings.model).name;
   job.frames = structure.frame_count;
-  const auto work = [&](const Workplace& place) {
+  const auto work = [&](const Worker& place) {
     Reader reader(place.devices.chosen(), structure, job, options);
     while (const std::optional<Index> frame = place.next_task()) {
       std::ostringstream shares;
@@ -244,17 +245,17 @@ void run_probe(const Options& options) {
     }
     return std::string();
   };
-  const auto produce = [&](const std::function<void(const Parcel&)>& add) {
-    const std::vector<Shift> shifts = team.carry_out({job.frames,
-                                                      options.partition,
-                                                      work,
-                                                      add,
-                                                      {},
-                                                      ProgressBar("probing").callback(),
-                                                      std::filesystem::temp_directory_path()});
-    report_shifts(options, shifts, "frame");
+  const auto produce = [&](const std::function<void(const TaskOutput&)>& add) {
+    const std::vector<WorkerTiming> timings = group.carry_out({job.frames,
+                                                               options.partition,
+                                                               work,
+                                                               add,
+                                                               {},
+                                                               ProgressBar("probing").callback(),
+                                                               std::filesystem::temp_directory_path()});
+    report_timings(options, timings, "frame");
   };
-  team.leads() ? deliver(options, produce) : produce({});
+  group.leads() ? deliver(options, produce) : produce({});
 }
 
 }  // namespace molvolt::cli

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "compute/model/progress.hpp"
+#include "compute/core/progress.hpp"
 
 namespace molvolt::cli {
 

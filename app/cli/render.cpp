@@ -5,17 +5,17 @@
 #include "app/cli/analysis.hpp"
 #include "app/cli/progress_bar.hpp"
 #include "app/gui/figure.hpp"
+#include "compute/core/text.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/png.hpp"
-#include "compute/model/text.hpp"
 #include "render/headless_context.hpp"
-#include "render/interop/frame_buffers.hpp"
+#include "render/interop/display_buffers.hpp"
 
 namespace molvolt::cli {
 namespace fs = std::filesystem;
 namespace {
 
-Camera camera_for(const Options& options, const Frame& frame, const Look& look) {
+Camera camera_for(const Options& options, const RenderData& frame, const Look& look) {
   Camera camera = options.scene ? options.scene->viewing.camera : default_camera(frame, look);
   if (options.turn != glm::vec2(0))
     camera.turn = glm::normalize(glm::quat(glm::radians(glm::vec3(options.turn.y, 0, 0))) *
@@ -24,9 +24,9 @@ Camera camera_for(const Options& options, const Frame& frame, const Look& look) 
   return camera;
 }
 
-class Photographer {
+class PictureWriter {
  public:
-  explicit Photographer(const Options& options) : options_(options), analysis_(options, false, drawing_budget) {}
+  explicit PictureWriter(const Options& options) : options_(options), analysis_(options, false, drawing_budget) {}
 
   void take_picture() {
     show(analysis_.compute());
@@ -37,13 +37,13 @@ class Photographer {
   Index make_film() {
     const Structure& structure = *analysis_.document.molecule;
     const Settings& settings = analysis_.settings();
-    const bool of_frames = plays_frames(settings, structure) && (settings.transport.playing || !options_.viewer.spin);
-    if (!of_frames && !settings.transport.playing && !options_.viewer.spin)
+    const bool of_frames = plays_frames(settings, structure) && (settings.controls.playing || !options_.viewer.spin);
+    if (!of_frames && !settings.controls.playing && !options_.viewer.spin)
       throw UsageError("--frames needs a trajectory, --play or --spin");
     const Index count = of_frames ? std::min(options_.film_frames, structure.frame_count) : options_.film_frames;
     std::optional<Simulation> run;
-    if (!of_frames && settings.transport.playing) {
-      run.emplace(analysis_.machine.chosen(), structure, settings.dynamics, settings.film.frame);
+    if (!of_frames && settings.controls.playing) {
+      run.emplace(analysis_.context.chosen(), structure, settings.dynamics, settings.playback.frame);
       run->minimise(minimisation_steps(settings, structure), ProgressBar("minimising").callback());
     }
     ProgressBar bar("filming");
@@ -51,7 +51,7 @@ class Photographer {
       bar.show(static_cast<double>(n) / static_cast<double>(count));
       if (run) {
         if (n > 0) run->advance(options_.every);
-        show(analysis_.compute(settings.film.frame, std::make_shared<const std::vector<PointCharge>>(run->atoms()),
+        show(analysis_.compute(settings.playback.frame, std::make_shared<const std::vector<PointCharge>>(run->atoms()),
                                run->cell(), {1, n}));
       } else if (of_frames || n == 0) {
         show(of_frames ? analysis_.compute(n) : analysis_.compute());
@@ -63,10 +63,10 @@ class Photographer {
   }
 
  private:
-  void show(const std::vector<Frame>& frames) {
+  void show(const std::vector<RenderData>& frames) {
     sides_.clear();
     for (int side = 0; side < std::ssize(frames); ++side) {
-      if (!buffers_[side]) buffers_[side].emplace(analysis_.machine.chosen(), options_.viewer.allow_interop);
+      if (!buffers_[side]) buffers_[side].emplace(analysis_.context.chosen(), options_.viewer.allow_interop);
       analysis_.maker(side).write(frames[side], buffers_[side].value().open(frames[side].bytes()));
       sides_.push_back(buffers_[side].value().show(frames[side]));
     }
@@ -84,8 +84,8 @@ class Photographer {
   const Options& options_;
   HeadlessContext context_;
   Analysis analysis_;
-  std::array<std::optional<FrameBuffers>, 2> buffers_;
-  std::vector<FrameView> sides_;
+  std::array<std::optional<DisplayBuffers>, 2> buffers_;
+  std::vector<RenderView> sides_;
   FigureMaker figures_;
   std::optional<Camera> camera_;
 };
@@ -95,13 +95,13 @@ void write_meshes_or_scene(const Options& options) {
   require_writable(options.output);
   if (options.film_frames > 0) throw UsageError("--frames writes only .png files");
   Analysis analysis(options, false);
-  const Frame& frame = analysis.compute()[0];
+  const RenderData& frame = analysis.compute()[0];
   if (is_mesh_name(options.output) && frame.has_second)
     throw UsageError("meshes are of one picture; give --view other or difference");
-  if (is_mesh_name(options.output)) return export_meshes(options.output, analysis.exhibit());
+  if (is_mesh_name(options.output)) return export_meshes(options.output, analysis.source());
   if (options.figure != FigureSettings{options.figure.size, Background::dark, 1})
     analysis.setup.settings.figure = options.figure;
-  const glm::ivec2 side(options.figure.size.x / Studio::sides(analysis.study), options.figure.size.y);
+  const glm::ivec2 side(options.figure.size.x / AnalysisPipeline::sides(analysis.analysis), options.figure.size.y);
   save_scene(
       options.output, analysis.document, analysis.settings(),
       {camera_for(options, frame, analysis.settings().look), options.figure.size, FigureMaker::type_scale_for(side)});
@@ -118,8 +118,8 @@ void run_render(const Options& options) {
     throw UsageError(fmt::format("-o {}: the name must end in .png, .glb, .ply or {}", name, kSceneExtension));
   } else {
     require_writable(options.output);
-    Photographer photographer(options);
-    options.film_frames > 0 ? void(frames = photographer.make_film()) : photographer.take_picture();
+    PictureWriter writer(options);
+    options.film_frames > 0 ? void(frames = writer.make_film()) : writer.take_picture();
   }
   if (options.json) {
     print_json({{"picture", name},

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "app/cli/common.hpp"
+#include "compute/core/errors.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/png.hpp"
-#include "compute/model/errors.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -19,7 +19,7 @@ void choose_what_plays(Settings& settings, const Document& document) {
   if (settings.shows_file_map)
     throw InputError(document.map->source, "cannot play: a map from a file does not follow the atoms");
   if (plays_frames(settings, structure)) {
-    settings.film.playing = std::exchange(settings.transport.playing, false);
+    settings.playback.playing = std::exchange(settings.controls.playing, false);
   } else if (const auto obstacle = dynamics_obstacle(structure, settings.dynamics)) {
     throw InputError(structure.source, "cannot play: " + *obstacle);
   }
@@ -30,17 +30,17 @@ void open_window(const Options& options) {
   if (!options.viewer.lab_results.empty()) lab::load_results(options.viewer.lab_results);
   Window::require_display();
   Options whole = options;
-  if (!options.scene) whole.settings.film.frame = std::exchange(whole.origin.only_frame, std::nullopt).value_or(0);
+  if (!options.scene) whole.settings.playback.frame = std::exchange(whole.input.only_frame, std::nullopt).value_or(0);
   if (options.scene) whole.viewer.camera = options.scene->viewing.camera;
   const Document document = open_all_frames(whole);
-  require_frame(*document.molecule, whole.settings.film.frame);
+  require_frame(*document.molecule, whole.settings.playback.frame);
   Window window(options.viewer.size);
-  Machine devices(options.backend, options.threads);
+  ComputeContext devices(options.backend, options.threads);
   tell_device(devices, options);
 
   Settings settings = set_up(whole, devices, document).settings;
-  if (settings.shows_file_map) settings.film.frame = 0;
-  if (settings.transport.playing) choose_what_plays(settings, document);
+  if (settings.shows_file_map) settings.playback.frame = 0;
+  if (settings.controls.playing) choose_what_plays(settings, document);
 
   const ViewerReport report = run_viewer(window, devices, document, settings, whole.viewer);
   if (!options.screenshot.empty())

@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "app/cli/common.hpp"
+#include "compute/core/text.hpp"
 #include "compute/cpu/host.hpp"
-#include "compute/engine/cuda_device.hpp"
-#include "compute/model/text.hpp"
+#include "compute/device/cuda_device.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -29,7 +29,7 @@ int workers_here(const Options& options) {
   return options.devices.empty() ? 1 : static_cast<int>(parse_devices(options.devices).size());
 }
 
-Machine open_machine(const Options& options) {
+ComputeContext open_context(const Options& options) {
   const int on_host = options.ranks != nullptr ? options.ranks->place().on_host : 0;
   if (!options.devices.empty()) {
     const std::vector<DeviceName> names = parse_devices(options.devices);
@@ -40,15 +40,15 @@ Machine open_machine(const Options& options) {
   return {options.backend, threads_of_each(options), may_use_gpu ? on_host % std::max(count_cuda_devices(), 1) : 0};
 }
 
-Team make_team(const Options& options, Machine& machine) {
-  if (options.ranks != nullptr) return {machine, *options.ranks};
-  if (options.devices.empty()) return Team(machine);
-  return {machine, parse_devices(options.devices), threads_of_each(options)};
+WorkerGroup make_group(const Options& options, ComputeContext& context) {
+  if (options.ranks != nullptr) return {context, *options.ranks};
+  if (options.devices.empty()) return WorkerGroup(context);
+  return {context, parse_devices(options.devices), threads_of_each(options)};
 }
 
-Json report_shifts(const Options& options, std::span<const Shift> shifts, const char* task) {
+Json report_timings(const Options& options, std::span<const WorkerTiming> timings, const char* task) {
   Json workers = Json::array();
-  for (const Shift& shift : shifts) {
+  for (const WorkerTiming& shift : timings) {
     workers.push_back({{"worker", shift.worker}, {"tasks", shift.tasks}, {"seconds", shift.seconds}});
     if (is_shared(options))
       tell(fmt::format("{}: {} in {:.3g} s", shift.worker, counted(shift.tasks, task), shift.seconds));

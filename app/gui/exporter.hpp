@@ -4,22 +4,22 @@
 #include <optional>
 
 #include "app/gui/file_dialog.hpp"
-#include "app/gui/stage.hpp"
-#include "app/output/exports.hpp"
+#include "app/gui/viewport.hpp"
 #include "app/panels/measure_pages.hpp"
+#include "engine/output/exports.hpp"
 
 namespace molvolt {
 
 // Asks for a file's name, and writes what the window shows to it.
 class Exporter {
  public:
-  Exporter(Workspace& workspace, Stage& stage) : workspace_(workspace), stage_(stage) {}
+  Exporter(SceneEditor& editor, Viewport& viewport) : editor_(editor), viewport_(viewport) {}
 
   void ask(ui::Export what);
   void ask(Table table, const char* suffix);
   void draw_dialog();
   // Between two frames of the window, since a figure has an ImGui context of its own.
-  void work(bool new_frame);
+  void work(bool new_data);
 
   Index filmed() const { return film_ ? film_->written : -1; }  // -1 unless a film is being made
   void stop_film() { film_.reset(); }
@@ -35,13 +35,13 @@ class Exporter {
   };
 
   void ask(const char* hint, const std::string& suffix, Writer write);
-  Exhibit exhibit() const;
+  ExportSource source() const;
   void write_figure(const std::filesystem::path& path);
   void write_scene(const std::filesystem::path& path) const;
-  void advance_film(bool new_frame);
+  void advance_film(bool new_data);
 
-  Workspace& workspace_;
-  Stage& stage_;
+  SceneEditor& editor_;
+  Viewport& viewport_;
   FileDialog dialog_{"Save", ""};
   Writer write_;
   std::optional<std::filesystem::path> pending_;

@@ -27,45 +27,45 @@ void shrink_into(Image& image, glm::ivec2 corner, const Image& tile, int factor)
 
 }  // namespace
 
-Shot Sitting::shot_of(int side, glm::ivec2 size) const {
+Shot ViewState::shot_of(int side, glm::ivec2 size) const {
   Shot result = shot(size);
   if (highlight.atoms && highlight.of != sides[side].structure) result.highlight = {};
   return result;
 }
 
-Camera default_camera(const Frame& frame, const Look& look) {
+Camera default_camera(const RenderData& data, const Look& look) {
   std::vector<Vec3d> positions;
-  for (Index i = 0; i < std::ssize(*frame.atoms); ++i)
-    if (holds(frame.drawn, i)) positions.push_back((*frame.atoms)[i].position().as<double>());
-  if (look.shows_map() || positions.empty()) return Camera::framing(frame.grid);
+  for (Index i = 0; i < std::ssize(*data.atoms); ++i)
+    if (holds(data.drawn, i)) positions.push_back((*data.atoms)[i].position().as<double>());
+  if (look.shows_map() || positions.empty()) return Camera::framing(data.grid);
   const Vec3d centre = bounding_box(positions).centre();
   double radius = 0;
   for (const Vec3d& position : positions) radius = std::max(radius, length(position - centre));
   return Camera::framing(centre, 1.08 * radius + 3);
 }
 
-void annotate(const Sitting& sitting, int side, const Area& area, const FigureSettings& figure) {
-  const Frame& frame = sitting.sides[side];
-  const Measures& measures = *sitting.sides[0].measures;
-  const Inks inks(figure.background);
-  draw_marks(frame, measures, sitting.settings.look, viewpoint_of(frame, sitting.shot(area.size())), area, inks);
+void annotate(const ViewState& view_state, int side, const Area& area, const FigureSettings& figure) {
+  const RenderData& data = view_state.sides[side];
+  const Measures& measures = *view_state.sides[0].measures;
+  const TextColours colours(figure.background);
+  draw_marks(data, measures, view_state.settings.look, viewpoint_of(data, view_state.shot(area.size())), area, colours);
   if (figure.legend)
-    draw_legend(frame, caption_of(frame, sitting.document, sitting.settings, measures.other.get()), sitting.settings,
-                area, inks);
+    draw_legend(data, caption_of(data, view_state.document, view_state.settings, measures.other.get()),
+                view_state.settings, area, colours);
 }
 
 float FigureMaker::type_scale_for(glm::ivec2 size) {
   return std::clamp(static_cast<float>(std::min(size.x, size.y)) / 750, 0.6F, 12.0F);
 }
 
-Image FigureMaker::draw(const Sitting& sitting, const FigureSettings& figure, std::optional<float> type_scale) {
+Image FigureMaker::draw(const ViewState& view_state, const FigureSettings& figure, std::optional<float> type_scale) {
   constexpr int kTileSide = 2048;  // as drawn
   const int factor = figure.supersampling;
   const int channels = figure.background == Background::transparent ? 4 : 3;
   Image image{figure.size.x, figure.size.y, std::vector<std::uint8_t>(Index{channels} * figure.size.x * figure.size.y),
               channels};
   const Overlay::Use use(overlay_);
-  const auto sides = static_cast<int>(sitting.sides.size());
+  const auto sides = static_cast<int>(view_state.sides.size());
   for (int side = 0; side < sides; ++side) {
     const int left = figure.size.x * side / sides;
     const glm::ivec2 size(figure.size.x * (side + 1) / sides - left, figure.size.y);
@@ -74,9 +74,9 @@ Image FigureMaker::draw(const Sitting& sitting, const FigureSettings& figure, st
     ImGui::GetIO().DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
     ImGui::GetIO().DisplayFramebufferScale = {static_cast<float>(factor), static_cast<float>(factor)};
     overlay_.begin();
-    annotate(sitting, side, {{0, 0}, ImGui::GetIO().DisplaySize}, figure);
+    annotate(view_state, side, {{0, 0}, ImGui::GetIO().DisplaySize}, figure);
 
-    Shot shot = sitting.shot_of(side, size * factor);
+    Shot shot = view_state.shot_of(side, size * factor);
     shot.background = figure.background;
     shot.line_pixels = scale * static_cast<float>(factor);
     const int step = kTileSide / factor;
@@ -84,7 +84,7 @@ Image FigureMaker::draw(const Sitting& sitting, const FigureSettings& figure, st
       for (int x = 0; x < size.x; x += step) {
         const glm::ivec2 part = glm::min(glm::ivec2(step), size - glm::ivec2(x, y));
         shot.tile = {glm::ivec2(x, y) * factor, part * factor};
-        renderer_.begin(sitting.sides[side], shot);
+        renderer_.begin(view_state.sides[side], shot);
         renderer_.proceed();
         renderer_.picture().bind();
         overlay_.draw_part({x, size.y - y - part.y}, part);

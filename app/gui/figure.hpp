@@ -4,16 +4,16 @@
 
 #include "app/gui/legend.hpp"
 #include "app/gui/overlay.hpp"
-#include "compute/model/image.hpp"
+#include "compute/core/image.hpp"
 #include "render/scene_renderer.hpp"
 
 namespace molvolt {
 
 // What a picture shows: one frame, or two side by side.
-struct Sitting {
+struct ViewState {
   const Document& document;
   const Settings& settings;
-  std::span<const FrameView> sides;
+  std::span<const RenderView> sides;
   Camera camera;
   Highlight highlight;
 
@@ -24,16 +24,16 @@ struct Sitting {
 };
 
 // On the grid if the look shows that, and else on the atoms that are drawn.
-Camera default_camera(const Frame& frame, const Look& look);
+Camera default_camera(const RenderData& data, const Look& look);
 
 // The legend and the marks of one side, with the current ImGui context.
-void annotate(const Sitting& sitting, int side, const Area& area, const FigureSettings& figure);
+void annotate(const ViewState& view_state, int side, const Area& area, const FigureSettings& figure);
 
 // Draws pictures of any size, a tile at a time, with the current OpenGL context.
 class FigureMaker {
  public:
   // The type is as large as suits the size, unless `type_scale` says.
-  Image draw(const Sitting& sitting, const FigureSettings& figure, std::optional<float> type_scale = std::nullopt);
+  Image draw(const ViewState& view_state, const FigureSettings& figure, std::optional<float> type_scale = std::nullopt);
 
   static float type_scale_for(glm::ivec2 size);
 

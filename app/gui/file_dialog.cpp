@@ -10,9 +10,9 @@
 #include <utility>
 
 #include "app/panels/widgets.hpp"
-#include "app/state/scene_file.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/formats.hpp"
+#include "engine/stored/scene_file.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;

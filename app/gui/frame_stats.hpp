@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "compute/model/progress.hpp"
-#include "compute/model/vec3.hpp"
+#include "compute/core/progress.hpp"
+#include "compute/core/vec3.hpp"
 
 namespace molvolt {
 

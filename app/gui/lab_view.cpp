@@ -8,9 +8,9 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
 #include "assets/embedded.hpp"
+#include "compute/core/text.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/model/text.hpp"
-#include "compute/team/roster.hpp"
+#include "compute/parallel/device_list.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -33,52 +33,52 @@ fs::path unused_name(const std::string& name, const char* extension) {
 
 }  // namespace
 
-LabView::LabView(Machine& machine, Workspace& workspace, ui::LabState state)
-    : machine_(machine), workspace_(workspace), state_(std::move(state)), laboratory_(machine) {}
+LabView::LabView(ComputeContext& context, SceneEditor& editor, ui::LabState state)
+    : context_(context), editor_(editor), state_(std::move(state)), runner_(context) {}
 
 template <class Work>
 void LabView::attempt(Work work) {
   try {
     work();
   } catch (const std::exception& error) {
-    workspace_.complain(error.what());
+    editor_.complain(error.what());
   }
 }
 
 bool LabView::is_animating() const {
   constexpr double kLongestRace = 12;
-  return laboratory_.running() != nullptr ||
+  return runner_.running() != nullptr ||
          (state_.open && state_.page == "race" && ImGui::GetTime() < state_.race_began + kLongestRace);
 }
 
 void LabView::take_news() {
-  laboratory_.take_news();
+  runner_.take_news();
   if (const auto path = std::exchange(to_open_, std::nullopt)) open(*path);
   attempt([&] {
-    if (machine_.kernel_file->reload_if_saved()) choose_own_kernel();
-    if (const std::optional<LaunchSettings> launch = laboratory_.take_tuned_step()) {
-      Settings settings = workspace_.settings();
+    if (context_.kernel_file->reload_if_saved()) choose_own_kernel();
+    if (const std::optional<LaunchSettings> launch = runner_.take_tuned_step()) {
+      Settings settings = editor_.settings();
       settings.dynamics.launch = *launch;
-      workspace_.change(settings);
-      machine_.tuning.remember_step(settings.dynamics.solvent, workspace_.structure().charged(), *launch);
+      editor_.change(settings);
+      context_.tuning.remember_step(settings.dynamics.solvent, editor_.structure().charged(), *launch);
     }
-    const std::optional<SumTask> tuned = laboratory_.take_tuned();
+    const std::optional<SumTask> tuned = runner_.take_tuned();
     if (!tuned) return;
-    Settings settings = workspace_.settings();
+    Settings settings = editor_.settings();
     if (settings.kernel.variant == tuned->kernel.variant) settings.kernel = tuned->kernel;
-    workspace_.change(settings);
-    machine_.tuning.remember(*tuned, std::ssize(workspace_.structure().atoms));
+    editor_.change(settings);
+    context_.tuning.remember(*tuned, std::ssize(editor_.structure().atoms));
   });
 }
 
 void LabView::choose_own_kernel() {
-  const KernelVariant* own = find_kernel(machine_.ladder(), user::kKernelName);
-  if (own == nullptr) throw std::runtime_error("your own kernel needs a CUDA device, and " + machine_.why_no_gpu());
-  Settings settings = workspace_.settings();
+  const KernelVariant* own = find_kernel(context_.ladder(), user::kKernelName);
+  if (own == nullptr) throw std::runtime_error("your own kernel needs a CUDA device, and " + context_.why_no_gpu());
+  Settings settings = editor_.settings();
   if (settings.kernel.variant != own) settings.kernel = with_defaults(*own);
-  settings.kernel.revision = machine_.kernel_file->text().revision;
-  workspace_.dismiss_message();
-  workspace_.change(settings);
+  settings.kernel.revision = context_.kernel_file->text().revision;
+  editor_.dismiss_message();
+  editor_.change(settings);
 }
 
 bool LabView::open(const fs::path& path) {
@@ -87,9 +87,9 @@ bool LabView::open(const fs::path& path) {
   attempt([&] {
     if (extension == ".JSON") {
       saved_ = lab::load_results(path);
-      laboratory_.cancel();
+      runner_.cancel();
     } else {
-      machine_.kernel_file->open(path);
+      context_.kernel_file->open(path);
       choose_own_kernel();
       state_.page = user::kKernelName;
     }
@@ -108,36 +108,36 @@ void LabView::handle_keys(Settings& settings) {
     return ImGui::IsKeyPressed(key, false) || ImGui::IsKeyPressed(clicker, false);
   };
   if (pressed(ImGuiKey_RightArrow, ImGuiKey_PageDown))
-    ui::climb(settings.kernel, machine_.ladder(), settings.potential.model, 1);
+    ui::climb(settings.kernel, context_.ladder(), settings.potential.model, 1);
   if (pressed(ImGuiKey_LeftArrow, ImGuiKey_PageUp))
-    ui::climb(settings.kernel, machine_.ladder(), settings.potential.model, -1);
-  if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) settings.kernel = with_defaults(*machine_.ladder().front());
+    ui::climb(settings.kernel, context_.ladder(), settings.potential.model, -1);
+  if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) settings.kernel = with_defaults(*context_.ladder().front());
 }
 
 void LabView::tune_button() {
   const lab::Experiment& tune = *lab::find_experiment("tune");
-  if (workspace_.settings().kernel.variant->tunables.empty()) return;
-  if (laboratory_.running() == &tune) {
-    if (ui::button("Cancel###tune", em(6), "Stop the search, and keep the settings as they are.")) laboratory_.cancel();
+  if (editor_.settings().kernel.variant->tunables.empty()) return;
+  if (runner_.running() == &tune) {
+    if (ui::button("Cancel###tune", em(6), "Stop the search, and keep the settings as they are.")) runner_.cancel();
   } else if (ui::button(
                  "Auto-tune###tune", em(6),
                  "Search for this kernel's fastest settings, use them, and remember them for jobs of this size.")) {
-    laboratory_.start(tune, workspace_.request(), state_.switches);
+    runner_.start(tune, editor_.request(), state_.switches);
   }
-  const lab::Result& result = result_of(laboratory_.results(), tune.name);
-  if (result.kernel != workspace_.settings().kernel.variant->name && !result.kernel.empty()) return;
+  const lab::Result& result = result_of(runner_.results(), tune.name);
+  if (result.kernel != editor_.settings().kernel.variant->name && !result.kernel.empty()) return;
   ImGui::SameLine();
   ui::text(result.summary, ui::kQuiet);
 }
 
 void LabView::tune_step_button() {
   const lab::Experiment& tune = *lab::find_experiment("tune-step");
-  const bool running = laboratory_.running() == &tune;
+  const bool running = runner_.running() == &tune;
   if (ui::button(running ? "Cancel###step" : "Auto-tune###step", em(6),
                  "Time every setting on this molecule, use the fastest, and remember it."))
-    running ? laboratory_.cancel() : laboratory_.start(tune, workspace_.request(), state_.switches);
+    running ? runner_.cancel() : runner_.start(tune, editor_.request(), state_.switches);
   ImGui::SameLine();
-  ui::text(result_of(laboratory_.results(), tune.name).summary, ui::kQuiet);
+  ui::text(result_of(runner_.results(), tune.name).summary, ui::kQuiet);
 }
 
 void LabView::tabs() {
@@ -159,13 +159,13 @@ void LabView::experiment_page(const lab::Experiment& experiment, Settings& setti
     ui::text("This map comes from a file, so there is no sum to study.", ui::kQuiet);
     return;
   }
-  if (!saved_) laboratory_.keep_current(experiment, workspace_.request(), state_.switches);
+  if (!saved_) runner_.keep_current(experiment, editor_.request(), state_.switches);
   ui::text(experiment.question);
   if (!saved_) {
-    const bool running = laboratory_.running() == &experiment;
+    const bool running = runner_.running() == &experiment;
     ImGui::SameLine();
     if (ImGui::SmallButton(running ? "Cancel###again" : "Measure again###again"))
-      running ? laboratory_.cancel() : laboratory_.start(experiment, workspace_.request(), state_.switches);
+      running ? runner_.cancel() : runner_.start(experiment, editor_.request(), state_.switches);
     ui::tooltip(running ? "Stop measuring." : "Repeat this on the atoms as they are now.");
   }
   const lab::Result& now = result_of(shown(), experiment.name);
@@ -175,11 +175,11 @@ void LabView::experiment_page(const lab::Experiment& experiment, Settings& setti
   if (!now.summary.empty()) ui::text(now.summary, ImGui::GetStyleColorVec4(ImGuiCol_Text));
 
   if (state_.page == "ladder")
-    ui::ladder_page(now, settings.kernel, machine_.ladder(), state_.presenting && !saved_,
-                    machine_.kernel_file->text().source);
+    ui::ladder_page(now, settings.kernel, context_.ladder(), state_.presenting && !saved_,
+                    context_.kernel_file->text().source);
   if (state_.page == "race") ui::race_page(now.race, state_.race_began);
   if (state_.page == "energy") ui::energy_page(now, state_);
-  if (state_.page == "update" && !saved_ && machine_.has_gpu()) ui::update_switches(state_.switches);
+  if (state_.page == "update" && !saved_ && context_.has_gpu()) ui::update_switches(state_.switches);
   if (state_.page == "workers" && !saved_)
     ui::checked_field("Devices", state_.switches.workers, "all that there are",
                       "GPUs by their numbers, and cpu, as in 0,1,cpu. One may be named twice. Enter applies it.",
@@ -195,8 +195,8 @@ void LabView::experiment_page(const lab::Experiment& experiment, Settings& setti
 }
 
 void LabView::own_kernel_page(const Settings& settings, const LiveStatus& status) {
-  const user::KernelFile::Text text = machine_.kernel_file->text();
-  ImGui::BeginDisabled(!machine_.has_gpu());
+  const user::KernelFile::Text text = context_.kernel_file->text();
+  ImGui::BeginDisabled(!context_.has_gpu());
   if (ui::button("New from the template", 0, "Write my_kernel.cu in the current folder, and use it.")) {
     attempt([&] {
       const fs::path path = unused_name("my_kernel", ".cu");
@@ -207,7 +207,7 @@ void LabView::own_kernel_page(const Settings& settings, const LiveStatus& status
   ImGui::SameLine();
   if (ui::button("Open a kernel…", 0, "Use a .cu file of yours.")) kernel_dialog_.open();
   ImGui::EndDisabled();
-  if (!machine_.has_gpu()) ui::text("This needs a CUDA device, and " + machine_.why_no_gpu() + '.', ui::kQuiet);
+  if (!context_.has_gpu()) ui::text("This needs a CUDA device, and " + context_.why_no_gpu() + '.', ui::kQuiet);
   if (!text.path.empty())
     ui::text(fmt::format("Edit {} and save it. It runs in a process of its own, so a fault or a hang costs nothing.",
                          text.path.string()),
@@ -232,7 +232,7 @@ void LabView::file_row() {
     if (!ui::button(label, 0, "Save all that has been measured so far.")) continue;
     attempt([&] {
       const fs::path path = unused_name(export_name_, extension);
-      lab::save_results(path, laboratory_.results());
+      lab::save_results(path, runner_.results());
       news_ = "Wrote " + path.string();
     });
   }

@@ -4,20 +4,20 @@
 #include <optional>
 
 #include "app/gui/file_dialog.hpp"
-#include "app/lab/laboratory.hpp"
-#include "app/lab/machine.hpp"
+#include "app/lab/compute_context.hpp"
+#include "app/lab/experiment_runner.hpp"
 #include "app/panels/lab_pages.hpp"
-#include "app/state/workspace.hpp"
+#include "engine/live/scene_editor.hpp"
 
 namespace molvolt {
 
 // Joins the lab's pages to the laboratory, the workspace and the user's files.
 class LabView {
  public:
-  LabView(Machine& machine, Workspace& workspace, ui::LabState state);
+  LabView(ComputeContext& context, SceneEditor& editor, ui::LabState state);
 
   ui::LabState& state() { return state_; }
-  const lab::Laboratory& laboratory() const { return laboratory_; }
+  const lab::ExperimentRunner& runner() const { return runner_; }
   bool is_animating() const;
 
   void take_news();
@@ -28,7 +28,7 @@ class LabView {
   void draw(Settings& settings, const LiveStatus& status);
 
  private:
-  const lab::Results& shown() const { return saved_ ? *saved_ : laboratory_.results(); }
+  const lab::Results& shown() const { return saved_ ? *saved_ : runner_.results(); }
   void tabs();
   void experiment_page(const lab::Experiment& experiment, Settings& settings);
   void own_kernel_page(const Settings& settings, const LiveStatus& status);
@@ -37,10 +37,10 @@ class LabView {
   template <class Work>
   void attempt(Work work);
 
-  Machine& machine_;
-  Workspace& workspace_;
+  ComputeContext& context_;
+  SceneEditor& editor_;
   ui::LabState state_;
-  lab::Laboratory laboratory_;
+  lab::ExperimentRunner runner_;
   std::optional<lab::Results> saved_;
   std::optional<std::filesystem::path> to_open_;
   std::string export_name_ = "lab-results", news_;

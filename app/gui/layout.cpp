@@ -24,56 +24,56 @@ void fixed_window(const char* id, const Area& area, ImGuiWindowFlags flags, Cont
   ImGui::End();
 }
 
-void message_box(Workspace& workspace, const Area& picture) {
-  if (workspace.message().empty()) return;
-  notice("message", picture, ui::kWarning, workspace.message(), [&] {
-    if (const std::optional<double> spacing = workspace.offered_spacing()) {
+void message_box(SceneEditor& editor, const Area& picture) {
+  if (editor.message().empty()) return;
+  notice("message", picture, ui::kWarning, editor.message(), [&] {
+    if (const std::optional<double> spacing = editor.offered_spacing()) {
       if (ui::button(fmt::format("Use a spacing of {:g} Å", *spacing).c_str(), 0, "A coarser grid takes less memory."))
-        workspace.take_offer();
+        editor.take_offer();
       ImGui::SameLine();
     }
     if (ui::button("Dismiss", 0, "Close this message (Escape).") || ImGui::IsKeyPressed(ImGuiKey_Escape))
-      workspace.dismiss_message();
+      editor.dismiss_message();
   });
 }
 
 }  // namespace
 
-void Layout::report_window(Workspace& workspace, const Area& picture) {
-  const Structure& structure = workspace.structure();
+void Layout::report_window(SceneEditor& editor, const Area& picture) {
+  const Structure& structure = editor.structure();
   if (!shows_report_ || !structure.report) return;
-  const PreparationSettings& current = workspace.document().origin.preparation;
+  const PreparationSettings& current = editor.document().input.preparation;
   PreparationSettings wanted = current;
   ImGui::SetNextWindowPos({picture.bottom_right.x - em(0.5F), em(0.5F)}, ImGuiCond_Appearing, {1, 0});
   ImGui::SetNextWindowSize({em(29), em(29)}, ImGuiCond_Appearing);
   if (ImGui::Begin("Preparation", &shows_report_, ImGuiWindowFlags_NoCollapse)) {
-    ImGui::BeginDisabled(workspace.is_opening());
+    ImGui::BeginDisabled(editor.is_opening());
     if (ui::preparation_panel(wanted, structure, *structure.report)) ligand_dialog_.open();
     ImGui::EndDisabled();
   }
   ImGui::End();
   std::ranges::move(ligand_dialog_.draw(), std::back_inserter(wanted.ligands));
-  if (wanted != current) workspace.prepare(wanted);
+  if (wanted != current) editor.prepare(wanted);
 }
 
-void Layout::serve(const ui::FileChoice& file, Workspace& workspace) {
-  if (file.undo) workspace.undo();
-  if (file.redo) workspace.redo();
+void Layout::serve(const ui::FileChoice& file, SceneEditor& editor) {
+  if (file.undo) editor.undo();
+  if (file.redo) editor.redo();
   if (file.save) exporter_.ask(ui::Export::scene);
-  if (file.sample != nullptr) workspace.open(*file.sample);
+  if (file.sample != nullptr) editor.open(*file.sample);
   if (file.browse) dialog_.open();
-  if (auto paths = dialog_.draw(); !paths.empty()) workspace.open(std::move(paths));
-  const bool has_report = workspace.structure().report.has_value();
-  if (file.prepare && !has_report) workspace.prepare({.replace_charges = true});
+  if (auto paths = dialog_.draw(); !paths.empty()) editor.open(std::move(paths));
+  const bool has_report = editor.structure().report.has_value();
+  if (file.prepare && !has_report) editor.prepare({.replace_charges = true});
   if (file.prepare) shows_report_ = !shows_report_ || !has_report;
 
-  if (const auto missing = workspace.take_missing_input()) {
+  if (const auto missing = editor.take_missing_input()) {
     incomplete_scene_ = missing->opened();
     locate_dialog_.open();
   }
   if (auto paths = locate_dialog_.draw(); !paths.empty()) {
     paths.insert(paths.begin(), incomplete_scene_.begin(), incomplete_scene_.end());
-    workspace.open(std::move(paths));
+    editor.open(std::move(paths));
   }
 }
 
@@ -99,19 +99,19 @@ void Layout::live_panels(Settings& settings, const LiveStatus& status) {
   }
   if (settings.summed != Summed::box) ui::method_panel(settings.method);
   if (settings.method.method != Method::multilevel) {
-    ui::kernel_panel(settings.kernel, machine_.ladder(), settings.potential.model);
+    ui::kernel_panel(settings.kernel, context_.ladder(), settings.potential.model);
     lab_.tune_button();
   }
-  if (machine_.has_gpu() && ui::step_panel(settings.dynamics.launch)) lab_.tune_step_button();
+  if (context_.has_gpu() && ui::step_panel(settings.dynamics.launch)) lab_.tune_step_button();
   const KernelVariant& kernel =
-      status.used.method == Method::direct ? *settings.kernel.variant : machine_.chosen().fastest_kernel();
+      status.used.method == Method::direct ? *settings.kernel.variant : context_.chosen().fastest_kernel();
   ui::timing_panel(status, kernel.backend, settings.method.accuracy,
-                   {machine_.has_gpu(), kernel.name, machine_.name_of_device(kernel), machine_.cpu().resources(),
-                    machine_.why_no_gpu(), settings.summed != Summed::box});
+                   {context_.has_gpu(), kernel.name, context_.name_of_device(kernel), context_.cpu().resources(),
+                    context_.why_no_gpu(), settings.summed != Summed::box});
 }
 
-Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line,
-                  const Frame& frame) {
+Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::StatusLine& status_line,
+                  const RenderData& data) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const float floor = std::round(size.y - em(1) - 2 * ImGui::GetStyle().WindowPadding.y);
   // The lab takes the left panels' room, and most of the picture's.
@@ -119,20 +119,20 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
   const float right_width = in_lab ? std::clamp(0.72F * size.x, std::min(em(52), size.x - 1), size.x - 1)
                                    : em(measure_.state().open ? 25 : 21);
   const Area picture{{in_lab ? 0 : std::round(em(19.5F)), 0}, {std::round(size.x - right_width), floor}};
-  Settings settings = workspace.settings();
-  const Structure& structure = workspace.structure();
+  Settings settings = editor.settings();
+  const Structure& structure = editor.structure();
   ui::FileChoice file;
 
   if (!in_lab)
     fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
-      file = ui::file_panel(workspace.document(), workspace.can_undo(), workspace.can_redo());
-      ui::map_panel(settings, workspace.document());
+      file = ui::file_panel(editor.document(), editor.can_undo(), editor.can_redo());
+      ui::map_panel(settings, editor.document());
       ui::trajectory_panel(settings, structure);
       if (!settings.shows_file_map) ui::dynamics_panel(settings, structure, status);
-      ui::field_panel(settings, structure, workspace.grid());
+      ui::field_panel(settings, structure, editor.grid());
       ui::selection_panel(settings, structure);
       ui::display_panel(settings,
-                        frame.measures && frame.measures->histogram ? &frame.measures->histogram.value() : nullptr);
+                        data.measures && data.measures->histogram ? &data.measures->histogram.value() : nullptr);
     });
   fixed_window("computed", {{picture.bottom_right.x, 0}, {size.x, floor}}, 0, [&] {
     mode_row();
@@ -142,11 +142,11 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
   });
   fixed_window("status", {{0, floor}, size}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
                [&] { ui::status_bar(status_line); });
-  message_box(workspace, picture);
+  message_box(editor, picture);
 
   if (!ImGui::GetIO().WantCaptureKeyboard) {
-    const bool frames = settings.film.playing || (!settings.transport.playing && plays_frames(settings, structure));
-    bool& playing = frames ? settings.film.playing : settings.transport.playing;
+    const bool frames = settings.playback.playing || (!settings.controls.playing && plays_frames(settings, structure));
+    bool& playing = frames ? settings.playback.playing : settings.controls.playing;
     if (ImGui::IsKeyPressed(ImGuiKey_Space, false)) playing = !playing;
     lab_.handle_keys(settings);
     file.browse |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_O);
@@ -155,12 +155,12 @@ Area Layout::draw(Workspace& workspace, const LiveStatus& status, const ui::Stat
     file.redo |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y) ||
                  ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z);
   }
-  workspace.change(settings);
-  if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive()) workspace.end_step();  // so a drag is one step
-  serve(file, workspace);
+  editor.change(settings);
+  if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive()) editor.end_step();  // so a drag is one step
+  serve(file, editor);
   measure_.draw_dialog();
   exporter_.draw_dialog();
-  report_window(workspace, picture);
+  report_window(editor, picture);
   return picture;
 }
 

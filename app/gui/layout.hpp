@@ -6,26 +6,26 @@
 #include "app/gui/lab_view.hpp"
 #include "app/gui/measure_view.hpp"
 #include "app/panels/panels.hpp"
-#include "app/state/workspace.hpp"
+#include "engine/live/scene_editor.hpp"
 
 namespace molvolt {
 
 // Places the panels round the picture, and passes what the user does in them to the workspace.
 class Layout {
  public:
-  Layout(Machine& machine, LabView& lab, MeasureView& measure, Exporter& exporter)
-      : machine_(machine), lab_(lab), measure_(measure), exporter_(exporter) {}
+  Layout(ComputeContext& context, LabView& lab, MeasureView& measure, Exporter& exporter)
+      : context_(context), lab_(lab), measure_(measure), exporter_(exporter) {}
 
   // Returns what is left for the picture.
-  Area draw(Workspace& workspace, const LiveStatus& status, const ui::StatusLine& status_line, const Frame& frame);
+  Area draw(SceneEditor& editor, const LiveStatus& status, const ui::StatusLine& status_line, const RenderData& data);
 
  private:
   void mode_row();
   void live_panels(Settings& settings, const LiveStatus& status);
-  void serve(const ui::FileChoice& file, Workspace& workspace);
-  void report_window(Workspace& workspace, const Area& picture);
+  void serve(const ui::FileChoice& file, SceneEditor& editor);
+  void report_window(SceneEditor& editor, const Area& picture);
 
-  Machine& machine_;
+  ComputeContext& context_;
   LabView& lab_;
   MeasureView& measure_;
   Exporter& exporter_;

@@ -54,7 +54,7 @@ void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, 
 
 }  // namespace
 
-Inks::Inks(Background background) {
+TextColours::TextColours(Background background) {
   const bool dark = background == Background::dark;
   plain = dark ? IM_COL32(236, 238, 243, 255) : IM_COL32(20, 22, 28, 255);
   quiet = dark ? ImGui::ColorConvertFloat4ToU32(ui::kQuiet) : IM_COL32(80, 85, 96, 255);
@@ -63,8 +63,8 @@ Inks::Inks(Background background) {
   backdrop = packed(dark ? kBackgroundColour : glm::vec3(1), background == Background::transparent ? 0 : 0.8F);
 }
 
-void draw_legend(const Frame& frame, const Caption& caption, const Settings& settings, const Area& area,
-                 const Inks& inks) {
+void draw_legend(const RenderData& data, const Caption& caption, const Settings& settings, const Area& area,
+                 const TextColours& colours) {
   const auto [top_left, bottom_right] = area;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(top_left, bottom_right);
@@ -77,7 +77,7 @@ void draw_legend(const Frame& frame, const Caption& caption, const Settings& set
                          signed_figure(settings.levels.positive * scale), unit);
   const std::string& title = caption.title;
   const ImVec2 corner{top_left.x + em(0.9F), top_left.y + em(0.7F)};
-  const std::string marked = describe_uncharged(*frame.structure);
+  const std::string marked = describe_uncharged(*data.structure);
   const float room = bottom_right.x - corner.x - em(0.5F);
   const auto size_of = [&](const std::string& words) {
     return ImGui::CalcTextSize(words.c_str(), nullptr, false, room);
@@ -88,21 +88,21 @@ void draw_legend(const Frame& frame, const Caption& caption, const Settings& set
   list.AddRectFilled(
       {corner.x - em(0.5F), corner.y - em(0.3F)},
       {corner.x + std::max(model_size.x, title_scale * title_width) + em(0.5F), corner.y + em(2) + model_size.y},
-      inks.backdrop, em(0.4F));
+      colours.backdrop, em(0.4F));
   const auto write = [&](float y, float size, ImU32 colour, const std::string& words, float wrap) {
     list.AddText(ImGui::GetFont(), em(size), {corner.x, corner.y + y}, colour, words.c_str(), nullptr, wrap);
   };
-  write(0, title_scale, inks.plain, title, 0);
-  write(em(1.65F), 1, inks.quiet, model, room);
-  write(em(1.65F) + size_of(model).y, 1, inks.uncharged, marked, room);
+  write(0, title_scale, colours.plain, title, 0);
+  write(em(1.65F), 1, colours.quiet, model, room);
+  write(em(1.65F) + size_of(model).y, 1, colours.uncharged, marked, room);
 
   if (settings.look.shows_map() || settings.look.surface) {
     const float half_width = std::min(em(10), 0.36F * (bottom_right.x - top_left.x));
     const ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};
     list.AddRectFilled({centre.x - half_width - em(1.8F), centre.y - em(2)},
-                       {centre.x + half_width + em(1.8F), centre.y + em(2)}, inks.backdrop, em(0.4F));
-    centred_text(list, centre.x, centre.y - em(1.7F), fmt::format("{} ({})", caption.quantity, unit), inks.plain);
-    draw_colour_bar(list, settings, centre, half_width, inks.plain);
+                       {centre.x + half_width + em(1.8F), centre.y + em(2)}, colours.backdrop, em(0.4F));
+    centred_text(list, centre.x, centre.y - em(1.7F), fmt::format("{} ({})", caption.quantity, unit), colours.plain);
+    draw_colour_bar(list, settings, centre, half_width, colours.plain);
   }
   list.PopClipRect();
 }

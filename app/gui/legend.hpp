@@ -2,7 +2,7 @@
 
 #include <imgui.h>
 
-#include "app/output/captions.hpp"
+#include "engine/output/captions.hpp"
 
 namespace molvolt {
 
@@ -15,13 +15,13 @@ struct Area {
 };
 
 // The colours of what is written on a picture.
-struct Inks {
-  explicit Inks(Background background);
+struct TextColours {
+  explicit TextColours(Background background);
   ImU32 plain, quiet, mark, uncharged, backdrop;
 };
 
 // The molecule's name, the model, the levels and the colour bar, over a picture.
-void draw_legend(const Frame& frame, const Caption& caption, const Settings& settings, const Area& area,
-                 const Inks& inks);
+void draw_legend(const RenderData& data, const Caption& caption, const Settings& settings, const Area& area,
+                 const TextColours& colours);
 
 }  // namespace molvolt

@@ -14,8 +14,8 @@ ImVec2 to_imgui(glm::vec2 point) { return {point.x, point.y}; }
 
 class Sketch {
  public:
-  Sketch(const Viewpoint& viewpoint, const Area& area, const Inks& inks)
-      : viewpoint_(viewpoint), area_(area), inks_(inks) {}
+  Sketch(const Viewpoint& viewpoint, const Area& area, const TextColours& colours)
+      : viewpoint_(viewpoint), area_(area), inks_(colours) {}
 
   std::optional<glm::vec2> pixel(const Vec3d& point) const {
     const std::optional<glm::vec2> share = project(viewpoint_, gl::to_glm(point));
@@ -50,46 +50,46 @@ class Sketch {
   ImDrawList& list_ = *ImGui::GetBackgroundDrawList();
   const Viewpoint& viewpoint_;
   const Area& area_;
-  const Inks& inks_;
+  const TextColours& inks_;
 };
 
 // About the centroid of the charges that count, from negative to positive. Its length on screen means nothing.
-void draw_dipole(const Sketch& sketch, const Frame& frame, const Inks& inks) {
+void draw_dipole(const Sketch& sketch, const RenderData& data, const TextColours& colours) {
   std::vector<Vec3d> positions;
-  for (const PointCharge& atom : *frame.atoms)
+  for (const PointCharge& atom : *data.atoms)
     if (atom.charge != 0) positions.push_back(atom.position().as<double>());
   const Vec3d centre = centroid(positions);
   Vec3d moment;
-  for (const PointCharge& atom : *frame.atoms) moment += (atom.position().as<double>() - centre) * atom.charge;
+  for (const PointCharge& atom : *data.atoms) moment += (atom.position().as<double>() - centre) * atom.charge;
   if (length(moment) == 0) return;
   const Box box = bounding_box(positions);
   const Vec3d half = moment * ((0.3 * length(box.high - box.low) + 2) / length(moment));
   sketch.arrow(centre - half, centre + half, em(0.4F));
   if (const auto tip = sketch.pixel(centre + half))
     draw_label(to_imgui(*tip),
-               fmt::format("dipole {} D", signed_figure(length(moment) * kDebyePerChargeLength).substr(1)), inks);
+               fmt::format("dipole {} D", signed_figure(length(moment) * kDebyePerChargeLength).substr(1)), colours);
 }
 
 }  // namespace
 
-void draw_label(ImVec2 at, const std::string& words, const Inks& inks) {
+void draw_label(ImVec2 at, const std::string& words, const TextColours& colours) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const ImVec2 size = ImGui::CalcTextSize(words.c_str());
   const ImVec2 corner{std::round(std::min(at.x + em(0.7F), list.GetClipRectMax().x - size.x - em(0.5F))),
                       std::round(at.y - em(0.4F) - size.y)};
   list.AddRectFilled({corner.x - em(0.25F), corner.y - em(0.1F)},
-                     {corner.x + size.x + em(0.25F), corner.y + size.y + em(0.1F)}, inks.backdrop, em(0.25F));
-  list.AddText(corner, inks.plain, words.c_str());
+                     {corner.x + size.x + em(0.25F), corner.y + size.y + em(0.1F)}, colours.backdrop, em(0.25F));
+  list.AddText(corner, colours.plain, words.c_str());
 }
 
-void draw_marks(const Frame& frame, const Measures& measures, const Look& look, const Viewpoint& viewpoint,
-                const Area& area, const Inks& inks) {
+void draw_marks(const RenderData& data, const Measures& measures, const Look& look, const Viewpoint& viewpoint,
+                const Area& area, const TextColours& colours) {
   constexpr double kFieldArrow = 5;  // Å
   ImGui::GetBackgroundDrawList()->PushClipRect(area.top_left, area.bottom_right);
-  const Sketch sketch(viewpoint, area, inks);
-  if (look.dipole) draw_dipole(sketch, frame, inks);
+  const Sketch sketch(viewpoint, area, colours);
+  if (look.dipole) draw_dipole(sketch, data, colours);
   for (const ProbeResult& result : measures.probes) {
-    const Vec3d field = frame.of_other ? result.other.value_or(Reading{}).field : result.reading.field;
+    const Vec3d field = data.of_other ? result.other.value_or(Reading{}).field : result.reading.field;
     if (length(field) > 0)
       sketch.arrow(result.position, result.position + field * (kFieldArrow / length(field)), em(0.2F));
     sketch.dot(result.position, std::to_string(&result - measures.probes.data() + 1));

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "app/gui/legend.hpp"
-#include "render/camera.hpp"
+#include "engine/settings/camera.hpp"
 
 // What is drawn over the molecule, and never hidden by it.
 namespace molvolt {
 
 // The probes, each with an arrow for its field, and the dipole.
-void draw_marks(const Frame& frame, const Measures& measures, const Look& look, const Viewpoint& viewpoint,
-                const Area& area, const Inks& inks);
+void draw_marks(const RenderData& data, const Measures& measures, const Look& look, const Viewpoint& viewpoint,
+                const Area& area, const TextColours& colours);
 
-void draw_label(ImVec2 at, const std::string& words, const Inks& inks);  // above and to the right
+void draw_label(ImVec2 at, const std::string& words, const TextColours& colours);  // above and to the right
 
 }  // namespace molvolt

@@ -4,41 +4,41 @@
 
 #include "app/gui/marks.hpp"
 #include "app/panels/widgets.hpp"
-#include "compute/model/limits.hpp"
+#include "compute/core/limits.hpp"
 
 namespace molvolt {
 
-void MeasureView::take_frame() {
-  const Frame& frame = stage_.frame();
-  if (std::exchange(molecule_, frame.measures->molecule) != frame.measures->molecule) {
+void MeasureView::take_data() {
+  const RenderData& data = viewport_.data();
+  if (std::exchange(molecule_, data.measures->molecule) != data.measures->molecule) {
     state_ = {.open = state_.open, .page = state_.page, .pin = state_.pin};
-    stage_.highlight = {};
+    viewport_.highlight = {};
   }
-  if (frame.measures->tables || frame.surface.vertices == 0 || state_.tabled != frame.structure) {
-    state_.tables = frame.measures->tables;
-    state_.tabled = frame.structure;
+  if (data.measures->tables || data.surface.vertices == 0 || state_.tabled != data.structure) {
+    state_.tables = data.measures->tables;
+    state_.tabled = data.structure;
   }
-  if (stage_.shows(workspace_)) record_probes(frame);
+  if (viewport_.shows(editor_)) record_probes(data);
 }
 
-void MeasureView::record_probes(const Frame& frame) {
+void MeasureView::record_probes(const RenderData& data) {
   constexpr std::size_t kMostReadings = 20'000;
-  const std::tuple subject{frame.measures->potential, frame.measures->charged, frame.measures->feels_own_residue,
-                           frame.time.has_value()};
+  const std::tuple subject{data.measures->potential, data.measures->charged, data.measures->feels_own_residue,
+                           data.time.has_value()};
   if (std::exchange(recorded_, subject) != subject) state_.histories.clear();
   std::vector<ProbeHistory> histories;
-  for (ProbeResult result : frame.measures->probes) {
+  for (ProbeResult result : data.measures->probes) {
     const auto old = std::ranges::find_if(state_.histories, [&](const ProbeHistory& history) {
       return !history.readings.empty() && history.readings.begin()->second.probe == result.probe;
     });
-    auto& readings = histories
-                         .emplace_back(old == state_.histories.end() ? ProbeHistory{frame.time.has_value()}
-                                                                     : std::exchange(*old, {}))
-                         .readings;
-    if (frame.time && !readings.empty() && readings.rbegin()->first > *frame.time) readings.clear();  // a new run
+    auto& readings =
+        histories
+            .emplace_back(old == state_.histories.end() ? ProbeHistory{data.time.has_value()} : std::exchange(*old, {}))
+            .readings;
+    if (data.time && !readings.empty() && readings.rbegin()->first > *data.time) readings.clear();  // a new run
     if (readings.size() == kMostReadings) readings.erase(readings.begin());
     result.shares = std::vector<Reading>();
-    readings[frame.time.value_or(static_cast<double>(frame.number + 1))] = std::move(result);
+    readings[data.time.value_or(static_cast<double>(data.number + 1))] = std::move(result);
   }
   state_.histories = std::move(histories);
 }
@@ -46,8 +46,8 @@ void MeasureView::record_probes(const Frame& frame) {
 void MeasureView::pin(const Pick& pick) {
   Probe probe{.atoms = {pick.atom}};
   if (state_.pin == ui::Pin::point) {
-    probe = {.point = stage_.frame().measures->centre + pick.point.as<double>() +
-                      pick.normal.as<double>() * workspace_.settings().surface.offset};
+    probe = {.point = viewport_.data().measures->centre + pick.point.as<double>() +
+                      pick.normal.as<double>() * editor_.settings().surface.offset};
   } else if (pick.atom < 0) {
     return;
   } else if (state_.pin == ui::Pin::bond) {
@@ -55,16 +55,16 @@ void MeasureView::pin(const Pick& pick) {
     if (first < 0 || first == pick.atom) return;
     probe.atoms = {first, pick.atom};
   }
-  Settings settings = workspace_.settings();
+  Settings settings = editor_.settings();
   ui::add_probe(settings, state_, probe);
-  workspace_.change(settings);
+  editor_.change(settings);
 }
 
 void MeasureView::click(const std::optional<Pick>& pick) {
   state_.picked = pick ? pick->atom : -1;
-  if (state_.picked >= 0) state_.residue = workspace_.structure().atoms[state_.picked].residue;
+  if (state_.picked >= 0) state_.residue = editor_.structure().atoms[state_.picked].residue;
   if (!pick) {
-    stage_.highlight = {};
+    viewport_.highlight = {};
     state_.chosen_row.clear();
   } else if (state_.open && state_.page == ui::MeasurePage::probes) {
     pin(*pick);
@@ -72,18 +72,18 @@ void MeasureView::click(const std::optional<Pick>& pick) {
 }
 
 void MeasureView::draw_pick(const Area& area) const {
-  if (state_.picked < 0 || !stage_.shows(workspace_) || area.size().x < ui::em(6)) return;
-  const Frame& frame = stage_.frame();
-  const Area part = stage_.area_of(0, area);
-  const auto place = project(viewpoint_of(frame, stage_.sitting(workspace_).shot(part.size())),
-                             gl::to_glm((*frame.measures->atoms)[state_.picked].position()));
+  if (state_.picked < 0 || !viewport_.shows(editor_) || area.size().x < ui::em(6)) return;
+  const RenderData& data = viewport_.data();
+  const Area part = viewport_.area_of(0, area);
+  const auto place = project(viewpoint_of(data, viewport_.view_state(editor_).shot(part.size())),
+                             gl::to_glm((*data.measures->atoms)[state_.picked].position()));
   if (!place) return;
-  const Inks inks(Background::dark);
+  const TextColours colours(Background::dark);
   const ImVec2 at = part.at(*place);
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(part.top_left, part.bottom_right);
-  list.AddCircle(at, ui::em(0.55F), inks.mark, 0, ui::em(0.12F));
-  draw_label({at.x, at.y + ui::em(1.9F)}, name_atom(workspace_.structure(), state_.picked), inks);
+  list.AddCircle(at, ui::em(0.55F), colours.mark, 0, ui::em(0.12F));
+  draw_label({at.x, at.y + ui::em(1.9F)}, name_atom(editor_.structure(), state_.picked), colours);
   list.PopClipRect();
 }
 
@@ -91,26 +91,26 @@ void MeasureView::draw(Settings& settings) {
   const ui::MeasurePage before = state_.page;
   ui::measure_tabs(state_);
   if (state_.page != before && state_.page != ui::MeasurePage::keep) {  // a marked row may be wanted in a figure
-    stage_.highlight = {};
+    viewport_.highlight = {};
     state_.chosen_row.clear();
   }
-  if (molecule_ != workspace_.document().molecule) return ui::text("Computing…", ui::kQuiet);
+  if (molecule_ != editor_.document().molecule) return ui::text("Computing…", ui::kQuiet);
   ui::MeasureRequests requests;
-  const Sitting sitting = stage_.sitting(workspace_);
+  const ViewState view_state = viewport_.view_state(editor_);
   ui::measure_page({settings,
                     state_,
                     requests,
-                    workspace_.selected(),
-                    workspace_.grid(),
-                    {workspace_.document(), workspace_.settings(), sitting.sides[0]},
+                    editor_.selected(),
+                    editor_.grid(),
+                    {editor_.document(), editor_.settings(), view_state.sides[0]},
                     exporter_.filmed()});
   serve(requests);
 }
 
 void MeasureView::serve(const ui::MeasureRequests& requests) {
-  if (requests.highlight) stage_.highlight = *requests.highlight;
+  if (requests.highlight) viewport_.highlight = *requests.highlight;
 
-  if (requests.look_against) stage_.camera.face(gl::to_glm(*requests.look_against));
+  if (requests.look_against) viewport_.camera.face(gl::to_glm(*requests.look_against));
   if (requests.file) exporter_.ask(*requests.file);
   if (requests.table) exporter_.ask(*requests.table, requests.table_name);
   if (requests.stop_film) exporter_.stop_film();
@@ -118,7 +118,7 @@ void MeasureView::serve(const ui::MeasureRequests& requests) {
 }
 
 void MeasureView::draw_dialog() {
-  if (auto paths = other_dialog_.draw(); !paths.empty()) workspace_.compare_with(std::move(paths));
+  if (auto paths = other_dialog_.draw(); !paths.empty()) editor_.compare_with(std::move(paths));
 }
 
 }  // namespace molvolt

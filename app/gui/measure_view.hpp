@@ -8,29 +8,29 @@ namespace molvolt {
 // Joins the Measure pages to the workspace, the picture and the user's files.
 class MeasureView {
  public:
-  MeasureView(Workspace& workspace, Stage& stage, Exporter& exporter)
-      : workspace_(workspace), stage_(stage), exporter_(exporter) {}
+  MeasureView(SceneEditor& editor, Viewport& viewport, Exporter& exporter)
+      : editor_(editor), viewport_(viewport), exporter_(exporter) {}
 
   ui::MeasureState& state() { return state_; }
   bool wants_tables() const { return state_.open && state_.page == ui::MeasurePage::surface; }
 
-  void take_frame();  // after each new one
+  void take_data();  // after each new one
   void click(const std::optional<Pick>& pick);
   void draw(Settings& settings);
   void draw_dialog();
   void draw_pick(const Area& area) const;
 
  private:
-  void record_probes(const Frame& frame);
+  void record_probes(const RenderData& data);
   void pin(const Pick& pick);
   void serve(const ui::MeasureRequests& requests);
 
-  Workspace& workspace_;
-  Stage& stage_;
+  SceneEditor& editor_;
+  Viewport& viewport_;
   Exporter& exporter_;
   ui::MeasureState state_;
   Molecule molecule_;  // that the state is of
-  std::optional<std::tuple<Potential, Mask, bool, bool>> recorded_;
+  std::optional<std::tuple<PairPotential, Mask, bool, bool>> recorded_;
   FileDialog other_dialog_{"Compare with", "Choose a structure, a topology with its coordinates, or a map."};
 };
 

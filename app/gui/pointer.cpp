@@ -52,14 +52,15 @@ Vec3d under_mouse(const Viewpoint& viewpoint, const Area& area, const Vec3f& lik
   return Vec3d{point.x, point.y, point.z} * (1 / point.w);
 }
 
-void draw_hands(const Hands& hands, std::span<const PointCharge> atoms, const Viewpoint& viewpoint, const Area& area) {
+void draw_restraints(const Restraints& restraints, std::span<const PointCharge> atoms, const Viewpoint& viewpoint,
+                     const Area& area) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  const ImU32 ink = Inks(Background::dark).mark;
+  const ImU32 ink = TextColours(Background::dark).mark;
   const auto place_of = [&](int atom) { return project(viewpoint, gl::to_glm(atoms[atom].position())); };
   list.PushClipRect(area.top_left, area.bottom_right);
-  for (const int atom : hands.pinned)
+  for (const int atom : restraints.pinned)
     if (const auto place = place_of(atom)) list.AddNgon(area.at(*place), em(0.55F), ink, 4, em(0.15F));
-  if (const auto place = hands.grab ? place_of(hands.grab->atom) : std::nullopt)
+  if (const auto place = restraints.grab ? place_of(restraints.grab->atom) : std::nullopt)
     list.AddLine(area.at(*place), ImGui::GetIO().MousePos, ink, em(0.15F));
   list.PopClipRect();
 }
@@ -67,42 +68,43 @@ void draw_hands(const Hands& hands, std::span<const PointCharge> atoms, const Vi
 }  // namespace
 
 // Returns whether an atom has the mouse.
-bool Pointer::pull(const Sitting& sitting, Workspace& workspace, const Area& area) {
-  Settings settings = workspace.settings();
-  Hands& hands = settings.hands;
-  const FrameView& frame = sitting.sides[0];
+bool Pointer::pull(const ViewState& view_state, SceneEditor& editor, const Area& area) {
+  Settings settings = editor.settings();
+  Restraints& restraints = settings.restraints;
+  const RenderView& data = view_state.sides[0];
   const ImGuiIO& io = ImGui::GetIO();
-  if (frame.measures->molecule != workspace.document().molecule) return false;
-  const Viewpoint viewpoint = viewpoint_of(frame, sitting.shot(area.size()));
-  const bool may_hold = settings.tool != Tool::turn && !frame.of_other && settings.statistic == Statistic::none &&
-                        !settings.shows_file_map && !dynamics_obstacle(workspace.structure(), settings.dynamics);
+  if (data.measures->molecule != editor.document().molecule) return false;
+  const Viewpoint viewpoint = viewpoint_of(data, view_state.shot(area.size()));
+  const bool may_hold = settings.tool != Tool::turn && !data.of_other && settings.statistic == Statistic::none &&
+                        !settings.shows_file_map && !dynamics_obstacle(editor.structure(), settings.dynamics);
   if (may_hold && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.WantCaptureMouse) {
-    Shot shot = sitting.shot(area.size());
+    Shot shot = view_state.shot(area.size());
     shot.look.slice = false;
-    if (const auto pick = pickers_[0].pick(frame, shot, area.share_of(io.MousePos))) {
-      grabbed_at_ = (*frame.atoms)[pick->atom].position();
-      if (settings.tool != Tool::pin) hands.grab = {pick->atom, settings.tool == Tool::pull_residue};
-      if (settings.tool == Tool::pin && std::erase(hands.pinned, pick->atom) == 0) hands.pinned.push_back(pick->atom);
-      settings.transport.playing = settings.transport.playing || hands.grab;
+    if (const auto pick = pickers_[0].pick(data, shot, area.share_of(io.MousePos))) {
+      grabbed_at_ = (*data.atoms)[pick->atom].position();
+      if (settings.tool != Tool::pin) restraints.grab = {pick->atom, settings.tool == Tool::pull_residue};
+      if (settings.tool == Tool::pin && std::erase(restraints.pinned, pick->atom) == 0)
+        restraints.pinned.push_back(pick->atom);
+      settings.controls.playing = settings.controls.playing || restraints.grab;
     }
   }
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) grabbed_at_.reset();
-  if (!grabbed_at_) hands.grab.reset();
-  if (grabbed_at_ && hands.grab) hands.grab->target = under_mouse(viewpoint, area, *grabbed_at_);
-  workspace.change(settings);
-  draw_hands(hands, *frame.measures->atoms, viewpoint, area);
+  if (!grabbed_at_) restraints.grab.reset();
+  if (grabbed_at_ && restraints.grab) restraints.grab->target = under_mouse(viewpoint, area, *grabbed_at_);
+  editor.change(settings);
+  draw_restraints(restraints, *data.measures->atoms, viewpoint, area);
   return grabbed_at_.has_value();
 }
 
 // Returns whether the slice has the mouse.
-bool Pointer::drag_slice(const Sitting& sitting, Workspace& workspace, const Area& area) {
-  Settings settings = workspace.settings();
+bool Pointer::drag_slice(const ViewState& view_state, SceneEditor& editor, const Area& area) {
+  Settings settings = editor.settings();
   Look& look = settings.look;
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) grip_.reset();
   if (!look.slice && !look.clip) return false;
   const ImGuiIO& io = ImGui::GetIO();
-  const Grid& grid = sitting.sides[0].grid;
-  const Viewpoint viewpoint = viewpoint_of(sitting.sides[0], sitting.shot(area.size()));
+  const Grid& grid = view_state.sides[0].grid;
+  const Viewpoint viewpoint = viewpoint_of(view_state.sides[0], view_state.shot(area.size()));
   const SlicePlacement slice = place_slice(grid, look, viewpoint);
   const glm::vec3 handle = handle_of(slice, grid, viewpoint);
   const auto place = project(viewpoint, handle);
@@ -117,68 +119,68 @@ bool Pointer::drag_slice(const Sitting& sitting, Workspace& workspace, const Are
       grip_ = {0, std::copysign(0.3F * area.size().y, glm::dot(slice.normal, viewpoint.backward))};
   }
   if (grip_ && io.KeyCtrl) {
-    Camera turned = sitting.camera;
+    Camera turned = view_state.camera;
     turned.orbit(mouse_movement() / area.size().y);
-    look.slice_normal = glm::normalize(glm::conjugate(sitting.camera.turn) * (turned.turn * slice.normal));
+    look.slice_normal = glm::normalize(glm::conjugate(view_state.camera.turn) * (turned.turn * slice.normal));
     look.slice_axis = SliceAxis::free;
   } else if (grip_) {
     look.slice_offset =
         std::clamp(look.slice_offset + glm::dot(mouse_movement(), *grip_) / glm::dot(*grip_, *grip_), -1.0F, 1.0F);
   }
-  workspace.change(settings);
+  editor.change(settings);
 
-  const Inks inks(Background::dark);
+  const TextColours colours(Background::dark);
   ImDrawList& list = *ImGui::GetForegroundDrawList();
   if (!io.WantCaptureMouse && area.share_of(io.MousePos) == glm::clamp(area.share_of(io.MousePos), 0.0F, 1.0F)) {
-    list.AddCircleFilled(at, em(0.45F), inks.backdrop);
-    list.AddCircle(at, em(0.45F), over || grip_ ? inks.mark : inks.plain, 0, em(0.12F));
+    list.AddCircleFilled(at, em(0.45F), colours.backdrop);
+    list.AddCircle(at, em(0.45F), over || grip_ ? colours.mark : colours.plain, 0, em(0.12F));
   }
   if (over && !grip_) ImGui::SetTooltip("Drag to move the slice; with Ctrl, to tilt it.");
   return over || grip_;
 }
 
-std::optional<Pick> Pointer::hover(const Sitting& sitting, int side, const Area& area) {
-  const FrameView& frame = sitting.sides[side];
+std::optional<Pick> Pointer::hover(const ViewState& view_state, int side, const Area& area) {
+  const RenderView& data = view_state.sides[side];
   std::optional<Pick> pick =
-      pickers_[side].pick(frame, sitting.shot_of(side, area.size()), area.share_of(ImGui::GetIO().MousePos));
+      pickers_[side].pick(data, view_state.shot_of(side, area.size()), area.share_of(ImGui::GetIO().MousePos));
   if (!pick) return pick;
-  const PotentialSettings& units = sitting.settings.potential;
-  std::string words = pick->atom < 0 ? "On the slice" : name_atom(*frame.structure, pick->atom);
+  const PotentialSettings& units = view_state.settings.potential;
+  std::string words = pick->atom < 0 ? "On the slice" : name_atom(*data.structure, pick->atom);
   if (pick->potential) {
     words += fmt::format(": {} {}", signed_figure(*pick->potential * units.units_per_kcal()), info(units.unit).name);
-  } else if (pick->atom >= 0 && frame.structure->has_charges) {
-    words += fmt::format(", charge {:+.3f} e", frame.structure->atoms[pick->atom].charge);
+  } else if (pick->atom >= 0 && data.structure->has_charges) {
+    words += fmt::format(", charge {:+.3f} e", data.structure->atoms[pick->atom].charge);
   }
   ImGui::GetBackgroundDrawList()->PushClipRect(area.top_left, area.bottom_right);
-  draw_label({area.bottom_right.x, area.bottom_right.y - em(4.6F)}, words, Inks(Background::dark));
+  draw_label({area.bottom_right.x, area.bottom_right.y - em(4.6F)}, words, TextColours(Background::dark));
   ImGui::GetBackgroundDrawList()->PopClipRect();
-  if (frame.of_other && pick->atom >= 0) {
-    const Counterpart* other = sitting.sides[0].measures->other.get();
-    pick->atom = other != nullptr && other->structure == frame.structure ? other->sources[pick->atom] : -1;
+  if (data.of_other && pick->atom >= 0) {
+    const Counterpart* other = view_state.sides[0].measures->other.get();
+    pick->atom = other != nullptr && other->structure == data.structure ? other->sources[pick->atom] : -1;
   }
   return pick;
 }
 
-Pointer::Outcome Pointer::handle(Stage& stage, Workspace& workspace, const Area& area) {
-  const Sitting sitting = stage.sitting(workspace);
+Pointer::Result Pointer::handle(Viewport& viewport, SceneEditor& editor, const Area& area) {
+  const ViewState view_state = viewport.view_state(editor);
   const ImGuiIO& io = ImGui::GetIO();
-  if (sitting.sides.empty() || area.size().x < em(6) || area.size().y < em(6)) return {};
-  const bool on_handle = drag_slice(sitting, workspace, stage.area_of(0, area));
-  if (!on_handle && pull(sitting, workspace, stage.area_of(0, area))) return {};
+  if (view_state.sides.empty() || area.size().x < em(6) || area.size().y < em(6)) return {};
+  const bool on_handle = drag_slice(view_state, editor, viewport.area_of(0, area));
+  if (!on_handle && pull(view_state, editor, viewport.area_of(0, area))) return {};
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) pressed_here_ = !on_handle && !io.WantCaptureMouse;
   if (io.WantCaptureMouse || grip_) return {.dragging = grip_.has_value()};
 
-  Outcome outcome{.dragging = steer(stage.camera, area)};
+  Result result{.dragging = steer(viewport.camera, area)};
   if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-    stage.camera = default_camera(stage.frame(), sitting.settings.look);
-  if (outcome.dragging || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) pressed_here_ = false;
-  if (outcome.dragging || on_handle || !ImGui::IsMousePosValid()) return outcome;
-  if (stage.lacks_detail() && !pressed_here_) return outcome;  // picking goes over every atom
-  const int side = sitting.sides.size() == 2 && area.share_of(io.MousePos).x > 0.5F ? 1 : 0;
-  outcome.pick = hover(sitting, side, stage.area_of(side, area));
-  outcome.clicked =
-      ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(pressed_here_, false) && stage.shows(workspace);
-  return outcome;
+    viewport.camera = default_camera(viewport.data(), view_state.settings.look);
+  if (result.dragging || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) pressed_here_ = false;
+  if (result.dragging || on_handle || !ImGui::IsMousePosValid()) return result;
+  if (viewport.lacks_detail() && !pressed_here_) return result;  // picking goes over every atom
+  const int side = view_state.sides.size() == 2 && area.share_of(io.MousePos).x > 0.5F ? 1 : 0;
+  result.pick = hover(view_state, side, viewport.area_of(side, area));
+  result.clicked =
+      ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(pressed_here_, false) && viewport.shows(editor);
+  return result;
 }
 
 }  // namespace molvolt

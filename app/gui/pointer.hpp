@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/stage.hpp"
+#include "app/gui/viewport.hpp"
 #include "render/picking.hpp"
 
 namespace molvolt {
@@ -9,18 +9,18 @@ namespace molvolt {
 // pulls and pins.
 class Pointer {
  public:
-  struct Outcome {
+  struct Result {
     bool dragging = false;
     bool clicked = false;
     std::optional<Pick> pick;  // of the click; its atom is the molecule's, or -1
   };
 
-  Outcome handle(Stage& stage, Workspace& workspace, const Area& area);
+  Result handle(Viewport& viewport, SceneEditor& editor, const Area& area);
 
  private:
-  bool drag_slice(const Sitting& sitting, Workspace& workspace, const Area& area);
-  bool pull(const Sitting& sitting, Workspace& workspace, const Area& area);
-  std::optional<Pick> hover(const Sitting& sitting, int side, const Area& area);
+  bool drag_slice(const ViewState& view_state, SceneEditor& editor, const Area& area);
+  bool pull(const ViewState& view_state, SceneEditor& editor, const Area& area);
+  std::optional<Pick> hover(const ViewState& view_state, int side, const Area& area);
 
   std::array<Picker, 2> pickers_;
   std::optional<glm::vec2> grip_;    // while the slice is held: the handle's way on screen for an offset of 1

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "compute/model/errors.hpp"
+#include "compute/core/errors.hpp"
 
 namespace molvolt {
 namespace {
@@ -13,12 +13,12 @@ constexpr double kRestSeconds = 0.3;
 
 }  // namespace
 
-SceneView::SceneView(Device& device, bool allow_interop, FrameExchange& exchange)
+SceneView::SceneView(Device& device, bool allow_interop, RenderExchange& exchange)
     : exchange_(exchange), buffers_(device, allow_interop) {
   exchange_.offer(buffers_.open({}));
 }
 
-void SceneView::offer_target(const FrameBytes& bytes, bool is_awaited) {
+void SceneView::offer_target(const RenderBytes& bytes, bool is_awaited) {
   const auto offer_least = [&] {
     if (is_awaited) exchange_.refuse();
     exchange_.offer(buffers_.open({}));
@@ -33,26 +33,26 @@ void SceneView::offer_target(const FrameBytes& bytes, bool is_awaited) {
 }
 
 bool SceneView::collect() {
-  const std::optional<FrameExchange::Reply> reply = is_busy() ? std::nullopt : exchange_.collect();
+  const std::optional<RenderExchange::Reply> reply = is_busy() ? std::nullopt : exchange_.collect();
   if (!reply) return false;
-  const bool changed = reply->frame && !reply->frame->repeat;
+  const bool changed = reply->data && !reply->data->repeat;
   if (changed) {
     try {
-      buffers_.show(*reply->frame);
+      buffers_.show(*reply->data);
     } catch (const OutOfMemory&) {
       offer_target({}, false);
       throw;
     }
-    frame_ = *reply->frame;
+    data_ = *reply->data;
     begun_.reset();
-    new_map_ = frame_.moved;
+    new_map_ = data_.moved;
   }
-  offer_target(reply->bytes, !reply->frame);
+  offer_target(reply->bytes, !reply->data);
   return changed;
 }
 
 bool SceneView::draw(Shot shot, bool animating, bool urgent) {
-  const std::optional<FrameView>& view = buffers_.shown();
+  const std::optional<RenderView>& view = buffers_.shown();
   if (!view || shot.size.x <= 0 || shot.size.y <= 0) return false;
   shot.antialiased = begun_ && begun_->antialiased;
   shot.most_atoms = begun_ ? begun_->most_atoms : 0;
@@ -73,7 +73,7 @@ bool SceneView::draw(Shot shot, bool animating, bool urgent) {
     renderer_.abandon();
     throw;
   }
-  return !is_drawing() && !(frame_.rough && begun_.value().most_atoms > 0) && std::exchange(new_map_, false);
+  return !is_drawing() && !(data_.rough && begun_.value().most_atoms > 0) && std::exchange(new_map_, false);
 }
 
 }  // namespace molvolt

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "compute/engine/frame_exchange.hpp"
-#include "compute/model/progress.hpp"
-#include "render/interop/frame_buffers.hpp"
+#include "compute/core/progress.hpp"
+#include "engine/live/render_exchange.hpp"
+#include "render/interop/display_buffers.hpp"
 #include "render/scene_renderer.hpp"
 
 namespace molvolt {
@@ -14,14 +14,14 @@ namespace molvolt {
 // controls stay alive, and smooths edges only at rest. A large scene has less detail until it is at rest.
 class SceneView {
  public:
-  SceneView(Device& device, bool allow_interop, FrameExchange& exchange);
+  SceneView(Device& device, bool allow_interop, RenderExchange& exchange);
 
   // Takes the next frame, if there is one and the last is drawn. Returns whether it did. After OutOfMemory from this or
   // from `draw`, the last picture stays, and smaller frames can come.
   bool collect();
-  const Frame& frame() const { return frame_; }  // has no structure before the first
+  const RenderData& data() const { return data_; }  // has no structure before the first
 
-  const std::optional<FrameView>& shown() const { return buffers_.shown(); }
+  const std::optional<RenderView>& shown() const { return buffers_.shown(); }
   void abandon() {
     renderer_.abandon();
     begun_.reset();
@@ -37,15 +37,15 @@ class SceneView {
 
  private:
   Index most_atoms() const { return software_ ? 30'000 : 150'000; }
-  bool is_large() const { return frame_.rough || std::ssize(frame_.structure->atoms) > most_atoms(); }
-  void offer_target(const FrameBytes& bytes, bool is_awaited);
+  bool is_large() const { return data_.rough || std::ssize(data_.structure->atoms) > most_atoms(); }
+  void offer_target(const RenderBytes& bytes, bool is_awaited);
   bool is_busy() const { return is_drawing() && !refining_; }
 
-  FrameExchange& exchange_;
-  FrameBuffers buffers_;
+  RenderExchange& exchange_;
+  DisplayBuffers buffers_;
   SceneRenderer renderer_;
   bool software_ = gl::renders_in_software();
-  Frame frame_;
+  RenderData data_;
   std::optional<Shot> begun_;  // nothing if the frame has changed since
   bool refining_ = false;      // the picture is being drawn again, only better
   bool new_map_ = false;

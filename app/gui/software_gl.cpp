@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <string>
 
-#include "compute/model/user_folders.hpp"
+#include "compute/platform/user_folders.hpp"
 
 namespace molvolt {
 

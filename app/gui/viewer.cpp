@@ -6,17 +6,17 @@
 
 #include <utility>
 
+#include "app/gui/autosave.hpp"
 #include "app/gui/layout.hpp"
-#include "app/gui/safety_net.hpp"
 #include "app/gui/window.hpp"
 #include "app/panels/widgets.hpp"
-#include "compute/engine/live_worker.hpp"
+#include "engine/live/live_worker.hpp"
 
 namespace molvolt {
 namespace {
 
 // What a new viewer needs to go on where one has had to stop.
-struct Salvage {
+struct Handover {
   Document document;
   Settings settings;
   ViewerOptions options;
@@ -24,32 +24,33 @@ struct Salvage {
 
 class Viewer {
  public:
-  Viewer(Window& window, Machine& devices, const Document& document, const Settings& settings,
+  Viewer(Window& window, ComputeContext& devices, const Document& document, const Settings& settings,
          const ViewerOptions& options, std::optional<UnsavedScene>& copy)
       : options_(options),
         device_name_(devices.chosen().name()),
         devices_(devices),
         window_(window),
-        workspace_(document, settings, drawing_budget(devices), &devices.tuning, devices.ladder()),
-        lab_(devices, workspace_, options.lab),
-        stage_(devices.chosen(), options.allow_interop, Window::wake),
-        exporter_(workspace_, stage_),
-        measure_(workspace_, stage_, exporter_),
+        editor_(document, settings, drawing_budget(devices), &devices.tuning, devices.ladder()),
+        lab_(devices, editor_, options.lab),
+        viewport_(devices.chosen(), options.allow_interop, Window::wake),
+        exporter_(editor_, viewport_),
+        measure_(editor_, viewport_, exporter_),
         layout_(devices, lab_, measure_, exporter_),
-        net_(workspace_, stage_, copy),
-        worker_(devices, stage_.exchanges()) {
-    if (!stage_.route().interop && devices.has_gpu()) fmt::print(stderr, "molvolt: {}\n", stage_.route().description);
+        autosave_(editor_, viewport_, copy),
+        worker_(devices, viewport_.exchanges()) {
+    if (!viewport_.route().interop && devices.has_gpu())
+      fmt::print(stderr, "molvolt: {}\n", viewport_.route().description);
     if (!options.lab_results.empty()) lab_.open(options.lab_results);
-    if (options.camera) stage_.set_camera(*options.camera);
-    if (!options.fault.empty()) workspace_.complain(options.fault);
+    if (options.camera) viewport_.set_camera(*options.camera);
+    if (!options.fault.empty()) editor_.complain(options.fault);
     ask_worker();
   }
 
-  Salvage salvage() {
-    Salvage rest{workspace_.document(), stage_.settings_as_shown(workspace_), options_};
-    rest.settings.transport = {};
-    rest.settings.hands.grab.reset();
-    if (stage_.frame().structure) rest.options.camera = stage_.camera;
+  Handover hand_over() {
+    Handover rest{editor_.document(), viewport_.settings_as_shown(editor_), options_};
+    rest.settings.controls = {};
+    rest.settings.restraints.grab.reset();
+    if (viewport_.data().structure) rest.options.camera = viewport_.camera;
     if (rest.options.quit_after && total_) *rest.options.quit_after -= total_->seconds();
     rest.options.lab_results.clear();
     return rest;
@@ -64,7 +65,7 @@ class Viewer {
       take_news();
       const Rates rates = total_ ? total_->rates(status_.steps_taken) : Rates{};
       const bool new_map = draw(last);
-      if (last) return {rates, stage_.route().interop, read_pixels(window_.pixels())};
+      if (last) return {rates, viewport_.route().interop, read_pixels(window_.pixels())};
       window_.present();
       count_frame(watch.seconds(), new_map);
       Window::wait_for_events(time_to_rest() - watch.seconds());
@@ -73,98 +74,100 @@ class Viewer {
 
  private:
   void ask_worker() {
-    LiveRequest request = workspace_.request();
-    if (measure_.wants_tables()) request.study.patch_level = workspace_.settings().patch_level;
-    request.study.rough_triangles = stage_.rough_triangles();
-    request.errand = lab_.laboratory().errand();
+    LiveRequest request = editor_.request();
+    if (measure_.wants_tables()) request.analysis.patch_level = editor_.settings().patch_level;
+    request.analysis.rough_triangles = viewport_.rough_triangles();
+    request.exclusive_work = lab_.runner().exclusive_work();
     worker_.ask(request);
   }
 
   void take_news() {
     std::vector<std::filesystem::path> paths = window_.take_dropped_files();
     std::erase_if(paths, [&](const std::filesystem::path& path) { return lab_.open(path); });
-    if (!paths.empty()) workspace_.open(std::move(paths));
+    if (!paths.empty()) editor_.open(std::move(paths));
     lab_.take_news();
-    const bool has_opened = workspace_.finish_opening();
-    if (const auto camera = workspace_.take_camera()) stage_.set_camera(*camera);
+    const bool has_opened = editor_.finish_opening();
+    if (const auto camera = editor_.take_camera()) viewport_.set_camera(*camera);
 
     const int problems_seen = status_.problem_count;
     status_ = worker_.status();
     if (status_.device_failed) throw DeviceFault(status_.problem);
     if (status_.problem_count != problems_seen) {
-      Settings stopped = workspace_.settings();
-      stopped.transport.playing = stopped.film.playing = false;
-      failed_frame_ = stopped.film.frame;
-      workspace_.change(stopped);
-      status_.lacked_memory ? workspace_.complain_of_memory(status_.problem) : workspace_.complain(status_.problem);
+      Settings stopped = editor_.settings();
+      stopped.controls.playing = stopped.playback.playing = false;
+      failed_frame_ = stopped.playback.frame;
+      editor_.change(stopped);
+      status_.lacked_memory ? editor_.complain_of_memory(status_.problem) : editor_.complain(status_.problem);
     }
-    if (!total_ && ((stage_.frame().structure && !stage_.is_drawing()) || status_.problem_count > 0))
+    if (!total_ && ((viewport_.data().structure && !viewport_.is_drawing()) || status_.problem_count > 0))
       total_.emplace(status_.steps_taken);
-    const bool new_frame = stage_.collect(workspace_);
-    if (const auto lack = stage_.take_lack_of_memory()) workspace_.complain_of_memory(*lack);
-    if (new_frame) take_frame();
-    exporter_.work(new_frame);
-    advance_film();
-    net_.keep_up(has_opened);
+    const bool new_data = viewport_.collect(editor_);
+    if (const auto lack = viewport_.take_lack_of_memory()) editor_.complain_of_memory(*lack);
+    if (new_data) take_data();
+    exporter_.work(new_data);
+    advance_playback();
+    autosave_.keep_up(has_opened);
   }
 
-  void take_frame() {
-    measure_.take_frame();
-    const std::string title = title_of(*stage_.frame().measures->molecule);
+  void take_data() {
+    measure_.take_data();
+    const std::string title = title_of(*viewport_.data().measures->molecule);
     if (std::exchange(title_, title) != title) window_.set_title(title + " – molvolt");
   }
 
   // The next frame is asked for when this one has come, so that none is skipped.
-  void advance_film() {
-    Settings settings = workspace_.settings();
-    Film& film = settings.film;
-    if (!film.playing || !stage_.shows(workspace_) ||
-        (stage_.frame().number != film.frame && failed_frame_ != film.frame) || until_next_frame() > 0)
+  void advance_playback() {
+    Settings settings = editor_.settings();
+    Playback& playback = settings.playback;
+    if (!playback.playing || !viewport_.shows(editor_) ||
+        (viewport_.data().number != playback.frame && failed_frame_ != playback.frame) || until_next_frame() > 0)
       return;
-    film.frame = (film.frame + 1) % workspace_.structure().frame_count;
-    film_clock_ = {};
+    playback.frame = (playback.frame + 1) % editor_.structure().frame_count;
+    playback_clock_ = {};
     failed_frame_.reset();
-    workspace_.change(settings);
+    editor_.change(settings);
   }
 
-  double until_next_frame() const { return 1 / workspace_.settings().film.frames_per_second - film_clock_.seconds(); }
-  Index triangles() const { return stage_.frame().mesh.triangles + stage_.frame().surface.triangles; }
-  bool is_playing() const { return workspace_.settings().transport.playing || workspace_.settings().film.playing; }
+  double until_next_frame() const {
+    return 1 / editor_.settings().playback.frames_per_second - playback_clock_.seconds();
+  }
+  Index triangles() const { return viewport_.data().mesh.triangles + viewport_.data().surface.triangles; }
+  bool is_playing() const { return editor_.settings().controls.playing || editor_.settings().playback.playing; }
 
   // Returns whether a new map has reached the screen.
   bool draw(bool last) {
     window_.begin_frame(lab_.state().presenting);
-    const Area area = layout_.draw(workspace_, status_, status_line(), stage_.frame());
-    net_.draw_offer(area);
-    const Pointer::Outcome mouse = pointer_.handle(stage_, workspace_, area);
+    const Area area = layout_.draw(editor_, status_, status_line(), viewport_.data());
+    autosave_.draw_offer(area);
+    const Pointer::Result mouse = pointer_.handle(viewport_, editor_, area);
     if (mouse.clicked) measure_.click(mouse.pick);
     ask_worker();
-    if (options_.spin) stage_.camera.orbit({0.12F * ImGui::GetIO().DeltaTime, 0});
+    if (options_.spin) viewport_.camera.orbit({0.12F * ImGui::GetIO().DeltaTime, 0});
     const bool new_map =
-        stage_.draw(workspace_, area, window_.pixels().y, is_playing(), mouse.dragging || options_.spin || last);
+        viewport_.draw(editor_, area, window_.pixels().y, is_playing(), mouse.dragging || options_.spin || last);
     measure_.draw_pick(area);
     window_.draw_overlay();
     return new_map;
   }
 
   ui::StatusLine status_line() {
-    const Route& route = stage_.route();
+    const Route& route = viewport_.route();
     ui::StatusLine line{.device = route.interop ? device_name_ + ", " + route.description : device_name_,
-                        .activity = workspace_.is_opening() ? "Reading" : status_.activity,
-                        .progress = workspace_.is_opening() ? -1 : status_.progress,
+                        .activity = editor_.is_opening() ? "Reading" : status_.activity,
+                        .progress = editor_.is_opening() ? -1 : status_.progress,
                         .warning = route.interop ? "" : route.description};
-    if (lab_.laboratory().running() != nullptr) {
+    if (lab_.runner().running() != nullptr) {
       line.activity = "Measuring";
-      line.progress = lab_.laboratory().progress();
+      line.progress = lab_.runner().progress();
     }
     const bool playing = is_playing();
     line.news = exporter_.news();
-    if (workspace_.structure().cell && !devices_.fft_warning().empty()) line.warning = devices_.fft_warning();
-    if (stage_.lacks_detail()) line.warning = "less detail while moving";
-    if (stage_.frame().coarse)
+    if (editor_.structure().cell && !devices_.fft_warning().empty()) line.warning = devices_.fft_warning();
+    if (viewport_.lacks_detail()) line.warning = "less detail while moving";
+    if (viewport_.data().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
     if (playing) line.rates = fmt::format("{:.0f} maps/s     ", recent_rates_.maps_per_second);
-    if (workspace_.settings().transport.playing)
+    if (editor_.settings().controls.playing)
       line.rates += ui::with_separators(std::llround(recent_rates_.steps_per_second)) + " steps/s     ";
     line.rates += ui::with_separators(triangles()) + " triangles";
     return line;
@@ -188,11 +191,11 @@ class Viewer {
     const bool input =
         ImGui::IsAnyMouseDown() || io.MouseDelta.x != 0 || io.MouseDelta.y != 0 || io.WantTextInput || io.KeyCtrl;
     quiet_frames_ = input ? 0 : std::min(quiet_frames_ + 1, kFramesToSettle);
-    if (options_.spin || stage_.is_drawing() || exporter_.is_busy()) return 0;
+    if (options_.spin || viewport_.is_drawing() || exporter_.is_busy()) return 0;
     // Drawing takes the device from an experiment, so it is done less often then.
     if (lab_.is_animating() && quiet_frames_ == kFramesToSettle)
-      return lab_.laboratory().running() != nullptr ? 0.12 : 1.0 / 30;
-    if (workspace_.settings().film.playing && until_next_frame() > 0) return std::min(until_next_frame(), 1.0 / 30);
+      return lab_.runner().running() != nullptr ? 0.12 : 1.0 / 30;
+    if (editor_.settings().playback.playing && until_next_frame() > 0) return std::min(until_next_frame(), 1.0 / 30);
     return is_playing() || status_.activity != nullptr || quiet_frames_ < kFramesToSettle ? 1.0 / 30 : 0.1;
   }
 
@@ -201,19 +204,19 @@ class Viewer {
   const Devices& devices_;
   Window& window_;
 
-  Workspace workspace_;
+  SceneEditor editor_;
   LabView lab_;
-  Stage stage_;
+  Viewport viewport_;
   Pointer pointer_;
   Exporter exporter_;
   MeasureView measure_;
   Layout layout_;
-  SafetyNet net_;
+  Autosave autosave_;
   LiveWorker worker_;  // last of these, so that it stops before the buffers go
 
   LiveStatus status_;
   std::string title_;
-  Stopwatch film_clock_;
+  Stopwatch playback_clock_;
   std::optional<Index> failed_frame_;  // that Play must not wait for
 
   int quiet_frames_ = 0;
@@ -223,21 +226,22 @@ class Viewer {
   Rates recent_rates_;
 };
 
-ViewerReport run_until_closed(Window& window, Machine& machine, const Document& document, const Settings& settings,
-                              const ViewerOptions& options, std::optional<UnsavedScene>& copy) {
-  Salvage rest{document, settings, options};
+ViewerReport run_until_closed(Window& window, ComputeContext& context, const Document& document,
+                              const Settings& settings, const ViewerOptions& options,
+                              std::optional<UnsavedScene>& copy) {
+  Handover rest{document, settings, options};
   std::string fault;
   {
     std::optional<Viewer> viewer;
     try {
-      return viewer.emplace(window, machine, document, settings, options, copy).run();
+      return viewer.emplace(window, context, document, settings, options, copy).run();
     } catch (const DeviceFault& error) {
       fault = error.what();
-      if (viewer) rest = viewer->salvage();
+      if (viewer) rest = viewer->hand_over();
     }
   }
   ImGui::EndFrame();  // if one was under way
-  Machine cpu(Backend::cpu, machine.cpu().pool().threads());
+  ComputeContext cpu(Backend::cpu, context.cpu().pool().threads());
   cpu.blame_lack_of_gpu_on("the GPU has failed");
   rest.settings.kernel = with_defaults(cpu.chosen().fastest_kernel());
   rest.settings.dynamics.launch = {};
@@ -247,10 +251,10 @@ ViewerReport run_until_closed(Window& window, Machine& machine, const Document& 
 
 }  // namespace
 
-ViewerReport run_viewer(Window& window, Machine& machine, const Document& document, const Settings& settings,
+ViewerReport run_viewer(Window& window, ComputeContext& context, const Document& document, const Settings& settings,
                         const ViewerOptions& options) {
   std::optional<UnsavedScene> copy;
-  ViewerReport report = run_until_closed(window, machine, document, settings, options, copy);
+  ViewerReport report = run_until_closed(window, context, document, settings, options, copy);
   if (copy) copy->discard();
   return report;
 }

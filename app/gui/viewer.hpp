@@ -5,12 +5,12 @@
 
 #include "app/gui/frame_stats.hpp"
 #include "app/gui/window.hpp"
-#include "app/lab/machine.hpp"
+#include "app/lab/compute_context.hpp"
 #include "app/panels/lab_pages.hpp"
-#include "app/state/settings.hpp"
-#include "compute/document/molecule.hpp"
-#include "compute/model/image.hpp"
-#include "render/camera.hpp"
+#include "compute/core/image.hpp"
+#include "engine/input/document.hpp"
+#include "engine/settings/camera.hpp"
+#include "engine/settings/settings.hpp"
 
 namespace molvolt {
 
@@ -32,7 +32,7 @@ struct ViewerReport {
 };
 
 // Shows the window, and returns when it is closed. If the GPU fails, the scene goes on with the CPU.
-ViewerReport run_viewer(Window& window, Machine& machine, const Document& document, const Settings& settings,
+ViewerReport run_viewer(Window& window, ComputeContext& context, const Document& document, const Settings& settings,
                         const ViewerOptions& options);
 
 }  // namespace molvolt

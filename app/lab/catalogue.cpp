@@ -6,9 +6,9 @@
 #include <array>
 
 #include "app/lab/update_time.hpp"
-#include "compute/document/molecule.hpp"
-#include "compute/lab/experiments.hpp"
-#include "compute/model/text.hpp"
+#include "compute/bench/experiments.hpp"
+#include "compute/core/text.hpp"
+#include "engine/input/document.hpp"
 
 namespace molvolt::lab {
 

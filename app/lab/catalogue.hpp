@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "compute/lab/run.hpp"
+#include "compute/bench/run.hpp"
 
 namespace molvolt::lab {
 

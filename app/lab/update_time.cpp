@@ -6,9 +6,9 @@
 #include <array>
 #include <future>
 
-#include "compute/engine/instruments.hpp"
+#include "compute/device/instruments.hpp"
 #include "render/headless_context.hpp"
-#include "render/interop/frame_buffers.hpp"
+#include "render/interop/display_buffers.hpp"
 #include "render/scene_renderer.hpp"
 
 namespace molvolt::lab {
@@ -51,18 +51,18 @@ void sum_overlapped(Summation& sum, const SumTask& task, Instruments& card, floa
 Times time_way(const Run& run, const Way& way, const Route& route) {
   constexpr glm::ivec2 kSize{1280, 720};
   Device& device = run.devices.chosen();
-  FrameMaker maker(device, run.structure);
-  FrameBuffers buffers(route);
+  RenderDataMaker maker(device, run.structure);
+  DisplayBuffers buffers(route);
   SceneRenderer renderer;
   maker.sum().upload_charges(run.charges);
   maker.sum().sum_in_pieces(run.task, kProgressSeconds, [&](double) { return run.report(0), true; });
-  const Frame frame = maker.plan(run.levels);
-  const DeviceMemory vertices = device.allocate(frame.bytes()[kVerticesPart]);
-  const DeviceMemory triangles = device.allocate(frame.bytes()[kTrianglesPart]);
+  const RenderData data = maker.plan(run.levels);
+  const DeviceMemory vertices = device.allocate(data.bytes()[kVerticesPart]);
+  const DeviceMemory triangles = device.allocate(data.bytes()[kTrianglesPart]);
 
   std::array<std::vector<double>, kStages.size()> samples;
   for (const Stopwatch all; samples[0].size() < 3 || (samples[0].size() < 15 && all.seconds() < 1); run.report(0.5)) {
-    const FrameTarget target = buffers.open(frame.bytes());
+    const RenderMemory target = buffers.open(data.bytes());
     if (target.wait_until_free) target.wait_until_free();
     std::size_t stage = 0;
     const auto time = [&](const auto& work) {
@@ -71,8 +71,8 @@ Times time_way(const Run& run, const Way& way, const Route& route) {
       samples[stage++].push_back(watch.seconds());
     };
     // Through the host, the mesh is made on the card and copied out with the map.
-    const std::array<const void*, kFrameParts> on_card{maker.sum().charges(), maker.sum().values(), vertices.get(),
-                                                       triangles.get()};
+    const std::array<const void*, kRenderParts> on_card{maker.sum().charges(), maker.sum().values(), vertices.get(),
+                                                        triangles.get()};
     const bool in_place = route.interop || !run.devices.has_gpu();
     time([&] { maker.sum().upload_charges(run.charges); });
     time([&] {
@@ -85,11 +85,11 @@ Times time_way(const Run& run, const Way& way, const Route& route) {
       maker.write_mesh(maker.plan(run.levels), in_place ? target.memory[kVerticesPart] : vertices.get(),
                        in_place ? target.memory[kTrianglesPart] : triangles.get());
     });
-    const FrameView* view = nullptr;
+    const RenderView* view = nullptr;
     time([&] {
       for (int part = 0; part < (in_place ? kVerticesPart : kSurfaceVerticesPart); ++part)
-        if (part != kValuesPart || !way.overlap) device.copy(target.memory[part], on_card[part], frame.bytes()[part]);
-      view = &buffers.show(frame);
+        if (part != kValuesPart || !way.overlap) device.copy(target.memory[part], on_card[part], data.bytes()[part]);
+      view = &buffers.show(data);
       glFinish();
     });
     time([&] {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/lab/run.hpp"
+#include "compute/bench/run.hpp"
 
 namespace molvolt::lab {
 

@@ -6,13 +6,14 @@
 #include <thread>
 
 #include "app/cli/command_line.hpp"
-#include "app/cli/outcome.hpp"
+#include "app/cli/exit_report.hpp"
 #include "app/mpi/mpi_ranks.hpp"
 #include "compute/user/user_kernel.hpp"
 
 int main(int argc, char** argv) {
   using namespace molvolt;
-  if (argc == 2 && argv[1] == std::string_view(user::kSandboxFlag)) return cli::outcome_of(user::serve_sandbox).status;
+  if (argc == 2 && argv[1] == std::string_view(user::kSandboxFlag))
+    return cli::exit_report_of(user::serve_sandbox).status;
   MpiRanks ranks(argc, argv);
   const int rank = ranks.place().rank;
   const int errors = dup(STDERR_FILENO);
@@ -20,13 +21,13 @@ int main(int argc, char** argv) {
     const int nowhere = open("/dev/null", O_WRONLY);
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, stream);
   }
-  const cli::Outcome outcome = cli::outcome_of([&] { cli::run(argc, argv, &ranks); });
-  if (outcome.status == cli::kSuccess) return cli::kSuccess;
+  const cli::ExitReport report = cli::exit_report_of([&] { cli::run(argc, argv, &ranks); });
+  if (report.status == cli::kSuccess) return cli::kSuccess;
   // Bad input fails on every rank, and is best said once.
   if (rank > 0) std::this_thread::sleep_for(std::chrono::seconds(1));
   dup2(errors, STDERR_FILENO);
   std::fprintf(stderr, "molvolt: %s%s\n", rank > 0 ? ("rank " + std::to_string(rank) + ": ").c_str() : "",
-               outcome.message.c_str());
-  if (ranks.place().size > 1) MpiRanks::abort(outcome.status);
-  return outcome.status;
+               report.message.c_str());
+  if (ranks.place().size > 1) MpiRanks::abort(report.status);
+  return report.status;
 }

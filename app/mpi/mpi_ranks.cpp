@@ -43,16 +43,16 @@ MpiRanks::~MpiRanks() { MPI_Finalize(); }
 
 void MpiRanks::abort(int status) { MPI_Abort(MPI_COMM_WORLD, status); }
 
-void MpiRanks::send(const Letter& letter) {
-  const Head head{letter.kind, letter.number, std::ssize(letter.parcel.body), std::ssize(letter.parcel.note)};
-  MPI_Send(head.data(), std::tuple_size_v<Head>, MPI_INT64_T, letter.rank, kHead, MPI_COMM_WORLD);
-  for (const std::string* text : {&letter.parcel.body, &letter.parcel.note})
+void MpiRanks::send(const Message& message) {
+  const Head head{message.kind, message.number, std::ssize(message.output.body), std::ssize(message.output.note)};
+  MPI_Send(head.data(), std::tuple_size_v<Head>, MPI_INT64_T, message.rank, kHead, MPI_COMM_WORLD);
+  for (const std::string* text : {&message.output.body, &message.output.note})
     in_runs(*text,
-            [&](const char* at, int size) { MPI_Send(at, size, MPI_BYTE, letter.rank, kBytes, MPI_COMM_WORLD); });
+            [&](const char* at, int size) { MPI_Send(at, size, MPI_BYTE, message.rank, kBytes, MPI_COMM_WORLD); });
 }
 
 // MPI's own wait spins, which would take a core from the sum. This one sleeps for a twentieth of its wait so far.
-std::optional<Ranks::Letter> MpiRanks::receive(const std::stop_token& stop) {
+std::optional<Ranks::Message> MpiRanks::receive(const std::stop_token& stop) {
   using namespace std::chrono_literals;
   using Clock = std::chrono::steady_clock;
   MPI_Status status;
@@ -70,13 +70,13 @@ std::optional<Ranks::Letter> MpiRanks::receive(const std::stop_token& stop) {
   Head head{};
   MPI_Recv(head.data(), std::tuple_size_v<Head>, MPI_INT64_T, status.MPI_SOURCE, kHead, MPI_COMM_WORLD,
            MPI_STATUS_IGNORE);
-  Letter letter{
+  Message message{
       status.MPI_SOURCE, static_cast<int>(head[0]), head[1], {std::string(head[2], '\0'), std::string(head[3], '\0')}};
-  for (std::string* text : {&letter.parcel.body, &letter.parcel.note})
+  for (std::string* text : {&message.output.body, &message.output.note})
     in_runs(*text, [&](char* at, int size) {
-      MPI_Recv(at, size, MPI_BYTE, letter.rank, kBytes, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      MPI_Recv(at, size, MPI_BYTE, message.rank, kBytes, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     });
-  return letter;
+  return message;
 }
 
 }  // namespace molvolt

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/team/ranks.hpp"
+#include "compute/parallel/ranks.hpp"
 
 namespace molvolt {
 
@@ -13,8 +13,8 @@ class MpiRanks final : public Ranks {
   ~MpiRanks() override;
 
   Place place() const override { return place_; }
-  void send(const Letter& letter) override;
-  std::optional<Letter> receive(const std::stop_token& stop) override;
+  void send(const Message& message) override;
+  std::optional<Message> receive(const std::stop_token& stop) override;
   static void abort(int status);  // all ranks
 
  private:

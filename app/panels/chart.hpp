@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "compute/lab/results.hpp"
+#include "compute/bench/results.hpp"
 
 namespace molvolt::ui {
 

@@ -10,26 +10,26 @@
 namespace molvolt::ui {
 namespace {
 
-void transport_buttons(Transport& transport) {
+void run_buttons(RunControls& controls) {
   const float width = (ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x) / 4;
   ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
-  if (button(transport.playing ? "Pause###play" : "Play###play", width,
+  if (button(controls.playing ? "Pause###play" : "Play###play", width,
              "Set the atoms moving, or stop them (Space). The field follows."))
-    transport.playing = !transport.playing;
+    controls.playing = !controls.playing;
   ImGui::PopStyleColor();
   ImGui::SameLine();
   if (button("Step", width, "Pause, and take one time step.")) {
-    transport.playing = false;
-    ++transport.steps;
+    controls.playing = false;
+    ++controls.steps;
   }
   ImGui::SameLine();
   if (button("Reset", width, "Go back to the positions that the run started from.")) {
-    transport.playing = false;
-    ++transport.resets;
+    controls.playing = false;
+    ++controls.resets;
   }
   ImGui::SameLine();
   if (button("Minimise", width, "Relax clashes by going downhill in energy. Do this first if a run blows up."))
-    ++transport.minimisations;
+    ++controls.minimisations;
 }
 
 struct Plot {
@@ -83,17 +83,17 @@ void run_plot(const std::vector<Observation>& history, const Observation& shown)
   ImPlot::PopStyleColor();
 }
 
-void run_rows(Transport& transport, const LiveStatus& status) {
+void run_rows(RunControls& controls, const LiveStatus& status) {
   if (status.energies.empty()) return;
-  const Observation& now = *(status.energies.end() - 1 - std::min(transport.rewind, status.rewindable));
+  const Observation& now = *(status.energies.end() - 1 - std::min(controls.rewind, status.rewindable));
   text(fmt::format("{:.{}f} ps, step {}", now.time, now.time < 1 ? 3 : 1, with_separators(now.step)), kQuiet);
   text_on_right(fmt::format("{:.0f} K now", now.temperature), kQuiet);
   if (status.rewindable == 0) return;
-  int place = -transport.rewind;
+  int place = -controls.rewind;
   if (slider("Rewind", place, {static_cast<double>(-status.rewindable), 0, "%.0f pictures"},
              "Go back through the run's recent pictures. Play goes on from there.")) {
-    transport.playing = false;
-    transport.rewind = -place;
+    controls.playing = false;
+    controls.rewind = -place;
   }
   run_plot(status.energies, now);
 }
@@ -142,7 +142,7 @@ void dynamics_panel(Settings& settings, const Structure& structure, const LiveSt
   DynamicsSettings& dynamics = settings.dynamics;
   const auto obstacle = dynamics_obstacle(structure, dynamics);
   ImGui::BeginDisabled(obstacle.has_value());
-  transport_buttons(settings.transport);
+  run_buttons(settings.controls);
   ImGui::EndDisabled();
   if (obstacle)
     text(structure.topology ? "No dynamics: " + *obstacle + "." : "No dynamics: the file has no force field.", kQuiet);
@@ -155,12 +155,12 @@ void dynamics_panel(Settings& settings, const Structure& structure, const LiveSt
   slider("Temperature", dynamics.temperature, {0, 1000, "%.0f K"}, "The thermostat's target.");
   ImGui::EndDisabled();
   choose_among("tool", kTools, settings.tool);
-  if (!settings.hands.pinned.empty() &&
-      button(fmt::format("Release the {} pinned###unpin", settings.hands.pinned.size()).c_str(), -FLT_MIN,
+  if (!settings.restraints.pinned.empty() &&
+      button(fmt::format("Release the {} pinned###unpin", settings.restraints.pinned.size()).c_str(), -FLT_MIN,
              "Let every atom move again."))
-    settings.hands.pinned.clear();
+    settings.restraints.pinned.clear();
   more_rows(dynamics);
-  run_rows(settings.transport, status);
+  run_rows(settings.controls, status);
 }
 
 }  // namespace molvolt::ui

@@ -5,7 +5,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/text.hpp"
 
 namespace molvolt::ui {
 

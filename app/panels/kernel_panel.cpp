@@ -5,8 +5,8 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "compute/engine/step_tuner.hpp"
-#include "compute/model/text.hpp"
+#include "compute/bench/step_tuner.hpp"
+#include "compute/core/text.hpp"
 
 namespace molvolt::ui {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "app/state/settings.hpp"
-#include "compute/lab/run.hpp"
+#include "compute/bench/run.hpp"
+#include "engine/settings/settings.hpp"
 
 // The pages of the lab that are more than charts. Each edits plain values.
 namespace molvolt::ui {

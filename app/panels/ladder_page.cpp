@@ -6,7 +6,7 @@
 #include "app/panels/lab_pages.hpp"
 #include "app/panels/widgets.hpp"
 #include "assets/embedded.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/text.hpp"
 #include "compute/user/user_kernel.hpp"
 
 namespace molvolt::ui {

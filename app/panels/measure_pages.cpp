@@ -9,7 +9,7 @@ namespace {
 
 struct Page {
   const char *name, *help;
-  void (*draw)(const MeasureDesk&);
+  void (*draw)(const MeasureContext&);
 };
 
 constexpr std::array<Page, 6> kPages{{
@@ -18,7 +18,7 @@ constexpr std::array<Page, 6> kPages{{
     {"Average", "The mean and standard deviation over a trajectory or a run.", average_page},
     {"Compare", "A mutant, another structure, another model, or a map from a file.", compare_page},
     {"Ions", "Counter-ions at the potential's extremes.", ions_page},
-    {"Export", "Figures, films, meshes, maps and a methods text.", keep_page},
+    {"Export", "Figures, films, meshes, maps and a methods text.", export_page},
 }};
 
 }  // namespace
@@ -31,10 +31,10 @@ void measure_tabs(MeasureState& state) {
   ImGui::Spacing();
 }
 
-void measure_page(const MeasureDesk& desk) {
-  const Page& page = kPages[static_cast<int>(desk.state.page)];
-  ImGui::PushID(page.name);
-  page.draw(desk);
+void measure_page(const MeasureContext& page) {
+  const Page& chosen = kPages[static_cast<int>(page.state.page)];
+  ImGui::PushID(chosen.name);
+  chosen.draw(page);
   ImGui::PopID();
 }
 
@@ -46,10 +46,10 @@ Highlight highlight_of(const Molecule& molecule, std::span<const int> residues, 
   return {molecule, std::make_shared<const std::vector<bool>>(std::move(atoms)), level};
 }
 
-void csv_button(const MeasureDesk& desk, const char* label, const char* name, const std::function<Table()>& make) {
+void csv_button(const MeasureContext& page, const char* label, const char* name, const std::function<Table()>& make) {
   if (!button(label, 0, "Write these figures to a CSV file, with the units in its header.")) return;
-  desk.requests.table = make();
-  desk.requests.table_name = name;
+  page.requests.table = make();
+  page.requests.table_name = name;
 }
 
 }  // namespace molvolt::ui

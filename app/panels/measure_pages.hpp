@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "app/output/exports.hpp"
-#include "app/output/tables.hpp"
-#include "app/state/selected.hpp"
-#include "render/palette.hpp"
+#include "engine/output/exports.hpp"
+#include "engine/output/palette.hpp"
+#include "engine/output/tables.hpp"
+#include "engine/settings/selected.hpp"
 
 // The pages under Measure. Each edits the settings and the state, and says what else it wants done.
 namespace molvolt::ui {
@@ -40,31 +40,31 @@ struct MeasureRequests {
   bool stop_film = false, browse_for_other = false;
 };
 
-struct MeasureDesk {
+struct MeasureContext {
   Settings& settings;
   MeasureState& state;
   MeasureRequests& requests;
   const Selected& selected;
   const Grid& grid;
-  Exhibit shown;  // with no reader
-  Index filmed;   // -1 unless a film is being made
+  ExportSource shown;  // with no reader
+  Index filmed;        // -1 unless a film is being made
 
   const Structure& molecule() const { return *shown.document.molecule; }
-  const Measures& measures() const { return *shown.frame.measures; }
+  const Measures& measures() const { return *shown.data.measures; }
 };
 
 void measure_tabs(MeasureState& state);
-void measure_page(const MeasureDesk& desk);
+void measure_page(const MeasureContext& page);
 
-void surface_page(const MeasureDesk& desk);
-void probes_page(const MeasureDesk& desk);
-void average_page(const MeasureDesk& desk);
-void compare_page(const MeasureDesk& desk);
-void ions_page(const MeasureDesk& desk);
-void keep_page(const MeasureDesk& desk);
+void surface_page(const MeasureContext& page);
+void probes_page(const MeasureContext& page);
+void average_page(const MeasureContext& page);
+void compare_page(const MeasureContext& page);
+void ions_page(const MeasureContext& page);
+void export_page(const MeasureContext& page);
 
 void add_probe(Settings& settings, MeasureState& state, const Probe& probe);
 Highlight highlight_of(const Molecule& molecule, std::span<const int> residues, float level = 0);
-void csv_button(const MeasureDesk& desk, const char* label, const char* name, const std::function<Table()>& make);
+void csv_button(const MeasureContext& page, const char* label, const char* name, const std::function<Table()>& make);
 
 }  // namespace molvolt::ui

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include "app/state/settings.hpp"
-#include "compute/document/molecule.hpp"
-#include "compute/engine/live.hpp"
+#include "engine/input/document.hpp"
+#include "engine/live/live.hpp"
+#include "engine/settings/settings.hpp"
 
 // Each panel edits plain values, or returns what was asked for. The viewer acts on that.
 namespace molvolt::ui {
@@ -42,7 +42,7 @@ void checked_field(const char* label, std::string& value, const char* hint, cons
 void selection_field(const char* label, std::string& value, const Structure& structure, const char* hint,
                      const std::string& help, bool may_be_none = false);
 
-struct Contestants {
+struct RaceDevices {
   bool has_gpu;
   std::string kernel, device;  // that run
   std::string cpu_resources;   // threads and instruction set
@@ -55,7 +55,7 @@ struct Names {
 };
 
 void kernel_race(const LiveStatus& status, const Names& names, double accuracy = 0);
-void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const Contestants& contestants);
+void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const RaceDevices& devices);
 
 struct StatusLine {
   std::string device;

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/output/captions.hpp"
 #include "app/panels/measure_pages.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/table_view.hpp"
 #include "app/panels/widgets.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/output/captions.hpp"
 
 namespace molvolt::ui {
 namespace {
@@ -23,40 +23,40 @@ constexpr std::array<Choice<Pin>, 3> kPins{{
     {Pin::point, "a point", "Click the slice, or the surface for a point just outside it."},
 }};
 
-void pin_rows(const MeasureDesk& desk) {
-  MeasureState& state = desk.state;
+void pin_rows(const MeasureContext& page) {
+  MeasureState& state = page.state;
   choose("A click pins", kPins, state.pin);
   if (state.pin != Pin::bond) state.bond_from = -1;
   const auto check = [&](const std::string& words) {
-    if (const Mask mask = select_some(desk.molecule(), words); mask && atoms_in(*mask).size() > 2)
+    if (const Mask mask = select_some(page.molecule(), words); mask && atoms_in(*mask).size() > 2)
       throw SelectionError(words, 0, fmt::format("this selects {} atoms, not one or two", atoms_in(*mask).size()));
   };
   checked_field("Or pin", state.probe_text, "resid 35 and name CD OE1",
                 "Select one atom, or a bond's two, and press Enter.", check);
   if (!state.probe_text.empty())
-    if (const Mask mask = select_some(desk.molecule(), std::exchange(state.probe_text, "")))
-      add_probe(desk.settings, state, {atoms_in(*mask)});
+    if (const Mask mask = select_some(page.molecule(), std::exchange(state.probe_text, "")))
+      add_probe(page.settings, state, {atoms_in(*mask)});
   checkbox(
-      "Count the probe's own residue", desk.settings.probes_feel_own_residue,
+      "Count the probe's own residue", page.settings.probes_feel_own_residue,
       "Its bonded neighbours would outweigh all else, so they are usually left out. The probe's own atoms always are.");
   if (state.bond_from >= 0)
-    text("From " + name_atom(desk.molecule(), state.bond_from) + ": now click the other atom.", kRival);
+    text("From " + name_atom(page.molecule(), state.bond_from) + ": now click the other atom.", kRival);
 }
 
-void probe_list(const MeasureDesk& desk) {
-  std::vector<Probe>& probes = desk.settings.probes;
+void probe_list(const MeasureContext& page) {
+  std::vector<Probe>& probes = page.settings.probes;
   for (int n = 0; n < std::ssize(probes); ++n) {
     ImGui::PushID(n);
     const bool removed = ImGui::SmallButton("×");
     tooltip("Remove this probe.");
     ImGui::SameLine();
-    if (ImGui::RadioButton("##probe", desk.state.probe == n)) desk.state.probe = n;
+    if (ImGui::RadioButton("##probe", page.state.probe == n)) page.state.probe = n;
     ImGui::SameLine();
-    text(fmt::format("{}  {}", n + 1, name_probe(desk.molecule(), probes[n])));
+    text(fmt::format("{}  {}", n + 1, name_probe(page.molecule(), probes[n])));
     ImGui::PopID();
     if (removed) probes.erase(probes.begin() + n--);
   }
-  desk.state.probe = std::clamp(desk.state.probe, 0, std::max(static_cast<int>(probes.size()) - 1, 0));
+  page.state.probe = std::clamp(page.state.probe, 0, std::max(static_cast<int>(probes.size()) - 1, 0));
 }
 
 void readings(const ProbeResult& result, const PotentialSettings& units) {
@@ -75,19 +75,19 @@ void readings(const ProbeResult& result, const PotentialSettings& units) {
          [&](const Reading& r) { return signed_figure(result.along(r.field) * kMegavoltsPerCmPerKcal); });
 }
 
-void probe_plot(const MeasureDesk& desk, const ProbeHistory& history) {
+void probe_plot(const MeasureContext& page, const ProbeHistory& history) {
   if (history.readings.size() < 2)
     return text("Play dynamics or a trajectory, and its history is plotted here.", kQuiet);
   static const std::array<Segment, 2> kinds{
       {{"field", "Along the bond, or else its size."}, {"potential", "The potential at the probe."}}};
-  const bool of_potential = desk.state.plots_potential =
-      segments(row("History").c_str(), kinds, desk.state.plots_potential ? 1 : 0) == 1;
+  const bool of_potential = page.state.plots_potential =
+      segments(row("History").c_str(), kinds, page.state.plots_potential ? 1 : 0) == 1;
   std::vector<double> times;
   std::vector<double> values;
   double mean = 0;
   for (const auto& [when, result] : history.readings) {
     times.push_back(when);
-    values.push_back(of_potential ? result.reading.potential * desk.settings.potential.units_per_kcal()
+    values.push_back(of_potential ? result.reading.potential * page.settings.potential.units_per_kcal()
                                   : result.along(result.reading.field) * kMegavoltsPerCmPerKcal);
     mean += values.back() / static_cast<double>(history.readings.size());
   }
@@ -95,7 +95,7 @@ void probe_plot(const MeasureDesk& desk, const ProbeHistory& history) {
                          ImPlotFlags_NoInputs | ImPlotFlags_NoFrame | ImPlotFlags_NoLegend))
     return;
   ImPlot::SetupAxes(history.by_time ? "time (ps)" : "frame",
-                    of_potential ? info(desk.settings.potential.unit).name : "MV/cm", ImPlotAxisFlags_AutoFit,
+                    of_potential ? info(page.settings.potential.unit).name : "MV/cm", ImPlotAxisFlags_AutoFit,
                     ImPlotAxisFlags_AutoFit);
   ImPlot::SetNextLineStyle(kAccent);
   ImPlot::PlotLine("reading", times.data(), values.data(), static_cast<int>(times.size()));
@@ -110,39 +110,39 @@ void add_probe(Settings& settings, MeasureState& state, const Probe& probe) {
   state.probe = static_cast<int>(std::ranges::find(settings.probes, probe) - settings.probes.begin());
 }
 
-void probes_page(const MeasureDesk& desk) {
-  pin_rows(desk);
+void probes_page(const MeasureContext& page) {
+  pin_rows(page);
   ImGui::Separator();
-  probe_list(desk);
-  if (desk.settings.probes.empty()) return text("Click the picture to pin a probe.", kQuiet);
-  if (desk.settings.probes.size() >= kMostProbes)
+  probe_list(page);
+  if (page.settings.probes.empty()) return text("Click the picture to pin a probe.", kQuiet);
+  if (page.settings.probes.size() >= kMostProbes)
     text("No more can be pinned here; the probe command takes more.", kRival);
-  const auto& results = desk.measures().probes;
-  const auto result = std::ranges::find(results, desk.settings.probes[desk.state.probe], &ProbeResult::probe);
+  const auto& results = page.measures().probes;
+  const auto result = std::ranges::find(results, page.settings.probes[page.state.probe], &ProbeResult::probe);
   if (result == results.end()) return;
 
   ImGui::Separator();
   if (std::isnan(result->reading.potential)) return text("This probe lies outside the map.", kRival);
-  const PotentialSettings& units = desk.settings.potential;
+  const PotentialSettings& units = page.settings.potential;
   readings(*result, units);
   const auto number = static_cast<std::size_t>(result - results.begin());
-  const ProbeHistory* history = number < desk.state.histories.size() ? &desk.state.histories[number] : nullptr;
-  if (history != nullptr) probe_plot(desk, *history);
+  const ProbeHistory* history = number < page.state.histories.size() ? &page.state.histories[number] : nullptr;
+  if (history != nullptr) probe_plot(page, *history);
   if (result->shares.empty()) return text("This is read from the file's map, so no residue's share is known.", kQuiet);
 
   text(fmt::format("Each residue's share of the field, along {}:", result->axis ? "the bond" : "the whole field"),
        kQuiet);
-  const Table shares = share_table(desk.molecule(), {&*result, 1}, units);
-  if (const auto clicked = table_view("shares", shares, 4, desk.state.chosen_row)) {
-    desk.requests.highlight =
-        desk.state.chosen_row.empty()
+  const Table shares = share_table(page.molecule(), {&*result, 1}, units);
+  if (const auto clicked = table_view("shares", shares, 4, page.state.chosen_row)) {
+    page.requests.highlight =
+        page.state.chosen_row.empty()
             ? Highlight{}
-            : highlight_of(desk.shown.document.molecule, std::array{ranked_residues(*result)[*clicked]});
+            : highlight_of(page.shown.document.molecule, std::array{ranked_residues(*result)[*clicked]});
   }
-  csv_button(desk, "Export shares…", "shares", [&] { return share_table(desk.molecule(), results, units); });
+  csv_button(page, "Export shares…", "shares", [&] { return share_table(page.molecule(), results, units); });
   if (history == nullptr) return;
   ImGui::SameLine();
-  csv_button(desk, "Export history…", "history", [&] { return history_table(*history, units); });
+  csv_button(page, "Export history…", "history", [&] { return history_table(*history, units); });
 }
 
 }  // namespace molvolt::ui

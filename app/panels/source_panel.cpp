@@ -22,13 +22,13 @@ void trajectory_panel(Settings& settings, const Structure& structure) {
   if (structure.frame_count < 2 || settings.shows_file_map ||
       !section(structure.is_trajectory ? "Trajectory" : "Models"))
     return;
-  Film& film = settings.film;
+  Playback& playback = settings.playback;
   ImGui::PushID("film");
-  if (button(film.playing ? "Pause###play" : "Play###play", em(4),
+  if (button(playback.playing ? "Pause###play" : "Play###play", em(4),
              "Show the frames one after another. The field follows."))
-    film.playing = !film.playing;
+    playback.playing = !playback.playing;
   ImGui::SameLine();
-  Index number = film.frame + 1;
+  Index number = playback.frame + 1;
   for (const ImGuiDir way : {ImGuiDir_Left, ImGuiDir_Right}) {
     ImGui::PushItemFlag(ImGuiItemFlags_ButtonRepeat, true);
     if (ImGui::ArrowButton(way == ImGuiDir_Left ? "back" : "on", way)) number += way == ImGuiDir_Left ? -1 : 1;
@@ -42,8 +42,8 @@ void trajectory_panel(Settings& settings, const Structure& structure) {
                       fmt::format("%lld of {}", structure.frame_count).c_str());
   tooltip("The frame on show. Ctrl+click to type its number.");
   const Index frame = std::clamp(number, first, structure.frame_count) - 1;
-  if (frame != film.frame || ImGui::IsItemActive()) film = {frame, false, film.frames_per_second};
-  slider("Speed", film.frames_per_second, {1, 240, "%.0f frames/s", true},
+  if (frame != playback.frame || ImGui::IsItemActive()) playback = {frame, false, playback.frames_per_second};
+  slider("Speed", playback.frames_per_second, {1, 240, "%.0f frames/s", true},
          "The most frames a second. None is skipped.");
   ImGui::PopID();
 }

@@ -19,10 +19,10 @@ void area_summary(const SurfaceTables& tables) {
 
 }  // namespace
 
-void surface_page(const MeasureDesk& desk) {
-  Settings& settings = desk.settings;
-  MeasureState& state = desk.state;
-  if (desk.molecule().atoms.empty())
+void surface_page(const MeasureContext& page) {
+  Settings& settings = page.settings;
+  MeasureState& state = page.state;
+  if (page.molecule().atoms.empty())
     return text("A map alone has no molecular surface. Open its structure with it.", kQuiet);
   if (!settings.look.surface) {
     text("The molecular surface, coloured by the potential just outside it, with tables of its patches and residues.",
@@ -49,13 +49,13 @@ void surface_page(const MeasureDesk& desk) {
   if (const auto row = table_view(name, make({}), 5, state.chosen_row)) {
     const Region& region = (state.lists_residues ? tables.residues : tables.patches)[*row];
     const float level = state.lists_residues ? 0 : region.mean > 0 ? settings.patch_level : -settings.patch_level;
-    desk.requests.highlight =
+    page.requests.highlight =
         state.chosen_row.empty() ? Highlight{} : highlight_of(state.tabled, region.residues, level);
     // Partly from outside, since a pocket's own normal may point into the other wall.
     if (!state.chosen_row.empty())
-      desk.requests.look_against = region.normal + region.centre * (0.5 / std::max(length(region.centre), 1.0));
+      page.requests.look_against = region.normal + region.centre * (0.5 / std::max(length(region.centre), 1.0));
   }
-  csv_button(desk, "Export CSV…", name, [&] { return make(desk.shown.centre()); });
+  csv_button(page, "Export CSV…", name, [&] { return make(page.shown.centre()); });
 }
 
 }  // namespace molvolt::ui

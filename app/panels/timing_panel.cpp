@@ -6,7 +6,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
-#include "compute/engine/accuracy.hpp"
+#include "compute/field/accuracy.hpp"
 
 namespace molvolt::ui {
 namespace {
@@ -157,38 +157,38 @@ void kernel_race(const LiveStatus& status, const Names& names, double accuracy) 
   if (is_wrong(status, accuracy)) text("This map is wrong, so its time is not shown.", kWarning);
 }
 
-void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const Contestants& contestants) {
+void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const RaceDevices& devices) {
   if (!section("Timing") || status.rival_kernel == nullptr) return;
   const bool direct = status.used.method == Method::direct;
   const char* own = backend == Backend::cuda ? "GPU" : "OpenGL";
-  if (!direct && contestants.sums_directly) {
+  if (!direct && devices.sums_directly) {
     text("The multilevel sum is in use.");
     tooltip("The kernels are the direct sum's. Choosing one, or its settings, goes over to that.");
   }
   if (backend != Backend::cpu) {
-    text(fmt::format("{}: {}", own, contestants.device), kAccent);
+    text(fmt::format("{}: {}", own, devices.device), kAccent);
     text(fmt::format("CPU: {}, {}", direct ? fmt::format("{} kernel", status.rival_kernel->name) : "multilevel",
-                     contestants.cpu_resources),
+                     devices.cpu_resources),
          kRival);
   } else if (!direct) {
-    text(fmt::format("It is compared with the direct sum, both on the CPU: {}.", contestants.cpu_resources), kQuiet);
-  } else if (contestants.has_gpu) {
-    text(fmt::format("Two CPU kernels are compared: {}.", contestants.cpu_resources), kQuiet);
+    text(fmt::format("It is compared with the direct sum, both on the CPU: {}.", devices.cpu_resources), kQuiet);
+  } else if (devices.has_gpu) {
+    text(fmt::format("Two CPU kernels are compared: {}.", devices.cpu_resources), kQuiet);
   } else {
-    text(fmt::format("No GPU is in use ({}), so two CPU kernels are compared: {}.", contestants.why_no_gpu,
-                     contestants.cpu_resources),
+    text(fmt::format("No GPU is in use ({}), so two CPU kernels are compared: {}.", devices.why_no_gpu,
+                     devices.cpu_resources),
          kQuiet);
   }
   ImGui::Separator();
-  if (contestants.sums_directly)
+  if (devices.sums_directly)
     sum_section(status,
                 backend != Backend::cpu ? Names{own, "CPU"}
-                : direct                ? Names{contestants.kernel, status.rival_kernel->name}
+                : direct                ? Names{devices.kernel, status.rival_kernel->name}
                                         : Names{"multilevel", "direct"},
                 backend == Backend::cuda, accuracy);
   if (status.step.own.samples().empty()) return;
   ImGui::Separator();
-  step_section(status.step, contestants.has_gpu ? Names{"GPU", "CPU"} : Names{"float32", "float64"});
+  step_section(status.step, devices.has_gpu ? Names{"GPU", "CPU"} : Names{"float32", "float64"});
 }
 
 }  // namespace molvolt::ui

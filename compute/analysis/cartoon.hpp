@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
+#include "compute/analysis/request.hpp"
 #include "compute/analysis/secondary_structure.hpp"
-#include "compute/model/study.hpp"
-#include "compute/model/sum_job.hpp"
+#include "compute/core/sum_job.hpp"
 
 namespace molvolt {
 

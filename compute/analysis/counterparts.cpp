@@ -131,7 +131,7 @@ std::vector<PointCharge> follow(const Counterpart& other, std::span<const PointC
     std::vector<Vec3d> now;
     now.reserve(body.anchors.size());
     for (const int atom : body.anchors) now.push_back(atoms[atom].position().as<double>());
-    const Motion motion = fit(body.anchored_at, now);
+    const Transform motion = fit(body.anchored_at, now);
     for (const int atom : body.atoms) result[atom] = point_charge(motion(structure.positions[atom]), 0);
   }
   for (Index i = 0; i < std::ssize(result); ++i)

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "compute/model/study.hpp"
-#include "compute/model/sum_job.hpp"
+#include "compute/analysis/request.hpp"
+#include "compute/core/sum_job.hpp"
 
 // The kinds of thing that a molecule is compared with, and how each follows it.
 namespace molvolt {

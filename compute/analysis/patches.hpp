@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "compute/model/measures.hpp"
-#include "compute/model/mesh.hpp"
-#include "compute/model/structure.hpp"
+#include "compute/analysis/measures.hpp"
+#include "compute/core/mesh.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

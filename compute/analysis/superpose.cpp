@@ -3,13 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <gemmi/qcp.hpp>
 #include <gemmi/seqalign.hpp>
 #include <map>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 #include "compute/topology/residue_kinds.hpp"
 
 namespace molvolt {
@@ -82,32 +81,6 @@ std::vector<AtomPair> pairs_by_name(const Structure& fixed, const Structure& mov
 }
 
 }  // namespace
-
-Motion fit(std::span<const Vec3d> from, std::span<const Vec3d> to) {
-  Motion motion;
-  if (from.size() >= 3) {
-    const auto converted = [](std::span<const Vec3d> points) {
-      std::vector<gemmi::Position> positions;
-      positions.reserve(points.size());
-      for (const Vec3d& p : points) positions.emplace_back(p.x, p.y, p.z);
-      return positions;
-    };
-    const gemmi::Mat33 turn =
-        gemmi::superpose_positions(converted(to).data(), converted(from).data(), from.size(), nullptr).transform.mat;
-    if (std::isfinite(turn.determinant()))
-      for (int row = 0; row < 3; ++row) motion.rotation[row] = {turn[row][0], turn[row][1], turn[row][2]};
-  }
-  motion.shift = centroid(to) - motion(centroid(from));
-  return motion;
-}
-
-double fitted_rmsd(std::span<const Vec3d> from, std::span<const Vec3d> to) {
-  if (from.empty()) return 0;
-  const Motion motion = fit(from, to);
-  double sum = 0;
-  for (std::size_t n = 0; n < from.size(); ++n) sum += dot(motion(from[n]) - to[n], motion(from[n]) - to[n]);
-  return std::sqrt(sum / static_cast<double>(from.size()));
-}
 
 Superposition superpose(const Structure& fixed, const std::vector<bool>& flags, const Structure& moving) {
   constexpr double kCloseEnough = 2;  // Å

@@ -33,13 +33,13 @@ PairInputs<T> pair_inputs(const System& system) {
 template <class T>
 class AllPairs final : public Nonbonded {
  public:
-  AllPairs(Crew& crew, const System& system)
-      : crew_(crew),
+  AllPairs(StaticPartition& partition, const System& system)
+      : partition_(partition),
         topology_(system.topology),
         in_water_(system.settings.solvent == Solvent::obc2),
         atoms_(topology_.atom_count()),
         inputs_(pair_inputs<T>(system)),
-        shares_(crew.shares()),
+        shares_(partition.shares()),
         born_(atoms_) {
     for (PairSums<T>& sums : shares_) sums.included.assign(atoms_ + kPairPadding, 1);
   }
@@ -51,16 +51,16 @@ class AllPairs final : public Nonbonded {
       inputs_.y[i] = at.y;
       inputs_.z[i] = at.z;
     }
-    crew_.each_share(in_water_ ? "Born radii" : "pair forces", [&](int share) {
+    partition_.each_share(in_water_ ? "Born radii" : "pair forces", [&](int share) {
       PairSums<T>& sums = shares_[share];
       for (std::vector<T>* array : {&sums.fx, &sums.fy, &sums.fz, &sums.integral, &sums.by_radius})
         array->assign(atoms_ + kPairPadding, 0);
       sums.energy = {};
-      add_pair_rows(in_water_ ? PairPass::born_integrals : PairPass::forces_in_vacuum, inputs_, share, crew_.shares(),
-                    sums);
+      add_pair_rows(in_water_ ? PairPass::born_integrals : PairPass::forces_in_vacuum, inputs_, share,
+                    partition_.shares(), sums);
     });
     if (in_water_) add_forces_in_water();
-    crew_.each_item("pair forces", atoms_, [&](int i) {
+    partition_.each_item("pair forces", atoms_, [&](int i) {
       forces.on_atoms[i] = {total(&PairSums<T>::fx, i), total(&PairSums<T>::fy, i), total(&PairSums<T>::fz, i)};
     });
     for (const PairSums<T>& sums : shares_) forces.energy += sums.energy;
@@ -68,7 +68,8 @@ class AllPairs final : public Nonbonded {
 
  private:
   void run_pass(const char* stage, PairPass pass) {
-    crew_.each_share(stage, [&](int share) { add_pair_rows(pass, inputs_, share, crew_.shares(), shares_[share]); });
+    partition_.each_share(stage,
+                          [&](int share) { add_pair_rows(pass, inputs_, share, partition_.shares(), shares_[share]); });
   }
 
   double total(std::vector<T> PairSums<T>::* array, int atom) const {
@@ -78,12 +79,12 @@ class AllPairs final : public Nonbonded {
   }
 
   void add_forces_in_water() {
-    crew_.each_item("Born radii", atoms_, [&](int i) {
+    partition_.each_item("Born radii", atoms_, [&](int i) {
       born_[i] = born_radius(total(&PairSums<T>::integral, i), topology_.born_radii[i]);
       inputs_.born_radius[i] = static_cast<T>(born_[i].value);
     });
     run_pass("pair forces", PairPass::forces_in_water);
-    crew_.each_part("forces through the radii", atoms_, [&](int share, int begin, int end) {
+    partition_.each_part("forces through the radii", atoms_, [&](int share, int begin, int end) {
       for (int i = begin; i < end; ++i) {
         const double charge = topology_.charges[i];
         const BornSelf self = born_self<double>(kCoulomb * charge * charge, topology_.born_radii[i], born_[i].value,
@@ -96,7 +97,7 @@ class AllPairs final : public Nonbonded {
     run_pass("forces through the radii", PairPass::born_forces);
   }
 
-  Crew& crew_;
+  StaticPartition& partition_;
   const Topology& topology_;
   bool in_water_;
   int atoms_;
@@ -108,11 +109,11 @@ class AllPairs final : public Nonbonded {
 }  // namespace
 
 template <class T>
-std::unique_ptr<Nonbonded> make_all_pairs(Crew& crew, const System& system) {
-  return std::make_unique<AllPairs<T>>(crew, system);
+std::unique_ptr<Nonbonded> make_all_pairs(StaticPartition& partition, const System& system) {
+  return std::make_unique<AllPairs<T>>(partition, system);
 }
 
-template std::unique_ptr<Nonbonded> make_all_pairs<float>(Crew&, const System&);
-template std::unique_ptr<Nonbonded> make_all_pairs<double>(Crew&, const System&);
+template std::unique_ptr<Nonbonded> make_all_pairs<float>(StaticPartition&, const System&);
+template std::unique_ptr<Nonbonded> make_all_pairs<double>(StaticPartition&, const System&);
 
 }  // namespace molvolt::cpu

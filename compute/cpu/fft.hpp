@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "compute/core/fft.hpp"
 #include "compute/cpu/thread_pool.hpp"
-#include "compute/model/fft.hpp"
 
 namespace molvolt::cpu {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 // What Linux says of this machine.
 namespace molvolt::cpu {

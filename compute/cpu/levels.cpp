@@ -4,6 +4,8 @@
 #include <numeric>
 #include <vector>
 
+#include "compute/ops/level_ops.hpp"
+
 namespace molvolt::cpu {
 namespace {
 

@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "compute/cpu/apply.hpp"
 #include "compute/cpu/levels.hpp"
-#include "compute/cpu/steps.hpp"
 #include "compute/physics/splitting.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -15,6 +15,8 @@
 //
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
+
+#include "compute/ops/level_ops.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace molvolt::cpu::HWY_NAMESPACE {

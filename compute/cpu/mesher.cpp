@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "compute/physics/marching_cubes.hpp"
+#include "compute/ops/marching_cubes.hpp"
 
 namespace molvolt::cpu {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "compute/core/mesh.hpp"
 #include "compute/cpu/thread_pool.hpp"
-#include "compute/model/mesh.hpp"
 
 namespace molvolt::cpu {
 

@@ -20,7 +20,7 @@ struct NearInputs {
   const Topology* topology;
   SmoothSeries<T> series;
   std::vector<NearAtom<T>> atoms;  // by slot, and padded to whole blocks
-  std::vector<Vec3<T>> shifts;     // for each image
+  std::vector<Vec3<T>> timings;    // for each image
 };
 
 int near_block_atoms(std::size_t number_bytes);

@@ -2,15 +2,15 @@
 
 #include <numeric>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt::cpu {
 
-NeighbourList::NeighbourList(Crew& crew, const System& system, int block_atoms)
+NeighbourList::NeighbourList(StaticPartition& partition, const System& system, int block_atoms)
     : atoms(system.topology.atom_count()),
       homes(atoms.size()),
       of_block(ceil_div(std::ssize(atoms), block_atoms)),
-      crew_(crew),
+      partition_(partition),
       block_atoms_(block_atoms),
       reach_(static_cast<float>(list_reach(system.settings.cutoff))),
       columns_(Columns::for_blocks(system.cell.value_or(Cell{}), block_atoms)),
@@ -22,7 +22,7 @@ NeighbourList::NeighbourList(Crew& crew, const System& system, int block_atoms)
 void NeighbourList::build(std::span<const Vec3d> positions, const Cell& cell) {
   constexpr const char* kStage = "neighbour list";
   const auto count = static_cast<int>(atoms.size());
-  crew_.each_item(kStage, count, [&](int atom) { keys_[atom] = columns_.key(cell, positions[atom]); });
+  partition_.each_item(kStage, count, [&](int atom) { keys_[atom] = columns_.key(cell, positions[atom]); });
   column_starts_.assign(columns_.count() + 1, 0);
   for (const std::uint32_t key : keys_) ++column_starts_[key >> Columns::kHeightBits];
   std::partial_sum(column_starts_.begin(), column_starts_.end(), column_starts_.begin());
@@ -30,7 +30,7 @@ void NeighbourList::build(std::span<const Vec3d> positions, const Cell& cell) {
   for (int atom = 0; atom < count; ++atom)
     sorted[--column_starts_[keys_[atom] >> Columns::kHeightBits]] = {keys_[atom], atom};
 
-  crew_.each_item(kStage, columns_.count(), [&](int column) {
+  partition_.each_item(kStage, columns_.count(), [&](int column) {
     std::sort(sorted.begin() + column_starts_[column], sorted.begin() + column_starts_[column + 1]);
     for (int slot = column_starts_[column]; slot < column_starts_[column + 1]; ++slot) {
       const int atom = atoms[slot] = sorted[slot].second;
@@ -40,9 +40,10 @@ void NeighbourList::build(std::span<const Vec3d> positions, const Cell& cell) {
       wrapped_[slot] = (positions[atom] - homes[slot]).as<float>();
     }
   });
-  crew_.each_share(kStage, [&](int share) {
+  partition_.each_share(kStage, [&](int share) {
     std::vector<std::uint16_t> excluded(count);
-    for (int block = share; block < std::ssize(of_block); block += crew_.shares()) list_block(block, cell, excluded);
+    for (int block = share; block < std::ssize(of_block); block += partition_.shares())
+      list_block(block, cell, excluded);
   });
 }
 

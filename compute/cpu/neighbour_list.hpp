@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "compute/cpu/crew.hpp"
+#include "compute/cpu/static_partition.hpp"
 #include "compute/physics/neighbours.hpp"
 
 namespace molvolt::cpu {
@@ -17,7 +17,7 @@ struct Neighbour {
 // A slot is an atom's place in the sorted order. Each pair is in one block's list.
 class NeighbourList {
  public:
-  NeighbourList(Crew& crew, const System& system, int block_atoms);
+  NeighbourList(StaticPartition& partition, const System& system, int block_atoms);
 
   void build(std::span<const Vec3d> positions, const Cell& cell);
 
@@ -28,7 +28,7 @@ class NeighbourList {
  private:
   void list_block(int block, const Cell& cell, std::vector<std::uint16_t>& excluded);
 
-  Crew& crew_;
+  StaticPartition& partition_;
   int block_atoms_;
   float reach_;
   Columns columns_;

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "compute/model/dynamics.hpp"
-#include "compute/model/topology.hpp"
+#include "compute/core/dynamics.hpp"
+#include "compute/core/topology.hpp"
 #include "compute/physics/obc2.hpp"
 
 // The loops over all pairs of atoms, in SIMD registers. Row i pairs atom i with each later atom.

@@ -4,8 +4,8 @@
 #include <functional>
 #include <span>
 
+#include "compute/core/sum_job.hpp"
 #include "compute/cpu/thread_pool.hpp"
-#include "compute/model/sum_job.hpp"
 
 namespace molvolt::cpu {
 

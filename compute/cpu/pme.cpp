@@ -15,8 +15,8 @@ namespace {
 template <class T>
 class Lattice {
  public:
-  Lattice(Crew& crew, const Topology& topology, const Ewald& ewald)
-      : crew_(crew),
+  Lattice(StaticPartition& partition, const Topology& topology, const Ewald& ewald)
+      : partition_(partition),
         charges_(topology.charges),
         shape_(ewald.shape),
         alpha_(ewald.alpha),
@@ -26,7 +26,7 @@ class Lattice {
         values_(Index{shape_.x} * shape_.y * row_),
         waves_(count_of(spectrum_of(shape_))),
         influence_(waves_.size()),
-        energies_(crew.shares()) {}
+        energies_(partition.shares()) {}
 
   // Adds to the forces, and returns the energy.
   double add_forces(std::span<const Vec3d> positions, const Cell& cell, std::span<Vec3d> forces) {
@@ -34,13 +34,13 @@ class Lattice {
     const auto atoms = static_cast<int>(positions.size());
     if (std::exchange(cell_, cell) != cell) {
       const Influence<double> influence{reciprocal, shape_, moduli_.data(), alpha_, {}};
-      crew_.each_item("Fourier transforms", static_cast<int>(waves_.size()),
-                      [&](int n) { influence_[n] = static_cast<T>(influence(n)); });
+      partition_.each_item("Fourier transforms", static_cast<int>(waves_.size()),
+                           [&](int n) { influence_[n] = static_cast<T>(influence(n)); });
     }
-    crew_.each_item("spread charges", atoms, [&](int i) { stencils_[i] = {reciprocal, shape_, positions[i]}; });
-    crew_.each_part("spread charges", shape_.x, [&](int /*share*/, int begin, int end) { spread(begin, end); });
+    partition_.each_item("spread charges", atoms, [&](int i) { stencils_[i] = {reciprocal, shape_, positions[i]}; });
+    partition_.each_part("spread charges", shape_.x, [&](int /*share*/, int begin, int end) { spread(begin, end); });
     convolve();
-    crew_.each_part("gather forces", atoms, [&](int share, int begin, int end) {
+    partition_.each_part("gather forces", atoms, [&](int share, int begin, int end) {
       double energy = 0;
       for (int i = begin; i < end; ++i) {
         const auto [potential, by_fractions] = gather(stencils_[i]);
@@ -90,15 +90,15 @@ class Lattice {
     constexpr const char* kStage = "Fourier transforms";
     const FftParts<T> fft{shape_, row_, values_.data(), waves_.data()};
     const Index half = spectrum_of(shape_).z;
-    crew_.each_part(kStage, shape_.x, [&](int /*share*/, int begin, int end) { fft.planes(true, begin, end); });
-    crew_.each_part(kStage, shape_.y, [&](int /*share*/, int begin, int end) {
+    partition_.each_part(kStage, shape_.x, [&](int /*share*/, int begin, int end) { fft.planes(true, begin, end); });
+    partition_.each_part(kStage, shape_.y, [&](int /*share*/, int begin, int end) {
       fft.across(true, begin, end);
       for (Index x = 0; x < shape_.x; ++x)
         for (Index n = (x * shape_.y + begin) * half; n < (x * shape_.y + end) * half; ++n)
           waves_[n] = {waves_[n].real * influence_[n], waves_[n].imaginary * influence_[n]};
       fft.across(false, begin, end);
     });
-    crew_.each_part(kStage, shape_.x, [&](int /*share*/, int begin, int end) {
+    partition_.each_part(kStage, shape_.x, [&](int /*share*/, int begin, int end) {
       fft.planes(false, begin, end);
       for_rows(begin, end, [&](T* points) { std::copy_n(points, kRun, points + shape_.z); });
     });
@@ -128,7 +128,7 @@ class Lattice {
     return sums;
   }
 
-  Crew& crew_;
+  StaticPartition& partition_;
   const std::vector<double>& charges_;
   Vec3<int> shape_;
   double alpha_;
@@ -145,35 +145,35 @@ class Lattice {
 template <class T>
 class Pme final : public Nonbonded {
  public:
-  Pme(Crew& crew, const System& system)
-      : crew_(crew),
+  Pme(StaticPartition& partition, const System& system)
+      : partition_(partition),
         topology_(system.topology),
         ewald_(system),
-        list_(crew, system, near_block_atoms(sizeof(T))),
+        list_(partition, system, near_block_atoms(sizeof(T))),
         inputs_{&topology_, ewald_.series<T>(),
                 std::vector<NearAtom<T>>(list_.of_block.size() * near_block_atoms(sizeof(T))),
                 std::vector<Vec3<T>>(1 << kImageBits)},
-        shares_(crew.shares()),
-        lattice_(crew, topology_, ewald_) {}
+        shares_(partition.shares()),
+        lattice_(partition, topology_, ewald_) {}
 
   void forget() override { is_listed_ = false; }
 
   void compute(DynamicsState& state, bool with_energy, Forces& forces) override {
     const Cell cell = state.cell.value_or(Cell{});
     keep_list(state, cell);
-    crew_.each_item("pairs within the cutoff", topology_.atom_count(), [&](int slot) {
+    partition_.each_item("pairs within the cutoff", topology_.atom_count(), [&](int slot) {
       const int atom = list_.atoms[slot];
       inputs_.atoms[slot] = {(state.positions[atom] - list_.homes[slot]).template as<T>(),
                              static_cast<T>(topology_.charges[atom] * std::sqrt(kCoulomb)), topology_.types[atom]};
     });
-    crew_.each_share("pairs within the cutoff", [&](int number) {
+    partition_.each_share("pairs within the cutoff", [&](int number) {
       Share& share = shares_[number];
       share.forces.assign(inputs_.atoms.size(), {});
       share.energy = 0;
-      for (int block = number; block < std::ssize(list_.of_block); block += crew_.shares())
+      for (int block = number; block < std::ssize(list_.of_block); block += partition_.shares())
         share.energy += add_near_pairs(inputs_, block, list_.of_block[block], with_energy, share.forces.data());
     });
-    crew_.each_item("pairs within the cutoff", topology_.atom_count(), [&](int slot) {
+    partition_.each_item("pairs within the cutoff", topology_.atom_count(), [&](int slot) {
       Vec3d sum;
       for (const Share& share : shares_) sum += share.forces[slot].template as<double>();
       forces.on_atoms[list_.atoms[slot]] = sum;
@@ -196,11 +196,11 @@ class Pme final : public Nonbonded {
     }
     if (std::exchange(is_listed_, true)) return;
     list_.build(state.listed, cell);
-    for (int image = 0; image < std::ssize(inputs_.shifts); ++image)
-      inputs_.shifts[image] = shift_of(cell, image).template as<T>();
+    for (int image = 0; image < std::ssize(inputs_.timings); ++image)
+      inputs_.timings[image] = shift_of(cell, image).template as<T>();
   }
 
-  Crew& crew_;
+  StaticPartition& partition_;
   const Topology& topology_;
   Ewald ewald_;
   NeighbourList list_;
@@ -213,11 +213,11 @@ class Pme final : public Nonbonded {
 }  // namespace
 
 template <class T>
-std::unique_ptr<Nonbonded> make_pme(Crew& crew, const System& system) {
-  return std::make_unique<Pme<T>>(crew, system);
+std::unique_ptr<Nonbonded> make_pme(StaticPartition& partition, const System& system) {
+  return std::make_unique<Pme<T>>(partition, system);
 }
 
-template std::unique_ptr<Nonbonded> make_pme<float>(Crew&, const System&);
-template std::unique_ptr<Nonbonded> make_pme<double>(Crew&, const System&);
+template std::unique_ptr<Nonbonded> make_pme<float>(StaticPartition&, const System&);
+template std::unique_ptr<Nonbonded> make_pme<double>(StaticPartition&, const System&);
 
 }  // namespace molvolt::cpu

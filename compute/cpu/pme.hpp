@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "compute/cpu/crew.hpp"
+#include "compute/cpu/static_partition.hpp"
 
 namespace molvolt::cpu {
 
 // In a periodic box, for float or double.
 template <class T>
-std::unique_ptr<Nonbonded> make_pme(Crew& crew, const System& system);
+std::unique_ptr<Nonbonded> make_pme(StaticPartition& partition, const System& system);
 
 }  // namespace molvolt::cpu

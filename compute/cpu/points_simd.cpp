@@ -4,11 +4,11 @@
 #include <numbers>
 #include <type_traits>
 
-#include "compute/cpu/steps.hpp"
+#include "compute/cpu/apply.hpp"
+#include "compute/ops/sample_ops.hpp"
+#include "compute/ops/surface_ops.hpp"
 #include "compute/physics/dispatch.hpp"
 #include "compute/physics/formulas.hpp"
-#include "compute/physics/sample_steps.hpp"
-#include "compute/physics/surface_steps.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compute/cpu/points_simd.cpp"

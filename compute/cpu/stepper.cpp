@@ -11,8 +11,9 @@ namespace molvolt::cpu {
 namespace {
 
 template <class T>
-std::unique_ptr<Nonbonded> make_nonbonded(Crew& crew, const System& system) {
-  return system.settings.solvent == Solvent::pme ? make_pme<T>(crew, system) : make_all_pairs<T>(crew, system);
+std::unique_ptr<Nonbonded> make_nonbonded(StaticPartition& partition, const System& system) {
+  return system.settings.solvent == Solvent::pme ? make_pme<T>(partition, system)
+                                                 : make_all_pairs<T>(partition, system);
 }
 
 struct Moving {
@@ -32,9 +33,9 @@ struct Moving {
 class CpuStepper final : public Stepper {
  public:
   CpuStepper(ThreadPool& pool, const System& system, Precision precision)
-      : crew_(pool, system.topology.atom_count()),
-        nonbonded_(precision == Precision::float64 ? make_nonbonded<double>(crew_, system)
-                                                   : make_nonbonded<float>(crew_, system)),
+      : partition_(pool, system.topology.atom_count()),
+        nonbonded_(precision == Precision::float64 ? make_nonbonded<double>(partition_, system)
+                                                   : make_nonbonded<float>(partition_, system)),
         terms_(list_terms(system,
                           [this](const void* bytes, Index size) {
                             return kept_
@@ -42,7 +43,7 @@ class CpuStepper final : public Stepper {
                                               static_cast<const std::byte*>(bytes) + size)
                                 .data();
                           })),
-        shares_(crew_.shares()) {
+        shares_(partition_.shares()) {
     forces_.on_atoms.resize(system.topology.atom_count());
   }
 
@@ -63,9 +64,10 @@ class CpuStepper final : public Stepper {
   std::optional<StepFailure> advance(Index steps, const StepParameters& parameters) override {
     for (; steps > 0; --steps, ++state_.step) {
       compute_forces(false);
-      crew_.each_part("move and constrain", static_cast<int>(clusters_.size()), [&](int share, int begin, int end) {
-        shares_[share].failure = move(std::span(clusters_).subspan(begin, end - begin), parameters);
-      });
+      partition_.each_part(
+          "move and constrain", static_cast<int>(clusters_.size()), [&](int share, int begin, int end) {
+            shares_[share].failure = move(std::span(clusters_).subspan(begin, end - begin), parameters);
+          });
       for (const Share& share : shares_)
         if (share.failure) return share.failure;
     }
@@ -73,10 +75,10 @@ class CpuStepper final : public Stepper {
   }
 
   std::vector<StageTime> time_stages(Index steps, const StepParameters& parameters) override {
-    crew_.times.clear();
+    partition_.times.clear();
     advance(steps, parameters);
-    for (StageTime& stage : crew_.times) stage.seconds /= static_cast<double>(steps);
-    return crew_.times;
+    for (StageTime& stage : partition_.times) stage.seconds /= static_cast<double>(steps);
+    return partition_.times;
   }
 
  private:
@@ -95,19 +97,20 @@ class CpuStepper final : public Stepper {
     nonbonded_->compute(state_, whole, forces_);
     const int atoms = whole ? static_cast<int>(forces_.on_atoms.size()) : terms_.flexible_atoms;
     const int slots = whole ? terms_.all_slots : terms_.flexible_slots;
-    crew_.each_share("bonded terms", [&](int number) {
+    partition_.each_share("bonded terms", [&](int number) {
       Share& share = shares_[number];
       share.positions = state_.positions.data();
       share.forces.assign(atoms, {});
       share.energy = {};
-      for (int first = number * TermLists::kAlignment; first < slots; first += crew_.shares() * TermLists::kAlignment) {
+      for (int first = number * TermLists::kAlignment; first < slots;
+           first += partition_.shares() * TermLists::kAlignment) {
         for (int slot = first; slot < first + TermLists::kAlignment; ++slot) {
           const TermLists::Share term = terms_.evaluate_slot(slot, share);
           term.place_in(share.energy) += term.energy;
         }
       }
     });
-    crew_.each_item("bonded terms", atoms, [&](int i) {
+    partition_.each_item("bonded terms", atoms, [&](int i) {
       for (const Share& share : shares_) forces_.on_atoms[i] += share.forces[i];
     });
     for (const Share& share : shares_) forces_.energy += share.energy;
@@ -123,7 +126,7 @@ class CpuStepper final : public Stepper {
     return std::nullopt;
   }
 
-  Crew crew_;
+  StaticPartition partition_;
   std::unique_ptr<Nonbonded> nonbonded_;
   std::vector<std::vector<std::byte>> kept_;
   TermLists terms_;

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "compute/core/dynamics.hpp"
 #include "compute/cpu/thread_pool.hpp"
-#include "compute/model/dynamics.hpp"
 
 namespace molvolt::cpu {
 

@@ -3,15 +3,15 @@
 #include <span>
 #include <string>
 
+#include "compute/core/probe.hpp"
+#include "compute/core/sum_job.hpp"
 #include "compute/cpu/partition.hpp"
 #include "compute/cpu/thread_pool.hpp"
-#include "compute/model/probe.hpp"
-#include "compute/model/sum_job.hpp"
 
 namespace molvolt::cpu {
 
 // The potential at one point in float64, in kcal/(mol e).
-double potential_at(std::span<const PointCharge> charges, const Potential& potential, const Vec3d& point);
+double potential_at(std::span<const PointCharge> charges, const PairPotential& potential, const Vec3d& point);
 
 // One point at a time, in float64.
 void sum_reference(ThreadPool& pool, const SumJob& job);

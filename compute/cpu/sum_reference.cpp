@@ -1,11 +1,11 @@
 #include "compute/cpu/sum.hpp"
+#include "compute/ops/probe_ops.hpp"
 #include "compute/physics/dispatch.hpp"
 #include "compute/physics/formulas.hpp"
-#include "compute/physics/probe.hpp"
 
 namespace molvolt::cpu {
 
-double potential_at(std::span<const PointCharge> charges, const Potential& potential, const Vec3d& point) {
+double potential_at(std::span<const PointCharge> charges, const PairPotential& potential, const Vec3d& point) {
   double sum = 0;
   with_model(potential.model, [&](auto model) {
     for (const PointCharge& atom : charges) {

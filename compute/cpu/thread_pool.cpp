@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <exception>
 
+#include "compute/core/progress.hpp"
 #include "compute/cpu/host.hpp"
-#include "compute/model/progress.hpp"
 
 namespace molvolt::cpu {
 namespace {

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 namespace molvolt::cpu {
 

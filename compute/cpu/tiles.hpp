@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "compute/model/sum_job.hpp"
+#include "compute/core/sum_job.hpp"
 #include "compute/physics/formulas.hpp"
 
 namespace molvolt::cpu {

@@ -10,7 +10,7 @@
 #include "compute/cpu/fft.hpp"
 #include "compute/cpu/host.hpp"
 #include "compute/cuda/runtime.hpp"
-#include "compute/model/optional_libraries.hpp"
+#include "compute/platform/optional_libraries.hpp"
 
 namespace molvolt::cuda {
 namespace {

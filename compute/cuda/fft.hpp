@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "compute/model/fft.hpp"
+#include "compute/core/fft.hpp"
 
 namespace molvolt::cuda {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/model/dynamics.hpp"
+#include "compute/core/dynamics.hpp"
 
 // Threads add their shares as 64-bit integers, so the totals do not depend on who comes first.
 namespace molvolt::cuda {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "compute/core/progress.hpp"
 #include "compute/cuda/instruments.hpp"
 #include "compute/cuda/sum_parts.cuh"
-#include "compute/model/progress.hpp"
 
 namespace molvolt::cuda {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "compute/cuda/launch.cuh"
 #include "compute/cuda/levels.hpp"
+#include "compute/ops/level_ops.hpp"
 #include "compute/physics/splitting.hpp"
 
 namespace molvolt::cuda {

@@ -2,7 +2,7 @@
 
 #include "compute/cuda/launch.cuh"
 #include "compute/cuda/mesher.hpp"
-#include "compute/physics/marching_cubes.hpp"
+#include "compute/ops/marching_cubes.hpp"
 
 namespace molvolt::cuda {
 namespace {

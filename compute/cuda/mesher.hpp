@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "compute/model/mesh.hpp"
+#include "compute/core/mesh.hpp"
 
 namespace molvolt::cuda {
 

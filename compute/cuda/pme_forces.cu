@@ -1,5 +1,5 @@
 #include "compute/cuda/pme_forces.cuh"
-#include "compute/physics/lattice_steps.hpp"
+#include "compute/ops/lattice_ops.hpp"
 
 namespace molvolt::cuda {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "compute/cuda/launch.cuh"
 #include "compute/cuda/sum.hpp"
+#include "compute/ops/probe_ops.hpp"
 #include "compute/physics/dispatch.hpp"
-#include "compute/physics/probe.hpp"
 
 namespace molvolt::cuda {
 namespace {

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "compute/model/errors.hpp"
+#include "compute/core/errors.hpp"
 
 namespace molvolt::cuda {
 namespace {

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 // Checked calls to the CUDA runtime, and owners for its handles.
 namespace molvolt::cuda {

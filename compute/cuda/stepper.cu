@@ -1,9 +1,9 @@
 // Dynamics on the GPU. A step is a few short kernels, so launching them would cost as much as running them; steps are
 // replayed from CUDA graphs instead.
+#include "compute/core/limits.hpp"
 #include "compute/cuda/pair_forces.cuh"
 #include "compute/cuda/pme_forces.cuh"
 #include "compute/cuda/stepper.hpp"
-#include "compute/model/limits.hpp"
 #include "compute/physics/integrator.hpp"
 
 namespace molvolt::cuda {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "compute/model/dynamics.hpp"
+#include "compute/core/dynamics.hpp"
 
 namespace molvolt::cuda {
 

@@ -2,8 +2,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include "compute/model/probe.hpp"
-#include "compute/model/sum_job.hpp"
+#include "compute/core/probe.hpp"
+#include "compute/core/sum_job.hpp"
 
 // The sums and the probe only queue their work.
 namespace molvolt::cuda {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "compute/core/sum_job.hpp"
 #include "compute/cuda/fma_root.cuh"
 #include "compute/cuda/launch.cuh"
-#include "compute/model/sum_job.hpp"
 #include "compute/physics/formulas.hpp"
 
 // The inner loops of the tuned kernel, one for each model. Each rearranges pair_potential to get

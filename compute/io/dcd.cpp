@@ -34,9 +34,9 @@ enum Word : std::uint8_t {
 constexpr Index kCellWords = 12;
 constexpr int kCpptrajsVersion = 21;  // with which it writes a box as A, B, C, α, β and γ
 
-class DcdFrames final : public Frames {
+class DcdTrajectory final : public Trajectory {
  public:
-  DcdFrames(const std::filesystem::path& path, const Structure& topology)
+  DcdTrajectory(const std::filesystem::path& path, const Structure& topology)
       : file_(path.string()), in_(path, std::ios::binary), size_(static_cast<Index>(std::filesystem::file_size(path))) {
     find_layout();
     const Words header = record(kWords);
@@ -178,7 +178,7 @@ void write_header(std::ostream& out, Index atoms, const FrameStamp& stamp) {
 }  // namespace
 
 Structure read_dcd(const std::filesystem::path& path, const Structure& topology) {
-  const auto frames = std::make_shared<DcdFrames>(path, topology);
+  const auto frames = std::make_shared<DcdTrajectory>(path, topology);
   Structure coordinates{.source = path.string(),
                         .positions = frames->read(0),
                         .cell = frames->cell(0),

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 
 namespace molvolt {
 namespace {

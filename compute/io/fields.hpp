@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "compute/core/text.hpp"
 #include "compute/io/line_reader.hpp"
-#include "compute/model/text.hpp"
 
 // Cutting lines into fields, and fields into numbers.
 namespace molvolt {

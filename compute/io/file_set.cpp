@@ -38,7 +38,7 @@ const Format& readable_format_of(const fs::path& path) {
                                               other.string()));
 }
 
-class JoinedFrames final : public Frames {
+class JoinedTrajectory final : public Trajectory {
  public:
   void append(const Structure& part) {
     parts_.push_back({count_, part.frames, part.frames ? std::vector<Vec3d>{} : part.positions, part.cell});
@@ -59,7 +59,7 @@ class JoinedFrames final : public Frames {
  private:
   struct Part {
     Index first;
-    std::shared_ptr<Frames> frames;
+    std::shared_ptr<Trajectory> frames;
     std::vector<Vec3d> only_frame;
     std::optional<Cell> cell;
   };
@@ -108,7 +108,7 @@ Structure read_atoms(const FileSet& files) {
 void add_coordinates(Structure& structure, std::span<const fs::path> paths) {
   if (paths.empty()) return;
   std::vector<Structure> parts;
-  const auto joined = std::make_shared<JoinedFrames>();
+  const auto joined = std::make_shared<JoinedTrajectory>();
   for (const fs::path& path : paths) {
     parts.push_back(format_of(path)->read_coordinates(path, structure));
     parts.back().atoms = {};

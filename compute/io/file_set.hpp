@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "compute/model/map.hpp"
-#include "compute/model/structure.hpp"
+#include "compute/core/map.hpp"
+#include "compute/core/structure.hpp"
 
 // Files that are opened together.
 namespace molvolt {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 #include "compute/io/cube.hpp"
 #include "compute/io/dcd.hpp"
 #include "compute/io/dx.hpp"
@@ -18,8 +20,6 @@
 #include "compute/io/psf.hpp"
 #include "compute/io/rst7.hpp"
 #include "compute/io/text_frames.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/text.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;

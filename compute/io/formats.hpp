@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "compute/core/structure.hpp"
 #include "compute/io/map_file.hpp"
 #include "compute/io/trajectory.hpp"
-#include "compute/model/structure.hpp"
 
 namespace molvolt {
 

@@ -3,7 +3,7 @@
 #include <gemmi/metadata.hpp>
 #include <vector>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/core/structure.hpp"
 #include "compute/io/line_reader.hpp"
-#include "compute/model/structure.hpp"
 
 namespace molvolt {
 

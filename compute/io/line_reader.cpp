@@ -9,8 +9,8 @@
 #include <system_error>
 #include <utility>
 
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 
 namespace molvolt {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 struct gzFile_s;
 

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <filesystem>
 
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 
 namespace molvolt {
 namespace {

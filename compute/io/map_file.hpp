@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "compute/core/map.hpp"
+#include "compute/core/progress.hpp"
 #include "compute/io/line_reader.hpp"
-#include "compute/model/map.hpp"
-#include "compute/model/progress.hpp"
 
 // What the map formats have in common.
 namespace molvolt {

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/limits.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/limits.hpp"
+#include "compute/core/text.hpp"
 
 namespace molvolt {
 namespace {
@@ -27,7 +27,7 @@ void require_atom_count(const Structure& topology, const std::string& place, Ind
   if (count != topology.charged()) throw WrongAtomCount(place, count, topology);
 }
 
-Structure first_of(const std::shared_ptr<Frames>& frames, Index count, const std::string& file,
+Structure first_of(const std::shared_ptr<Trajectory>& frames, Index count, const std::string& file,
                    const Structure& topology) {
   if (count == 0) throw InputError(file, "the file has no frames");
   Structure coordinates{

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "compute/model/errors.hpp"
-#include "compute/model/structure.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/structure.hpp"
 
 // Checks that coordinates belong to a topology. Each throws if they do not.
 namespace molvolt {
@@ -26,7 +26,7 @@ void require_plausible_bonds(Structure& structure, const std::string& file);
 
 // The first of a binary file's frames, with the way to the others. It reads the last too, so that a file that is cut
 // off is refused now.
-Structure first_of(const std::shared_ptr<Frames>& frames, Index count, const std::string& file,
+Structure first_of(const std::shared_ptr<Trajectory>& frames, Index count, const std::string& file,
                    const Structure& topology);
 
 // Refuses a coordinate that is not finite, or is past the limit.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/model/mesh.hpp"
+#include "compute/core/mesh.hpp"
 
 namespace molvolt {
 

@@ -12,13 +12,13 @@
 #include <set>
 #include <utility>
 
+#include "compute/core/elements.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/gemmi_assemblies.hpp"
 #include "compute/io/line_reader.hpp"
 #include "compute/io/matching.hpp"
 #include "compute/io/sites.hpp"
-#include "compute/model/elements.hpp"
-#include "compute/model/limits.hpp"
 
 namespace molvolt {
 namespace {
@@ -130,7 +130,7 @@ void refuse_if_chains_lack(cif::Block& block, const Structure& structure) {
   }
 }
 
-class Models final : public Frames {
+class Models final : public Trajectory {
  public:
   explicit Models(const std::vector<Structure>& models) : file_(models[0].source) {
     for (const Structure& model : models) {

@@ -9,10 +9,10 @@
 #include <cctype>
 #include <unordered_map>
 
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 
 namespace molvolt {
 namespace {

@@ -10,7 +10,7 @@
 #include <gemmi/ccp4.hpp>
 #include <gemmi/gz.hpp>
 
-#include "compute/model/errors.hpp"
+#include "compute/core/errors.hpp"
 
 namespace molvolt {
 namespace {

@@ -15,8 +15,8 @@
 #include <fstream>
 #include <map>
 
+#include "compute/core/text.hpp"
 #include "compute/io/matching.hpp"
-#include "compute/model/text.hpp"
 
 namespace molvolt {
 namespace {
@@ -126,9 +126,9 @@ class NetcdfHeader {
   Index size_;
 };
 
-class NetcdfFrames final : public Frames {
+class NetcdfTrajectory final : public Trajectory {
  public:
-  NetcdfFrames(const std::filesystem::path& path, const Structure& topology)
+  NetcdfTrajectory(const std::filesystem::path& path, const Structure& topology)
       : file_(path.string()), in_(path, std::ios::binary), size_(static_cast<Index>(file_size(path))), header_(path) {
     const NcVariable* coordinates = find("coordinates");
     if (coordinates == nullptr || coordinates->shape.size() < 2 || coordinates->shape.size() > 3)
@@ -231,7 +231,7 @@ Structure read_netcdf(const std::filesystem::path& path, const Structure& topolo
     throw InputError(file,
                      fmt::format("this is {}; convert it with \"nccopy -k 64-bit-offset\", or with cpptraj", kind));
   if (!is_classic_netcdf(magic)) throw InputError(file, "it does not start as a NetCDF file does, or is cut off");
-  const auto frames = std::make_shared<NetcdfFrames>(path, topology);
+  const auto frames = std::make_shared<NetcdfTrajectory>(path, topology);
   Structure coordinates = first_of(frames, frames->count(), file, topology);
   if (frames->is_restart()) coordinates.velocities = frames->velocities();
   return coordinates;

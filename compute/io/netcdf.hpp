@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

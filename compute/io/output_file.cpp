@@ -8,8 +8,8 @@
 #include <system_error>
 #include <utility>
 
-#include "compute/model/errors.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;

@@ -14,12 +14,12 @@
 #include <gemmi/pdb.hpp>
 #include <utility>
 
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/gemmi_assemblies.hpp"
 #include "compute/io/sites.hpp"
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 
 namespace molvolt {
 namespace {

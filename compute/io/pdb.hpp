@@ -2,8 +2,8 @@
 
 #include <ostream>
 
+#include "compute/core/structure.hpp"
 #include "compute/io/line_reader.hpp"
-#include "compute/model/structure.hpp"
 
 namespace molvolt {
 

@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "compute/model/image.hpp"
+#include "compute/core/image.hpp"
 
 namespace molvolt {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 namespace molvolt {
 

@@ -16,11 +16,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/text_frames.hpp"
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 
 namespace molvolt {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <ostream>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

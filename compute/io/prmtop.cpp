@@ -8,9 +8,9 @@
 #include <climits>
 #include <cmath>
 
+#include "compute/core/elements.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/prmtop_sections.hpp"
-#include "compute/model/elements.hpp"
-#include "compute/model/limits.hpp"
 
 namespace molvolt {
 namespace {

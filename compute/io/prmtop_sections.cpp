@@ -6,9 +6,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 
 namespace molvolt {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 namespace molvolt {
 

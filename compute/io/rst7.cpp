@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/matching.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
 
 namespace molvolt {
 namespace {

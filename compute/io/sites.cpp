@@ -6,7 +6,7 @@
 #include <map>
 #include <utility>
 
-#include "compute/model/elements.hpp"
+#include "compute/core/elements.hpp"
 
 namespace molvolt {
 namespace {

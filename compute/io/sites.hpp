@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

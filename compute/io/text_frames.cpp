@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "compute/core/errors.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/matching.hpp"
-#include "compute/model/errors.hpp"
 
 namespace molvolt {
 namespace {
@@ -16,9 +16,9 @@ bool same_atoms(const std::vector<Atom>& a, const std::vector<Atom>& b) {
   return std::ranges::equal(a, b, {}, &Atom::name, &Atom::name);
 }
 
-class TextFrames final : public Frames {
+class TextTrajectory final : public Trajectory {
  public:
-  TextFrames(LineReader reader, ReadFrame read_frame, std::vector<LineReader::Mark> starts, std::vector<Atom> atoms)
+  TextTrajectory(LineReader reader, ReadFrame read_frame, std::vector<LineReader::Mark> starts, std::vector<Atom> atoms)
       : reader_(std::move(reader)), read_frame_(read_frame), starts_(std::move(starts)), atoms_(std::move(atoms)) {}
 
   std::vector<Vec3d> read(Index frame) override {
@@ -82,7 +82,7 @@ Structure read_text_frames(const std::filesystem::path& path, ReadFrame read_fra
   if (charges_vary) first.notes.emplace_back("the charges change between frames; those of the first are used in all");
   first.frame_count = std::ssize(starts);
   if (first.frame_count > 1)
-    first.frames = std::make_shared<TextFrames>(std::move(reader), read_frame, std::move(starts), first.atoms);
+    first.frames = std::make_shared<TextTrajectory>(std::move(reader), read_frame, std::move(starts), first.atoms);
   return first;
 }
 

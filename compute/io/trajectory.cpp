@@ -38,9 +38,9 @@ chemfiles::Trajectory open_quietly(const std::string& path, char mode, const cha
   return chemfiles::Trajectory(path, mode, format);
 }
 
-class XdrFrames final : public Frames {
+class XdrTrajectory final : public Trajectory {
  public:
-  XdrFrames(const fs::path& path, const char* format, std::vector<Extent> extents)
+  XdrTrajectory(const fs::path& path, const char* format, std::vector<Extent> extents)
       : file_(path.string()), format_(format), in_(path, std::ios::binary), extents_(std::move(extents)) {}
 
   std::vector<Vec3d> read(Index frame) override {
@@ -85,12 +85,12 @@ class XdrFrames final : public Frames {
 
 Structure read_xtc(const fs::path& path, const Structure& topology) {
   const std::vector<Extent> extents = index_xtc(path, topology);
-  return first_of(std::make_shared<XdrFrames>(path, "XTC", extents), std::ssize(extents), path.string(), topology);
+  return first_of(std::make_shared<XdrTrajectory>(path, "XTC", extents), std::ssize(extents), path.string(), topology);
 }
 
 Structure read_trr(const fs::path& path, const Structure& topology) {
   const std::vector<Extent> extents = index_trr(path, topology);
-  return first_of(std::make_shared<XdrFrames>(path, "TRR", extents), std::ssize(extents), path.string(), topology);
+  return first_of(std::make_shared<XdrTrajectory>(path, "TRR", extents), std::ssize(extents), path.string(), topology);
 }
 
 void append_xtc(std::ostream& out, std::span<const Vec3d> positions, const FrameStamp& stamp) {

@@ -5,7 +5,7 @@
 #include <ostream>
 #include <span>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 // GROMACS' trajectories. A reader gives the first frame's positions and the frames, but no atoms.
 namespace molvolt {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 // Where the frames of GROMACS' trajectories lie. Each must have the topology's number of atoms.
 namespace molvolt {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/model/host_device.hpp"
+#include "compute/core/host_device.hpp"
 
 namespace molvolt {
 

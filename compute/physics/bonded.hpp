@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "compute/model/topology.hpp"
+#include "compute/core/topology.hpp"
 #include "compute/physics/ewald.hpp"
 
 // Terms with a fixed list of atoms, whose positions are `x`. They are few and stiff, so every device computes them in

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/model/topology.hpp"
+#include "compute/core/topology.hpp"
 
 namespace molvolt {
 

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <type_traits>
 
-#include "compute/model/potential.hpp"
+#include "compute/core/potential.hpp"
 
 // Turns a value chosen at run time into a template argument.
 namespace molvolt {

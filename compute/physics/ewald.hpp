@@ -5,8 +5,8 @@
 #include <numbers>
 #include <vector>
 
-#include "compute/model/dynamics.hpp"
-#include "compute/model/fft.hpp"
+#include "compute/core/dynamics.hpp"
+#include "compute/core/fft.hpp"
 #include "compute/physics/b_spline.hpp"
 #include "compute/physics/formulas.hpp"
 
@@ -87,7 +87,7 @@ struct Influence {
   Vec3<int> shape;
   const float* moduli;
   T alpha;
-  Potential potential;
+  PairPotential potential;
 
   MOLVOLT_HOST_DEVICE T operator()(Index wave) const {
     constexpr T kPi = std::numbers::pi_v<T>;

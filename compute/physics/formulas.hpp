@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compute/model/potential.hpp"
-#include "compute/model/units.hpp"
+#include "compute/core/potential.hpp"
+#include "compute/core/units.hpp"
 #include "compute/physics/scalar.hpp"
 
 // The formulas that SIMD code needs are .inc files with no guard and no namespace: it must include

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/model/dynamics.hpp"
+#include "compute/core/dynamics.hpp"
 #include "compute/physics/constraints.hpp"
 #include "compute/physics/noise.hpp"
 #include "compute/physics/settle.hpp"

@@ -1,7 +1,7 @@
 // The data of multilevel summation, and the geometry that its CPU and CUDA kernels share. splitting.hpp has the method.
 #pragma once
 
-#include "compute/model/sum_job.hpp"
+#include "compute/core/sum_job.hpp"
 #include "compute/physics/b_spline.hpp"
 #include "compute/physics/formulas.hpp"
 

@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "compute/model/cell.hpp"
-#include "compute/model/topology.hpp"
+#include "compute/core/cell.hpp"
+#include "compute/core/topology.hpp"
 
 namespace molvolt {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <numbers>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 // Random numbers as a function of seed, step and atom: the same on any device and in any order.
 namespace molvolt {

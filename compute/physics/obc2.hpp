@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "compute/model/dynamics.hpp"
+#include "compute/core/dynamics.hpp"
 #include "compute/physics/formulas.hpp"
 
 // One atom's part of the OBC2 model: Onufriev, Bashford and Case, Proteins 55:383 (2004), model II.

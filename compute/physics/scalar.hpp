@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/model/host_device.hpp"
+#include "compute/core/host_device.hpp"
 
 // The arithmetic that the formulas are written in, for plain numbers. compute/cpu/pack.inc has the
 // same functions for SIMD vectors.

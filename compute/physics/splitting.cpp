@@ -47,7 +47,7 @@ std::vector<double> taps_of_gaussian(double sharpness, double least) {
 
 }  // namespace
 
-Splitting::Splitting(const Potential& potential, const Grade& grade, double spacing)
+Splitting::Splitting(const PairPotential& potential, const Grade& grade, double spacing)
     : potential_(potential), grade_(grade), spacing_(spacing) {
   for (int n = 0; n <= kOnTopLevel; ++n) {
     // The last is as wide as the rest of the series is on average.

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "compute/physics/dispatch.hpp"
-#include "compute/physics/level_steps.hpp"
+#include "compute/physics/levels.hpp"
 
 namespace molvolt {
 
@@ -49,7 +49,7 @@ class Splitting {
     std::vector<double> taps;  // from the middle outwards
   };
 
-  Splitting(const Potential& potential, const Grade& grade, double spacing);
+  Splitting(const PairPotential& potential, const Grade& grade, double spacing);
 
   const NearSeries& near() const { return near_; }
   std::vector<Filter> filters(int level, bool is_top) const;
@@ -59,7 +59,7 @@ class Splitting {
   double weight_of(int gaussian) const;
   void fit_near_series();
 
-  Potential potential_;
+  PairPotential potential_;
   Grade grade_;
   double spacing_;
   NearSeries near_{};

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "compute/model/dynamics.hpp"
+#include "compute/core/dynamics.hpp"
 #include "compute/physics/bonded.hpp"
 
 namespace molvolt {

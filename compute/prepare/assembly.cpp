@@ -8,8 +8,8 @@
 #include <ranges>
 #include <set>
 
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 
 namespace molvolt {
 namespace {
@@ -31,14 +31,14 @@ std::vector<Vec3d> copied(std::span<const Part> parts, std::span<const Vec3d> po
   return result;
 }
 
-class CopiedFrames final : public Frames {
+class CopiedTrajectory final : public Trajectory {
  public:
-  CopiedFrames(std::shared_ptr<Frames> frames, std::vector<Part> parts)
+  CopiedTrajectory(std::shared_ptr<Trajectory> frames, std::vector<Part> parts)
       : frames_(std::move(frames)), parts_(std::move(parts)) {}
   std::vector<Vec3d> read(Index frame) override { return copied(parts_, frames_->read(frame)); }
 
  private:
-  std::shared_ptr<Frames> frames_;
+  std::shared_ptr<Trajectory> frames_;
   std::vector<Part> parts_;
 };
 
@@ -86,7 +86,7 @@ Structure build_assembly(const Structure& structure, const std::string& name) {
   Structure result{.source = structure.source,
                    .positions = copied(parts, structure.positions),
                    .frame_count = structure.frame_count,
-                   .frames = structure.frames ? std::make_shared<CopiedFrames>(structure.frames, parts) : nullptr,
+                   .frames = structure.frames ? std::make_shared<CopiedTrajectory>(structure.frames, parts) : nullptr,
                    .is_trajectory = structure.is_trajectory,
                    .notes = structure.notes};
   if (!std::ranges::all_of(result.positions, [](const Vec3d& at) { return length(at) <= kMaxCoordinate; }))

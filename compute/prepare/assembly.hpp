@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

@@ -97,7 +97,7 @@ bool is_in_chain_of(const std::vector<Group>& groups, Index n, const Group& grou
          groups[n].residue.chain == group.residue.chain;
 }
 
-void weed_out_unbuildable(std::vector<Group>& groups) {
+void remove_unbuildable(std::vector<Group>& groups) {
   std::map<std::string, Index> traces_ahead;  // of the other residues, in each chain
   for (const Group& group : groups)
     if (group.is_polymer()) traces_ahead[group.residue.chain] += is_trace(group) ? 1 : -1;
@@ -176,7 +176,7 @@ void close_chain(std::vector<Group>& groups, int first, int last, Findings& find
 }  // namespace
 
 void find_chains(std::vector<Group>& groups, Findings& findings) {
-  weed_out_unbuildable(groups);
+  remove_unbuildable(groups);
   const std::vector<int> polymer = polymer_of(groups);
   for (std::size_t n = 0, start = 0; n < polymer.size(); ++n) {
     if (n + 1 < polymer.size()) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "compute/model/elements.hpp"
+#include "compute/core/elements.hpp"
 #include "compute/topology/cell_list.hpp"
 
 namespace molvolt {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "compute/model/elements.hpp"
+#include "compute/core/elements.hpp"
 
 namespace molvolt {
 namespace {

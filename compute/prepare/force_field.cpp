@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "assets/embedded.hpp"
-#include "compute/model/elements.hpp"
+#include "compute/core/elements.hpp"
 
 namespace molvolt {
 namespace {

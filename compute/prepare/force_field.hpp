@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 // Amber's ff14SB, OL15, OL3, TIP3P and ions, from assets/force_field.json.
 namespace molvolt {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 // Building blocks for placing atoms. Atoms that coincide or lie in a line give an arbitrary answer, never a NaN.
 namespace molvolt {

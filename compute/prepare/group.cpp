@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/text.hpp"
 
 namespace molvolt {
 namespace {

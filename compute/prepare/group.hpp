@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 #include "compute/prepare/names.hpp"
 
 namespace molvolt {

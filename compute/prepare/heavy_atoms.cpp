@@ -7,7 +7,7 @@
 #include <numbers>
 #include <stdexcept>
 
-#include "compute/model/elements.hpp"
+#include "compute/core/elements.hpp"
 #include "compute/prepare/placement.hpp"
 #include "compute/topology/cell_list.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "compute/model/elements.hpp"
+#include "compute/core/elements.hpp"
 #include "compute/prepare/geometry.hpp"
 #include "compute/prepare/placement.hpp"
 #include "compute/topology/cell_list.hpp"

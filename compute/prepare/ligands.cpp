@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <optional>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/text.hpp"
-#include "compute/prepare/riders.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+#include "compute/prepare/internal_coordinates.hpp"
 
 namespace molvolt {
 namespace {
@@ -133,9 +133,9 @@ std::optional<Ligand> fitted(const Ligand& ligand, const Group& group) {
     placed.positions[(*match)[n]] = group.heavy[n].position;
     placed.sources[(*match)[n]] = group.heavy[n].source;
   }
-  const Riders riders(graph_of(ligand.bonds, known.size()), ligand.positions, known);
-  if (riders.size() + match->size() < known.size()) return std::nullopt;
-  riders.carry(placed.positions);
+  const InternalCoordinates internal(graph_of(ligand.bonds, known.size()), ligand.positions, known);
+  if (internal.size() + match->size() < known.size()) return std::nullopt;
+  internal.carry(placed.positions);
   return placed;
 }
 

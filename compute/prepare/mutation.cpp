@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <regex>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 #include "compute/prepare/names.hpp"
 #include "compute/prepare/prepare.hpp"
 #include "compute/topology/residue_kinds.hpp"

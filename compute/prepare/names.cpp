@@ -4,8 +4,8 @@
 #include <cctype>
 #include <cmath>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/text.hpp"
 
 namespace molvolt {
 namespace {

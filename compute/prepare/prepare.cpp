@@ -4,36 +4,36 @@
 
 #include <algorithm>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 #include "compute/prepare/assembly.hpp"
 #include "compute/prepare/chains.hpp"
 #include "compute/prepare/contacts.hpp"
 #include "compute/prepare/heavy_atoms.hpp"
 #include "compute/prepare/hydrogens.hpp"
-#include "compute/prepare/riders.hpp"
+#include "compute/prepare/internal_coordinates.hpp"
+#include "compute/prepare/residue_filter.hpp"
 #include "compute/prepare/states.hpp"
 #include "compute/prepare/terms.hpp"
-#include "compute/prepare/weeding.hpp"
 
 namespace molvolt {
 namespace {
 
-class PreparedFrames final : public Frames {
+class PreparedTrajectory final : public Trajectory {
  public:
-  PreparedFrames(std::shared_ptr<Frames> frames, const Draft& draft)
+  PreparedTrajectory(std::shared_ptr<Trajectory> frames, const Draft& draft)
       : frames_(std::move(frames)),
         sources_(draft.sources),
         first_(draft.structure.positions),
-        riders_(draft.graph, first_, given()) {}
+        internal_(draft.graph, first_, given()) {}
 
   std::vector<Vec3d> read(Index frame) override {
     const std::vector<Vec3d> input = frames_->read(frame);
     std::vector<Vec3d> positions = first_;
     for (std::size_t i = 0; i < positions.size(); ++i)
       if (sources_[i] >= 0) positions[i] = input[sources_[i]];
-    riders_.carry(positions);
+    internal_.carry(positions);
     return positions;
   }
 
@@ -45,10 +45,10 @@ class PreparedFrames final : public Frames {
     return flags;
   }
 
-  std::shared_ptr<Frames> frames_;
+  std::shared_ptr<Trajectory> frames_;
   std::vector<int> sources_;
   std::vector<Vec3d> first_;
-  Riders riders_;
+  InternalCoordinates internal_;
 };
 
 void assign_radii(Draft& draft) {
@@ -86,7 +86,7 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
   result.has_charges = true;
   result.frame_count = input.frame_count;
   result.is_trajectory = input.is_trajectory;
-  if (input.frames) result.frames = std::make_shared<PreparedFrames>(input.frames, draft);
+  if (input.frames) result.frames = std::make_shared<PreparedTrajectory>(input.frames, draft);
   result.notes = input.notes;
   constexpr std::size_t kMostWarnings = 12;
   for (std::size_t n = 0; n < std::min(findings.warnings.size(), kMostWarnings); ++n)

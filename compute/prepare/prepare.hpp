@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

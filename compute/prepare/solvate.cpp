@@ -7,10 +7,10 @@
 #include <numbers>
 
 #include "assets/embedded.hpp"
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/limits.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
+#include "compute/core/text.hpp"
 #include "compute/prepare/force_field.hpp"
 #include "compute/topology/cell_list.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

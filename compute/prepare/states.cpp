@@ -7,9 +7,9 @@
 #include <ranges>
 #include <tuple>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 #include "compute/prepare/geometry.hpp"
 #include "compute/topology/cell_list.hpp"
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/limits.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/limits.hpp"
 
 namespace molvolt {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/model/elements.hpp"
+#include "compute/core/elements.hpp"
 #include "compute/topology/cell_list.hpp"
 
 namespace molvolt {

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "compute/model/vec3.hpp"
+#include "compute/core/vec3.hpp"
 
 namespace molvolt {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "compute/model/errors.hpp"
-#include "compute/model/units.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/units.hpp"
 
 namespace molvolt {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "compute/model/structure.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <string_view>
 
-#include "compute/model/elements.hpp"
+#include "compute/core/elements.hpp"
 
 namespace molvolt {
 

@@ -12,8 +12,8 @@
 #include <map>
 #include <optional>
 
-#include "compute/model/elements.hpp"
-#include "compute/model/text.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/text.hpp"
 #include "compute/topology/cell_list.hpp"
 #include "compute/topology/residue_kinds.hpp"
 

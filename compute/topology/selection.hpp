@@ -4,8 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/model/errors.hpp"
-#include "compute/model/study.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/mask.hpp"
+#include "compute/core/structure.hpp"
 
 // The selection language; docs/selections.md describes it.
 namespace molvolt {

@@ -8,16 +8,16 @@
 #include <regex>
 
 #include "assets/embedded.hpp"
-#include "compute/model/errors.hpp"
-#include "compute/model/optional_libraries.hpp"
+#include "compute/core/errors.hpp"
 #include "compute/physics/formulas.hpp"
+#include "compute/platform/optional_libraries.hpp"
 
 namespace molvolt::user {
 namespace {
 
 void* find_in_nvrtc(const char* name) {
   void* function = kNvrtc.find(name);
-  if (function == nullptr) throw KernelFault(kNvrtc.lament());
+  if (function == nullptr) throw KernelFault(kNvrtc.absence_note());
   return function;
 }
 

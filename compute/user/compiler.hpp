@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "compute/model/sum_job.hpp"
+#include "compute/core/sum_job.hpp"
 
 namespace molvolt::user {
 

@@ -13,8 +13,8 @@
 #include <csignal>
 #include <system_error>
 
+#include "compute/core/errors.hpp"
 #include "compute/cuda/runtime.hpp"
-#include "compute/model/errors.hpp"
 #include "compute/user/user_kernel.hpp"
 
 namespace molvolt::user {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "compute/model/sum_job.hpp"
+#include "compute/core/sum_job.hpp"
 
 // A user's kernel runs in a second copy of this program. If it faults or hangs, only that process's CUDA context is
 // lost.

@@ -5,8 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "compute/core/errors.hpp"
 #include "compute/cuda/runtime.hpp"
-#include "compute/model/errors.hpp"
 #include "compute/user/compiler.hpp"
 #include "compute/user/sandbox.hpp"
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "compute/engine/devices.hpp"
+#include "compute/device/devices.hpp"
 
 namespace molvolt::user {
 

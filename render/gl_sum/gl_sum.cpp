@@ -6,7 +6,7 @@
 #include <map>
 
 #include "assets/embedded.hpp"
-#include "compute/model/progress.hpp"
+#include "compute/core/progress.hpp"
 #include "compute/physics/formulas.hpp"
 #include "render/gl_sum/gl_thread.hpp"
 #include "render/headless_context.hpp"

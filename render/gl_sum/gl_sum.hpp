@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/engine/devices.hpp"
+#include "compute/device/devices.hpp"
 
 namespace molvolt {
 

@@ -14,19 +14,19 @@ using Registration = cuda::Owner<cudaGraphicsResource_t, cudaGraphicsUnregisterR
 
 // Kernels write straight into the OpenGL buffers. Mapping has a stream of its own: behind the
 // worker's kernels it would hold up drawing.
-class InteropSlot final : public FrameSlot {
+class InteropSlot final : public DisplaySlot {
  public:
   ~InteropSlot() override {
     if (mapped_) cuda::report_failed_release(unmap());
   }
 
-  FrameTarget open(const FrameBytes& capacity) override {
-    for (int part = 0; part < kFrameParts; ++part)
+  RenderMemory open(const RenderBytes& capacity) override {
+    for (int part = 0; part < kRenderParts; ++part)
       if (capacity[part] != target_.capacity[part]) resize(part, capacity[part]);
     std::array mapped = resources();
-    MOLVOLT_CUDA(cudaGraphicsMapResources(kFrameParts, mapped.data(), stream_.get()));
+    MOLVOLT_CUDA(cudaGraphicsMapResources(kRenderParts, mapped.data(), stream_.get()));
     mapped_ = true;
-    for (int part = 0; part < kFrameParts; ++part) {
+    for (int part = 0; part < kRenderParts; ++part) {
       std::size_t bytes = 0;
       MOLVOLT_CUDA(cudaGraphicsResourceGetMappedPointer(&target_.memory[part], &bytes, mapped[part]));
     }
@@ -36,18 +36,18 @@ class InteropSlot final : public FrameSlot {
     return target_;
   }
 
-  void close(const FrameBytes& /*written*/) override { MOLVOLT_CUDA(unmap()); }
+  void close(const RenderBytes& /*written*/) override { MOLVOLT_CUDA(unmap()); }
 
  private:
-  std::array<cudaGraphicsResource_t, kFrameParts> resources() const {
-    std::array<cudaGraphicsResource_t, kFrameParts> result{};
+  std::array<cudaGraphicsResource_t, kRenderParts> resources() const {
+    std::array<cudaGraphicsResource_t, kRenderParts> result{};
     std::ranges::transform(registrations_, result.begin(), &Registration::get);
     return result;
   }
 
   cudaError_t unmap() {
     mapped_ = false;
-    return cudaGraphicsUnmapResources(kFrameParts, resources().data(), stream_.get());
+    return cudaGraphicsUnmapResources(kRenderParts, resources().data(), stream_.get());
   }
 
   void resize(int part, Index bytes) {
@@ -61,8 +61,8 @@ class InteropSlot final : public FrameSlot {
   }
 
   cuda::Stream stream_ = cuda::make_stream();
-  std::array<Registration, kFrameParts> registrations_;
-  FrameTarget target_;
+  std::array<Registration, kRenderParts> registrations_;
+  RenderMemory target_;
   bool mapped_ = false;
 };
 
@@ -90,7 +90,7 @@ Route cuda_route(bool allow_interop) {
   if (!allow_interop) return through_host("interop is turned off");
   if (!opengl_is_on_cuda_device()) return through_host(fmt::format("OpenGL runs on {}", gl::renderer_name()));
   try {  // some drivers, as under WSL 2, refuse only when a buffer is shared
-    FrameBytes least;
+    RenderBytes least;
     least.fill(1);
     InteropSlot().open(least);
   } catch (const std::runtime_error& error) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/interop/frame_slot.hpp"
+#include "render/interop/display_slot.hpp"
 
 namespace molvolt {
 

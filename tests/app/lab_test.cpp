@@ -3,9 +3,9 @@
 #include <thread>
 
 #include "app/lab/catalogue.hpp"
-#include "app/lab/machine.hpp"
+#include "app/lab/compute_context.hpp"
 #include "assets/embedded.hpp"
-#include "compute/engine/instruments.hpp"
+#include "compute/device/instruments.hpp"
 #include "tests/support.hpp"
 
 namespace molvolt {
@@ -137,13 +137,13 @@ TEST(LabResults, ComeBackWholeAndDamageIsRefused) {
 }
 
 TEST(Ladder, EveryRungHasItsSourceAndANameOfItsOwn) {
-  Machine machine(std::nullopt, 1);
+  ComputeContext context(std::nullopt, 1);
   std::set<std::string> names;
-  for (const KernelVariant* kernel : machine.ladder()) {
+  for (const KernelVariant* kernel : context.ladder()) {
     EXPECT_TRUE(names.insert(kernel->name).second) << kernel->name;
     EXPECT_GT(embedded(kernel->source).size(), 200) << kernel->name;
   }
-  EXPECT_TRUE(std::ranges::is_sorted(machine.ladder(), {}, &KernelVariant::backend));
+  EXPECT_TRUE(std::ranges::is_sorted(context.ladder(), {}, &KernelVariant::backend));
 }
 
 using Lab = OnEachDevice;

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "compute/engine/simulation.hpp"
+#include "compute/dynamics/simulation.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/rst7.hpp"
 #include "tests/support.hpp"

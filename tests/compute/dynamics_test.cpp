@@ -1,7 +1,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "compute/engine/simulation.hpp"
+#include "compute/dynamics/simulation.hpp"
 #include "compute/physics/noise.hpp"
 #include "tests/support.hpp"
 
@@ -74,7 +74,7 @@ TEST_P(Dynamics, ASpringHasItsTextbookPeriod) {
                   .timestep_fs = std::numbers::pi / 2 / omega * 1e15 / kSteps,
                   .temperature = 0});
   run.advance(kSteps);  // a quarter of a period: all the energy is kinetic
-  const GoodFrame& frame = run.observe();
+  const Snapshot& frame = run.observe();
   EXPECT_NEAR(length(frame.state.positions[1] - frame.state.positions[0]), 1.5, 1e-6);
   EXPECT_NEAR(frame.observation.kinetic, 300 * 0.1 * 0.1, 1e-4);
 }
@@ -136,7 +136,7 @@ TEST_P(Dynamics, FollowsTheSamePathAsOneCpuThread) {
 TEST_P(Dynamics, ABlowUpSaysWhyAndKeepsTheLastGoodFrame) {
   Simulation run(device(), *villin(), {.timestep_fs = 8});
   run.advance(1);
-  const GoodFrame good = run.observe();
+  const Snapshot good = run.observe();
   EXPECT_REFUSAL(run.advance(500), "the run blew up at step");
   EXPECT_EQ(run.observe().state.positions, good.state.positions);
   EXPECT_EQ(run.observe().observation.step, 1);
@@ -169,7 +169,7 @@ TEST_P(Dynamics, ChainedRunsDiffuseInsteadOfRepeatingTheirNoise) {
   for (int segment = 0; segment < 100; ++segment) {
     Simulation run(device(), atom, {.solvent = Solvent::vacuum, .friction = 100});
     run.advance(48);
-    const GoodFrame& end = run.observe();
+    const Snapshot& end = run.observe();
     travelled += end.state.positions[0];
     path += length(end.state.positions[0]);
     atom.velocities = end.velocities;

@@ -2,8 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "compute/cpu/stepper.hpp"
-#include "compute/engine/accuracy.hpp"
-#include "compute/engine/simulation.hpp"
+#include "compute/dynamics/simulation.hpp"
+#include "compute/field/accuracy.hpp"
 #include "compute/physics/noise.hpp"
 #include "tests/support.hpp"
 

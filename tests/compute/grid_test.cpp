@@ -1,4 +1,4 @@
-#include "compute/model/grid.hpp"
+#include "compute/core/grid.hpp"
 
 #include "tests/support.hpp"
 

@@ -1,7 +1,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "compute/engine/probes.hpp"
+#include "compute/analysis/probes.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
 #include "tests/support.hpp"

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "compute/engine/bench.hpp"
-#include "compute/engine/frame_maker.hpp"
+#include "compute/bench/bench.hpp"
 #include "compute/physics/splitting.hpp"
+#include "engine/pipeline/render_data_maker.hpp"
 #include "tests/support.hpp"
 
 namespace molvolt {
@@ -128,7 +128,7 @@ TEST_P(Multilevel, AutoTakesItForManyAtomsOnly) {
   const Grid grid{{200, 200, 200}, {}, {0.5, 0.5, 0.5}};
   const auto choice = [&](Index atoms, double accuracy) {
     return Summation(device(), random_charges(atoms, grid))
-        .approach_for(task_for(grid, Model::vacuum, {Method::automatic, accuracy}))
+        .plan_for(task_for(grid, Model::vacuum, {Method::automatic, accuracy}))
         .method();
   };
   EXPECT_EQ(choice(20, 2e-4), Method::direct);
@@ -160,11 +160,11 @@ TEST_P(Multilevel, ColoursTheSurfaceOfManyAtomsAsTheDirectSumDoes) {
 // In vacuum the isosurface of a unit charge at k/10 is a sphere of 10 Å.
 TEST_P(Multilevel, ARoughMeshHasFewerTrianglesInTheSamePlace) {
   const auto ion = std::make_shared<const Structure>(Structure{.atoms = {{.charge = 1}}, .positions = {{}}});
-  FrameMaker maker(device(), ion);
+  RenderDataMaker maker(device(), ion);
   maker.sum().sum_at_once(task_for({{101, 101, 101}, {-12.5, -12.5, -12.5}, {0.25, 0.25, 0.25}}, Model::vacuum, {}));
-  const Study study{.levels = IsoLevels{-33.2F, 33.206371F}, .rough_triangles = 5000};
-  Frame frame = maker.plan(study.levels);
-  maker.dress(frame, study, std::nullopt, {});
+  const AnalysisRequest analysis{.levels = IsoLevels{-33.2F, 33.206371F}, .rough_triangles = 5000};
+  RenderData frame = maker.plan(analysis.levels);
+  maker.add_details(frame, analysis, std::nullopt, {});
   EXPECT_THAT(frame.rough.value_or(MeshSize{}).triangles, testing::AllOf(testing::Gt(1500), testing::Le(5000)));
   for (const MeshVertex& vertex : read_part<MeshVertex>(frame, maker.keep(frame), kRoughVerticesPart))
     ASSERT_NEAR(length(vertex.position), 10, 0.05);

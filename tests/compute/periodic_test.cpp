@@ -3,9 +3,9 @@
 #include <numbers>
 #include <numeric>
 
-#include "compute/engine/accuracy.hpp"
-#include "compute/engine/box_sum.hpp"
-#include "compute/engine/simulation.hpp"
+#include "compute/dynamics/simulation.hpp"
+#include "compute/field/accuracy.hpp"
+#include "compute/field/box_sum.hpp"
 #include "compute/physics/constraints.hpp"
 #include "compute/physics/noise.hpp"
 #include "compute/physics/settle.hpp"
@@ -136,7 +136,7 @@ TEST_P(Periodic, PinnedAtomsStayAndAPulledOneComes) {
   Simulation run(device(), *villin(), {});
   const std::vector<Vec3d> start = run.observe().state.positions;
   const Vec3d target = start[0] * (1 + 6 / length(start[0]));
-  run.hold({.pinned = {300}, .grab = Hands::Grab{0, true, target}});
+  run.hold({.pinned = {300}, .grab = Restraints::Grab{0, true, target}});
   for (int picture = 0; picture < 20; ++picture) {
     run.advance(50);
     run.observe();

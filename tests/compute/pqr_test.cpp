@@ -1,6 +1,6 @@
 #include "assets/embedded.hpp"
+#include "compute/core/elements.hpp"
 #include "compute/io/file_set.hpp"
-#include "compute/model/elements.hpp"
 #include "compute/topology/bonds.hpp"
 #include "tests/support.hpp"
 

@@ -2,7 +2,7 @@
 #include <random>
 #include <set>
 
-#include "compute/engine/simulation.hpp"
+#include "compute/dynamics/simulation.hpp"
 #include "compute/topology/bonds.hpp"
 #include "tests/compute/prepare_support.hpp"
 
@@ -114,8 +114,8 @@ TEST(HeavyAtoms, AnyAtomsMayBeMissingAndTheResultStillRuns) {
   }
 }
 
-TEST(Frames, AddedAtomsFollowThoseThatAreGiven) {
-  struct Turned : Frames {
+TEST(Trajectory, AddedAtomsFollowThoseThatAreGiven) {
+  struct Turned : Trajectory {
     static std::vector<Vec3d> turn(std::vector<Vec3d> positions) {
       for (Vec3d& at : positions) at = {at.y + 5, at.z, at.x};
       return positions;

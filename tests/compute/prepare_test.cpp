@@ -1,7 +1,7 @@
 // What preparation decides. prepare_geometry_test.cpp has where it puts atoms.
 #include <map>
 
-#include "compute/engine/simulation.hpp"
+#include "compute/dynamics/simulation.hpp"
 #include "compute/prepare/states.hpp"
 #include "tests/compute/prepare_support.hpp"
 

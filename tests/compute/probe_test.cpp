@@ -1,4 +1,4 @@
-#include "compute/engine/probes.hpp"
+#include "compute/analysis/probes.hpp"
 #include "compute/io/points.hpp"
 #include "tests/support.hpp"
 

@@ -4,11 +4,11 @@
 
 #include <sstream>
 
-#include "compute/engine/simulation.hpp"
-#include "compute/engine/summation.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/dynamics/simulation.hpp"
+#include "compute/field/summation.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
-#include "compute/model/elements.hpp"
 #include "tests/support.hpp"
 
 namespace molvolt {

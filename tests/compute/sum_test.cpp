@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "compute/engine/accuracy.hpp"
-#include "compute/engine/bench.hpp"
+#include "compute/bench/bench.hpp"
+#include "compute/field/accuracy.hpp"
 #include "render/gl_sum/gl_sum.hpp"
 #include "tests/support.hpp"
 

@@ -5,18 +5,18 @@
 #include <fstream>
 #include <sstream>
 
-#include "app/cli/checkpoint.hpp"
-#include "app/state/scene_file.hpp"
+#include "compute/bench/results.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/line_reader.hpp"
 #include "compute/io/points.hpp"
 #include "compute/io/temporary_folder.hpp"
-#include "compute/lab/results.hpp"
+#include "compute/parallel/device_list.hpp"
 #include "compute/prepare/mutation.hpp"
 #include "compute/prepare/states.hpp"
-#include "compute/team/roster.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/stored/checkpoint.hpp"
+#include "engine/stored/scene_file.hpp"
 
 namespace molvolt {
 namespace {
@@ -96,9 +96,9 @@ std::function<std::string()> written(const char* extension) {
 constexpr std::size_t kSealBytes = 10;
 
 std::string unsealed_checkpoint() {
-  cli::Checkpoint checkpoint{Json{{"seed", 1}}, "CPU", {}, {}, 2, {{10, 20}}};
+  Checkpoint checkpoint{Json{{"seed", 1}}, "CPU", {}, {}, 2, {{10, 20}}};
   checkpoint.run.state.positions = checkpoint.run.state.velocities = dipeptide().positions;
-  cli::save_checkpoint(own_file("checkpoint"), checkpoint);
+  save_checkpoint(own_file("checkpoint"), checkpoint);
   const std::string bytes = bytes_in(own_file("checkpoint"));
   return bytes.substr(0, bytes.size() - kSealBytes);
 }
@@ -107,7 +107,7 @@ std::string unsealed_checkpoint() {
 void seal_and_load(const Path& path) {
   const std::string bytes = bytes_in(path);
   std::ofstream(path, std::ios::app) << fmt::format("{:010}", checksum_of(bytes));
-  cli::load_checkpoint(path, Json{{"seed", 1}}, {dipeptide().topology.value()});
+  load_checkpoint(path, Json{{"seed", 1}}, {dipeptide().topology.value()});
 }
 
 std::string saved_scene() {

@@ -1,9 +1,9 @@
 #include <cstring>
 #include <numbers>
 
-#include "app/state/settings.hpp"
+#include "engine/settings/settings.hpp"
 #include "render/headless_context.hpp"
-#include "render/interop/frame_buffers.hpp"
+#include "render/interop/display_buffers.hpp"
 #include "render/scene_renderer.hpp"
 #include "tests/support.hpp"
 
@@ -30,11 +30,11 @@ class Picture : public OnEachDevice {
     }
   }
 
-  const FrameView& show(FrameMaker& maker, FrameBuffers& buffers, const Grid& grid) {
+  const RenderView& show(RenderDataMaker& maker, DisplayBuffers& buffers, const Grid& grid) {
     maker.sum().sum_at_once({grid, resolve({}), with_defaults(device().fastest_kernel())});
-    const Frame frame = maker.plan(IsoLevels{-1, 1});
-    maker.write(frame, buffers.open(frame.bytes()));
-    return buffers.show(frame);
+    const RenderData data = maker.plan(IsoLevels{-1, 1});
+    maker.write(data, buffers.open(data.bytes()));
+    return buffers.show(data);
   }
 
  private:
@@ -44,8 +44,8 @@ ON_EACH_DEVICE(Picture);
 
 TEST_P(Picture, OpenGLHoldsWhatTheDeviceComputed) {
   for (const bool allow_interop : {true, false}) {
-    FrameMaker maker(device(), villin());
-    FrameBuffers buffers(device(), allow_interop);
+    RenderDataMaker maker(device(), villin());
+    DisplayBuffers buffers(device(), allow_interop);
     const bool same_card = gl::renderer_name().starts_with(device().name());
     EXPECT_EQ(buffers.route().interop, allow_interop && same_card) << buffers.route().description;
 
@@ -53,7 +53,7 @@ TEST_P(Picture, OpenGLHoldsWhatTheDeviceComputed) {
     for (const Index n : {11, 30, 61, 17}) {
       const double spacing = 50.0 / static_cast<double>(n);
       const Grid grid{{n, n + 2, n + 5}, {-25, -25, -25}, {spacing, spacing, spacing}};
-      const FrameView& view = show(maker, buffers, grid);
+      const RenderView& view = show(maker, buffers, grid);
 
       const std::vector<float> values = maker.sum().download_values();
       std::vector<float> texels(values.size());
@@ -84,9 +84,9 @@ TEST_P(Picture, OpenGLHoldsWhatTheDeviceComputed) {
 TEST_P(Picture, NegativeIsRedAndPositiveIsBlueWhereTheChargesAre) {
   const auto dipole = std::make_shared<const Structure>(
       Structure{.atoms = {{.charge = -0.3}, {.charge = 0.3}}, .positions = {{-6, -3, 0}, {6, 3, 0}}});
-  FrameMaker maker(device(), dipole);
-  FrameBuffers buffers(device(), true);
-  const FrameView& view = show(maker, buffers, {{61, 51, 41}, {-15, -12.5, -10}, {0.5, 0.5, 0.5}});
+  RenderDataMaker maker(device(), dipole);
+  DisplayBuffers buffers(device(), true);
+  const RenderView& view = show(maker, buffers, {{61, 51, 41}, {-15, -12.5, -10}, {0.5, 0.5, 0.5}});
   SceneRenderer renderer;
   for (const Look& look :
        {Look{.atoms = false, .slice = false}, Look{.atoms = false, .isosurface = false, .contours = false}}) {

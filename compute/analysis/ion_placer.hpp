@@ -1,0 +1,33 @@
+#pragma once
+
+#include "compute/analysis/measures.hpp"
+#include "compute/analysis/sphere_sorter.hpp"
+#include "compute/core/progress.hpp"
+#include "compute/ops/ion_ops.hpp"
+
+namespace molvolt {
+
+// Puts ions one by one at the grid point where their energy is lowest, each in the field of those before it.
+class IonPlacer {
+ public:
+  explicit IonPlacer(Device& device) : device_(device), sorter_(device), energies_(device), lows_(device) {}
+
+  struct Job {
+    MapView map;  // of the atoms
+    PairPotential potential;
+    Index count;
+    double charge;
+    IonSpacing spacing;
+  };
+
+  // Fills in the measures' ions. Throws if there is no room for them all; returns false if told to give up.
+  bool place(const Job& job, std::span<const PointCharge> atoms, Measures& measures, const Progress& progress);
+
+ private:
+  Device& device_;
+  SphereSorter sorter_;
+  DeviceArray<float> energies_;
+  DeviceArray<FindLowest::Low> lows_;
+};
+
+}  // namespace molvolt

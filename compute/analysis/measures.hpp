@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "compute/analysis/request.hpp"
+#include "compute/core/probe.hpp"
+
+// What is measured on a frame. Potentials are in kcal/(mol e), and places are measured from the molecule's centre.
+namespace molvolt {
+
+// Copies on the host. An atom that is left out of the field has no charge.
+using Atoms = std::shared_ptr<const std::vector<PointCharge>>;
+
+struct ProbeResult {
+  Probe probe;
+  Vec3d position;
+  std::optional<Vec3d> axis;  // of a bond, from its first atom; of unit length
+  Reading reading;
+  std::vector<Reading> shares;   // one for each residue; none if the reading is from a map
+  std::optional<Reading> other;  // at the same place, from the counterpart's charges
+
+  // A field's component along the bond, or else along the whole field. Those of the shares add up.
+  double along(const Vec3d& field) const {
+    const Vec3d direction = axis.value_or(reading.field);
+    return length(direction) > 0 ? dot(field, direction) / length(direction) : 0;
+  }
+};
+
+// A piece of the molecular surface.
+struct Region {
+  double area = 0;
+  double mean = 0, least = 0, most = 0;  // of the potential; the mean is by area
+  Vec3d centre, normal;                  // of the vertex nearest its middle; and its mean direction
+  std::vector<int> residues;             // by the area that each has in it, the largest first
+};
+
+struct SurfaceTables {
+  double area = 0;
+  std::vector<Region> residues;  // those that reach the surface
+  std::vector<Region> patches;   // the positive and then the negative, each by area × |mean|, the largest first
+};
+
+// Of a map's values, by their sign and the logarithm of their size.
+struct Histogram {
+  static constexpr int kBinsPerDecade = 8, kBins = 6 * kBinsPerDecade;
+  static constexpr double kLeast = 1e-3;  // the first bin's lower edge; the end bins take what lies beyond them
+  std::array<double, kBins> negative{}, positive{};  // shares of the grid
+
+  static double bin_of(double value) { return kBinsPerDecade * std::log10(std::abs(value) / kLeast); }
+  static double edge(double bin) { return kLeast * std::pow(10, bin / kBinsPerDecade); }
+};
+
+// Of two maps a and b, in a skin around the molecules.
+struct Similarity {
+  double hodgkin;  // 2 Σab / (Σa² + Σb²)
+  double carbo;    // Σab / sqrt(Σa² Σb²)
+  double rms_difference;
+  Index points;
+};
+
+struct Measures {
+  std::shared_ptr<const Structure> molecule;
+  Vec3d centre;  // that places are measured from, in the file's coordinates
+  std::optional<Cell> cell;
+  Atoms atoms;
+  std::shared_ptr<const Counterpart> other;
+  Atoms other_atoms;
+
+  PairPotential potential;  // what the probes were read with
+  Mask charged;
+  bool feels_own_residue = false;
+
+  std::vector<ProbeResult> probes;
+  std::optional<SurfaceTables> tables;
+  std::optional<Histogram> histogram;
+  std::optional<Similarity> similarity;
+  std::vector<Vec3d> ions;
+  std::vector<double> ion_energies;  // kcal/mol, in the field of the molecule and the ions before
+};
+
+}  // namespace molvolt

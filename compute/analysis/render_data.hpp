@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "compute/analysis/measures.hpp"
+#include "compute/analysis/request.hpp"
+#include "compute/core/method.hpp"
+#include "compute/core/sum_job.hpp"
+
+// A frame is all that one picture needs. Its large parts lie in buffers, which a device fills.
+namespace molvolt {
+
+enum RenderPart : std::uint8_t {
+  kAtomsPart,             // PointCharge
+  kValuesPart,            // float
+  kVerticesPart,          // MeshVertex, of the isosurfaces
+  kTrianglesPart,         // Triangle
+  kSurfaceVerticesPart,   // SurfaceVertex
+  kSurfaceTrianglesPart,  // Triangle
+  kLinesPart,             // LinePoint
+  kRoughVerticesPart,     // MeshVertex, of the isosurfaces with less detail
+  kRoughTrianglesPart,    // Triangle
+  kRenderParts
+};
+
+using RenderBytes = std::array<Index, kRenderParts>;
+
+struct RenderData {
+  std::shared_ptr<const Structure> structure;
+  Atoms atoms;
+  double extent = 0;  // the diagonal of the structure's bounding box
+  Mask drawn;
+  Grid grid{};  // measured from the centroid, like the atoms
+  MethodUsed used;
+  MeshSize mesh, surface;
+  std::optional<MeshSize> rough;  // to draw in the mesh's place while the picture moves
+  float surface_spacing = 0;
+  Index lines = 0;
+  std::shared_ptr<const Measures> measures;  // with the first of two frames that stand side by side
+  bool of_other = false;                     // it shows the counterpart
+  bool has_second = false;                   // it is one of two
+
+  Index serial = 0;            // counts the frames that have been shown
+  Index number = 0;            // among the structure's frames
+  std::optional<double> time;  // since dynamics began
+  Index samples = 0;           // maps in the statistic
+  bool coarse = false;         // a stand-in for a slow map
+  bool moved = false;          // the first full map of these positions
+  bool repeat = false;         // looks like the last one; it was made only to be timed
+
+  RenderBytes bytes() const {
+    return {std::ssize(structure->atoms) * Index{sizeof(PointCharge)},
+            grid.points() * Index{sizeof(float)},
+            mesh.vertices * Index{sizeof(MeshVertex)},
+            mesh.triangles * Index{sizeof(Triangle)},
+            surface.vertices * Index{sizeof(SurfaceVertex)},
+            surface.triangles * Index{sizeof(Triangle)},
+            lines * kLinePoints * Index{sizeof(LinePoint)},
+            rough.value_or(MeshSize{}).vertices * Index{sizeof(MeshVertex)},
+            rough.value_or(MeshSize{}).triangles * Index{sizeof(Triangle)}};
+  }
+};
+
+// Copies bytes of a frame to the host, from wherever they lie.
+using PartReader = std::function<void(RenderPart part, Index offset, Index bytes, void* to)>;
+
+template <class Element>
+std::vector<Element> read_part(const RenderData& data, const PartReader& read, RenderPart part) {
+  std::vector<Element> elements(data.bytes()[part] / sizeof(Element));
+  if (!elements.empty()) read(part, 0, data.bytes()[part], elements.data());
+  return elements;
+}
+
+}  // namespace molvolt

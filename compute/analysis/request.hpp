@@ -1,0 +1,121 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/core/choice.hpp"
+#include "compute/core/map.hpp"
+#include "compute/core/mask.hpp"
+#include "compute/core/mesh.hpp"
+#include "compute/core/structure.hpp"
+
+// What is wanted of a molecule beside its map.
+namespace molvolt {
+
+// Of the solvent-excluded surface.
+struct SurfaceSettings {
+  double probe_radius = 1.4;
+  double spacing = 0.5;
+  double offset = 1.4;  // from the surface to where its potential is taken
+  bool operator==(const SurfaceSettings&) const = default;
+};
+
+// Where a reading is taken: at a point, on an atom, or midway along a bond.
+struct Probe {
+  std::vector<int> atoms;  // none, one or two
+  Vec3d point;             // with none; in the file's coordinates
+  bool operator==(const Probe&) const = default;
+};
+
+enum class Statistic : std::uint8_t { none, mean, deviation };
+
+inline constexpr std::array<Choice<Statistic>, 3> kStatistics{{
+    {Statistic::none, "now", "The map of the atoms as they are."},
+    {Statistic::mean, "mean", "The mean of the maps of all frames, or of the run so far."},
+    {Statistic::deviation, "deviation", "Their standard deviation: where the potential varies most."},
+}};
+
+struct IonSpecies {
+  int value;  // its place in kIons
+  const char *name, *explanation;
+  const char* residue;  // as the PDB and Amber have it
+  int charge;
+};
+
+inline constexpr std::array<IonSpecies, 5> kIons{{{0, "Na+", "Sodium.", "NA", 1},
+                                                  {1, "K+", "Potassium.", "K", 1},
+                                                  {2, "Mg2+", "Magnesium.", "MG", 2},
+                                                  {3, "Ca2+", "Calcium.", "CA", 2},
+                                                  {4, "Cl-", "Chloride.", "CL", -1}}};
+
+struct IonSpacing {
+  double from_atoms = 5, from_ions = 5;  // between centres
+  bool operator==(const IonSpacing&) const = default;
+};
+
+// What a molecule is compared with. It moves with that molecule.
+struct Counterpart {
+  // Atoms that move as one, so that the anchors stay as near to the molecule's atoms as they can.
+  struct Body {
+    std::vector<int> atoms;
+    std::vector<int> anchors;        // atoms of the molecule
+    std::vector<Vec3d> anchored_at;  // where those are when `atoms` are at the structure's positions
+  };
+
+  std::string title;
+  std::shared_ptr<const Structure> structure;
+  std::vector<int> sources;  // for each atom, the molecule's atom that it lies on, or -1
+  std::vector<Body> bodies;
+  Mask drawn, charged;
+  bool same_residues = true;  // numbered as the molecule's are
+
+  std::optional<PotentialSettings> potential;  // in place of the molecule's
+  std::shared_ptr<const Map> map;              // in place of a sum; on the same grid
+  Index ions = 0;                              // the last so many atoms are placed in the molecule's field
+  IonSpacing ion_spacing;
+};
+
+enum class View : std::uint8_t { both, other, difference };
+
+inline constexpr std::array<Choice<View>, 3> kViews{{
+    {View::both, "both", "Side by side, with one camera."},
+    {View::other, "other", "The other one alone."},
+    {View::difference, "difference", "The other one's map, less this one's."},
+}};
+
+struct AnalysisRequest {
+  Mask drawn, charged;
+  std::optional<IsoLevels> levels;  // nothing for no isosurfaces
+  Index rough_triangles = 0;        // if they have over twice this many, a mesh of about this many is made too
+  std::optional<SurfaceSettings> surface;
+  std::optional<double> patch_level;  // for the surface's tables, in kcal/(mol e)
+  int lines = 0;
+  bool histogram = false;
+
+  std::vector<Probe> probes;
+  bool probes_feel_own_residue = false;
+
+  Statistic statistic = Statistic::none;
+  Mask aligned;      // with a statistic, these are laid on their first positions; here null stands for none
+  int restarts = 0;  // of the statistic
+
+  bool anchored = false;           // frames stay where the file has them; else each is centred in the grid
+  std::shared_ptr<const Map> map;  // to show in place of the sum, on the task's grid
+  std::shared_ptr<const Counterpart> other;
+  View view = View::both;
+
+  bool whole_box = false;  // the map is of all the box's charges and their images
+
+  bool is_direct() const { return !map && !whole_box; }
+  bool operator==(const AnalysisRequest&) const = default;
+};
+
+inline bool shows_other(int side, const AnalysisRequest& analysis) {
+  return analysis.other && (side == 1 || analysis.view == View::other);
+}
+
+}  // namespace molvolt

@@ -1,0 +1,133 @@
+#include "compute/analysis/surface_maker.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "compute/field/accuracy.hpp"
+#include "compute/ops/device_op.hpp"
+#include "compute/topology/residue_kinds.hpp"
+
+namespace molvolt {
+namespace {
+
+// On multiples of the spacing, so that atoms that stand still keep their triangles.
+Grid grid_around(const Box& box, double spacing) {
+  constexpr double kMostPoints = 48e6, kCoarsest = 4;
+  const Vec3d extent = box.high - box.low;
+  while ((extent.x / spacing + 4) * (extent.y / spacing + 4) * (extent.z / spacing + 4) > kMostPoints) spacing *= 1.1;
+  if (spacing > kCoarsest) throw std::runtime_error("the atoms lie too far apart for one surface; draw fewer of them");
+  Grid grid{.spacing = {spacing, spacing, spacing}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double first = std::floor(box.low[axis] / spacing) - 1;
+    grid.origin[axis] = first * spacing;
+    grid.shape[axis] = static_cast<Index>(std::ceil(box.high[axis] / spacing) - first) + 2;
+  }
+  return grid;
+}
+
+Mask without_water(const Structure& structure, const Mask& mask) {
+  const std::vector<ResidueKind> kinds = residue_kinds(structure);
+  std::vector<bool> solute(structure.atoms.size());
+  for (Index i = 0; i < std::ssize(solute); ++i)
+    solute[i] = holds(mask, i) && kinds[structure.atoms[i].residue] != ResidueKind::water;
+  return std::ranges::count(solute, true) == 0 ? mask : std::make_shared<const std::vector<bool>>(std::move(solute));
+}
+
+}  // namespace
+
+SurfaceMaker::SurfaceMaker(Device& device)
+    : device_(device),
+      sorter_(device),
+      mesher_(device.make_mesher()),
+      distances_(device),
+      mesh_(device),
+      vertices_(device),
+      triangles_(device) {}
+
+void SurfaceMaker::shape(const Structure& structure, const Atoms& atoms, const Mask& mask,
+                         const SurfaceSettings& settings) {
+  const bool same = atoms == atoms_ && mask == mask_ && settings.probe_radius == settings_.probe_radius &&
+                    settings.spacing == settings_.spacing;
+  if (!same || settings != settings_) coloured_in_.reset();
+  settings_ = settings;
+  if (same) return;
+  if (!atoms_ || mask != mask_) solute_ = without_water(structure, mask);
+  atoms_.reset();  // until the surface is whole
+  mask_ = mask;
+
+  const std::vector<AtomSphere> spheres = spheres_of(structure, *atoms, solute_, settings.probe_radius);
+  const SphereCells cells = sorter_.sort(spheres);
+  const Grid grid = grid_ = grid_around(bounds_of(spheres), settings.spacing);
+  const auto probe = static_cast<float>(settings.probe_radius);
+  spacing_ = static_cast<float>(grid.spacing.x);
+  const float cap = probe + 1.6F * spacing_;  // the normals look this far
+  float* distances = distances_.resize(grid.points());
+  device_.apply({Fill{distances, cap}}, grid.points());
+  device_.apply({FindDistances{cells, grid, cap, distances}}, grid.points());
+
+  const MeshSize size = mesher_->count({distances, grid, {-1, probe}});
+  mesh_.resize(size.vertices);
+  triangles_.resize(size.triangles);
+  if (size.triangles > 0) mesher_->write(mesh_.data(), triangles_.data());
+  device_.apply({DescribeVertices{mesh_.data(), cells, {distances, grid}, probe, vertices_.resize(size.vertices)}},
+                size.vertices);
+  atoms_ = atoms;
+}
+
+void SurfaceMaker::colour(const MapView& map) {
+  coloured_in_.reset();
+  device_.apply({ColourFromMap{map, static_cast<float>(settings_.offset), vertices_.data()}}, vertices_.size());
+}
+
+std::optional<double> SurfaceMaker::colour_error(std::span<const PointCharge> charges, const PairPotential& potential) {
+  const Index count = std::min<Index>(vertices_.size(), 256);
+  std::vector<SurfaceVertex> samples(count);
+  std::vector<Vec3d> points(count);
+  for (Index n = 0; n < count; ++n) {
+    device_.copy(&samples[n], vertices_.data() + n * vertices_.size() / count, sizeof(SurfaceVertex));
+    points[n] = samples[n].outside(static_cast<float>(settings_.offset)).as<double>();
+  }
+  const std::vector<double> exact = exact_potentials(device_, charges, potential, points);
+  Misfit misfit;
+  for (Index n = 0; n < count; ++n)
+    if (!std::isnan(exact[n])) misfit.add_point(samples[n].potential, exact[n]);
+  return misfit.relative();
+}
+
+// As with a map, the first of a run is checked, and made more finely until it is good. False if no grade is.
+bool SurfaceMaker::colour_by_levels(std::span<const PointCharge> charges, const PairPotential& potential,
+                                    double accuracy) {
+  const auto offset = static_cast<float>(settings_.offset);
+  const auto margin = static_cast<Index>(std::ceil(offset / spacing_)) + 1;
+  const Grid wider{grid_.shape + Vec3<Index>{2, 2, 2} * margin, grid_.point(-margin, -margin, -margin), grid_.spacing};
+  MultilevelSum& levels = levels_ ? *levels_ : levels_.emplace(device_);
+  const std::tuple subject{potential, accuracy, settings_};
+  const bool is_checked = checked_ == subject;
+  if (!is_checked) checked_.reset();
+  for (grade_ = is_checked ? grade_ : 0; grade_ < kGrades.size(); ++grade_) {
+    // Outside the atoms the potential is weaker, and the same error a larger share of it.
+    if (5 * kGrades[grade_].error > accuracy) continue;
+    levels.take(charges.data(), std::ssize(charges), coarsened(wider, std::max(1.0, 1.5 / spacing_)), potential,
+                static_cast<int>(grade_));
+    levels.colour(vertices_.data(), vertices_.size(), offset);
+    if (is_checked || !is_wrong(colour_error(charges, potential), accuracy)) break;
+  }
+  checked_ = subject;
+  return grade_ < kGrades.size();
+}
+
+void SurfaceMaker::colour(const PointCharge* charges, Index count, const PairPotential& potential,
+                          const MethodSettings& method) {
+  constexpr Index kMostSummedDirectly = 50'000;
+  if (coloured_in_ == std::pair(potential, method)) return;
+  if (method.method == Method::direct || count <= kMostSummedDirectly ||
+      !colour_by_levels(std::span(charges, count), potential, method.accuracy))
+    device_.apply(
+        {ColourFromCharges{charges, count, potential, static_cast<float>(settings_.offset), vertices_.data()}},
+        vertices_.size());
+  coloured_in_ = {potential, method};
+}
+
+}  // namespace molvolt

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "compute/analysis/render_data.hpp"
+#include "compute/analysis/sphere_sorter.hpp"
+#include "compute/core/method.hpp"
+#include "compute/field/multilevel_sum.hpp"
+#include "compute/ops/map_view.hpp"
+
+namespace molvolt {
+
+// The solvent-excluded surface of some atoms, in a device's memory.
+class SurfaceMaker {
+ public:
+  explicit SurfaceMaker(Device& device);
+
+  // Of those atoms in the mask that are not water, if there are such. Does nothing if all is as it was.
+  void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings);
+
+  void colour(const MapView& map);
+  void colour(const PointCharge* charges, Index count, const PairPotential& potential,
+              const MethodSettings& method);  // the atoms last given
+
+  MeshSize size() const { return {.vertices = vertices_.size(), .triangles = triangles_.size()}; }
+  float spacing() const { return spacing_; }  // more than was asked for, around a large molecule
+  const DeviceArray<SurfaceVertex>& vertices() const { return vertices_; }
+  const DeviceArray<Triangle>& triangles() const { return triangles_; }
+
+ private:
+  bool colour_by_levels(std::span<const PointCharge> charges, const PairPotential& potential, double accuracy);
+  std::optional<double> colour_error(std::span<const PointCharge> charges, const PairPotential& potential);
+
+  Device& device_;
+  SphereSorter sorter_;
+  std::unique_ptr<Mesher> mesher_;
+  DeviceArray<float> distances_;
+  DeviceArray<MeshVertex> mesh_;
+  DeviceArray<SurfaceVertex> vertices_;
+  DeviceArray<Triangle> triangles_;
+
+  float spacing_ = 0;
+  Atoms atoms_;
+  Mask mask_, solute_;
+  SurfaceSettings settings_;
+  Grid grid_{};
+  std::optional<std::pair<PairPotential, MethodSettings>> coloured_in_;
+  std::optional<MultilevelSum> levels_;
+  std::optional<std::tuple<PairPotential, double, SurfaceSettings>> checked_;  // that the grade is known to be good for
+  std::size_t grade_ = 0;
+};
+
+}  // namespace molvolt

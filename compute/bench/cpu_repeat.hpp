@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "compute/bench/bench.hpp"
+#include "compute/device/cpu_device.hpp"
+#include "compute/dynamics/simulation.hpp"
+
+// Runs what the window has just computed again on the CPU, for the time and for the error.
+namespace molvolt {
+
+struct SumSnapshot {
+  std::vector<PointCharge> charges;
+  SumTask rival_task;
+  SumPlan rival_plan;
+  std::vector<float> values;  // as the window's kernel gave them
+  std::optional<IsoLevels> levels;
+};
+
+struct SumComparison {
+  SumTiming timing;
+  double mesh_seconds;
+  std::optional<double> error;
+};
+
+SumComparison compare_sum(CpuDevice& cpu, const SumSnapshot& snapshot);
+
+struct StepSnapshot {
+  std::shared_ptr<const Structure> structure;
+  std::vector<Cluster> clusters;
+  DynamicsSettings settings;
+  std::optional<Cell> first_cell;  // of the run
+  Snapshot frame;
+  bool rival_in_float64;
+};
+
+struct StepComparison {
+  double seconds;
+  double force_error;
+};
+
+// A larger system would keep the CPU busy for seconds on end.
+constexpr int kMaxComparedAtoms = 10'000;
+
+StepComparison compare_step(CpuDevice& cpu, const StepSnapshot& snapshot);
+
+}  // namespace molvolt

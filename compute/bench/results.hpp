@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compute/bench/tuner.hpp"
+
+// What the lab has measured, as plain values that can be saved and shown on any machine.
+namespace molvolt::lab {
+
+// Counted as the plain formula has them: 3 subtractions, 5 for r², the root, and 2 to add the term.
+constexpr double kFlopsPerEvaluation = 11;
+
+enum class Style : std::uint8_t {
+  line,
+  model,   // a line that is computed, not measured
+  points,  // each with a label
+  bars,    // one for each of the chart's categories, stacked on those of the series before; only x is used
+  spans,   // x holds a start and an end for each y
+};
+
+struct Series {
+  std::string name;
+  Style style = Style::line;
+  std::vector<double> x, y;
+  std::vector<std::string> labels;
+
+  void add(double at, double value) {
+    x.push_back(at);
+    y.push_back(value);
+  }
+};
+
+struct Chart {
+  std::string title, x_label, y_label;
+  bool log_x = false, log_y = false;
+  std::vector<std::string> categories;
+  std::vector<Series> series;
+};
+
+struct Rung {
+  std::string kernel, backend, launch;
+  double seconds = 0;  // 0 if there is a problem
+  double share = 1;    // of the grid that was run
+  double error = 0;
+  double joules = 0;  // for a map; 0 if not measured
+  std::string problem;
+};
+
+// Contestants fill the same square, a row at a time.
+struct Race {
+  static constexpr int kSide = 120;
+  struct Runner {
+    std::string name;
+    std::vector<double> finishes;  // of each row so far, in seconds from the start
+    std::vector<float> picture;    // those rows, in kcal/(mol e)
+  };
+  std::vector<Runner> runners;
+};
+
+// Of one experiment. It uses the fields that it needs.
+struct Result {
+  std::string job;         // the molecule, the grid and the model
+  std::string kernel;      // that was studied, if one was
+  std::string summary;     // what was found, or why it could not be measured
+  double evaluations = 0;  // in one map
+  std::vector<Chart> charts;
+  std::vector<Rung> rungs;
+  std::vector<Trial> trials;
+  Race race;
+};
+
+struct Results {
+  std::string machine;
+  std::string file;  // that they were read from; empty for those of this run
+  std::map<std::string, Result> by_experiment;
+};
+
+// As JSON, or as a CSV table if the name ends so.
+void save_results(const std::filesystem::path& path, const Results& results);
+void require_results_name(const std::filesystem::path& path);
+Results load_results(const std::filesystem::path& path);
+
+}  // namespace molvolt::lab

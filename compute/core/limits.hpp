@@ -1,0 +1,29 @@
+#pragma once
+
+#include "compute/core/vec3.hpp"
+
+// Input beyond these is refused. docs/files.md lists them for users.
+namespace molvolt {
+
+constexpr Index kMaxAtoms = 10'000'000;  // in a frame; in an mmCIF file, over all its models
+constexpr Index kMaxDynamicsAtoms = 200'000;
+constexpr Index kMaxProbes = 10'000'000;
+constexpr Index kMaxPinnedProbes = 1000;  // at atoms, or in a scene
+constexpr Index kMaxLines = 5000, kMaxIons = 10'000;
+constexpr int kMaxPictureSide = 16384, kMaxSupersampling = 4;
+constexpr Index kMaxMapPoints = Index{1} << 31;  // of a map that is read
+constexpr Index kMaxLineBytes = Index{1} << 16;
+constexpr Index kMaxTextBytes = Index{1} << 32;  // after unpacking
+constexpr double kMaxCoordinate = 1e6;           // Å, of atoms and of grid points
+constexpr double kMaxCharge = 1000;              // e
+constexpr double kMaxRadius = 1000;              // Å
+
+// Of settings, whether they come from flags, a scene or a program.
+struct Bounds {
+  double least, most;
+};
+constexpr Bounds kDielectricBounds{0.01, 1e4}, kSaltBounds{0, 20}, kMapTemperatureBounds{1, 1e4};
+constexpr Bounds kSpacingBounds{1e-3, 1e4}, kPaddingBounds{0, 1e5};
+constexpr int kMaxThreads = 1024;
+
+}  // namespace molvolt

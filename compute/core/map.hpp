@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compute/core/grid.hpp"
+#include "compute/core/potential.hpp"
+
+namespace molvolt {
+
+// The potential on a grid, in host memory.
+struct Map {
+  Grid grid;
+  std::vector<float> values;   // kcal/(mol e)
+  std::string model;           // in words; empty where a file does not say
+  Unit unit = Unit::kt_per_e;  // that the file was in, or is to be written in
+  double temperature = kRoomTemperature;
+  std::string source;  // the file that the charges or the values came from
+
+  double units_per_kcal() const { return info(unit).per_kcal(temperature); }
+};
+
+}  // namespace molvolt

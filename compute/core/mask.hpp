@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "compute/core/vec3.hpp"
+
+namespace molvolt {
+
+// A flag for each atom. Null stands for all of them.
+using Mask = std::shared_ptr<const std::vector<bool>>;
+
+inline bool holds(const Mask& mask, Index atom) { return !mask || (*mask)[atom]; }
+
+}  // namespace molvolt

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/core/choice.hpp"
+
+// What the user asks of preparation, and what it answers.
+namespace molvolt {
+
+enum class Keep : std::uint8_t { polymer, solute, all };
+
+inline constexpr std::array<Choice<Keep>, 3> kKeeps{{
+    {Keep::polymer, "polymer", "Protein, DNA and RNA alone."},
+    {Keep::solute, "solute", "Ions and ligands too, but no water."},
+    {Keep::all, "all", "Water too, as TIP3P."},
+}};
+
+// The protonation states that Amber has. Those of one amino acid stand together, and have its name as their value.
+inline constexpr std::array<Choice<std::string_view>, 11> kStates{{
+    {"ASP", "ASP", "Aspartate, with a charge of -1."},
+    {"ASP", "ASH", "Aspartic acid, neutral."},
+    {"GLU", "GLU", "Glutamate, with a charge of -1."},
+    {"GLU", "GLH", "Glutamic acid, neutral."},
+    {"HIS", "HID", "Neutral, with the hydrogen on ND1."},
+    {"HIS", "HIE", "Neutral, with the hydrogen on NE2."},
+    {"HIS", "HIP", "With both hydrogens, and a charge of +1."},
+    {"LYS", "LYS", "With a charge of +1."},
+    {"LYS", "LYN", "Neutral."},
+    {"CYS", "CYS", "A thiol, neutral."},
+    {"CYS", "CYM", "A thiolate, with a charge of -1."},
+}};
+
+// The rows of the amino acid that has this state or name; none if it has only one state.
+std::span<const Choice<std::string_view>> states_like(std::string_view state);
+
+struct Protonation {
+  std::string residues;  // a place, as "A:57" or "57"; or a name, as "HIS"
+  std::string state;     // as "HIP"
+  bool operator==(const Protonation&) const = default;
+};
+
+struct PreparationSettings {
+  bool replace_charges = false;  // prepare even a file that has its own
+  Keep keep = Keep::solute;
+  std::optional<std::string> assembly;    // its name; empty for the file's first
+  std::vector<Protonation> protonations;  // of two for one residue, the later holds
+  std::vector<std::filesystem::path> ligands;
+  bool operator==(const PreparationSettings&) const = default;
+};
+
+enum class BoxShape : std::uint8_t { rectangular, dodecahedron };
+
+inline constexpr std::array<Choice<BoxShape>, 2> kBoxShapes{{
+    {BoxShape::rectangular, "rectangular", "The fewest atoms, for a run too short for the molecule to turn."},
+    {BoxShape::dodecahedron, "dodecahedron", "It keeps the padding however the molecule turns."},
+}};
+
+struct Solvation {
+  BoxShape shape = BoxShape::rectangular;
+  double padding = 10;  // Å of water on each side
+  bool operator==(const Solvation&) const = default;
+};
+
+// What became of atoms that are not in the field.
+enum class Fate : std::uint8_t { removed, drawn, partly_drawn };
+
+// Residues of one name that had the same thing done to them.
+struct Finding {
+  std::string residue;
+  std::string what;
+  std::vector<std::string> places;
+  int atoms = 0;
+  Fate fate = Fate::removed;  // of those that are left out
+};
+
+// A residue whose protonation can be set.
+struct Site {
+  std::string place;
+  std::string state;
+};
+
+struct PreparationReport {
+  int heavy_atoms_added = 0, hydrogens_added = 0, disulfides = 0;
+  std::vector<Finding> changed;
+  std::vector<Finding> left_out;  // of the field; what the user did not ask to leave out is still drawn
+  std::vector<Site> sites;
+};
+
+// As "2 × SO4 (A:302, A:303): no charges". A long list of places is cut short.
+std::string describe(const Finding& finding);
+
+}  // namespace molvolt

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/core/cell.hpp"
+#include "compute/core/preparation.hpp"
+#include "compute/core/topology.hpp"
+#include "compute/core/vec3.hpp"
+
+namespace molvolt {
+
+struct Location {
+  char letter = 0;  // 0 unless it is one of several alternates
+  float occupancy = 1;
+  bool operator==(const Location&) const = default;
+};
+
+struct Residue {
+  std::string name, chain;
+  std::string number;         // as written, with any insertion code
+  std::string segment;        // CHARMM's segment, or mmCIF's label_asym_id
+  bool hetero = false;        // written as HETATM
+  bool starts_chain = false;  // follows a TER
+  Location location;          // where the whole residue has one letter, and its alternates are other residues
+  bool operator==(const Residue&) const = default;
+};
+
+struct Atom {
+  std::string name;
+  int residue = 0;
+  std::uint8_t element = 0;  // atomic number; 0 if unknown
+  std::int8_t formal_charge = 0;
+  double charge = 0;
+  double radius = 0;
+};
+
+using AtomPair = std::array<int, 2>;
+
+// The frames of a trajectory or an ensemble, read one at a time, by one thread at a time.
+class Trajectory {
+ public:
+  virtual ~Trajectory() = default;
+  virtual std::vector<Vec3d> read(Index frame) = 0;  // counting from 0
+  virtual std::optional<Cell> cell(Index /*frame*/) { return std::nullopt; }
+
+  std::mutex turn;  // positions_in and cell_in take it
+};
+
+// A recipe for a biological assembly.
+struct Assembly {
+  struct Copy {
+    std::vector<std::string> chains, segments;  // a residue is copied if it is in either
+    std::array<Vec3d, 3> rotation;              // by rows
+    Vec3d shift;
+  };
+  std::string name;
+  std::vector<Copy> copies;
+};
+
+struct Structure {
+  std::string source;  // the file that the atoms came from
+  std::vector<Atom> atoms;
+  std::vector<Residue> residues;
+  std::vector<Vec3d> positions;   // of the first frame
+  std::vector<Vec3d> velocities;  // Å/ps; empty where the file has none
+  double time = 0;                // of the first frame, where the file gives it
+  std::optional<Cell> cell;       // likewise, of a simulation
+  Index frame_count = 0;
+  std::shared_ptr<Trajectory> frames;  // may be null where there is only one
+  bool is_trajectory = false;          // the frames came in a file of their own
+  std::vector<AtomPair> bonds;         // for drawing; empty unless the file has them, or someone has looked for them
+  std::vector<Assembly> assemblies;
+
+  Index passed_over = 0;  // lines of the file that are alternate locations
+
+  bool has_charges = false;
+  Index uncharged = 0;               // the last so many atoms are only drawn: preparation found no charges for them
+  Index solvent = 0;                 // in a periodic box, the so many before those are water and salt
+  bool is_solvated = false;          // molvolt added them
+  std::optional<Topology> topology;  // of the atoms with charges
+  std::optional<PreparationReport> report;
+  std::vector<std::string> notes;  // what the user should know about how the file was read
+
+  Index charged() const { return std::ssize(atoms) - uncharged; }
+  Index solute() const { return charged() - solvent; }
+};
+
+struct Box {
+  Vec3d low, high;
+  Vec3d centre() const { return (low + high) * 0.5; }
+};
+
+Vec3d centroid(std::span<const Vec3d> positions);  // the origin, if there are none
+Box bounding_box(std::span<const Vec3d> positions);
+double net_charge(const Structure& structure);
+Vec3d dipole(const Structure& structure);  // Σ q x about the coordinate origin, e Å
+
+// What kernels and pictures measure positions from: the centroid of the atoms with charges, less any solvent.
+Vec3d centre_of(const Structure& structure, std::span<const Vec3d> positions);
+inline Vec3d centre_of(const Structure& structure) { return centre_of(structure, structure.positions); }
+
+// Atoms at the end that the frames lack stay where they are.
+std::vector<Vec3d> positions_in(const Structure& structure, Index frame);
+std::optional<Cell> cell_in(const Structure& structure, Index frame);
+void keep_only_frame(Structure& structure, Index frame);
+
+std::string place_of(const Residue& residue);  // as "A:57", or "57" where there is no chain
+std::string describe(const Residue& residue);  // as "HIS A:57"
+// As "atom 12 (CA of ALA 2)", counting from 1.
+std::string describe_atom(const Structure& structure, Index atom);
+
+}  // namespace molvolt

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "compute/cpu/thread_pool.hpp"
+
+namespace molvolt {
+struct DeviceOp;
+struct ColourFromCharges;
+struct SumAtSamples;
+struct Sweep;
+}  // namespace molvolt
+
+namespace molvolt::cpu {
+
+void apply(ThreadPool& pool, const DeviceOp& step, Index count);
+
+// Steps that the CPU does in SIMD registers, for a range of items.
+void colour_simd(const ColourFromCharges& work, Index begin, Index end);
+void sample_simd(const SumAtSamples& work, Index begin, Index end);
+void sweep_simd(const Sweep& work, Index begin, Index end);
+
+}  // namespace molvolt::cpu

@@ -1,0 +1,52 @@
+#include "compute/cuda/apply.hpp"
+#include "compute/cuda/sum_parts.cuh"
+#include "compute/ops/device_op.hpp"
+
+namespace molvolt::cuda {
+namespace {
+
+constexpr int kThreads = 128;
+
+template <class Work>
+__global__ void for_each(const __grid_constant__ Work work, Index count) {
+  if (thread_index() < count) work(thread_index());
+}
+
+template <Model model>
+__global__ void colour(const __grid_constant__ ColourFromCharges work, Index count) {
+  __shared__ PointCharge tile[kThreads];
+  const Index n = thread_index();
+  const Vec3f point = work.vertices[min(n, count - 1)].outside(work.offset);
+  float sum = 0;
+  for (Index first = 0; first < work.charge_count; first += kThreads) {
+    __syncthreads();
+    tile[threadIdx.x] = first + threadIdx.x < work.charge_count ? work.charges[first + threadIdx.x] : PointCharge{};
+    __syncthreads();
+    float of_tile = 0;
+#pragma unroll 8
+    for (const PointCharge& atom : tile) of_tile += term<model, float>(atom, point, work.potential.kappa);
+    sum += of_tile;
+  }
+  if (n < count) work.vertices[n].potential = static_cast<float>(work.potential.prefactor) * sum;
+}
+
+template <class Work>
+auto kernel_for(const Work&) {
+  return for_each<Work>;
+}
+
+auto kernel_for(const ColourFromCharges& work) { return MOLVOLT_FOR_MODEL(work.potential.model, colour); }
+
+}  // namespace
+
+void apply(const DeviceOp& step, Index count, cudaStream_t stream) {
+  if (count == 0) return;
+  // Few items are long ones, and should spread over the card.
+  const bool fills_warps =
+      std::holds_alternative<ColourFromCharges>(step.work) || std::holds_alternative<Sweep>(step.work);
+  const int threads = count < 4096 && !fills_warps ? 8 : kThreads;
+  std::visit([&](const auto& work) { launch(kernel_for(work), one_thread_each(count, threads, stream), work, count); },
+             step.work);
+}
+
+}  // namespace molvolt::cuda

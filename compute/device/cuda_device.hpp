@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "compute/device/device.hpp"
+
+namespace molvolt {
+
+struct CudaSearch {
+  std::unique_ptr<Device> device;
+  std::string why_not;  // where there is none
+};
+
+std::string describe_cuda_driver();  // empty if there is none
+int count_cuda_devices();
+CudaSearch open_cuda_device(int number = 0);  // it becomes the calling thread's
+
+}  // namespace molvolt

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "compute/core/progress.hpp"
+#include "compute/dynamics/barostat.hpp"
+#include "compute/dynamics/forces.hpp"
+
+namespace molvolt {
+
+StepParameters step_parameters(const DynamicsSettings& settings);
+
+class BlowUp : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Energies at one instant. The potential leaves out the user's spring and field.
+struct Observation {
+  Index step = 0;
+  double time = 0;
+  double potential = 0, kinetic = 0, temperature = 0;
+  double density = 0;  // g/cm³, in a box
+  double rmsd = 0;     // of the backbone, from the start
+  double total() const { return potential + kinetic; }
+};
+
+// All that a run needs to go on exactly as it would have.
+struct RunState {
+  DynamicsState state;  // measured from the first positions' centre
+  Barostat barostat;
+};
+
+// The last frame that was observed.
+struct Snapshot : RunState {
+  Observation observation;
+  Forces forces;
+  std::vector<Vec3d> velocities;  // at the instant of the positions
+};
+
+// What the user holds.
+struct Restraints {
+  struct Grab {
+    int atom;
+    bool whole_residue;
+    Vec3d target;  // measured as Simulation::atoms are
+    bool operator==(const Grab&) const = default;
+  };
+  std::vector<int> pinned;  // each with the atoms that constraints join it to
+  std::optional<Grab> grab;
+  bool operator==(const Restraints&) const = default;
+};
+
+// A run of molecular dynamics on one device, from a frame of the structure, which must outlive it. Atoms with no
+// charges take no part.
+class Simulation {
+ public:
+  Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings, Index frame = 0);
+
+  // These may change at any time. What is fixed in a run stays as it was.
+  void adjust(const DynamicsSettings& settings);
+  void hold(const Restraints& restraints);
+
+  // After it, a run that has begun goes on with new velocities.
+  void minimise(Index steps, const Progress& progress);
+  void restore(const RunState& run);
+
+  // These throw BlowUp, and go back to the last frame observed. `advance` returns the seconds
+  // that the steps took on the device's clock.
+  double advance(Index steps);
+  const Snapshot& observe();
+  std::vector<StageTime> time_stages(Index steps);  // and goes back to where it was
+
+  const std::optional<Snapshot>& last_snapshot() const { return snapshot_; }
+  const System& system() const { return system_; }
+  const std::vector<Cluster>& clusters() const { return clusters_; }
+
+  // With the solvent in the images nearest the solute.
+  std::vector<Vec3d> gathered(const DynamicsState& state) const;
+  // Those, as they are now, measured from their centre; or, while some are pinned, from where that was.
+  std::vector<PointCharge> atoms() const;
+  std::optional<Cell> cell() const {
+    return is_observed_ && snapshot_ ? snapshot_->state.cell : stepper_->state().cell;
+  }
+
+ private:
+  void start();
+  void set_state(const DynamicsState& state);
+  Vec3d centre_in(const DynamicsState& state) const {
+    return pinned_centre_.value_or(centre_of(structure_, state.positions));
+  }
+  Spring spring() const;
+  void measure_motion(Snapshot& frame) const;
+  [[noreturn]] void blow_up(Index step, const std::string& cause,
+                            const char* advice = "Minimise first, or take a shorter time step");
+
+  Device& device_;
+  const Structure& structure_;
+  System system_;
+  std::vector<double> masses_;
+  std::vector<Cluster> clusters_;
+  Molecules molecules_;
+  std::unique_ptr<Stepper> stepper_;
+  Index step_ = 0;
+  Barostat barostat_;
+  Restraints restraints_;
+  std::optional<Vec3d> pinned_centre_;
+  std::vector<int> guides_;  // the atoms that the RMSD is of
+  std::vector<Vec3d> first_guides_;
+  bool has_velocities_;  // from the file
+  bool started_ = false;
+  bool is_observed_ = false;  // the stepper is at the good frame
+  std::optional<Snapshot> snapshot_;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,62 @@
+// An ion's energy at each grid point, which is infinite where it may not go.
+#pragma once
+
+#include "compute/core/sum_job.hpp"
+#include "compute/ops/map_view.hpp"
+#include "compute/ops/sphere_cells.hpp"
+#include "compute/physics/formulas.hpp"
+
+namespace molvolt {
+
+// For each point.
+struct StartEnergies {
+  MapView map;
+  SphereCells barred;
+  float charge;
+  float* energies;
+
+  MOLVOLT_HOST_DEVICE void operator()(Index at) const {
+    energies[at] = barred.covers(map.grid.point(at).as<float>()) ? INFINITY : charge * map.values[at];
+  }
+};
+
+// For each point: one more ion of the same kind is there.
+struct AddIon {
+  Grid grid;
+  PairPotential potential;
+  PointCharge ion;
+  double least_distance;
+  float* energies;
+
+  MOLVOLT_HOST_DEVICE void operator()(Index at) const {
+    if (energies[at] == INFINITY) return;
+    const Vec3d d = grid.point(at) - ion.position().as<double>();
+    const double r2 = dot(d, d) + kSoftening;
+    const double product = potential.prefactor * ion.charge * ion.charge;
+    const double energy = potential.model == Model::vacuum ? pair_potential<Model::vacuum>(product, r2, 0.0)
+                          : potential.model == Model::distance
+                              ? pair_potential<Model::distance>(product, r2, 0.0)
+                              : pair_potential<Model::debye>(product, r2, potential.kappa);
+    energies[at] = r2 < least_distance * least_distance ? INFINITY : energies[at] + static_cast<float>(energy);
+  }
+};
+
+// For each of `lanes` interleaved runs of points. Neighbours are in different runs, so close rivals are all reported.
+struct FindLowest {
+  struct Low {
+    float energy;
+    Index at;
+  };
+  const float* energies;
+  Index points, lanes;
+  Low* lows;
+
+  MOLVOLT_HOST_DEVICE void operator()(Index lane) const {
+    Low low{INFINITY, 0};
+    for (Index at = lane; at < points; at += lanes)
+      if (energies[at] < low.energy) low = {energies[at], at};
+    lows[lane] = low;
+  }
+};
+
+}  // namespace molvolt

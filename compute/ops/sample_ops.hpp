@@ -1,0 +1,45 @@
+// What a map is checked with.
+#pragma once
+
+#include "compute/core/sum_job.hpp"
+#include "compute/physics/formulas.hpp"
+
+namespace molvolt {
+
+constexpr double kLeastSampleDistance = 1;  // Å from any atom
+
+// In float64, less the prefactor, for each run of `each` charges and each point, with the points fastest. NaN where a
+// charge is too near.
+struct SumAtSamples {
+  const PointCharge* charges;
+  Index charge_count, each;
+  const Vec3d* points;
+  Index point_count;
+  PairPotential potential;
+  double* sums;
+
+  MOLVOLT_HOST_DEVICE void operator()(Index item) const {
+    const Index run = item / point_count;
+    const Vec3d point = points[item % point_count];
+    double sum = 0;
+    for (Index i = run * each; i < (run + 1) * each && i < charge_count; ++i) {
+      const PointCharge atom = charges[i];
+      const Vec3d d = point - atom.position().as<double>();
+      const double r2 = dot(d, d) + kSoftening;
+      const double q = r2 < kLeastSampleDistance * kLeastSampleDistance ? NAN : atom.charge;
+      sum += potential.model == Model::vacuum     ? pair_potential<Model::vacuum>(q, r2, 0.0)
+             : potential.model == Model::distance ? pair_potential<Model::distance>(q, r2, 0.0)
+                                                  : pair_potential<Model::debye>(q, r2, potential.kappa);
+    }
+    sums[item] = sum;
+  }
+};
+
+struct Gather {
+  const float* values;
+  const Index* places;
+  float* picked;
+  MOLVOLT_HOST_DEVICE void operator()(Index n) const { picked[n] = values[places[n]]; }
+};
+
+}  // namespace molvolt

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+
+#include "compute/field/summation.hpp"
+#include "compute/io/map_file.hpp"
+#include "compute/parallel/worker_group.hpp"
+
+namespace molvolt {
+
+// A map that a team sums in slabs, straight into its file. It is never whole in any memory.
+struct SharedMap {
+  std::span<const PointCharge> charges;
+  SumTask task;
+  Map description;  // with no values
+  const Structure& structure;
+  const MapWriter& writer;
+  std::filesystem::path path;  // empty to write nothing
+  cpu::Partition partition;
+  std::function<void(const MethodUsed&)> approve;  // may throw, before the file gets its name
+};
+
+struct MapReport {
+  MethodUsed used;
+  double seconds = 0;  // of the sum alone, on the device that spent longest on it
+  std::vector<WorkerTiming> timings;
+};
+
+// What the disk has room for, in slabs that the devices have room for.
+GridBudget streaming_budget(Devices& devices, const MapWriter& writer, const std::filesystem::path& path);
+
+// Only the leader gets the report.
+MapReport share_map(WorkerGroup& group, const SharedMap& order, const Progress& progress);
+
+}  // namespace molvolt

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <dlfcn.h>
+
+#include <mutex>
+#include <string>
+
+namespace molvolt {
+
+// NVIDIA's large libraries are loaded only if they are used, so that molvolt starts without them.
+struct OptionalLibrary {
+  const char* title;
+  const char* file;
+  const char* first_function;
+  const char* without_it;
+  mutable std::once_flag opened{};
+  mutable void* library = nullptr;
+
+  void* find(const char* function) const {  // null if the library is not there
+    std::call_once(opened, [this] { library = dlopen(file, RTLD_NOW); });
+    return library == nullptr ? nullptr : dlsym(library, function);
+  }
+  bool is_there() const { return find(first_function) != nullptr; }
+  std::string absence_note() const { return std::string(title) + " (" + file + ") was not found, so " + without_it; }
+};
+
+inline const OptionalLibrary kCufft{"cuFFT", "libcufft.so.12", "cufftPlan3d",
+                                    "a periodic box has its Fourier transforms done by the CPU, which is slower"};
+inline const OptionalLibrary kNvrtc{"NVRTC", "libnvrtc.so.13", "nvrtcCreateProgram",
+                                    "your own kernels cannot be compiled"};
+
+}  // namespace molvolt

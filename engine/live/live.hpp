@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "compute/analysis/measures.hpp"
+#include "compute/bench/cpu_repeat.hpp"
+#include "compute/dynamics/simulation.hpp"
+#include "compute/field/summation.hpp"
+
+// What the window and its worker say to each other: plain values, copied under a lock.
+namespace molvolt {
+
+// The buttons of dynamics. A press counts up, so none is lost between two looks by the worker.
+struct RunControls {
+  bool playing = false;
+  int plays = 0, steps = 0, resets = 0, minimisations = 0;
+  int restarts = 0;  // of a statistic
+  int rewind = 0;    // so many pictures back, while paused; a run goes on from there
+  bool operator==(const RunControls&) const = default;
+};
+
+// Work that needs the devices to itself. It is given the atoms as they are on screen.
+using ExclusiveWork = std::function<void(std::span<const PointCharge>, const std::stop_token&)>;
+
+struct LiveRequest {
+  std::shared_ptr<const Structure> structure;
+  SumTask task;
+  AnalysisRequest analysis;
+  DynamicsSettings dynamics;
+  Index minimise_first = 0;  // steps, before each run's first
+  RunControls controls;
+  Index frame = 0;  // of the structure; dynamics starts from it
+  Atoms pose;       // if set, where the atoms are in place of that frame
+  std::optional<Cell> pose_cell;
+  Restraints restraints;
+  std::shared_ptr<const ExclusiveWork> exclusive_work;  // each is run once
+  bool operator==(const LiveRequest&) const = default;
+};
+
+// The latest measurements of one quantity, oldest first.
+class History {
+ public:
+  struct Sample {
+    double time;     // since the worker began
+    double seconds;  // as measured; of many in quick succession, their median
+    double median;   // of this and the last few; drawing now and then interrupts a measurement
+  };
+
+  void add(double time, double seconds);
+  void start_anew() { current_ = 0; }  // what was measured so far stays in the plot, but not in `latest`
+  std::optional<double> latest() const;
+  int current_count() const { return current_; }
+  const std::vector<Sample>& samples() const { return samples_; }
+
+ private:
+  std::vector<Sample> samples_;
+  std::vector<double> pooled_;  // since the last sample
+  int current_ = 0;
+};
+
+// The chosen device against its rival: the CPU's best where there is a GPU, else another CPU kernel.
+struct Race {
+  History own, rival;
+  std::optional<double> error;  // of the chosen device, against float64
+  bool checked = false;         // its error has been looked for
+};
+
+struct LiveStatus {
+  Race kernel, update, step;
+  MethodUsed used;
+  const KernelVariant* rival_kernel = nullptr;  // beside a GPU's multilevel sum, the CPU's runs in its place
+  double rival_share = 1;                       // of the grid that the rival ran on
+  double evaluations = 0;                       // in one map
+  std::optional<double> ceiling;
+
+  std::vector<Observation> energies;  // the latest, oldest first
+  int rewindable = 0;                 // of those, so many before the last can be gone back to
+  Index steps_taken = 0;              // since the worker began
+
+  const char* activity = nullptr;  // long work that is under way
+  double progress = 0;
+  int problem_count = 0;
+  std::string problem;  // the latest; it has stopped any run
+  bool lacked_memory = false, device_failed = false;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <future>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compute/bench/tuning_store.hpp"
+#include "engine/settings/selected.hpp"
+#include "engine/stored/scene_file.hpp"
+
+namespace molvolt {
+
+// The document on show with its settings, which are always ones that can be computed. A file or a
+// change that cannot be used leaves all as it was, and sets a message.
+class SceneEditor {
+ public:
+  SceneEditor(Document document, const Settings& settings, GridBudget budget, const TuningStore* tuning = nullptr,
+              Ladder ladder = {});
+
+  const Document& document() const { return now_.document; }
+  const Structure& structure() const { return *now_.document.molecule; }
+  const Settings& settings() const { return now_.settings; }
+  const Selected& selected() const { return now_.selected; }
+  const Grid& grid() const { return now_.task.grid; }
+  LiveRequest request() const;
+  Index revision() const { return revision_; }  // counts the changes
+
+  void change(Settings wanted);
+
+  // What has changed since the last call becomes one step to undo. Playing and the kernel are no part of those.
+  void end_step();
+  bool can_undo() const { return !past_.empty(); }
+  bool can_redo() const { return !future_.empty(); }
+  void undo() { travel(past_, future_); }
+  void redo() { travel(future_, past_); }
+
+  // Reading happens on another thread. finish_opening says whether the document has just changed.
+  void open(std::vector<std::filesystem::path> paths);  // a map, or coordinates, may join the structure on show
+  void open(const Sample& sample);
+  void compare_with(std::vector<std::filesystem::path> paths);  // a structure, or a map
+  void prepare(const PreparationSettings& preparation);
+  bool is_opening() const { return opening_.valid(); }
+  bool finish_opening();
+  // Once after each: a scene's camera, and what a scene lacks.
+  std::optional<Camera> take_camera() { return std::exchange(camera_, std::nullopt); }
+  std::optional<MissingInput> take_missing_input() { return std::exchange(incomplete_scene_, std::nullopt); }
+
+  void complain(const std::string& problem);
+  const std::string& message() const { return message_; }
+  void complain_of_memory(const std::string& problem);  // and offers a coarser grid
+  const std::optional<double>& offered_spacing() const { return offered_spacing_; }
+  void take_offer();
+  void dismiss_message() {
+    message_.clear();
+    offered_spacing_.reset();
+  }
+
+ private:
+  struct State {
+    Document document;
+    Settings settings;
+    Selected selected;
+    SumTask task;
+  };
+  struct Opened {
+    Document document;
+    std::optional<Scene> scene;
+    Compared to_compare = Compared::none;
+    Solvent dry_solvent = Solvent::obc2;
+  };
+  using Opener = std::function<Opened(const Document& shown)>;
+
+  void start_opening(Opener open);
+  void change_water(Solvent solvent);
+  void adopt(Opened opened);
+  Settings settings_for(const Opened& opened) const;
+  void become(Document document, Settings settings, Selected selected);
+  void make_fit(Settings& settings, const Document& document, const Selected& selected);
+  void travel(std::vector<State>& from, std::vector<State>& to);
+
+  GridBudget budget_;
+  const TuningStore* tuning_;
+  Ladder ladder_;
+  State now_, step_;  // and as it was when the last step ended
+  std::vector<State> past_, future_;
+  Index revision_ = 0;
+
+  std::future<Opened> opening_;
+  Opener next_to_open_;
+  std::optional<MissingInput> incomplete_scene_;
+  std::optional<Camera> camera_;
+  std::string message_;
+  std::optional<double> offered_spacing_;
+};
+
+}  // namespace molvolt

@@ -1,0 +1,178 @@
+#include "engine/output/captions.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "compute/core/text.hpp"
+#include "compute/topology/selection.hpp"
+
+namespace molvolt {
+namespace {
+
+std::string file_name(const std::string& source) { return std::filesystem::path(source).filename().string(); }
+
+std::string describe_origin(const Map& map) {
+  return map.model.empty() ? "Map: " + file_name(map.source)
+                           : fmt::format("Map: {}, model {}", file_name(map.source), map.model);
+}
+
+std::string describe_medium(const PotentialSettings& potential) {
+  switch (potential.model) {
+    case Model::vacuum: return fmt::format("a uniform dielectric constant of {:g}", potential.epsilon());
+    case Model::distance: return fmt::format("a distance-dependent dielectric (ε = {:g}r)", potential.epsilon());
+    case Model::debye:
+      return fmt::format("Debye–Hückel screening (ε = {:g}, ionic strength {:g} mol/L)", potential.epsilon(),
+                         potential.salt_molar);
+  }
+  return "";
+}
+
+std::string describe_charges(const Structure& structure, const PreparationSettings& preparation) {
+  const std::string net = fmt::format("net charge {} e", describe_charge(net_charge(structure)));
+  if (!structure.report) return fmt::format("Partial charges were taken from {} ({}).", title_of(structure), net);
+  std::vector<std::string> states;
+  states.reserve(preparation.protonations.size());
+  for (const Protonation& wish : preparation.protonations) states.push_back(wish.residues + " as " + wish.state);
+  std::string text = fmt::format(
+      "Partial charges were those of Amber (ff14SB for protein, OL15 for DNA, OL3 for RNA, TIP3P for water) in the "
+      "standard protonation states for pH 7{}{}, after {} and {} were added{} ({}).",
+      states.empty() ? "" : ", except for ", fmt::join(states, ", "),
+      counted(structure.report->heavy_atoms_added, "heavy atom"),
+      counted(structure.report->hydrogens_added, "hydrogen"), preparation.assembly ? " to the biological assembly" : "",
+      net);
+  for (const std::filesystem::path& ligand : preparation.ligands)
+    text += fmt::format(" Ligand charges were taken from {}.", ligand.filename().string());
+  std::vector<std::string> left_out;
+  for (const Finding& finding : structure.report->left_out)
+    left_out.push_back(fmt::format("{}{} {}", finding.fate == Fate::partly_drawn ? "part of " : "",
+                                   finding.places.size(), finding.residue));
+  return text + (left_out.empty() ? " Nothing was left out."
+                                  : fmt::format(" Left out of the field: {}.", fmt::join(left_out, ", ")));
+}
+
+std::string describe_positions(const Structure& structure, const InputSpec& input, const Settings& settings,
+                               bool moved) {
+  std::string text;
+  if (input.only_frame || (structure.frame_count > 1 && settings.statistic == Statistic::none))
+    text = fmt::format(" Frame {} was used.", input.only_frame.value_or(settings.playback.frame) + 1);
+  if (input.solvation) text += " It was solvated in TIP3P water and neutralised.";
+  if (settings.summed == Summed::solute && settings.selections.charged.empty() && structure.solvent > 0)
+    text += " Water and salt were left out of the sum.";
+  if (moved || settings.pose)
+    text += fmt::format(" The atoms were then moved by minimisation or dynamics (solvent {}, {:g} K).",
+                        kSolvents[static_cast<int>(settings.dynamics.solvent)].name, settings.dynamics.temperature);
+  return text;
+}
+
+std::string describe_analysis(const Settings& settings, const Counterpart* other, Index samples) {
+  const Selections& selections = settings.selections;
+  std::string text;
+  if (!selections.charged.empty() && !settings.shows_file_map)
+    text += fmt::format(" Only the charges of \"{}\"{} were summed.", selections.charged,
+                        looks_at_positions(selections.charged) ? ", as selected in the first frame," : "");
+  if (settings.statistic != Statistic::none) {
+    text += fmt::format(
+        " The map is the {} over {}, {}.", settings.statistic == Statistic::mean ? "mean" : "standard deviation",
+        counted(samples, "frame"),
+        in_capitals(selections.aligned) == "NONE" || settings.summed == Summed::box ? "with no superposition"
+        : selections.aligned.empty() ? "after superposition on the first frame's backbone"
+                                     : fmt::format("after superposition on \"{}\"", selections.aligned));
+  }
+  if (other != nullptr && other->ions > 0) {
+    text += fmt::format(
+        " {} ions ({}) were placed one by one at the grid's lowest energy, at least {:g} Å from every atom and {:g} Å "
+        "from each other.",
+        other->ions, other->structure->residues.back().name, other->ion_spacing.from_atoms,
+        other->ion_spacing.from_ions);
+  } else if (other != nullptr) {
+    text +=
+        fmt::format(" It was compared with: {}{}.", other->title,
+                    settings.comparison.with == Compared::mutation ? " (ff14SB charges; no other atom was moved)" : "");
+  }
+  if (other != nullptr && settings.comparison.with == Compared::structure)
+    text += other->structure->report ? " That structure was prepared likewise, in the standard protonation states."
+                                     : " That structure kept its file's charges.";
+  if (settings.look.surface) {
+    text += fmt::format(
+        " The solvent-excluded surface (probe radius {:g} Å) is coloured by the potential {:g} Å outside it, from "
+        "−{:.3g} (red) to +{:.3g} {} (blue).",
+        settings.surface.probe_radius, settings.surface.offset,
+        settings.look.colour_range * settings.potential.units_per_kcal(),
+        settings.look.colour_range * settings.potential.units_per_kcal(), info(settings.potential.unit).name);
+  }
+  return text;
+}
+
+}  // namespace
+
+Caption caption_of(const RenderData& data, const Document& document, const Settings& settings,
+                   const Counterpart* other) {
+  Caption caption{title_of(*data.structure),
+                  settings.shows_file_map ? describe_origin(*document.map) : "Model: " + describe(settings.potential),
+                  "Potential"};
+  if (other != nullptr && data.of_other) {
+    caption.title = other->ions > 0 ? caption.title + ' ' + other->title : other->title;
+    if (other->potential) caption.model = "Model: " + describe(*other->potential);
+    if (other->map) caption.model = describe_origin(*other->map);
+  } else if (other != nullptr && settings.view == View::difference) {
+    caption.model += "\nThe change from this to: " + other->title;
+    caption.quantity = "Change in potential";
+  }
+  if (!settings.selections.charged.empty() && !settings.shows_file_map)
+    caption.model += "\nCharges: " + settings.selections.charged;
+  if (data.structure->cell && !settings.shows_file_map && settings.summed == Summed::box)
+    caption.model += "\nThe whole periodic box, smoothed";
+  if (!settings.shows_file_map && settings.summed == Summed::solute && settings.selections.charged.empty() &&
+      document.molecule->solvent > 0)
+    caption.model += "\nCharges: the solute, without water and salt";
+  if (data.samples > 0) {
+    caption.model += "\nOver " + counted(data.samples, "frame");
+    caption.quantity = settings.statistic == Statistic::deviation ? "Standard deviation" : "Mean potential";
+  }
+  return caption;
+}
+
+std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, Method method,
+                       const Counterpart* other, Index samples, bool moved) {
+  const std::string on_grid = fmt::format("on a grid of {} × {} × {} points, {:.3g} Å apart", grid.shape.x,
+                                          grid.shape.y, grid.shape.z, grid.spacing.x);
+  if (settings.shows_file_map)
+    return fmt::format("The potential was read from {}, {}, and drawn with molvolt " MOLVOLT_VERSION ".{}",
+                       file_name(document.map->source), on_grid, describe_analysis(settings, other, samples));
+  return fmt::format("The electrostatic potential of {} was computed with molvolt " MOLVOLT_VERSION
+                     " by {} with {} and no dielectric boundary, {} (T = {:g} K). {}{}",
+                     title_of(*document.molecule),
+                     settings.summed == Summed::box
+                         ? "Ewald summation of Gaussian charges (σ = 1 Å) over the periodic box"
+                     : method == Method::direct
+                         ? "direct Coulomb summation"
+                         : fmt::format("multilevel summation (relative error under {:g})", settings.method.accuracy),
+                     describe_medium(settings.potential), on_grid, settings.potential.temperature,
+                     describe_charges(*document.molecule, document.input.preparation) +
+                         describe_positions(*document.molecule, document.input, settings, moved),
+                     describe_analysis(settings, other, samples));
+}
+
+std::string name_atom(const Structure& structure, int atom) {
+  return fmt::format("{} of {}", structure.atoms[atom].name,
+                     describe(structure.residues[structure.atoms[atom].residue]));
+}
+
+std::string name_probe(const Structure& structure, const Probe& probe) {
+  if (probe.atoms.empty())
+    return fmt::format("point {:.2f} {:.2f} {:.2f}", probe.point.x, probe.point.y, probe.point.z);
+  const Atom& first = structure.atoms[probe.atoms[0]];
+  if (probe.atoms.size() == 1) return name_atom(structure, probe.atoms[0]);
+  return (first.residue == structure.atoms[probe.atoms[1]].residue ? first.name
+                                                                   : name_atom(structure, probe.atoms[0])) +
+         " to " + name_atom(structure, probe.atoms[1]);
+}
+
+std::string signed_figure(double value) {
+  if (value == 0) return "0";
+  return std::abs(value) >= 100 ? fmt::format("{:+.0f}", value) : fmt::format("{:+.3g}", value);
+}
+
+}  // namespace molvolt

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+
+#include "compute/analysis/render_data.hpp"
+#include "engine/settings/settings.hpp"
+
+// What a result is, in words.
+namespace molvolt {
+
+struct Caption {
+  std::string title;
+  std::string model;
+  std::string quantity;  // as "Potential"
+};
+
+// `other` is what the frame's molecule is compared with, if anything.
+Caption caption_of(const RenderData& data, const Document& document, const Settings& settings,
+                   const Counterpart* other);
+
+// For a paper: force field, model, grid, and what was left out.
+std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, Method method,
+                       const Counterpart* other, Index samples, bool moved = false);
+
+std::string name_atom(const Structure& structure, int atom);  // as "OE1 of GLU A:35"
+std::string name_probe(const Structure& structure, const Probe& probe);
+std::string signed_figure(double value);  // three digits, or the whole part if that has more
+
+}  // namespace molvolt

@@ -1,0 +1,170 @@
+#include "engine/output/exports.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+#include "compute/io/formats.hpp"
+#include "compute/io/mesh_files.hpp"
+#include "compute/io/output_file.hpp"
+#include "engine/output/captions.hpp"
+#include "engine/output/palette.hpp"
+#include "engine/settings/selected.hpp"
+
+namespace molvolt {
+namespace fs = std::filesystem;
+namespace {
+
+bool writes_structures(const Format& format) {
+  return format.write_structure != nullptr && format.read_structure != nullptr;
+}
+
+// In one line of ASCII, for a file's header.
+std::string summary_of(const ExportSource& source) {
+  const Caption caption = caption_of(source.data, source.document, source.settings, source.other());
+  std::string text = caption.model.substr(caption.model.find(' ') + 1);
+  for (std::size_t at = text.find('\n'); at < text.size(); at = text.find('\n', at)) text.replace(at, 1, "; ");
+  return caption.quantity == "Potential" ? text : text + "; " + caption.quantity;
+}
+
+class Painter {
+ public:
+  explicit Painter(const ExportSource& source)
+      : centre_(source.centre()), scale_(static_cast<float>(source.settings.potential.units_per_kcal())) {}
+
+  // With only the vertices that the triangles use. `paint` gives a vertex's colour, opacity and potential.
+  template <class Vertex, class Paint>
+  void add(const char* name, const std::vector<Vertex>& vertices, std::span<const Triangle> triangles, Paint paint) {
+    if (triangles.empty()) return;
+    PaintedMesh& mesh =
+        meshes.emplace_back(PaintedMesh{.name = name, .triangles = {triangles.begin(), triangles.end()}});
+    std::vector<std::uint32_t> numbers(vertices.size(), UINT32_MAX);
+    for (Triangle& triangle : mesh.triangles) {
+      for (std::uint32_t& corner : triangle.vertex) {
+        if (numbers[corner] == UINT32_MAX) {
+          numbers[corner] = static_cast<std::uint32_t>(mesh.vertices.size());
+          const Vertex& vertex = vertices[corner];
+          const auto [colour, potential] = paint(vertex);
+          const glm::u8vec4 bytes(colour * 255.0F + 0.5F);
+          mesh.vertices.push_back(
+              {(centre_ + vertex.position.template as<double>()).template as<float>(),
+               length(vertex.normal) > 0 ? vertex.normal * (1 / length(vertex.normal)) : Vec3f{0, 0, 1},
+               {bytes.r, bytes.g, bytes.b, bytes.a},
+               std::isnan(potential) ? 0 : potential * scale_});
+        }
+        corner = numbers[corner];
+      }
+    }
+  }
+
+  std::vector<PaintedMesh> meshes;
+
+ private:
+  Vec3d centre_;
+  float scale_;
+};
+
+std::vector<PaintedMesh> painted_meshes(const ExportSource& source) {
+  const RenderData& data = source.data;
+  const Look& look = source.settings.look;
+  Painter painter(source);
+  painter.add("surface", read_part<SurfaceVertex>(data, source.read, kSurfaceVerticesPart),
+              read_part<Triangle>(data, source.read, kSurfaceTrianglesPart), [&](const SurfaceVertex& v) {
+                return std::pair(glm::vec4(potential_colour(v.potential / look.colour_range), look.surface_opacity),
+                                 v.potential);
+              });
+
+  const auto vertices = read_part<MeshVertex>(data, source.read, kVerticesPart);
+  const auto triangles = read_part<Triangle>(data, source.read, kTrianglesPart);
+  const IsoLevels& levels = source.settings.levels;
+  painter.add("negative isosurface", vertices, std::span(triangles).first(data.mesh.negative_triangles),
+              [&](const MeshVertex&) {
+                return std::pair(glm::vec4(kNegativeColour, look.isosurface_opacity), levels.negative);
+              });
+  painter.add("positive isosurface", vertices, std::span(triangles).subspan(data.mesh.negative_triangles),
+              [&](const MeshVertex&) {
+                return std::pair(glm::vec4(kPositiveColour, look.isosurface_opacity), levels.positive);
+              });
+
+  if (look.cartoon) {
+    const Cartoon cartoon(*data.structure, data.drawn);
+    const SurfaceMesh mesh = cartoon.mesh(*data.atoms);
+    const std::vector<glm::vec3> colours = cartoon_colours(*data.structure, cartoon, look.colouring);
+    painter.add("cartoon", mesh.vertices, mesh.triangles,
+                [&](const SurfaceVertex& v) { return std::pair(glm::vec4(colours[v.atom], 1), 0.0F); });
+  }
+  return std::move(painter.meshes);
+}
+
+}  // namespace
+
+bool is_mesh_name(const fs::path& path) {
+  const std::string extension = in_capitals(path.extension().string());
+  return extension == ".PLY" || extension == ".GLB";
+}
+
+void require_mesh_name(const char* what, const fs::path& path) {
+  if (!is_mesh_name(path))
+    throw UsageError(fmt::format("{} {}: the name must end in .glb or .ply", what, path.string()));
+  require_writable(path);
+}
+
+void require_map_name(const char* what, const fs::path& path) {
+  map_writer_for(what, path);
+  require_writable(path);
+}
+
+void require_structure_name(const char* what, const fs::path& path) {
+  output_format(what, path, writes_structures);
+  require_writable(path);
+}
+
+void export_meshes(const fs::path& path, const ExportSource& source) {
+  require_mesh_name("the mesh", path);
+  const std::vector<PaintedMesh> meshes = painted_meshes(source);
+  if (meshes.empty()) throw std::runtime_error("there is no mesh to write; show a surface, isosurfaces or a cartoon");
+  const std::string note =
+      fmt::format("{}; {}; lengths in angstroms, potential in {}", title_of(*source.data.structure), summary_of(source),
+                  info(source.settings.potential.unit).name);
+  write_file(path, [&](std::ostream& out) {
+    (in_capitals(path.extension().string()) == ".PLY" ? write_ply : write_glb)(out, meshes, note);
+  });
+}
+
+void export_map(const fs::path& path, const ExportSource& source) {
+  const MapWriter& writer = map_writer_for("the map", path);
+  const RenderData& data = source.data;
+  if (data.coarse) throw std::runtime_error("the map is still a coarse preview; pause, and wait for the full one");
+  const Vec3d centre = source.centre();
+  const Map map{data.grid.seen_from(-centre),
+                read_part<float>(data, source.read, kValuesPart),
+                summary_of(source),
+                source.settings.potential.unit,
+                source.settings.potential.temperature,
+                data.structure->source};
+  write_file(path, [&](std::ostream& out) {
+    write_map(out, writer, map, posed(*data.structure, *data.atoms, centre), [](double) { return true; });
+  });
+}
+
+void export_structure(const fs::path& path, const ExportSource& source) {
+  const Format& format = output_format("the structure", path, writes_structures);
+  const Measures& measures = *source.data.measures;
+  Structure structure = measures.other ? posed(*measures.other->structure, *measures.other_atoms, source.centre())
+                                       : posed(*measures.molecule, *measures.atoms, source.centre(), measures.cell);
+  if (source.settings.comparison.with == Compared::charges_off && measures.other)
+    structure = with_charges_of(std::move(structure), measures.other->charged);
+  write_file(path, [&](std::ostream& out) { format.write_structure(out, structure); });
+}
+
+void export_table(const fs::path& path, const Table& table) {
+  write_file(path, [&](std::ostream& out) { write_csv(out, table); });
+}
+
+fs::path numbered(const fs::path& path, Index number) {
+  return path.parent_path() / fmt::format("{}-{:04}{}", path.stem().string(), number, path.extension().string());
+}
+
+}  // namespace molvolt

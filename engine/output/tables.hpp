@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "compute/analysis/render_data.hpp"
+#include "compute/io/table.hpp"
+
+// Measures as tables in the user's unit. Places are in the file's coordinates, in which the molecule's centre is
+// `centre`.
+namespace molvolt {
+
+Table residue_table(const Structure& structure, const SurfaceTables& tables, const PotentialSettings& units);
+Table patch_table(const Structure& structure, const SurfaceTables& tables, const PotentialSettings& units,
+                  const Vec3d& centre);
+
+// By the size of their field along the bond, or along the whole field. Those with no share are left out.
+std::vector<int> ranked_residues(const ProbeResult& result);
+Table share_table(const Structure& structure, std::span<const ProbeResult> results, const PotentialSettings& units);
+
+// A probe's readings, by time in ps or by frame.
+struct ProbeHistory {
+  bool by_time = false;
+  std::map<double, ProbeResult> readings;
+};
+Table history_table(const ProbeHistory& history, const PotentialSettings& units);
+
+Table ion_table(const Measures& measures, const Vec3d& centre);
+Table line_table(std::span<const LinePoint> points, const PotentialSettings& units, const Vec3d& centre);
+Table histogram_table(const Histogram& histogram, const PotentialSettings& units);
+
+}  // namespace molvolt

@@ -1,0 +1,98 @@
+#include "engine/pipeline/render_data_maker.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/ops/device_op.hpp"
+
+namespace molvolt {
+
+bool RenderMemory::holds(const RenderBytes& bytes) const {
+  return std::ranges::equal(bytes, capacity, std::less_equal{});
+}
+
+RenderDataMaker::RenderDataMaker(Device& device, std::shared_ptr<const Structure> structure)
+    : device_(device),
+      structure_(std::move(structure)),
+      atoms_(std::make_shared<const std::vector<PointCharge>>(centred_charges(*structure_))),
+      sum_(device, *atoms_),
+      mesher_(device.make_mesher()),
+      rough_mesher_(device.make_mesher()),
+      rough_values_(device),
+      surface_(device),
+      lines_(device) {}
+
+void RenderDataMaker::set_atoms(std::vector<PointCharge> atoms) {
+  sum_.upload_charges(atoms);
+  atoms_ = std::make_shared<const std::vector<PointCharge>>(std::move(atoms));
+}
+
+RenderData RenderDataMaker::plan(const std::optional<IsoLevels>& levels) {
+  return {.structure = structure_,
+          .atoms = atoms_,
+          .extent = length(bounds_.high - bounds_.low),
+          .grid = sum_.grid(),
+          .mesh = levels ? mesher_->count({map().values, sum_.grid(), *levels}) : MeshSize{}};
+}
+
+MeshSize RenderDataMaker::plan_rough(const IsoLevels& levels, Index triangles, Index wanted) {
+  constexpr float kPastLevel = 4;
+  const auto shrinks = [&](Index count, double power) {
+    return std::pow(static_cast<double>(count) / static_cast<double>(wanted), 1 / power);
+  };
+  // Detail falls with the stride's square on a smooth surface, and with its cube in a froth.
+  for (auto stride = std::max<Index>(2, std::llround(shrinks(triangles, 3)));;) {
+    Roughen step{map(), stride, kPastLevel * levels.negative, kPastLevel * levels.positive};
+    if (step.grid().points() == 0) return {};
+    step.values = rough_values_.resize(step.grid().points());
+    device_.apply({step}, step.grid().points());
+    const MeshSize size = rough_mesher_->count({step.values, step.grid(), levels});
+    if (size.triangles <= wanted) return size;
+    stride = std::max(stride + 1, static_cast<Index>(static_cast<double>(stride) * shrinks(size.triangles, 3)));
+  }
+}
+
+void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analysis,
+                                  const std::optional<PairPotential>& potential, const MethodSettings& method) {
+  if (analysis.levels && analysis.rough_triangles > 0 && data.mesh.triangles > 2 * analysis.rough_triangles)
+    data.rough = plan_rough(*analysis.levels, data.mesh.triangles, analysis.rough_triangles);
+  if (analysis.surface && !atoms_->empty()) {
+    surface_.shape(*structure_, atoms_, data.drawn, *analysis.surface);
+    potential ? surface_.colour(sum_.charges(), sum_.charge_count(), *potential, method) : surface_.colour(map());
+    data.surface = surface_.size();
+    data.surface_spacing = surface_.spacing();
+  }
+  if (analysis.lines > 0) data.lines = lines_.trace(map(), *structure_, *atoms_, analysis.lines);
+}
+
+void RenderDataMaker::write(const RenderData& data, const RenderMemory& target) {
+  if (target.wait_until_free) target.wait_until_free();
+  device_.copy(target.memory[kAtomsPart], sum_.charges(), data.bytes()[kAtomsPart]);
+  device_.copy(target.memory[kValuesPart], map().values, data.bytes()[kValuesPart]);
+  write_mesh(data, target.memory[kVerticesPart], target.memory[kTrianglesPart]);
+  if (data.rough && data.rough->triangles > 0)
+    rough_mesher_->write(static_cast<MeshVertex*>(target.memory[kRoughVerticesPart]),
+                         static_cast<Triangle*>(target.memory[kRoughTrianglesPart]));
+  if (data.surface.vertices > 0) {
+    surface_.vertices().copy_to(target.memory[kSurfaceVerticesPart]);
+    surface_.triangles().copy_to(target.memory[kSurfaceTrianglesPart]);
+  }
+  if (data.lines > 0) lines_.points().copy_to(target.memory[kLinesPart]);
+}
+
+void RenderDataMaker::write_mesh(const RenderData& data, void* vertices, void* triangles) {
+  if (data.mesh.triangles > 0) mesher_->write(static_cast<MeshVertex*>(vertices), static_cast<Triangle*>(triangles));
+}
+
+PartReader RenderDataMaker::keep(const RenderData& data) {
+  std::array<std::shared_ptr<void>, kRenderParts> parts;
+  RenderMemory target;
+  for (int part = 0; part < kRenderParts; ++part)
+    target.memory[part] = (parts[part] = device_.allocate(data.bytes()[part])).get();
+  write(data, target);
+  return [&device = device_, parts](RenderPart part, Index offset, Index bytes, void* to) {
+    device.copy(to, static_cast<const char*>(parts[part].get()) + offset, bytes);
+  };
+}
+
+}  // namespace molvolt

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compute/parallel/worker_group.hpp"
+#include "engine/pipeline/analysis_pipeline.hpp"
+
+namespace molvolt {
+
+GridBudget mean_budget(Devices& devices, int workers);  // for so many on this machine
+
+// Shares a trajectory's frames among a team. The leader's studio then has the statistic of them all.
+std::vector<WorkerTiming> share_mean(WorkerGroup& group, cpu::Partition partition, AnalysisPipeline& pipeline,
+                                     const SumTask& task, const AnalysisRequest& analysis, const Progress& progress);
+
+}  // namespace molvolt

@@ -1,0 +1,97 @@
+#include "engine/stored/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "compute/bench/step_tuner.hpp"
+#include "compute/core/errors.hpp"
+
+namespace molvolt {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* kCheckpointFormat = "molvolt checkpoint";
+constexpr int kCheckpointVersion = 1;
+constexpr std::size_t kChecksumBytes = 10;
+
+std::string seal_of(std::string_view bytes) { return fmt::format("{:0{}}", checksum_of(bytes), kChecksumBytes); }
+
+Checkpoint from_header(const Json& header) {
+  Checkpoint checkpoint{header.at("subject"), header.at("device"), header.at("launch"), {}, header.at("frames")};
+  checkpoint.run.state.step = header.at("step");
+  if (const Json& v = header.at("box"); !v.is_null())
+    checkpoint.run.state.cell = Cell{{v.at(0), 0, 0}, {v.at(1), v.at(2), 0}, {v.at(3), v.at(4), v.at(5)}};
+  const Json& barostat = header.at("barostat");
+  checkpoint.run.barostat = {barostat.at(0), barostat.at(1), barostat.at(2)};
+  for (const Json& mark : header.at("outputs")) checkpoint.marks.push_back({mark.at(0), mark.at(1)});
+  return checkpoint;
+}
+
+}  // namespace
+
+void save_checkpoint(const fs::path& path, const Checkpoint& checkpoint) {
+  const auto& [state, barostat] = checkpoint.run;
+  Json header{{"format", kCheckpointFormat},
+              {"version", kCheckpointVersion},
+              {"subject", checkpoint.subject},
+              {"device", checkpoint.device},
+              {"launch", checkpoint.launch},
+              {"step", state.step},
+              {"box", nullptr},
+              {"barostat", {barostat.reach, barostat.attempts, barostat.moves}},
+              {"frames", checkpoint.frames},
+              {"outputs", Json::array()}};
+  if (const std::optional<Cell>& cell = state.cell)
+    header["box"] = {cell->a.x, cell->b.x, cell->b.y, cell->c.x, cell->c.y, cell->c.z};
+  for (const OutputFile::Mark& mark : checkpoint.marks) header["outputs"].push_back({mark.bytes, mark.tail_checksum});
+  std::string bytes = to_text(header) + '\n';
+  for (const std::vector<Vec3d>* vectors : {&state.positions, &state.velocities, &state.listed})
+    bytes.append(reinterpret_cast<const char*>(vectors->data()), vectors->size() * sizeof(Vec3d));
+  write_file(path, [&](std::ostream& out) { out << bytes << seal_of(bytes); });
+}
+
+Checkpoint load_checkpoint(const fs::path& path, const Json& subject, const System& system) {
+  constexpr std::uintmax_t kMostBytes = 64 << 20;
+  const std::string file = path.string();
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) throw InputError(file, "cannot be opened: " + error.message());
+  std::string whole(std::min(size, kMostBytes), '\0');
+  std::ifstream(path, std::ios::binary).read(whole.data(), std::ssize(whole));
+  const auto damaged = [&] { return InputError(file, "this is no checkpoint of molvolt's, or it is damaged"); };
+  std::string_view bytes = std::string_view(whole).substr(0, whole.size() - std::min(whole.size(), kChecksumBytes));
+  if (!whole.ends_with(seal_of(bytes))) throw damaged();
+
+  Checkpoint checkpoint;
+  try {
+    const Json header = Json::parse(bytes.substr(0, bytes.find('\n')));
+    if (header.at("format") != kCheckpointFormat) throw damaged();
+    if (header.at("version") > kCheckpointVersion)
+      throw InputError(file, "a later molvolt wrote this file, in a format that this one does not know");
+    checkpoint = from_header(header);
+    for (const auto& [key, now] : subject.items()) {
+      if (const Json& then = checkpoint.subject.at(key); then != now)
+        throw InputError(file, fmt::format("this is of another run: its {} was {}, and is now {}", key, to_text(then),
+                                           to_text(now)));
+    }
+  } catch (const Json::exception&) {
+    throw damaged();
+  }
+
+  DynamicsState& state = checkpoint.run.state;
+  const std::size_t atoms = system.topology.atom_count();
+  bytes.remove_prefix(bytes.find('\n') + 1);
+  if (state.cell.has_value() != system.cell.has_value() ||
+      bytes.size() != (state.cell ? 3 : 2) * atoms * sizeof(Vec3d) || !is_step_launch(checkpoint.launch))
+    throw damaged();
+  for (std::vector<Vec3d>* vectors : {&state.positions, &state.velocities, &state.listed}) {
+    if (bytes.empty()) break;
+    vectors->resize(atoms);
+    std::memcpy(vectors->data(), bytes.data(), atoms * sizeof(Vec3d));
+    bytes.remove_prefix(atoms * sizeof(Vec3d));
+  }
+  return checkpoint;
+}
+
+}  // namespace molvolt

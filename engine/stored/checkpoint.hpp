@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "compute/dynamics/simulation.hpp"
+#include "compute/io/json.hpp"
+#include "compute/io/output_file.hpp"
+
+// A checkpoint is a line of JSON, then the positions, the velocities and the neighbour list's positions as
+// little-endian float64, then the CRC-32 of all that in ten decimal digits.
+namespace molvolt {
+
+struct Checkpoint {
+  Json subject;  // what the run is of; it goes on only if that is the same
+  std::string device;
+  LaunchSettings launch;
+  RunState run;
+  Index frames = 0;  // that the outputs hold
+  std::vector<OutputFile::Mark> marks;
+};
+
+void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
+// Refuses one that is damaged, or of another subject.
+Checkpoint load_checkpoint(const std::filesystem::path& path, const Json& subject, const System& system);
+
+}  // namespace molvolt

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "compute/device/devices.hpp"
+#include "render/interop/display_slot.hpp"
+#include "render/render_view.hpp"
+
+namespace molvolt {
+
+// The grids that can be computed, meshed and drawn with the current OpenGL context.
+GridBudget drawing_budget(Devices& devices);
+
+// Two slots: OpenGL draws from one while a device fills the other.
+class DisplayBuffers {
+ public:
+  explicit DisplayBuffers(Route route);
+  DisplayBuffers(Device& device, bool allow_interop) : DisplayBuffers(choose_route(device, allow_interop)) {}
+
+  const Route& route() const { return route_; }
+
+  // Opens the slot that is not on show, with room for at least `bytes`. If it is open already,
+  // what was written to it is dropped.
+  RenderMemory open(const RenderBytes& bytes);
+  // Closes it, and puts it on show.
+  const RenderView& show(const RenderData& data);
+
+  const std::optional<RenderView>& shown() const { return shown_; }
+
+ private:
+  void update_texture(const Grid& grid, GLuint values);
+
+  Route route_;
+  std::array<std::unique_ptr<DisplaySlot>, 2> slots_;  // on show, and the other
+  RenderBytes capacity_{};
+  bool is_open_ = false;
+  gl::Texture map_;
+  Vec3<Index> map_shape_;
+  std::optional<RenderView> shown_;
+};
+
+}  // namespace molvolt

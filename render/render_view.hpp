@@ -1,0 +1,22 @@
+#pragma once
+
+#include "compute/analysis/render_data.hpp"
+#include "render/gl.hpp"
+
+namespace molvolt {
+
+// A finished frame in OpenGL's memory. It owns none of the objects it names.
+struct RenderView : RenderData {
+  std::array<GLuint, kRenderParts> buffers;
+  GLuint map;  // a 3D texture, with the grid's z along its width
+
+  PartReader reader() const {
+    return [this](RenderPart part, Index offset, Index bytes, void* to) {
+      glBindBuffer(GL_COPY_READ_BUFFER, buffers[part]);
+      glGetBufferSubData(GL_COPY_READ_BUFFER, offset, bytes, to);
+      gl::check("reading a frame back");
+    };
+  }
+};
+
+}  // namespace molvolt
