@@ -8,8 +8,9 @@ namespace molvolt {
 
 void AtomPass::upload_styles_and_bonds(const RenderData& data, const Look& look, const Mask& marked) {
   const std::vector<glm::vec4> styles = atom_styles(*data.structure, data.drawn, look, marked);
-  std::vector<AtomPair> bonds = data.structure->bonds;
-  std::erase_if(bonds, [&](const AtomPair& bond) { return styles[bond[0]].w == 0 || styles[bond[1]].w == 0; });
+  std::vector<AtomPair> bonds;
+  for (const auto& [i, j, order] : data.structure->bonds)
+    if (styles[i].w != 0 && styles[j].w != 0) bonds.push_back({i, j});
   std::vector<int> drawn;
   for (int i = 0; i < std::ssize(styles); ++i)
     if (styles[i].w > 0) drawn.push_back(i);

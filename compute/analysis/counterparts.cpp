@@ -64,11 +64,13 @@ Counterpart grafted(const Structure& molecule, const Structure& mutant, std::spa
   const std::vector<Backbone> backbones = backbones_of(molecule);
   Structure result = shell_of(molecule);
   Counterpart other;
+  std::vector<int> in_mutant;  // each atom's index there, or -1 if it is not grafted
   const auto add = [&](Atom atom, int residue, const Vec3d& position, int source) {
     atom.residue = residue;
     result.atoms.push_back(std::move(atom));
     result.positions.push_back(position);
     other.sources.push_back(source);
+    in_mutant.push_back(-1);
   };
   for (int i = 0; i < std::ssize(molecule.atoms); ++i) {
     const int residue = molecule.atoms[i].residue;
@@ -86,9 +88,12 @@ Counterpart grafted(const Structure& molecule, const Structure& mutant, std::spa
         if (molecule.atoms[k].residue == residue && molecule.positions[k] == mutant.positions[j]) source = k;
       if (source < 0) body.atoms.push_back(static_cast<int>(result.atoms.size()));
       add(mutant.atoms[j], residue, mutant.positions[j], source);
+      in_mutant.back() = j;
     }
   }
   result.bonds = bonds_by_distance(result.atoms, result.positions);
+  copy_orders(bonds_among(mutant.bonds, in_mutant), result.bonds);
+  copy_orders(bonds_among(molecule.bonds, other.sources), result.bonds);
   other.structure = std::make_shared<const Structure>(std::move(result));
   return other;
 }
@@ -101,8 +106,8 @@ Counterpart with_ions(const Structure& molecule, const Structure& ion, Index cou
   Counterpart other{.sources = counting(molecule.atoms.size()), .ions = count};
   // They come before the atoms that have no charges.
   const auto first = static_cast<int>(molecule.charged());
-  for (AtomPair& bond : result.bonds)
-    for (int& atom : bond) atom += atom < first ? 0 : static_cast<int>(count);
+  for (ChemicalBond& bond : result.bonds)
+    for (int* atom : {&bond.first, &bond.second}) *atom += *atom < first ? 0 : static_cast<int>(count);
   result.atoms.insert(result.atoms.begin() + first, count, ion.atoms[0]);
   result.positions.insert(result.positions.begin() + first, count, centre_of(molecule));
   other.sources.insert(other.sources.begin() + first, count, -1);

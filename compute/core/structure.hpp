@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -43,6 +44,15 @@ struct Atom {
 
 using AtomPair = std::array<int, 2>;
 
+enum class BondOrder : std::uint8_t { unknown, single, double_, triple, aromatic };
+
+// A ChemicalBond joins two atoms of a structure. The force field's term for it is a Bond.
+struct ChemicalBond {
+  int first, second;
+  BondOrder order = BondOrder::unknown;  // known only where a file or a template states it
+  auto operator<=>(const ChemicalBond&) const = default;
+};
+
 // The frames of a trajectory or an ensemble, read one at a time, by one thread at a time.
 class Trajectory {
  public:
@@ -75,7 +85,7 @@ struct Structure {
   Index frame_count = 0;
   std::shared_ptr<Trajectory> frames;  // may be null where there is only one
   bool is_trajectory = false;          // the frames came in a file of their own
-  std::vector<AtomPair> bonds;         // for drawing; empty unless the file has them, or someone has looked for them
+  std::vector<ChemicalBond> bonds;     // empty unless the file has them, or someone has looked for them
   std::vector<Assembly> assemblies;
 
   Index passed_over = 0;  // lines of the file that are alternate locations

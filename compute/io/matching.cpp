@@ -65,7 +65,7 @@ void require_plausible_bonds(Structure& structure, const std::string& file) {
     ++to_hydrogen;
     stretched += distance > kLongestToHydrogen ? 1 : 0;
   };
-  for (const auto& [i, j] : structure.bonds) judge(i, j);
+  for (const auto& [i, j, order] : structure.bonds) judge(i, j);
   if (structure.topology && structure.bonds.empty())
     for (const Bond& bond : structure.topology->bonds) judge(bond.atom[0], bond.atom[1]);
 

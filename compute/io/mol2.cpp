@@ -1,6 +1,10 @@
 // Tripos MOL2. An atom is
 //
 //   id  name  x  y  z  type  [substructure id  [substructure name  [charge  [status bits]]]]
+//
+// and a bond is
+//
+//   id  atom id  atom id  type  [status bits]
 #include "compute/io/mol2.hpp"
 
 #include <fmt/format.h>
@@ -47,6 +51,15 @@ Residue residue_of(const Fields& fields) {
     residue.name.resize(cut);
   }
   return residue;
+}
+
+// The format's other types are du (dummy), un (unknown) and nc (not connected).
+BondOrder bond_order_of(std::string_view type) {
+  const std::string capitals = in_capitals(type);
+  if (capitals == "1" || capitals == "AM") return BondOrder::single;  // "am" is an amide's C-N
+  if (capitals == "2") return BondOrder::double_;
+  if (capitals == "3") return BondOrder::triple;
+  return capitals == "AR" ? BondOrder::aromatic : BondOrder::unknown;
 }
 
 class Mol2Reader {
@@ -128,7 +141,7 @@ class Mol2Reader {
       bond[end] = atom->second;
     }
     if (bond[0] == bond[1]) reader_.fail("the atom is bonded to itself");
-    structure_.bonds.push_back(bond);
+    structure_.bonds.push_back({bond[0], bond[1], bond_order_of(fields[3])});
   }
 
   void finish() {

@@ -7,9 +7,11 @@
 #include <map>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/limits.hpp"
+#include "compute/topology/bonds.hpp"
 
 namespace molvolt {
 namespace {
@@ -94,7 +96,13 @@ Structure build_assembly(const Structure& structure, const std::string& name) {
                      fmt::format("assembly {} reaches past the limit of ±{:.0f} Å", assembly.name, kMaxCoordinate));
 
   std::vector<int> times_copied(structure.residues.size());
+  std::vector<ChemicalBond> bonds;  // within one part
+  const std::vector<int>* bonded_atoms = nullptr;
   for (const Part& part : parts) {
+    if (std::exchange(bonded_atoms, part.atoms.get()) != part.atoms.get())
+      bonds = bonds_among(structure.bonds, *part.atoms);
+    const auto first = static_cast<int>(result.atoms.size());
+    for (const auto& [i, j, order] : bonds) result.bonds.push_back({first + i, first + j, order});
     std::map<int, int> renumbered;
     for (const int i : *part.atoms) {
       Atom atom = structure.atoms[i];

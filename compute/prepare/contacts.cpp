@@ -22,7 +22,7 @@ void warn_of_contacts(const Draft& draft, Findings& findings) {
     return draft.sources[atom] >= 0 && draft.element(atom) != kHydrogen && !is_metal(draft.element(atom));
   };
 
-  for (const auto& [i, j] : structure.bonds)
+  for (const auto& [i, j, order] : structure.bonds)
     if (length(draft.position(i) - draft.position(j)) > kTorn)
       warn(i, "has a bond that is torn apart; if a periodic box has split it, make it whole first");
   CellList cells(2 * kBond);

@@ -81,8 +81,8 @@ class DraftMaker {
     draft_.placed.push_back(position.has_value());
   }
 
-  void add_bonds(std::span<const AtomPair> bonds, int first_atom) {
-    for (const auto& [i, j] : bonds) draft_.structure.bonds.push_back({first_atom + i, first_atom + j});
+  void add_bonds(std::span<const ChemicalBond> bonds, int first_atom) {
+    for (const auto& [i, j, order] : bonds) draft_.structure.bonds.push_back({first_atom + i, first_atom + j, order});
   }
 
   void add_from_template(std::size_t n) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <utility>
 
 #include "compute/core/elements.hpp"
 #include "compute/core/errors.hpp"
@@ -24,14 +25,24 @@ std::vector<Ligand> residues_of(const Structure& file) {
   if (file.atoms.size() > kMaxLigandAtoms)
     throw InputError(file.source, fmt::format("a ligand's file may have {} atoms", kMaxLigandAtoms));
   std::vector<Ligand> ligands(file.residues.size());
+  std::vector<int> in_ligand;  // each atom's index there
   for (std::size_t i = 0; i < file.atoms.size(); ++i) {
     Ligand& ligand = ligands[file.atoms[i].residue];
     ligand.residue = file.residues[file.atoms[i].residue];
+    in_ligand.push_back(static_cast<int>(ligand.atoms.size()));
     ligand.atoms.push_back(file.atoms[i]);
     ligand.positions.push_back(file.positions[i]);
     ligand.sources.push_back(-1);
   }
-  for (Ligand& ligand : ligands) ligand.bonds = bonds_by_distance(ligand.atoms, ligand.positions);
+  for (const auto& [i, j, order] : file.bonds)
+    if (file.atoms[i].residue == file.atoms[j].residue)
+      ligands[file.atoms[i].residue].bonds.push_back({in_ligand[i], in_ligand[j], order});
+  // The distances decide which atoms are bonded, as they do in the structure. The file adds only the orders.
+  for (Ligand& ligand : ligands) {
+    const std::vector<ChemicalBond> stated =
+        std::exchange(ligand.bonds, bonds_by_distance(ligand.atoms, ligand.positions));
+    copy_orders(stated, ligand.bonds);
+  }
   return ligands;
 }
 

@@ -13,7 +13,7 @@ struct Ligand {
   Residue residue;
   std::vector<Atom> atoms;
   std::vector<Vec3d> positions;
-  std::vector<AtomPair> bonds;
+  std::vector<ChemicalBond> bonds;
   std::vector<int> sources;  // each atom's place in the input, or -1
 };
 

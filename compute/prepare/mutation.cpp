@@ -10,6 +10,7 @@
 #include "compute/core/text.hpp"
 #include "compute/prepare/names.hpp"
 #include "compute/prepare/prepare.hpp"
+#include "compute/topology/bonds.hpp"
 #include "compute/topology/residue_kinds.hpp"
 
 namespace molvolt {
@@ -78,6 +79,7 @@ std::vector<Mutation> parse_mutations(const Structure& structure, std::string_vi
 Mutant mutate(const Structure& structure, std::span<const Mutation> mutations) {
   const std::vector<ResidueKind> kinds = residue_kinds(structure);
   Structure bare{.source = structure.source, .residues = structure.residues, .frame_count = 1};
+  std::vector<int> sources;
   for (std::size_t i = 0; i < structure.atoms.size(); ++i) {
     const Atom& atom = structure.atoms[i];
     const auto mutation = std::ranges::find(mutations, atom.residue, &Mutation::residue);
@@ -92,7 +94,9 @@ Mutant mutate(const Structure& structure, std::span<const Mutation> mutations) {
     bare.atoms.push_back(
         {.name = atom.name, .residue = atom.residue, .element = atom.element, .formal_charge = atom.formal_charge});
     bare.positions.push_back(structure.positions[i]);
+    sources.push_back(static_cast<int>(i));
   }
+  bare.bonds = bonds_among(structure.bonds, sources);
   for (const auto& [residue, to] : mutations) bare.residues[residue].name = to;
 
   Mutant mutant{prepare(bare, {})};

@@ -81,6 +81,7 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
   warn_of_contacts(draft, findings);
 
   Structure& result = draft.structure;
+  copy_orders(bonds_among(input.bonds, draft.sources), result.bonds);
   result.topology = make_topology(draft);
   result.source = input.source;
   result.has_charges = true;

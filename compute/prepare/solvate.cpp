@@ -12,6 +12,7 @@
 #include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
 #include "compute/prepare/force_field.hpp"
+#include "compute/topology/bonds.hpp"
 #include "compute/topology/cell_list.hpp"
 
 namespace molvolt {
@@ -201,6 +202,10 @@ Structure solvate(Structure structure, const Solvation& settings) {
   const std::vector<Vec3d> ions =
       make_room_for_ions(waters, structure, centre, obstacles, std::abs(net), net > 0 ? -1 : 1);
 
+  std::vector<ChemicalBond> solute_bonds = std::move(structure.bonds);
+  std::erase_if(solute_bonds,
+                [&](const ChemicalBond& bond) { return std::max(bond.first, bond.second) >= structure.charged(); });
+
   // Atoms with no charges stay last.
   const std::vector<Atom> last_atoms(structure.atoms.begin() + structure.charged(), structure.atoms.end());
   const std::vector<Vec3d> last_positions(structure.positions.begin() + structure.charged(), structure.positions.end());
@@ -216,9 +221,10 @@ Structure solvate(Structure structure, const Solvation& settings) {
 
   topology.periodic = true;
   topology.born_radii = topology.born_screens = {};
+  structure.bonds = bonds_in(topology);
+  copy_orders(solute_bonds, structure.bonds);
   structure.topology = std::move(topology);
   structure.velocities.clear();
-  structure.bonds.clear();
   structure.is_solvated = true;
   const Vec3d sides = lengths_of(cell);
   structure.notes.push_back(fmt::format("solvated with {} and {} {}, in a box of {:.1f} × {:.1f} × {:.1f} Å",

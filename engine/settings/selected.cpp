@@ -40,7 +40,7 @@ std::vector<Mutation> with_freed_partners(const Structure& molecule, std::vector
   const auto changes = [&](const Atom& atom) {
     return std::ranges::count(mutations, atom.residue, &Mutation::residue) > 0;
   };
-  for (const auto& [i, j] : molecule.bonds) {
+  for (const auto& [i, j, order] : molecule.bonds) {
     const Atom& first = molecule.atoms[i];
     const Atom& second = molecule.atoms[j];
     if (first.name == "SG" && second.name == "SG" && changes(first) != changes(second))

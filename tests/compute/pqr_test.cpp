@@ -130,9 +130,10 @@ TEST(Elements, AreGuessedFromNames) {
 TEST(Bonds, FromDistancesAreThoseOfTheTopology) {
   Structure bare = *villin();
   bare.topology.reset();
-  std::vector<AtomPair> expected = villin()->bonds;
-  for (AtomPair& bond : expected) std::ranges::sort(bond);
-  std::vector<AtomPair> found = find_bonds(bare);
+  std::vector<ChemicalBond> expected = villin()->bonds;
+  for (auto& [i, j, order] : expected)
+    if (i > j) std::swap(i, j);
+  std::vector<ChemicalBond> found = find_bonds(bare);
   std::ranges::sort(expected);
   std::ranges::sort(found);
   EXPECT_EQ(found, expected);

@@ -105,7 +105,7 @@ TEST(HeavyAtoms, AnyAtomsMayBeMissingAndTheResultStillRuns) {
     ASSERT_EQ(rebuilt.atoms.size(), whole.atoms.size());
     EXPECT_EQ(rebuilt.bonds.size(), whole.bonds.size());
     EXPECT_EQ(handedness(rebuilt), handedness(whole));
-    for (const auto& [i, j] : rebuilt.bonds)
+    for (const auto& [i, j, order] : rebuilt.bonds)
       EXPECT_LT(length(rebuilt.positions[i] - rebuilt.positions[j]), 2.3) << describe_atom(rebuilt, i);
     Simulation simulation(cpu, rebuilt, {});
     simulation.minimise(300, [](double) { return true; });

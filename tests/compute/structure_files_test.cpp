@@ -191,11 +191,21 @@ TEST(Mol2, GivesTheFirstMoleculeWithItsChargesAndBonds) {
   const Structure structure = read("in.mol2", std::string(kMol2) + replaced(kMol2, "-0.5", "9.0"));
   EXPECT_THAT(all(structure.atoms, &Atom::charge), ElementsAre(0.25, -0.5, -0.75));
   EXPECT_THAT(all(structure.atoms, &Atom::element), ElementsAre(6, 17, 35));
-  EXPECT_THAT(structure.bonds, ElementsAre(AtomPair{0, 1}, AtomPair{0, 2}));
+  EXPECT_THAT(structure.bonds,
+              ElementsAre(ChemicalBond{0, 1, BondOrder::single}, ChemicalBond{0, 2, BondOrder::single}));
   EXPECT_THAT(structure.notes, Contains(HasSubstr("first of 2 molecules")));
   EXPECT_FALSE(read("in.mol2", replaced(kMol2, "USER_CHARGES", "NO_CHARGES")).has_charges);
   EXPECT_REFUSAL(read("in.mol2", replaced(kMol2, " -0.5", "")), "in.mol2:9: this atom has no charge");
   EXPECT_REFUSAL(read("in.mol2", replaced(kMol2, " 3 2", " 4 2")), "announces 4 atoms");
+}
+
+TEST(Mol2, KeepsTheOrderOfEachBond) {
+  using enum BondOrder;
+  const std::vector<std::pair<std::string, BondOrder>> types{
+      {"1", single},   {"2", double_},  {"3", triple},   {"ar", aromatic}, {"Ar", aromatic},       {"am", single},
+      {"du", unknown}, {"un", unknown}, {"nc", unknown}, {"4", unknown},   {"2 BACKBONE", double_}};
+  for (const auto& [type, order] : types)
+    EXPECT_EQ(read("in.mol2", replaced(kMol2, " 2 1 7 1", " 2 1 7 " + type)).bonds.at(1).order, order) << type;
 }
 
 constexpr const char* kPsf = R"(PSF EXT
