@@ -7,7 +7,7 @@ molvolt_library(io io
 target_compile_definitions(molvolt_io PRIVATE WITH_GZFILEOP)  # zlib-ng's gzopen, which unpacks twice as fast as zlib's
 set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
 
-molvolt_library(topology topology USES molvolt_core PRIVATE gemmi::headers)
+molvolt_library(topology topology USES molvolt_core PRIVATE molvolt_platform gemmi::headers)
 molvolt_library(prepare prepare USES molvolt_topology PRIVATE molvolt_assets nlohmann_json::nlohmann_json)
 molvolt_library(physics physics USES molvolt_core)
 molvolt_library(ops ops USES molvolt_physics)

@@ -1,11 +1,10 @@
 #include "app/gui/software_gl.hpp"
 
-#include <unistd.h>
-
 #include <cstdlib>
 #include <filesystem>
 #include <string>
 
+#include "compute/platform/process.hpp"
 #include "compute/platform/user_folders.hpp"
 
 namespace molvolt {
@@ -17,7 +16,7 @@ void restart_with_software_gl(char** argv) {
   const char* tried = std::getenv(kDrivers);
   if (std::error_code ignored; !std::filesystem::exists(driver, ignored) || (tried != nullptr && tried == driver))
     return;
-  if (setenv(kDrivers, driver.c_str(), 1) == 0) execv("/proc/self/exe", argv);
+  restart_with_variable(kDrivers, driver.c_str(), argv);
 }
 
 }  // namespace molvolt

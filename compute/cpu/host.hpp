@@ -1,16 +1,8 @@
 #pragma once
 
-#include <string>
+// This header has moved. Only app/cli still includes it by this name.
+#include "compute/platform/host.hpp"
 
-#include "compute/core/vec3.hpp"
-
-// What Linux says of this machine.
 namespace molvolt::cpu {
-
-std::string processor_name();
-int usable_cores();  // a batch system or mpirun may allow only some
-
-// Bytes that this process can still take, within any limit set by a container, a batch system or ulimit.
-Index available_memory();
-
+using molvolt::usable_cores;
 }  // namespace molvolt::cpu

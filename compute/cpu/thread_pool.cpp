@@ -4,7 +4,7 @@
 #include <exception>
 
 #include "compute/core/progress.hpp"
-#include "compute/cpu/host.hpp"
+#include "compute/platform/host.hpp"
 
 namespace molvolt::cpu {
 namespace {

@@ -8,8 +8,8 @@
 #include <stdexcept>
 
 #include "compute/cpu/fft.hpp"
-#include "compute/cpu/host.hpp"
 #include "compute/cuda/runtime.hpp"
+#include "compute/platform/host.hpp"
 #include "compute/platform/optional_libraries.hpp"
 
 namespace molvolt::cuda {
@@ -87,7 +87,7 @@ class HostFft final : public StreamFft {
 
   Index value_bytes_, wave_bytes_;
   static constexpr int kMostThreads = 8;  // a lattice is too small for more
-  cpu::ThreadPool pool_{std::min(kMostThreads, cpu::usable_cores())};
+  cpu::ThreadPool pool_{std::min(kMostThreads, usable_cores())};
   std::unique_ptr<Fft> fft_;
   // Freeing these waits for the stream, so they go first.
   PinnedMemory values_ = allocate_pinned(value_bytes_), waves_ = allocate_pinned(wave_bytes_);

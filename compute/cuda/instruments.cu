@@ -1,11 +1,10 @@
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <stdexcept>
 
 #include "compute/core/progress.hpp"
 #include "compute/cuda/instruments.hpp"
 #include "compute/cuda/sum_parts.cuh"
+#include "compute/platform/shared_library.hpp"
 
 namespace molvolt::cuda {
 namespace {
@@ -124,12 +123,12 @@ std::optional<double> joules_so_far() {
     void* card = nullptr;
   };
   static const Meter meter = [] {
-    void* library = dlopen("libnvidia-ml.so.1", RTLD_NOW);
+    void* library = load_library("libnvidia-ml.so.1");
     if (library == nullptr) return Meter{};
-    const auto start = reinterpret_cast<int (*)()>(dlsym(library, "nvmlInit_v2"));
+    const auto start = reinterpret_cast<int (*)()>(find_function(library, "nvmlInit_v2"));
     const auto find =
-        reinterpret_cast<int (*)(const char*, void**)>(dlsym(library, "nvmlDeviceGetHandleByPciBusId_v2"));
-    Meter found{reinterpret_cast<decltype(Meter::read)>(dlsym(library, "nvmlDeviceGetTotalEnergyConsumption"))};
+        reinterpret_cast<int (*)(const char*, void**)>(find_function(library, "nvmlDeviceGetHandleByPciBusId_v2"));
+    Meter found{reinterpret_cast<decltype(Meter::read)>(find_function(library, "nvmlDeviceGetTotalEnergyConsumption"))};
     char bus[32];
     MOLVOLT_CUDA(cudaDeviceGetPCIBusId(bus, sizeof bus, 0));
     return start != nullptr && find != nullptr && start() == 0 && find(bus, &found.card) == 0 ? found : Meter{};

@@ -7,11 +7,11 @@
 #include "compute/core/progress.hpp"
 #include "compute/cpu/apply.hpp"
 #include "compute/cpu/fft.hpp"
-#include "compute/cpu/host.hpp"
 #include "compute/cpu/levels.hpp"
 #include "compute/cpu/mesher.hpp"
 #include "compute/cpu/stepper.hpp"
 #include "compute/cpu/sum.hpp"
+#include "compute/platform/host.hpp"
 
 namespace molvolt {
 
@@ -74,9 +74,9 @@ std::string CpuDevice::resources() const {
   return fmt::format("{} thread{}, {}", pool_.threads(), pool_.threads() == 1 ? "" : "s", cpu::instruction_set());
 }
 
-std::string CpuDevice::name() const { return fmt::format("{} ({})", cpu::processor_name(), resources()); }
+std::string CpuDevice::name() const { return fmt::format("{} ({})", processor_name(), resources()); }
 
-Index CpuDevice::free_bytes() const { return cpu::available_memory(); }
+Index CpuDevice::free_bytes() const { return available_memory(); }
 
 DeviceMemory CpuDevice::allocate(Index bytes) {
   return {::operator new(bytes), [](void* memory) { ::operator delete(memory); }};

@@ -2,23 +2,22 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <system_error>
 #include <utility>
 
 #include "compute/io/formats.hpp"
 #include "compute/io/matching.hpp"
+#include "compute/platform/file_access.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
 
 const Format& readable_format_of(const fs::path& path) {
-  if (access(path.c_str(), R_OK) != 0)
-    throw InputError(path.string(), "cannot be opened: " + std::generic_category().message(errno));
+  if (const std::error_code error = check_read(path))
+    throw InputError(path.string(), "cannot be opened: " + error.message());
   if (fs::is_directory(path)) throw InputError(path.string(), "this is a folder, not a file");
   const Format* format = format_of(path);
   if (format == nullptr) {

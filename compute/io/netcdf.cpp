@@ -5,7 +5,6 @@
 // chemfiles is not used: it refuses 32-bit offsets, keeps what it has read in memory, and crashes on a damaged header.
 #include "compute/io/netcdf.hpp"
 
-#include <endian.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -17,6 +16,7 @@
 
 #include "compute/core/text.hpp"
 #include "compute/io/matching.hpp"
+#include "compute/platform/byte_order.hpp"
 
 namespace molvolt {
 namespace {
@@ -29,7 +29,7 @@ constexpr Index in_whole_words(Index bytes) { return 4 * ceil_div(bytes, 4); }
 double real_at(const char* bytes, Index type) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, bytes, type == kNcFloat ? sizeof(float) : sizeof(double));
-  bits = be64toh(bits);
+  bits = from_big_endian(bits);
   return type == kNcFloat ? std::bit_cast<float>(static_cast<std::uint32_t>(bits >> 32)) : std::bit_cast<double>(bits);
 }
 
@@ -70,7 +70,7 @@ class NetcdfHeader {
   Index word(Index least = 0, Index most = UINT32_MAX) {
     std::uint32_t stored = 0;
     const bool is_there = in_.read(reinterpret_cast<char*>(&stored), sizeof stored).good();
-    const Index value = be32toh(stored);
+    const Index value = from_big_endian(stored);
     if (!is_there || value < least || value > most) refuse();
     return value;
   }

@@ -1,7 +1,6 @@
 #include "compute/io/output_file.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <zlib-ng.h>
 
 #include <cerrno>
@@ -10,6 +9,7 @@
 
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
+#include "compute/platform/file_access.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -43,11 +43,6 @@ unsigned long checksum_of(std::span<const char> bytes) {
   return zng_crc32_z(0, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
 }
 
-bool is_stream(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored);
-}
-
 fs::path folder_of(const fs::path& output) {
   return is_stream(output) ? fs::temp_directory_path() : target_of(output).parent_path();
 }
@@ -56,8 +51,9 @@ void require_writable(const fs::path& path) {
   if (is_stream(path)) return;
   const fs::path target = target_of(path);
   if (fs::is_directory(target)) refuse(path, EISDIR);
-  if (access((target.parent_path() / "").c_str(), W_OK | X_OK) != 0) refuse(path, errno);
-  if (fs::exists(target) && access(target.c_str(), W_OK) != 0) refuse(path, errno);
+  if (const std::error_code error = check_create_in(target.parent_path())) refuse(path, error.value());
+  if (!fs::exists(target)) return;
+  if (const std::error_code error = check_overwrite(target)) refuse(path, error.value());
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "compute/io/unfinished_file.hpp"
+#include "compute/platform/unfinished_file.hpp"
 
 namespace molvolt {
 
@@ -41,7 +41,6 @@ class OutputFile {
 
 unsigned long checksum_of(std::span<const char> bytes);  // CRC-32
 
-bool is_stream(const std::filesystem::path& path);  // a pipe or a device, such as /dev/stdout
 std::filesystem::path folder_of(
     const std::filesystem::path& output);  // with room for it; for a stream, the temporary one
 

@@ -1,30 +1,4 @@
 #pragma once
 
-#include <cerrno>
-#include <cstdlib>
-#include <filesystem>
-#include <string>
-#include <system_error>
-
-namespace molvolt {
-
-// Is removed, with all that it holds, when it goes out of scope.
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    if (mkdtemp(path_.data()) == nullptr) throw std::system_error(errno, std::generic_category(), path_);
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  std::filesystem::path path() const { return path_; }
-
- private:
-  std::string path_ = std::filesystem::temp_directory_path() / "molvolt-XXXXXX";
-};
-
-}  // namespace molvolt
+// This header has moved. Only app/cli still includes it by this name.
+#include "compute/platform/temporary_folder.hpp"

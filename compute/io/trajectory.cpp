@@ -3,35 +3,17 @@
 #include "compute/io/trajectory.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <chemfiles.hpp>
 #include <fstream>
-#include <system_error>
 
 #include "compute/io/matching.hpp"
 #include "compute/io/xdr_index.hpp"
+#include "compute/platform/memory_file.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
-
-class MemoryFile {
- public:
-  MemoryFile() : descriptor_(memfd_create("frame", MFD_CLOEXEC)) {
-    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");
-  }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-  ~MemoryFile() { close(descriptor_); }
-
-  std::string path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
-
- private:
-  int descriptor_;
-};
 
 chemfiles::Trajectory open_quietly(const std::string& path, char mode, const char* format) {
   chemfiles::set_warning_callback([](const std::string&) {});

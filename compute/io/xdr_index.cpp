@@ -1,7 +1,6 @@
 // Both formats are a run of frames, each with a header of big-endian 32-bit words that gives its size.
 #include "compute/io/xdr_index.hpp"
 
-#include <endian.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include <fstream>
 
 #include "compute/io/matching.hpp"
+#include "compute/platform/byte_order.hpp"
 
 namespace molvolt {
 namespace {
@@ -65,7 +65,7 @@ std::vector<Extent> index_frames(const std::filesystem::path& path, const Struct
     Header words{};
     in.clear();
     in.seekg(offset).read(reinterpret_cast<char*>(words.data()), sizeof words);
-    for (std::uint32_t& word : words) word = be32toh(word);
+    for (std::uint32_t& word : words) word = from_big_endian(word);
     const Summary summary = summarise(words);
     if (words[0] != magic && frame == 1) throw InputError(path.string(), fmt::format("this is no {} file", format));
     if (offset + summary.size > file_size || words[0] != magic || !summary.adds_up) {
@@ -89,7 +89,7 @@ bool is_sound_xtc(std::string_view frame) {
   constexpr Index kFewestNearBits = 9, kMostNearBits = 72;
   Header words{};
   std::memcpy(words.data(), frame.data(), std::min(frame.size(), sizeof words));
-  const auto word = [&](int n) { return Index{static_cast<std::int32_t>(be32toh(words[n]))}; };
+  const auto word = [&](int n) { return Index{static_cast<std::int32_t>(from_big_endian(words[n]))}; };
   if (word(kAtoms) != word(kAtomsAgain)) return false;
   if (word(kAtoms) < kFewestCompressed) return true;
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <optional>
 
-#include "compute/io/unfinished_file.hpp"
 #include "compute/parallel/ranks.hpp"
+#include "compute/platform/unfinished_file.hpp"
 
 namespace molvolt {
 

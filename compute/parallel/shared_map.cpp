@@ -10,6 +10,7 @@
 #include "compute/device/instruments.hpp"
 #include "compute/field/accuracy.hpp"
 #include "compute/io/output_file.hpp"
+#include "compute/platform/file_access.hpp"
 
 namespace molvolt {
 namespace {

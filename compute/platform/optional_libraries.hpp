@@ -1,9 +1,9 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <mutex>
 #include <string>
+
+#include "compute/platform/shared_library.hpp"
 
 namespace molvolt {
 
@@ -17,8 +17,8 @@ struct OptionalLibrary {
   mutable void* library = nullptr;
 
   void* find(const char* function) const {  // null if the library is not there
-    std::call_once(opened, [this] { library = dlopen(file, RTLD_NOW); });
-    return library == nullptr ? nullptr : dlsym(library, function);
+    std::call_once(opened, [this] { library = load_library(file); });
+    return find_function(library, function);
   }
   bool is_there() const { return find(first_function) != nullptr; }
   std::string absence_note() const { return std::string(title) + " (" + file + ") was not found, so " + without_it; }

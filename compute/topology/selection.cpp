@@ -4,7 +4,6 @@
 #include "compute/topology/selection.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <charconv>
@@ -14,6 +13,7 @@
 
 #include "compute/core/elements.hpp"
 #include "compute/core/text.hpp"
+#include "compute/platform/wildcards.hpp"
 #include "compute/topology/cell_list.hpp"
 #include "compute/topology/residue_kinds.hpp"
 
@@ -233,7 +233,7 @@ class Parser {
     const bool any_state = !states.empty() && states[0].value == in_capitals(pattern);
     return [=](int i) {
       if (any_state && states_like(value(i)).data() == states.data()) return true;
-      return fnmatch(pattern.c_str(), value(i).c_str(), FNM_NOESCAPE | (exact ? 0 : FNM_CASEFOLD)) == 0;
+      return matches_wildcards(pattern, value(i), exact);
     };
   }
 

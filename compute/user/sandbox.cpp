@@ -1,20 +1,17 @@
 #include "compute/user/sandbox.hpp"
 
 #include <fmt/format.h>
-#include <poll.h>
-#include <spawn.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
-#include <csignal>
-#include <system_error>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "compute/core/errors.hpp"
 #include "compute/cuda/runtime.hpp"
+#include "compute/platform/process.hpp"
 #include "compute/user/user_kernel.hpp"
 
 namespace molvolt::user {
@@ -34,35 +31,23 @@ struct Reply {
   std::array<char, 256> problem{};
 };
 
-template <class Byte, class Move>
-void move_all(Byte* bytes, std::size_t size, Move move) {
-  while (size > 0) {
-    const ssize_t moved = move(bytes, size);
-    if (moved < 0 && errno == EINTR) continue;
-    if (moved <= 0) throw KernelFault("the process that ran the kernel has died");
-    bytes += moved;
-    size -= moved;
-  }
+constexpr const char* kProcessDied = "the process that ran the kernel has died";
+
+template <class T>
+void send_all(Channel channel, const T* items, Index count = 1) {
+  if (!channel.send(std::as_bytes(std::span(items, count)))) throw KernelFault(kProcessDied);
 }
 
 template <class T>
-void send_all(int socket, const T* items, Index count = 1) {
-  move_all(reinterpret_cast<const char*>(items), count * sizeof(T),
-           [&](const char* at, std::size_t size) { return send(socket, at, size, MSG_NOSIGNAL); });
+void receive_all(Channel channel, T* items, Index count = 1) {
+  if (!channel.receive(std::as_writable_bytes(std::span(items, count)))) throw KernelFault(kProcessDied);
 }
 
-template <class T>
-void receive_all(int socket, T* items, Index count = 1) {
-  move_all(reinterpret_cast<char*>(items), count * sizeof(T),
-           [&](char* at, std::size_t size) { return recv(socket, at, size, 0); });
-}
-
-double await_reply(int socket, double seconds, const char* what) {
-  pollfd wanted{socket, POLLIN, 0};
-  if (poll(&wanted, 1, static_cast<int>(1000 * seconds)) == 0)
+double await_reply(Channel channel, double seconds, const char* what) {
+  if (!channel.wait(seconds))
     throw KernelFault(fmt::format("{} did not finish within {:.0f} s, and was stopped", what, seconds));
   Reply reply;
-  receive_all(socket, &reply);
+  receive_all(channel, &reply);
   if (reply.problem[0] != 0) throw KernelFault(reply.problem.data());
   return reply.seconds;
 }
@@ -112,31 +97,7 @@ class Server {
 
 }  // namespace
 
-Sandbox::Sandbox() {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-    throw std::system_error(errno, std::generic_category(), "socketpair");
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);  // a kernel's printf must not spoil --json
-  std::string name = "molvolt";
-  std::string flag = kSandboxFlag;
-  const std::array<char*, 3> arguments{name.data(), flag.data(), nullptr};
-  const int error = posix_spawn(&process_, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[1]);
-  socket_ = ends[0];
-  if (error == 0) return;
-  close(socket_);
-  throw std::system_error(error, std::generic_category(), "starting a process for the kernel");
-}
-
-Sandbox::~Sandbox() {
-  kill(process_, SIGKILL);
-  waitpid(process_, nullptr, 0);
-  close(socket_);
-}
+Sandbox::Sandbox() : process_(kSandboxFlag, "the kernel") {}
 
 double Sandbox::run(const std::string& cubin, const SumJob& job, const LaunchSettings& launch) {
   constexpr double kSlowestRate = 2e9;  // evaluations a second
@@ -147,14 +108,15 @@ double Sandbox::run(const std::string& cubin, const SumJob& job, const LaunchSet
                         std::ssize(cubin),
                         ceil_div(grid.points(), Index{launch.block_size} * launch.points_per_thread),
                         launch.block_size};
-  send_all(socket_, &request);
-  await_reply(socket_, 60, "starting CUDA");
-  send_all(socket_, cubin.data(), request.cubin_bytes);
-  send_all(socket_, job.charges, job.charge_count);
+  const Channel child = process_.channel();
+  send_all(child, &request);
+  await_reply(child, 60, "starting CUDA");
+  send_all(child, cubin.data(), request.cubin_bytes);
+  send_all(child, job.charges, job.charge_count);
   const double seconds = await_reply(
-      socket_, 3 + std::min(30.0, static_cast<double>(job.charge_count * grid.points()) / kSlowestRate), "the kernel");
+      child, 3 + std::min(30.0, static_cast<double>(job.charge_count * grid.points()) / kSlowestRate), "the kernel");
   std::vector<float> values(grid.points());
-  receive_all(socket_, values.data(), grid.points());
+  receive_all(child, values.data(), grid.points());
   for (Index at = 0; at < grid.points(); ++at) {
     if (!std::isfinite(values[at]))
       throw KernelFault(fmt::format("the kernel left point {} of {} unwritten, or not finite", at, grid.points()));
@@ -165,22 +127,23 @@ double Sandbox::run(const std::string& cubin, const SumJob& job, const LaunchSet
 
 // The other end, which talks over its standard input.
 void serve_sandbox() {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  die_with_parent();
+  const Channel parent = Channel::to_parent();
   std::optional<Server> server;
   try {
     for (Request request{};;) {
-      receive_all(STDIN_FILENO, &request);
+      receive_all(parent, &request);
       if (!server) server.emplace();
       const Reply ready;
-      send_all(STDIN_FILENO, &ready);
+      send_all(parent, &ready);
       std::string cubin(request.cubin_bytes, '\0');
       std::vector<float4> charges(request.job.atom_count);
-      receive_all(STDIN_FILENO, cubin.data(), request.cubin_bytes);
-      receive_all(STDIN_FILENO, charges.data(), request.job.atom_count);
+      receive_all(parent, cubin.data(), request.cubin_bytes);
+      receive_all(parent, charges.data(), request.job.atom_count);
       std::vector<float> values;
       const Reply reply = server->serve(request, cubin, charges, values);
-      send_all(STDIN_FILENO, &reply);
-      send_all(STDIN_FILENO, values.data(), std::ssize(values));
+      send_all(parent, &reply);
+      send_all(parent, values.data(), std::ssize(values));
     }
   } catch (const std::exception& error) {
     const cudaError_t fault = cudaDeviceSynchronize();  // one in the kernel spoils the context for good
@@ -188,8 +151,8 @@ void serve_sandbox() {
     fmt::format_to_n(reply.problem.data(), reply.problem.size() - 1, "{}{}",
                      fault == cudaSuccess ? error.what() : "the kernel failed: ",
                      fault == cudaSuccess ? "" : cudaGetErrorString(fault));
-    send(STDIN_FILENO, &reply, sizeof reply, MSG_NOSIGNAL);
-    _exit(1);
+    parent.send(std::as_bytes(std::span(&reply, 1)));
+    exit_without_cleanup(1);
   }
 }
 

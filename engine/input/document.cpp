@@ -13,7 +13,7 @@
 #include "compute/io/formats.hpp"
 #include "compute/io/matching.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/io/temporary_folder.hpp"
+#include "compute/platform/temporary_folder.hpp"
 #include "compute/prepare/prepare.hpp"
 #include "compute/prepare/solvate.hpp"
 #include "compute/topology/bonds.hpp"

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <optional>
 
+#include "compute/platform/folder_lock.hpp"
+
 namespace molvolt {
 
 // The place of one window's unsaved scene. It is locked while this lives, so a scene that nobody has locked is one
@@ -12,19 +14,14 @@ class UnsavedScene {
   static UnsavedScene fresh();  // throws if the folder cannot be made
   static std::optional<UnsavedScene> newest_abandoned();
 
-  UnsavedScene(UnsavedScene&& other) noexcept;
-  UnsavedScene& operator=(UnsavedScene&&) = delete;
-  ~UnsavedScene();  // keeps the scene
-
   std::filesystem::path path() const { return folder_ / "unsaved.molvolt"; }
-  void discard();
+  void discard();  // otherwise the scene outlives this object
 
  private:
   explicit UnsavedScene(std::filesystem::path folder);
 
   std::filesystem::path folder_;
-  int descriptor_;
-  bool is_locked_;
+  FolderLock lock_;
 };
 
 }  // namespace molvolt

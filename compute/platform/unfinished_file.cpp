@@ -1,4 +1,4 @@
-#include "compute/io/unfinished_file.hpp"
+#include "compute/platform/unfinished_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -6,7 +6,9 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <random>
 #include <system_error>
 

@@ -1,0 +1,21 @@
+#include "compute/platform/process.hpp"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+namespace molvolt {
+
+int process_id() { return getpid(); }
+
+void restart_with_variable(const char* variable, const char* value, char** argv) {
+  if (setenv(variable, value, 1) == 0) execv("/proc/self/exe", argv);
+}
+
+void die_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+void exit_without_cleanup(int status) { _exit(status); }
+
+}  // namespace molvolt
