@@ -105,7 +105,8 @@ void remove_unbuildable(std::vector<Group>& groups) {
     Group& group = groups[n];
     if (group.kind == Kind::other) continue;
     const auto in_phosphate = [](const Group::Member& atom) { return atom.name == "P" || atom.name.starts_with("OP"); };
-    if (known_atoms(group) == 0 || (group.is_polymer() && 2 * known_atoms(group) <= std::ssize(group.heavy))) {
+    const bool needs_majority = group.is_polymer() || group.kind == Kind::ligand;
+    if (known_atoms(group) == 0 || (needs_majority && 2 * known_atoms(group) <= std::ssize(group.heavy))) {
       give_up(group, "its atoms are not those of the residue of this name");
     } else if (is_trace(group) && traces_ahead[group.residue.chain] > 0) {
       give_up(group, "only a trace of the backbone is given");
@@ -169,6 +170,7 @@ void close_chain(std::vector<Group>& groups, int first, int last, Findings& find
     return;
   }
   head.first = head.first && known_atoms(head) > 0;  // Amber has no N-terminal hydroxyproline
+  tail.last = tail.last && tail.form() != nullptr;   // a template that was added may have no terminal variant
   if (!head.first) findings.warn(head.residue, "starts its chain, but is not made a charged end");
   if (!tail.last) findings.warn(tail.residue, "ends its chain, but is not made a charged end");
 }

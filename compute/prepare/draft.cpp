@@ -42,8 +42,8 @@ int match_hydrogens(const Group& group, const Template& form, Members& given) {
 
 class DraftMaker {
  public:
-  DraftMaker(const std::vector<Group>& groups, Findings& findings)
-      : groups_(groups), findings_(findings), spans_(groups.size()) {}
+  DraftMaker(const std::vector<Group>& groups, const ParameterSet& parameters, Findings& findings)
+      : groups_(groups), findings_(findings), draft_{&parameters}, spans_(groups.size()) {}
 
   Draft make(std::span<const Ligand> ligands) && {
     Structure& structure = draft_.structure;
@@ -105,7 +105,8 @@ class DraftMaker {
                member == nullptr ? -1 : member->source,
                member == nullptr ? std::nullopt : std::optional(member->position));
       for (const int other : atom.bonded)
-        if (other < slot) draft_.structure.bonds.push_back({spans_[n].first_atom + other, size() - 1});
+        if (other < slot)
+          draft_.structure.bonds.push_back({spans_[n].first_atom + other, size() - 1, form.order_between(other, slot)});
       rebuilt += member == nullptr && atom.element != kHydrogen ? 1 : 0;
     }
     if (rebuilt > 0) findings_.changed(group.residue, "missing heavy atoms are rebuilt", rebuilt);
@@ -186,8 +187,9 @@ class DraftMaker {
 
 }  // namespace
 
-Draft make_draft(const std::vector<Group>& groups, std::span<const Ligand> ligands, Findings& findings) {
-  return DraftMaker(groups, findings).make(ligands);
+Draft make_draft(const std::vector<Group>& groups, std::span<const Ligand> ligands, const ParameterSet& parameters,
+                 Findings& findings) {
+  return DraftMaker(groups, parameters, findings).make(ligands);
 }
 
 }  // namespace molvolt

@@ -18,6 +18,7 @@ struct Draft {
     int end() const { return first_atom + static_cast<int>(form->atoms.size()); }
   };
 
+  const ParameterSet* parameters;
   Structure structure;
   BondGraph graph;
   std::vector<Span> spans;   // one for each of the first residues
@@ -27,7 +28,7 @@ struct Draft {
   int template_atoms() const { return spans.empty() ? 0 : spans.back().end(); }
   const Span& span_of(int atom) const { return spans[structure.atoms[atom].residue]; }
   const TemplateAtom& form_of(int atom) const { return span_of(atom).form->atoms[atom - span_of(atom).first_atom]; }
-  bool is_planar(int atom) const { return ForceField::amber().type(form_of(atom).type).planar; }
+  bool is_planar(int atom) const { return parameters->type(form_of(atom).type).planar; }
   std::uint8_t element(int atom) const { return structure.atoms[atom].element; }
   const Vec3d& position(int atom) const { return structure.positions[atom]; }
 
@@ -38,6 +39,7 @@ struct Draft {
 };
 
 // With every atom that the input gives already placed.
-Draft make_draft(const std::vector<Group>& groups, std::span<const Ligand> ligands, Findings& findings);
+Draft make_draft(const std::vector<Group>& groups, std::span<const Ligand> ligands, const ParameterSet& parameters,
+                 Findings& findings);
 
 }  // namespace molvolt

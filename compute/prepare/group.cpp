@@ -9,25 +9,29 @@
 namespace molvolt {
 namespace {
 
-Group make_group(const Structure& structure, const Residue& residue, std::span<const int> atoms) {
-  Group group{identify(residue.name), residue};
-  if (const Template* ion = atoms.size() == 1 ? identify_ion(residue, structure.atoms[atoms[0]]) : nullptr) {
+Group make_group(const Structure& structure, const Residue& residue, std::span<const int> atoms,
+                 const ParameterSet& parameters) {
+  Group group{identify(residue.name, parameters), residue, &parameters};
+  if (const Template* ion =
+          atoms.size() == 1 ? identify_ion(residue, structure.atoms[atoms[0]], parameters) : nullptr) {
     static_cast<Identity&>(group) = {Kind::ion, ion->name};
     group.heavy.push_back({ion->atoms[0].name, atoms[0], structure.positions[atoms[0]], ion->atoms[0].element});
     return group;
   }
+  const bool has_aliases = group.is_polymer() || group.kind == Kind::water;
   for (const int i : atoms) {
     const Atom& atom = structure.atoms[i];
-    const std::string name = group.kind == Kind::other ? atom.name : amber_atom_name(atom.name, group);
+    const std::string name = has_aliases ? amber_atom_name(atom.name, group) : atom.name;
     // Some programs take HG and HE of an amino acid for mercury and helium.
-    const std::uint8_t element = group.kind != Kind::other && name.starts_with('H') ? kHydrogen : atom.element;
+    const std::uint8_t element = has_aliases && name.starts_with('H') ? kHydrogen : atom.element;
     (element == kHydrogen ? group.hydrogens : group.heavy).push_back({name, i, structure.positions[i], element});
   }
   return group;
 }
 
 // CHARMM's caps are atoms of the residue that they cap.
-void add_with_caps(const Structure& structure, Residue residue, std::vector<int> atoms, std::vector<Group>& groups) {
+void add_with_caps(const Structure& structure, Residue residue, std::vector<int> atoms, const ParameterSet& parameters,
+                   std::vector<Group>& groups) {
   const auto take = [&](std::initializer_list<std::string_view> names) {
     const auto taken = std::ranges::stable_partition(
         atoms, [&](int i) { return std::ranges::count(names, structure.atoms[i].name) == 0; });
@@ -43,17 +47,18 @@ void add_with_caps(const Structure& structure, Residue residue, std::vector<int>
     cap.name = name;
     return cap;
   };
-  const bool may_have_caps = (has("CAY") || has("NT")) && has("CA") && identify(residue.name).kind == Kind::protein;
+  const bool may_have_caps =
+      (has("CAY") || has("NT")) && has("CA") && identify(residue.name, parameters).kind == Kind::protein;
   if (may_have_caps && has("CAY")) {
-    groups.push_back(make_group(structure, named("ACE"), take({"CAY", "CY", "OY", "HY1", "HY2", "HY3"})));
+    groups.push_back(make_group(structure, named("ACE"), take({"CAY", "CY", "OY", "HY1", "HY2", "HY3"}), parameters));
     residue.starts_chain = false;
   }
   const char* amide = has("CAT") ? "NME" : "NHE";
   const std::vector<int> amide_atoms =
       may_have_caps && has("NT") ? take({"NT", "HNT", "CAT", "HT1", "HT2", "HT3"}) : std::vector<int>{};
-  groups.push_back(make_group(structure, residue, atoms));
+  groups.push_back(make_group(structure, residue, atoms, parameters));
   residue.starts_chain = false;
-  if (!amide_atoms.empty()) groups.push_back(make_group(structure, named(amide), amide_atoms));
+  if (!amide_atoms.empty()) groups.push_back(make_group(structure, named(amide), amide_atoms, parameters));
 }
 
 // CHARMM's names are the same for DNA and RNA, and so were the PDB's until 2007. There the whole chain decides, since
@@ -83,15 +88,16 @@ const Template* Group::form() const {
   std::string name = state == "HIS" ? "HIE" : state;
   if (kind == Kind::nucleic) name += first ? "5" : last ? "3" : "";
   if (kind == Kind::protein && !is_cap()) name.insert(0, first ? "N" : last ? "C" : "");
-  return ForceField::amber().find(name);
+  return parameters->find(name);
 }
 
-std::vector<Group> make_groups(const Structure& structure) {
+std::vector<Group> make_groups(const Structure& structure, const ParameterSet& parameters) {
   std::vector<std::vector<int>> atoms_of(structure.residues.size());
   for (int i = 0; i < std::ssize(structure.atoms); ++i) atoms_of[structure.atoms[i].residue].push_back(i);
   std::vector<Group> groups;
   for (std::size_t r = 0; r < atoms_of.size(); ++r)
-    if (!atoms_of[r].empty()) add_with_caps(structure, structure.residues[r], std::move(atoms_of[r]), groups);
+    if (!atoms_of[r].empty())
+      add_with_caps(structure, structure.residues[r], std::move(atoms_of[r]), parameters, groups);
   tell_dna_from_rna(groups);
   return groups;
 }

@@ -21,6 +21,7 @@ struct Group : Identity {
   };
 
   Residue residue;
+  const ParameterSet* parameters;  // where its template is looked up
   std::vector<Member> heavy, hydrogens;
   std::string why_no_charges = "no charges are known";
 
@@ -38,7 +39,7 @@ struct Group : Identity {
   const Template* form() const;                     // null if it has none
 };
 
-std::vector<Group> make_groups(const Structure& structure);
+std::vector<Group> make_groups(const Structure& structure, const ParameterSet& parameters);  // which must outlive them
 
 // Gathers what preparation has to say.
 class Findings {

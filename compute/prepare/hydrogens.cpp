@@ -106,9 +106,10 @@ void turn(Draft& draft, const CellList& heavy_atoms, Rotor rotor) {
   const Neighbourhood around(draft, heavy_atoms, rotor.parent);
   const bool is_water = draft.span_of(rotor.parent).form->kind == Kind::water;
   place_all(draft, rotor, 0);
-  if (is_water && rotor.hydrogens.size() == 2) {
+  if (rotor.hydrogens.size() == draft.graph[rotor.parent].size()) {  // as in water, no bond is there to turn about
     aim_freely(draft, rotor.hydrogens.back(), rotor.parent, around);
     rotor.hydrogens.pop_back();
+    if (rotor.hydrogens.empty()) return;
   }
   for (const int atom : rotor.hydrogens) draft.placed[atom] = false;
   const Placement first(draft, rotor.hydrogens[0], rotor.parent);

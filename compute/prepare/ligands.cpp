@@ -158,7 +158,7 @@ double distance_between(const Ligand& ligand, const Group& group) {
 }
 
 bool takes_charges(const Group& group) {
-  return !group.dropped && (group.kind == Kind::other || group.kind == Kind::ion);
+  return !group.dropped && (group.kind == Kind::other || group.kind == Kind::ion || group.kind == Kind::ligand);
 }
 
 // The name that the structure has for the ligand: the same, or else that of the nearest residue that fits.

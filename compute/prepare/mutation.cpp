@@ -24,13 +24,14 @@ std::string amino_acid(const std::string& code) {
   return std::ranges::count(kAminoAcids, name) > 0 || !states_like(name).empty() ? name : "";
 }
 
-std::string family_of(const std::string& residue_name) {
-  const std::string state = identify(residue_name).state;
+std::string family_of(const std::string& residue_name, const ParameterSet& parameters) {
+  const std::string state = identify(residue_name, parameters).state;
   const auto states = states_like(state);
   return states.empty() ? state : std::string(states[0].value);
 }
 
-Mutation parse_mutation(const Structure& structure, const std::vector<Backbone>& backbones, const std::string& text) {
+Mutation parse_mutation(const Structure& structure, const std::vector<Backbone>& backbones, const std::string& text,
+                        const ParameterSet& parameters) {
   static const std::regex long_form("(?:(.*):)?()(-?[0-9]+[A-Za-z]?)=([A-Za-z]+)");
   static const std::regex short_form("(?:(.*):)?([A-Za-z]*)([0-9]+)([A-Za-z]+)");
   const auto refuse = [&](const std::string& why) {
@@ -55,19 +56,20 @@ Mutation parse_mutation(const Structure& structure, const std::vector<Backbone>&
   if (mutation.residue < 0) throw refuse("no amino acid has that place");
   const Residue& found = structure.residues[mutation.residue];
   if (backbones[mutation.residue].ca >= structure.charged()) throw refuse(describe(found) + " has no charges");
-  if (parts.length(2) > 0 && family_of(amino_acid(parts[2])) != family_of(found.name))
+  if (parts.length(2) > 0 && family_of(amino_acid(parts[2]), parameters) != family_of(found.name, parameters))
     throw refuse("that residue is " + describe(found));
   return mutation;
 }
 
 }  // namespace
 
-std::vector<Mutation> parse_mutations(const Structure& structure, std::string_view text) {
+std::vector<Mutation> parse_mutations(const Structure& structure, std::string_view text,
+                                      const ParameterSet& parameters) {
   const std::vector<Backbone> backbones = backbones_of(structure);
   std::vector<Mutation> mutations;
   for (std::size_t at = text.find_first_not_of(", ;"); at < text.size(); at = text.find_first_not_of(", ;", at)) {
     const std::string one(text.substr(at, text.find_first_of(", ;", at) - at));
-    const Mutation mutation = parse_mutation(structure, backbones, one);
+    const Mutation mutation = parse_mutation(structure, backbones, one, parameters);
     if (std::ranges::count(mutations, mutation.residue, &Mutation::residue) > 0)
       throw UsageError(describe(structure.residues[mutation.residue]) + " is mutated twice");
     mutations.push_back(mutation);
@@ -76,7 +78,7 @@ std::vector<Mutation> parse_mutations(const Structure& structure, std::string_vi
   return mutations;
 }
 
-Mutant mutate(const Structure& structure, std::span<const Mutation> mutations) {
+Mutant mutate(const Structure& structure, std::span<const Mutation> mutations, const ParameterSet& parameters) {
   const std::vector<ResidueKind> kinds = residue_kinds(structure);
   Structure bare{.source = structure.source, .residues = structure.residues, .frame_count = 1};
   std::vector<int> sources;
@@ -85,8 +87,8 @@ Mutant mutate(const Structure& structure, std::span<const Mutation> mutations) {
     const auto mutation = std::ranges::find(mutations, atom.residue, &Mutation::residue);
     bool kept = atom.element > kHydrogen && kinds[atom.residue] != ResidueKind::water;
     if (kept && mutation != mutations.end() &&
-        family_of(mutation->to) != family_of(structure.residues[atom.residue].name)) {
-      const std::string name = amber_atom_name(atom.name, identify(structure.residues[atom.residue].name));
+        family_of(mutation->to, parameters) != family_of(structure.residues[atom.residue].name, parameters)) {
+      const std::string name = amber_atom_name(atom.name, identify(structure.residues[atom.residue].name, parameters));
       kept = name == "N" || name == "CA" || name == "C" || name == "O" || name == "OXT" ||
              (name == "CB" && mutation->to != "GLY");
     }
@@ -99,7 +101,7 @@ Mutant mutate(const Structure& structure, std::span<const Mutation> mutations) {
   bare.bonds = bonds_among(structure.bonds, sources);
   for (const auto& [residue, to] : mutations) bare.residues[residue].name = to;
 
-  Mutant mutant{prepare(bare, {})};
+  Mutant mutant{prepare(bare, {}, {}, parameters)};
   const std::vector<Backbone> backbones = backbones_of(structure);
   for (const Mutation& mutation : mutations) {
     const Index ca =
@@ -113,12 +115,12 @@ Mutant mutate(const Structure& structure, std::span<const Mutation> mutations) {
   return mutant;
 }
 
-Structure prepared_ion(const char* residue_name) {
+Structure prepared_ion(const char* residue_name, const ParameterSet& parameters) {
   return prepare({.atoms = {{.name = residue_name, .element = element_of_symbol(residue_name)}},
                   .residues = {{.name = residue_name, .number = "1", .hetero = true}},
                   .positions = {{}},
                   .frame_count = 1},
-                 {});
+                 {}, {}, parameters);
 }
 
 }  // namespace molvolt

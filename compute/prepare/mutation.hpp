@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compute/core/structure.hpp"
+#include "compute/prepare/parameter_set.hpp"
 
 namespace molvolt {
 
@@ -20,7 +21,8 @@ struct Mutation {
 };
 
 // Reads "A:35=GLN,52=N" and "E35Q". Throws a UsageError that says what is wrong.
-std::vector<Mutation> parse_mutations(const Structure& structure, std::string_view text);
+std::vector<Mutation> parse_mutations(const Structure& structure, std::string_view text,
+                                      const ParameterSet& parameters = amber_parameters());
 
 struct Mutant {
   Structure structure;
@@ -28,9 +30,10 @@ struct Mutant {
 };
 
 // The protein prepared again with those side chains built anew, where they do not clash. No other heavy atom moves.
-Mutant mutate(const Structure& structure, std::span<const Mutation> mutations);
+Mutant mutate(const Structure& structure, std::span<const Mutation> mutations,
+              const ParameterSet& parameters = amber_parameters());
 
 // One atom with its charge and radius, by its residue's name.
-Structure prepared_ion(const char* residue_name);
+Structure prepared_ion(const char* residue_name, const ParameterSet& parameters = amber_parameters());
 
 }  // namespace molvolt

@@ -31,10 +31,10 @@ std::string_view amber_residue_name(std::string_view name) {
 }
 
 // Not the templates of chain ends, such as NALA and DA5.
-Identity identify_plain(std::string_view name) {
+Identity identify_plain(std::string_view name, const ParameterSet& parameters) {
   const std::string state(amber_residue_name(name));
   if (state == "HIS") return {Kind::protein, state};
-  const Template* form = ForceField::amber().find(state);
+  const Template* form = parameters.find(state);
   if (form == nullptr || form->kind == Kind::ion) return {};
   const bool is_end = form->kind == Kind::protein ? state.size() == 4
                                                   : form->kind == Kind::nucleic && (form->head < 0 || form->tail < 0);
@@ -46,22 +46,21 @@ Identity identify_plain(std::string_view name) {
 
 }  // namespace
 
-Identity identify(std::string_view residue_name) {
+Identity identify(std::string_view residue_name, const ParameterSet& parameters) {
   const std::string name = in_capitals(residue_name);
-  Identity identity = identify_plain(name);
+  Identity identity = identify_plain(name, parameters);
   if (identity.kind != Kind::other || name.size() < 2) return identity;
-  if (identity = identify_plain(name.substr(1)); identity.kind == Kind::protein && name.size() == 4) {
+  if (identity = identify_plain(name.substr(1), parameters); identity.kind == Kind::protein && name.size() == 4) {
     identity.named_first = name.front() == 'N';
     identity.named_last = name.front() == 'C';
-  } else if (identity = identify_plain(name.substr(0, name.size() - 1)); identity.kind == Kind::nucleic) {
+  } else if (identity = identify_plain(name.substr(0, name.size() - 1), parameters); identity.kind == Kind::nucleic) {
     identity.named_first = name.back() == '5';
     identity.named_last = name.back() == '3';
   }
   return identity.named_first || identity.named_last ? identity : Identity{};
 }
 
-const Template* identify_ion(const Residue& residue, const Atom& atom) {
-  const ForceField& field = ForceField::amber();
+const Template* identify_ion(const Residue& residue, const Atom& atom, const ParameterSet& parameters) {
   const std::uint8_t element = in_capitals(residue.name) == "ION" ? guess_element(atom.name, atom.name) : atom.element;
   const auto fits = [&](const Template* form) {
     return form != nullptr && form->kind == Kind::ion && form->atoms[0].element == element;
@@ -71,11 +70,11 @@ const Template* identify_ion(const Residue& residue, const Atom& atom) {
   const int charge = atom.formal_charge != 0      ? atom.formal_charge
                      : digit != std::string::npos ? residue.name[digit] - '0'
                                                   : 0;
-  for (const auto& [name, form] : field.templates())
+  for (const auto& [name, form] : parameters.templates())
     if (charge != 0 && fits(&form) && std::abs(form.atoms[0].charge) == std::abs(charge)) return &form;
   if (charge != 0) return nullptr;
   const std::string symbol = in_capitals(element_symbol(element));
-  const Template* usual = field.find(symbol == "I" ? "IOD" : symbol);
+  const Template* usual = parameters.find(symbol == "I" ? "IOD" : symbol);
   return fits(usual) ? usual : nullptr;
 }
 

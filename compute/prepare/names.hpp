@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "compute/prepare/force_field.hpp"
+#include "compute/prepare/parameter_set.hpp"
 
 // The names of the PDB, Amber, CHARMM and GROMACS, put in Amber's.
 namespace molvolt {
@@ -15,10 +15,10 @@ struct Identity {
   bool may_be_dna = false;                       // "A" and "ADE" stand for both kinds
 };
 
-Identity identify(std::string_view residue_name);  // never an ion
+Identity identify(std::string_view residue_name, const ParameterSet& parameters);  // never an ion
 
 // For a residue of one atom. Null if it is no ion, or one whose charge is not known or has no parameters.
-const Template* identify_ion(const Residue& residue, const Atom& atom);
+const Template* identify_ion(const Residue& residue, const Atom& atom, const ParameterSet& parameters);
 
 std::string amber_atom_name(std::string_view name, const Identity& residue);
 

@@ -33,7 +33,7 @@ Axes between(const Vec3d& a, const Vec3d& b) { return {a + b, a - b}; }
 
 Placement::Placement(const Draft& draft, int atom, int parent)
     : origin_(draft.position(parent)),
-      length_(ForceField::amber().parameters({draft.form_of(atom).type, draft.form_of(parent).type})->at(1)) {
+      length_(draft.parameters->parameters({draft.form_of(atom).type, draft.form_of(parent).type})->at(1)) {
   const std::vector<int> partners = placed_partners(draft, parent, atom);
   if (partners.empty()) {
     along_ = way_in_template(draft, parent, atom);

@@ -55,19 +55,19 @@ void assign_radii(Draft& draft) {
   for (int i = 0; i < draft.structure.charged(); ++i) {
     Atom& atom = draft.structure.atoms[i];
     const bool on_nitrogen = !draft.graph[i].empty() && draft.element(draft.graph[i][0]) == kNitrogen;
-    if (atom.radius == 0) atom.radius = ForceField::amber().born(atom.element, on_nitrogen).radius;
+    if (atom.radius == 0) atom.radius = draft.parameters->born(atom.element, on_nitrogen).radius;
   }
 }
 
 Structure prepare_as_given(const Structure& input, const PreparationSettings& settings,
-                           std::span<const Structure> ligand_files) {
+                           std::span<const Structure> ligand_files, const ParameterSet& parameters) {
   Findings findings;
-  std::vector<Group> groups = make_groups(input);
+  std::vector<Group> groups = make_groups(input, parameters);
   drop_rival_locations(groups, findings);
   find_chains(groups, findings);
   choose_states(groups, settings.protonations, input.source, findings);
   drop_unwanted(groups, settings.keep, findings);
-  Draft draft = make_draft(groups, place_ligands(ligand_files, groups, findings), findings);
+  Draft draft = make_draft(groups, place_ligands(ligand_files, groups, findings), parameters, findings);
   groups = {};
   if (draft.structure.charged() == 0) {
     throw InputError(input.source,
@@ -100,12 +100,13 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
 
 }  // namespace
 
-Structure prepare(const Structure& structure, const PreparationSettings& settings, std::span<const Structure> ligands) {
+Structure prepare(const Structure& structure, const PreparationSettings& settings, std::span<const Structure> ligands,
+                  const ParameterSet& parameters) {
   if (!ligands.empty() && settings.keep == Keep::polymer)
     throw UsageError("a ligand cannot have charges while only the polymer is kept");
-  Structure result = settings.assembly
-                         ? prepare_as_given(build_assembly(structure, *settings.assembly), settings, ligands)
-                         : prepare_as_given(structure, settings, ligands);
+  Structure result =
+      settings.assembly ? prepare_as_given(build_assembly(structure, *settings.assembly), settings, ligands, parameters)
+                        : prepare_as_given(structure, settings, ligands, parameters);
   result.assemblies = structure.assemblies;
   return result;
 }

@@ -11,7 +11,6 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
-#include "compute/prepare/force_field.hpp"
 #include "compute/topology/bonds.hpp"
 #include "compute/topology/cell_list.hpp"
 
@@ -120,43 +119,44 @@ std::vector<Vec3d> make_room_for_ions(std::vector<Water>& waters, const Structur
   return ions;
 }
 
-// Adds residues of the built-in force field to a structure and its topology.
+// Adds residues from their templates to a structure and its topology.
 class Appender {
  public:
-  Appender(Structure& structure, Topology& topology) : structure_(structure), topology_(topology) {}
+  Appender(Structure& structure, Topology& topology, const ParameterSet& parameters)
+      : parameters_(parameters), structure_(structure), topology_(topology) {}
 
   void add(const char* template_name, const char* name, std::span<const Vec3d> positions) {
-    const Template& form = *field_.find(template_name);
+    const Template& form = *parameters_.find(template_name);
     const int first = topology_.atom_count();
     structure_.residues.push_back(
         {.name = name, .number = std::to_string(structure_.residues.size() + 1), .hetero = true});
     for (const TemplateAtom& atom : form.atoms) {
-      const Born born = field_.born(atom.element, false);
+      const Born born = parameters_.born(atom.element, false);
       structure_.atoms.push_back({.name = atom.name,
                                   .residue = static_cast<int>(structure_.residues.size()) - 1,
                                   .element = atom.element,
                                   .charge = atom.charge,
                                   .radius = born.radius});
       topology_.charges.push_back(atom.charge);
-      topology_.masses.push_back(field_.type(atom.type).mass);
+      topology_.masses.push_back(parameters_.type(atom.type).mass);
       topology_.types.push_back(type_for(atom.type));
       std::vector<int>& later = topology_.exclusions.emplace_back();
       for (int j = topology_.atom_count(); j < first + std::ssize(form.atoms); ++j) later.push_back(j);
     }
     structure_.positions.insert(structure_.positions.end(), positions.begin(), positions.end());
-    for (const auto& [i, j] : form.bonds) {
-      const std::vector<double>& values = *field_.parameters({form.atoms[i].type, form.atoms[j].type});
+    for (const auto& [i, j, order] : form.bonds) {
+      const std::vector<double>& values = *parameters_.parameters({form.atoms[i].type, form.atoms[j].type});
       topology_.bonds.push_back({{first + i, first + j}, values[0], values[1], true});
     }
   }
 
  private:
   // The table gains a row and a column. An old type's radius and depth follow from its pair with itself.
-  int type_for(int built_in) {
-    const auto [known, is_new] = types_.try_emplace(built_in, topology_.type_count);
+  int type_for(int in_set) {
+    const auto [known, is_new] = types_.try_emplace(in_set, topology_.type_count);
     if (!is_new) return known->second;
     const Index old = topology_.type_count++;
-    const AtomType& added = field_.type(built_in);
+    const AtomType& added = parameters_.type(in_set);
     std::vector<LennardJones> table((old + 1) * (old + 1), mix(added, added));
     for (Index s = 0; s < old; ++s) {
       std::copy_n(&topology_.lennard_jones[s * old], old, &table[s * (old + 1)]);
@@ -169,7 +169,7 @@ class Appender {
     return known->second;
   }
 
-  const ForceField& field_ = ForceField::amber();
+  const ParameterSet& parameters_;
   Structure& structure_;
   Topology& topology_;
   std::map<int, int> types_;
@@ -177,7 +177,7 @@ class Appender {
 
 }  // namespace
 
-Structure solvate(Structure structure, const Solvation& settings) {
+Structure solvate(Structure structure, const Solvation& settings, const ParameterSet& parameters) {
   constexpr double kAtomsPerVolume = 0.1;
   if (!structure.topology || structure.topology->periodic)
     throw InputError(structure.source, "it cannot be solvated: it has a periodic box already");
@@ -211,7 +211,7 @@ Structure solvate(Structure structure, const Solvation& settings) {
   const std::vector<Vec3d> last_positions(structure.positions.begin() + structure.charged(), structure.positions.end());
   structure.positions.resize(structure.charged());
   structure.atoms.resize(structure.charged());
-  Appender appender(structure, topology);
+  Appender appender(structure, topology, parameters);
   const char* ion = net > 0 ? "CL" : "NA";
   for (const Vec3d& at : ions) appender.add(ion, ion, std::array{centre + at});
   for (const Water& water : waters)

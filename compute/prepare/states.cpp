@@ -26,9 +26,9 @@ auto names_of_states(std::string_view state) {
 bool is_meant(const Group& group, const std::string& residues) {
   const Residue& residue = group.residue;
   const std::size_t colon = residues.rfind(':');
-  if (colon == std::string::npos && identify(residues).kind == Kind::protein)
+  if (colon == std::string::npos && identify(residues, *group.parameters).kind == Kind::protein)
     return group.kind == Kind::protein && group.state != "CYX" &&
-           states_like(identify(residues).state).data() == states_like(group.state).data();
+           states_like(identify(residues, *group.parameters).state).data() == states_like(group.state).data();
   if (in_capitals(residue.number) != in_capitals(residues.substr(colon + 1))) return false;
   return colon == std::string::npos || residue.chain == residues.substr(0, colon) ||
          residue.chain.starts_with(residues.substr(0, colon) + '-');
@@ -205,9 +205,9 @@ void choose_states(std::vector<Group>& groups, std::span<const Protonation> wish
   }
 }
 
-Protonation parse_protonation(std::string_view text) {
+Protonation parse_protonation(std::string_view text, const ParameterSet& parameters) {
   const std::size_t equals = text.rfind('=');
-  const std::string state = equals == std::string_view::npos ? "" : identify(text.substr(equals + 1)).state;
+  const std::string state = equals == std::string_view::npos ? "" : identify(text.substr(equals + 1), parameters).state;
   if (equals > 0 && std::ranges::count(names_of_states(state), state) > 0)
     return {std::string(text.substr(0, equals)), state};
   throw UsageError(

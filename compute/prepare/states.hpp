@@ -14,6 +14,6 @@ void choose_states(std::vector<Group>& groups, std::span<const Protonation> wish
                    Findings& findings);
 
 // Reads "A:57=HIP". Throws a UsageError if that is not what it looks like.
-Protonation parse_protonation(std::string_view text);
+Protonation parse_protonation(std::string_view text, const ParameterSet& parameters = amber_parameters());
 
 }  // namespace molvolt

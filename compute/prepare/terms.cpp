@@ -13,13 +13,13 @@ namespace {
 
 class TopologyMaker {
  public:
-  explicit TopologyMaker(const Draft& draft) : draft_(draft), graph_(draft.graph) {}
+  explicit TopologyMaker(const Draft& draft) : parameters_(*draft.parameters), draft_(draft), graph_(draft.graph) {}
 
   Topology make() && {
     add_atoms();
     if (topology_.atom_count() > kMaxDynamicsAtoms) return std::move(topology_);  // nothing would use the terms
     for (const Draft::Span& span : draft_.spans) {
-      for (const auto& [i, j] : span.form->bonds) add_bond(span.first_atom + i, span.first_atom + j);
+      for (const auto& [i, j, order] : span.form->bonds) add_bond(span.first_atom + i, span.first_atom + j);
       for (const Torsion& improper : span.form->impropers) add_improper(span, improper);
     }
     for (int atom = 0; atom < topology_.atom_count(); ++atom) {
@@ -40,7 +40,7 @@ class TopologyMaker {
   // Empty if there are none; then dynamics is refused.
   template <class... Atoms>
   std::span<const double> parameters(Atoms... atoms) {
-    if (const std::vector<double>* found = field_.parameters({type(atoms)...})) return *found;
+    if (const std::vector<double>* found = parameters_.parameters({type(atoms)...})) return *found;
     if (topology_.unsupported.empty())
       topology_.unsupported.push_back(
           fmt::format("a term with no parameters, of {}",
@@ -54,13 +54,13 @@ class TopologyMaker {
       if (std::ranges::count(used, type(atom)) == 0) used.push_back(type(atom));
       topology_.types.push_back(static_cast<int>(std::ranges::find(used, type(atom)) - used.begin()));
       topology_.charges.push_back(draft_.form_of(atom).charge);
-      topology_.masses.push_back(field_.type(type(atom)).mass);
+      topology_.masses.push_back(parameters_.type(type(atom)).mass);
       topology_.born_radii.push_back(draft_.structure.atoms[atom].radius);
-      topology_.born_screens.push_back(field_.born(draft_.element(atom), false).screen);
+      topology_.born_screens.push_back(parameters_.born(draft_.element(atom), false).screen);
     }
     topology_.type_count = static_cast<int>(used.size());
     for (const int a : used)
-      for (const int b : used) topology_.lennard_jones.push_back(mix(field_.type(a), field_.type(b)));
+      for (const int b : used) topology_.lennard_jones.push_back(mix(parameters_.type(a), parameters_.type(b)));
   }
 
   void add_bond(int i, int j) {
@@ -124,7 +124,7 @@ class TopologyMaker {
     topology_.exclusions.push_back(std::move(reached));
   }
 
-  const ForceField& field_ = ForceField::amber();
+  const ParameterSet& parameters_;
   const Draft& draft_;
   const BondGraph& graph_;
   Topology topology_;
