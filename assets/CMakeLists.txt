@@ -8,7 +8,7 @@ find_file(MOLVOLT_CODE_FONT NAMES UbuntuMono-R.ttf DejaVuSansMono.ttf PATHS ${CM
 file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* samples/*.gz force_field.json water_box.json
      my_kernel.cu)
 # The lab shows the kernels' source, and puts some of it in front of a user's kernel.
-set(sources cpu/partition.cpp cpu/sum_*.cpp cuda/sum_*.cu cuda/tuned_models.cuh physics/device_scalar.inc
+set(sources cpu/partition.cpp cpu/sum_*.cpp cuda/sum_*.cu cuda/tuned_laws.cuh physics/device_scalar.inc
             physics/pair_potential.inc user/job.inc)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/compute/)
 file(GLOB sources CONFIGURE_DEPENDS ${sources})

@@ -37,7 +37,7 @@ else()
 endif()
 
 molvolt_library(field field USES molvolt_device)
-molvolt_library(dynamics dynamics USES molvolt_field molvolt_topology)
+molvolt_library(dynamics dynamics USES molvolt_device molvolt_topology)
 molvolt_library(analysis analysis USES molvolt_field molvolt_topology PRIVATE gemmi::headers)
 molvolt_library(parallel parallel USES molvolt_field molvolt_io)
 

@@ -5,7 +5,8 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/limits.hpp"
 #include "compute/device/devices.hpp"
-#include "compute/field/summation.hpp"
+#include "compute/field/field.hpp"
+#include "compute/field/models.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/map_file.hpp"
 #include "compute/io/matching.hpp"
@@ -21,7 +22,6 @@ constexpr bool is_in_order_of(const Table& table, Public... values) {
   std::size_t n = 0;
   return table.size() == sizeof...(values) && ((static_cast<int>(table[n++].value) == static_cast<int>(values)) && ...);
 }
-static_assert(is_in_order_of(kModels, Model::vacuum, Model::distance, Model::debye));
 static_assert(is_in_order_of(kMethods, Method::automatic, Method::direct, Method::multilevel));
 static_assert(Options{}.salt_molar == PotentialSettings{}.salt_molar &&
               Options{}.temperature == PotentialSettings{}.temperature && Options{}.spacing == GridSettings{}.spacing &&
@@ -49,7 +49,7 @@ Structure inner(const Molecule& molecule) {
 
 PotentialSettings potential_of(const Options& options) {
   if (options.dielectric) bounded("dielectric", *options.dielectric, kDielectricBounds);
-  return {kModels.at(static_cast<int>(options.model)).value, options.dielectric,
+  return {models().at(static_cast<int>(options.model)).value, options.dielectric,
           bounded("salt_molar", options.salt_molar, kSaltBounds),
           bounded("temperature", options.temperature, kMapTemperatureBounds)};
 }
@@ -80,22 +80,22 @@ Map compute_map(const Molecule& molecule, const Options& options) {
   const Grid grid = plan_grid(
       {bounded("spacing", options.spacing, kSpacingBounds), bounded("padding", options.padding, kPaddingBounds)},
       bounding_box(structure.positions), devices.grid_budget(sizeof(float), 2 * sizeof(float)));
-  Summation sum(devices.chosen(), centred_charges(structure));
-  sum.sum_at_once({grid.seen_from(centre_of(structure)),
-                   resolve(potential),
-                   with_defaults(devices.chosen().fastest_kernel()),
-                   {kMethods.at(static_cast<int>(options.method)).value,
-                    bounded("accuracy", options.accuracy, {kFinestAccuracy, kRoughestAccuracy})}});
+  Field field(devices.chosen(), structure, centred_charges(structure));
+  field.solve({grid.seen_from(centre_of(structure)),
+               potential,
+               with_defaults(devices.chosen().fastest_kernel()),
+               {kMethods.at(static_cast<int>(options.method)).value,
+                bounded("accuracy", options.accuracy, {kFinestAccuracy, kRoughestAccuracy})}});
 
   Map map{{grid.shape.x, grid.shape.y, grid.shape.z},
           outer(grid.origin),
           outer(grid.spacing),
-          sum.download_values(),
+          field.map().download(),
           options,
-          sum.method_used().error};
+          field.report().error};
   const auto scale = static_cast<float>(potential.units_per_kcal());
   for (float& value : map.values) value *= scale;
-  map.options.method = sum.method_used().method == molvolt::Method::direct ? Method::direct : Method::multilevel;
+  map.options.method = field.report().method == molvolt::Method::direct ? Method::direct : Method::multilevel;
   map.options.backend = devices.has_gpu() ? Backend::cuda : Backend::cpu;
   return map;
 }
@@ -125,13 +125,13 @@ std::vector<Reading> probe(const Molecule& molecule, const std::vector<Point>& p
   std::vector<Vec3d> places;
   for (const Point& point : points) {
     for (const double x : point) bounded("a coordinate", x, {-kMaxCoordinate, kMaxCoordinate});
-    places.push_back(inner(point));
+    places.push_back(inner(point) - centre_of(structure));
   }
   Devices devices = devices_of(options);
   const double scale = potential.units_per_kcal();
   std::vector<Reading> readings;
   for (const auto& [value, field] :
-       Prober(devices.chosen(), structure, places).read(structure.positions, resolve(potential)))
+       Field(devices.chosen(), structure, centred_charges(structure)).read({.potential = potential}, places))
     readings.push_back({value * scale, outer(field * scale)});
   return readings;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/analysis/render_data.hpp"
+#include "engine/pipeline/render_data.hpp"
 #include "render/gl.hpp"
 
 namespace molvolt {

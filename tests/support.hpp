@@ -3,11 +3,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <string>
 
+#include "compute/core/point_charges.hpp"
 #include "compute/device/devices.hpp"
+#include "compute/field/models.hpp"
 #include "engine/input/document.hpp"
 
 namespace molvolt {
@@ -41,6 +44,8 @@ std::string unpacked_sample(const std::string& name);
 std::string replaced(std::string text, const std::string& from, const std::string& to);  // everywhere
 
 const Molecule& villin();
+
+inline Model model_with(PairLaw law) { return std::ranges::find(models(), law, &ModelInfo::law)->value; }
 
 // In kcal/(mol e), written out again so that it shares nothing with the kernels.
 double plain_potential(std::span<const PointCharge> charges, const Vec3d& point, Model model);

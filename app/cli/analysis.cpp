@@ -22,29 +22,30 @@ Analysis::Analysis(const Options& options, bool needs_map, const std::function<G
     : document(open_for_analysis(options)),
       context(open_context(options)),
       setup(set_up(options, context, document)),
-      analysis(plan_analysis(setup.settings, document, setup.selected)),
+      analysis(plan_analysis(setup.settings, setup.selected)),
       pipeline_(context.chosen(), document.molecule) {
   tell_device(context, options);
   const bool derived =
       analysis.other && (analysis.view == View::difference || analysis.other->ions > 0 || analysis.other->map);
-  const bool whole = needs_map || settings().look.shows_map() || !analysis.is_direct() ||
+  const bool whole = needs_map || settings().look.shows_map() ||
+                     !plan_field(settings(), document, setup.selected, any_grid()).pair_sum() ||
                      analysis.statistic != Statistic::none || derived;
 
-  task = plan_sum(settings(), document, setup.selected,
-                  !whole   ? any_grid()
-                  : budget ? budget(context)
-                           : context.grid_budget(kBytesPerPoint, kBytesPerPoint));
+  task = plan_field(settings(), document, setup.selected,
+                    !whole   ? any_grid()
+                    : budget ? budget(context)
+                             : context.grid_budget(kBytesPerPoint, kBytesPerPoint));
   is_whole_ = whole;
   shown_grid_ = whole ? task.grid : coarsened(task.grid, 1e12);  // the corners still place the camera and the cut
 }
 
 const std::vector<RenderData>& Analysis::compute(Index frame, const Atoms& moved, const std::optional<Cell>& moved_cell,
-                                                 const AnalysisPipeline::Moment& moment) {
+                                                 const AnalysisPipeline::RunStep& moment) {
   const bool is_first = frames_.empty();
-  frames_ =
-      pipeline_.make_render_data(frame, moved, moved_cell, {shown_grid_, task.potential, task.kernel, task.method},
-                                 analysis, moment, ProgressBar("summing").callback());
-  if (!is_first || !is_whole_ || !analysis.is_direct()) return frames_;
+  FieldTask shown = task;
+  shown.grid = shown_grid_;
+  frames_ = pipeline_.run({frame, moved, moved_cell}, shown, analysis, moment, ProgressBar("summing").callback());
+  if (!is_first || !is_whole_ || !task.pair_sum()) return frames_;
   tell_if_unmet(task.method, frames_[0].used);
   if (frames_[0].used.method == Method::multilevel) tell("using " + describe(frames_[0].used));
   return frames_;
@@ -53,12 +54,13 @@ const std::vector<RenderData>& Analysis::compute(Index frame, const Atoms& moved
 // A multilevel map may miss the accuracy, which only making it can show.
 Method Analysis::method_for_map() {
   const bool can_try =
-      analysis.is_direct() && fits(task.grid.shape.as<double>(), context.grid_budget(kBytesPerPoint, kBytesPerPoint));
-  return can_try ? pipeline_.sum().settle(task).method : pipeline_.sum().plan_for(task).method();
+      task.pair_sum() && fits(task.grid.shape.as<double>(), context.grid_budget(kBytesPerPoint, kBytesPerPoint));
+  return (can_try ? pipeline_.field().settle_method(task) : pipeline_.field().expected_method(task))
+      .value_or(Method::direct);
 }
 
 Json Analysis::with_method(Json report) const {
-  if (is_whole_ && analysis.is_direct()) report.update(to_json(frames_.at(0).used));
+  if (is_whole_ && task.pair_sum()) report.update(to_json(frames_.at(0).used));
   return report;
 }
 

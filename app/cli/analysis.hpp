@@ -15,7 +15,7 @@ class Analysis {
   Document document;
   ComputeContext context;
   Setup setup;
-  SumTask task;
+  FieldTask task;
   AnalysisRequest analysis;
 
   const Settings& settings() const { return setup.settings; }
@@ -25,7 +25,7 @@ class Analysis {
   }
   const std::vector<RenderData>& compute(Index frame, const Atoms& moved = nullptr,
                                          const std::optional<Cell>& moved_cell = std::nullopt,
-                                         const AnalysisPipeline::Moment& moment = {});
+                                         const AnalysisPipeline::RunStep& moment = {});
   Method method_for_map();  // of the atoms as placed
   AnalysisPipeline& pipeline() { return pipeline_; }
   RenderDataMaker& maker(int side) { return pipeline_.maker(side, analysis); }

@@ -24,7 +24,7 @@ std::vector<SumTask> choose_tasks(const Options& options, ComputeContext& contex
     if (all ? options.backend.value_or(kernel->backend) != kernel->backend
             : !with_cpu || kernel != &context.fastest(Backend::cpu))
       continue;
-    if (const auto obstacle = with_defaults(*kernel).obstacle(job.task.potential.model)) {
+    if (const auto obstacle = with_defaults(*kernel).obstacle(job.task.potential.law)) {
       if (kernel->name != std::string_view(user::kKernelName))
         tell(fmt::format("the {} kernel cannot run: {}", kernel->name, *obstacle));
       continue;
@@ -62,7 +62,7 @@ Json result_json(ComputeContext& context, const KernelChoice& kernel, const Benc
 // Adds it to a multilevel result, and returns it in words.
 std::string time_direct_sum(ComputeContext& context, const BenchJob& job, SumTask task, Json& result) {
   task.method = {};
-  Summation sum(context.home_of(*task.kernel.variant), job.charges);
+  StandaloneSum sum(context.home_of(*task.kernel.variant), job.charges);
   const SumTiming direct = time_part(sum, task, BenchLimits{}.part_seconds);
   result["direct_seconds"] = direct.seconds;
   result["direct_estimated"] = direct.share < 1;

@@ -79,17 +79,17 @@ MethodSettings method_of(const Options& options) {
   return settings;
 }
 
-std::string describe(const MethodUsed& used) {
+std::string describe(const SolveReport& used) {
   const char* unchecked = used.method == Method::multilevel ? ", unchecked: no point is 1 Å from every atom" : "";
-  return fmt::format("the {} sum{}", name_of(used.method),
+  return fmt::format("the {} sum{}", name_of(used.method.value()),
                      used.error ? fmt::format(", with an error of {:.1e} on sample points", *used.error) : unchecked);
 }
 
-Json to_json(const MethodUsed& used) {
-  return {{"method", name_of(used.method)}, {"error", used.error ? Json(*used.error) : Json()}};
+Json to_json(const SolveReport& used) {
+  return {{"method", name_of(used.method.value())}, {"error", used.error ? Json(*used.error) : Json()}};
 }
 
-void tell_if_unmet(const MethodSettings& asked, const MethodUsed& used) {
+void tell_if_unmet(const MethodSettings& asked, const SolveReport& used) {
   if (asked.method == Method::multilevel && used.method == Method::direct)
     tell(fmt::format("multilevel summation cannot meet an accuracy of {:g} on this grid", asked.accuracy));
 }
@@ -115,7 +115,7 @@ const KernelVariant& chosen_kernel(const Options& options, ComputeContext& conte
 
 SumTask with_kernel(SumTask task, const KernelVariant& kernel, const LaunchSettings& wishes, ComputeContext& context,
                     Index atoms) {
-  task.kernel = configure(kernel, wishes, task.potential.model);
+  task.kernel = configure(kernel, wishes, task.potential.law);
   for (const Tunable& tunable : context.cpu().fastest_kernel().tunables) {
     if (wishes.*tunable.field != 0 && task.kernel.launch.*tunable.field == 0)
       tell(fmt::format("the {} kernel has no use for --{}", kernel.name, tunable.flag));
@@ -183,7 +183,7 @@ Setup set_up(const Options& options, ComputeContext& context, const Document& do
     require_counterpart(selected);
   tell_unused(settings, options.scene ? options.scene->settings : Settings{}, document);
 
-  const SumTask task = plan_sum(settings, document, selected, any_grid());
+  const SumTask task = plan_field(settings, document, selected, any_grid()).model_sum().value();
   const KernelVariant& kernel = chosen_kernel(options, context);
   settings.kernel = with_kernel(task, kernel, options.launch, context, std::ssize(document.molecule->atoms)).kernel;
   if (options.scene && options.kernel.empty() && options.kernel_file.empty() && options.launch == LaunchSettings{} &&
@@ -220,11 +220,11 @@ BenchJob make_bench_job(const Options& options, ComputeContext& context) {
     settings.summed = summed_of(options, *document.molecule);
     const Selected selected = select_all(settings, document);
     job = {document.molecule, centred_charges(with_charges_of(*document.molecule, selected.charged)),
-           plan_sum(settings, document, selected, budget)};
+           plan_field(settings, document, selected, budget).model_sum().value()};
   } else {
     settings.grid.shape = settings.grid.shape.value_or(Vec3<Index>{128, 128, 128});
     settings.grid.origin.reset();
-    job.task = {plan_grid(settings.grid, {}, budget), resolve(settings.potential)};
+    job.task = {plan_grid(settings.grid, {}, budget), pair_potential_for(settings.potential).value()};
     job.charges = random_charges(options.random_atoms, job.task.grid);
     Structure cloud{.source = "random charges", .atoms = std::vector<Atom>(job.charges.size())};
     for (const PointCharge& charge : job.charges) cloud.positions.push_back(charge.position().as<double>());

@@ -22,9 +22,9 @@ Json to_json(const Grid& grid);
 
 // To name a kernel, or its launch settings, is to ask for the direct sum.
 MethodSettings method_of(const Options& options);
-std::string describe(const MethodUsed& used);
-Json to_json(const MethodUsed& used);
-void tell_if_unmet(const MethodSettings& asked, const MethodUsed& used);
+std::string describe(const SolveReport& used);
+Json to_json(const SolveReport& used);
+void tell_if_unmet(const MethodSettings& asked, const SolveReport& used);
 
 // The kernel that the options name, or the back end's fastest.
 const KernelVariant& chosen_kernel(const Options& options, ComputeContext& context);

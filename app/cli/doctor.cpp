@@ -33,10 +33,9 @@ Diagnosis try_sum(const char* subject, Device& device, const std::string& name) 
   const Grid grid{{32, 32, 32}, {-16, -16, -16}, {1, 1, 1}};
   const std::vector<PointCharge> charges = random_charges(200, grid);
   try {
-    Summation sum(device, charges);
+    StandaloneSum sum(device, charges);
     sum.sum_at_once({grid, {}, with_defaults(device.fastest_kernel())});
-    const double error =
-        Verifier(device, {sum.charges(), charges.size()}, grid, {}).error_of(sum.values()).value_or(NAN);
+    const double error = Verifier(device, sum.charges.on_device(), grid, {}).error_of(sum.map.values()).value_or(NAN);
     if (is_wrong(error)) throw std::runtime_error(describe_wrong(error));
     return {subject, fmt::format("{}; a test map has an error of {:.1e}", name, error)};
   } catch (const std::runtime_error& error) {

@@ -77,7 +77,7 @@ void add_workers_option(CLI::App& app, Options& options) {
 void add_model_options(CLI::App& app, Options& options) {
   PotentialSettings& potential = options.settings.potential;
   app.option_defaults()->group("FIELD");
-  add_choice(app, "--model", kModels, potential.model, "k q/r, k q/(4 r²), or k q exp(-κr)/(78.5 r)");
+  add_choice(app, "--model", models(), potential.model, "k q/r, k q/(4 r²), or k q exp(-κr)/(78.5 r)");
   add_number(app, "--dielectric", potential.dielectric, kDielectricBounds, "In place of the model's 1, 4 or 78.5");
   add_number(app, "--salt", potential.salt_molar, kSaltBounds, "Ionic strength in mol/L, for debye")
       ->capture_default_str();
@@ -259,7 +259,7 @@ void add_comparison_options(CLI::App& app, Options& options) {
           app.add_option("--off", comparison.off, "The same molecule with no charge on these atoms")
               ->type_name("SELECTION")),
       add(Compared::model,
-          add_choice(app, "--against-model", kModels, comparison.model, "The same charges in this model"))};
+          add_choice(app, "--against-model", models(), comparison.model, "The same charges in this model"))};
   for (CLI::Option* kind : kinds)
     for (CLI::Option* other : kinds)
       if (kind != other) kind->excludes(other);

@@ -29,8 +29,10 @@ void sum_to_file(const Options& options, const Document& document, const MapWrit
   tell_device(context, options);
   WorkerGroup group = make_group(options, context);
   const auto [settings, selected] = set_up(options, context, document);
-  const SumTask task = plan_sum(settings, document, selected,
-                                group.leads() ? streaming_budget(context, writer, options.output) : any_grid());
+  const SumTask task = plan_field(settings, document, selected,
+                                  group.leads() ? streaming_budget(context, writer, options.output) : any_grid())
+                           .model_sum()
+                           .value();
   const PotentialSettings& potential = settings.potential;
   const Map map{grid_for(settings, document, selected, any_grid()),
                 {},
@@ -41,7 +43,7 @@ void sum_to_file(const Options& options, const Document& document, const MapWrit
   std::vector<PointCharge> charges = centred_charges(structure);
   for (Index i = 0; i < std::ssize(charges); ++i)
     if (!holds(selected.charged, i)) charges[i].charge = 0;
-  const auto approve = [&](const MethodUsed& used) {
+  const auto approve = [&](const SolveReport& used) {
     if (!options.kernel_file.empty() && is_wrong(used.error))
       throw InputError(options.kernel_file.string(), describe_wrong(used.error.value_or(0)));
   };
@@ -57,7 +59,7 @@ void sum_to_file(const Options& options, const Document& document, const MapWrit
   Json report = to_json(done.used);
   report.update({{"model", info(potential.model).name},
                  {"backend", name_of(kernel.backend)},
-                 {"kernel", direct ? kernel.name : name_of(done.used.method)},
+                 {"kernel", direct ? kernel.name : name_of(done.used.method.value())},
                  {"seconds", done.seconds},
                  {"workers", report_timings(options, done.timings, "slab")}});
   report_map(options, map.grid, report,

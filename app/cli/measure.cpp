@@ -195,7 +195,7 @@ void run_select(const Options& options) {
 
 void run_methods(const Options& options) {
   Analysis analysis(options, false);
-  analysis.pipeline().place(analysis.settings().playback.frame, nullptr, std::nullopt, analysis.analysis);
+  analysis.pipeline().place({analysis.settings().playback.frame}, analysis.analysis);
   const std::string methods =
       methods_of(analysis.document, analysis.settings(), analysis.task.grid, analysis.method_for_map(),
                  analysis.analysis.other.get(), analysis.document.molecule->frame_count);

@@ -86,29 +86,24 @@ class Reader {
         job_(job),
         feels_own_residue_(options.settings.probes_feel_own_residue),
         wants_shares_(!options.share_table.empty()),
-        charges_(device),
-        shares_(device) {
-    if (!job.points.empty()) prober_.emplace(device, structure, job.points);
-  }
+        field_(device, structure, centred_charges(structure)),
+        probes_(device) {}
 
   // `shares` gets the frame's part of the table of residues' shares, if that is wanted.
   std::vector<Row> read(Index frame, std::ostream& shares) {
     const std::vector<Vec3d> positions = positions_in(structure_, frame);
-    const PairPotential potential = resolve(job_.settings);
-    std::vector<Row> rows;
-    if (prober_)
-      for (const Reading& reading : prober_->read(positions, potential))
-        rows.push_back({job_.points[rows.size()], reading});
-    if (job_.probes.empty()) return rows;
-
+    const FieldTask task{.potential = job_.settings};
     const Vec3d centre = centre_of(structure_, positions);
     const std::vector<PointCharge> atoms = charges_from(centre, structure_, positions);
-    charges_.upload(atoms);
+    field_.charges().upload(atoms);
+    std::vector<Row> rows;
+    std::vector<Vec3d> points = job_.points;
+    for (Vec3d& point : points) point -= centre;
+    if (!points.empty())
+      for (const Reading& reading : field_.read(task, points)) rows.push_back({job_.points[rows.size()], reading});
     for (const Probe& probe : job_.probes) {
       ProbeResult result = locate(probe, atoms, centre);
-      result.shares = shares_.read(structure_, charges_.data(), potential, result.position,
-                                   left_out_by(probe, structure_, feels_own_residue_));
-      result.reading = total(result.shares);
+      probes_.read(result, field_, task, structure_, left_out_by(probe, structure_, feels_own_residue_));
       rows.push_back(row_of(result, centre));
       if (wants_shares_) write_shares(shares, result, frame, frame == 0 && &probe == job_.probes.data());
     }
@@ -127,9 +122,8 @@ class Reader {
   const Structure& structure_;
   const Job& job_;
   bool feels_own_residue_, wants_shares_;
-  std::optional<Prober> prober_;
-  DeviceArray<PointCharge> charges_;
-  ShareReader shares_;
+  Field field_;
+  ProbeReader probes_;
 };
 
 std::string rows_as_csv(const Job& job, Index frame, std::span<const Row> rows) {

@@ -108,9 +108,9 @@ void LabView::handle_keys(Settings& settings) {
     return ImGui::IsKeyPressed(key, false) || ImGui::IsKeyPressed(clicker, false);
   };
   if (pressed(ImGuiKey_RightArrow, ImGuiKey_PageDown))
-    ui::climb(settings.kernel, context_.ladder(), settings.potential.model, 1);
+    ui::climb(settings.kernel, context_.ladder(), info(settings.potential.model).law.value(), 1);
   if (pressed(ImGuiKey_LeftArrow, ImGuiKey_PageUp))
-    ui::climb(settings.kernel, context_.ladder(), settings.potential.model, -1);
+    ui::climb(settings.kernel, context_.ladder(), info(settings.potential.model).law.value(), -1);
   if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) settings.kernel = with_defaults(*context_.ladder().front());
 }
 

@@ -99,15 +99,15 @@ void Layout::live_panels(Settings& settings, const LiveStatus& status) {
   }
   if (settings.summed != Summed::box) ui::method_panel(settings.method);
   if (settings.method.method != Method::multilevel) {
-    ui::kernel_panel(settings.kernel, context_.ladder(), settings.potential.model);
+    ui::kernel_panel(settings.kernel, context_.ladder(), info(settings.potential.model).law.value());
     lab_.tune_button();
   }
   if (context_.has_gpu() && ui::step_panel(settings.dynamics.launch)) lab_.tune_step_button();
   const KernelVariant& kernel =
-      status.used.method == Method::direct ? *settings.kernel.variant : context_.chosen().fastest_kernel();
+      status.method != Method::multilevel ? *settings.kernel.variant : context_.chosen().fastest_kernel();
   ui::timing_panel(status, kernel.backend, settings.method.accuracy,
                    {context_.has_gpu(), kernel.name, context_.name_of_device(kernel), context_.cpu().resources(),
-                    context_.why_no_gpu(), settings.summed != Summed::box});
+                    context_.why_no_gpu(), status.method.has_value()});
 }
 
 Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::StatusLine& status_line,

@@ -30,7 +30,7 @@ class MeasureView {
   Exporter& exporter_;
   ui::MeasureState state_;
   Molecule molecule_;  // that the state is of
-  std::optional<std::tuple<PairPotential, Mask, bool, bool>> recorded_;
+  std::optional<std::tuple<PotentialSettings, Mask, bool, bool>> recorded_;
   FileDialog other_dialog_{"Compare with", "Choose a structure, a topology with its coordinates, or a map."};
 };
 

@@ -50,6 +50,8 @@ void conduct(const Experiment& experiment, const Run& run, const std::string& jo
       throw std::runtime_error("it needs a CUDA device, and " + run.devices.why_no_gpu());
     run.report(0);
     experiment.conduct(run);
+  } catch (const Cancelled&) {
+    throw;
   } catch (const std::exception& error) {
     run.result = {.job = job, .summary = fmt::format("This cannot be measured: {}.", error.what())};
   }
@@ -64,7 +66,7 @@ std::string describe_job(const Structure& structure, const SumTask& task) {
   const Vec3<Index>& shape = task.grid.shape;
   return fmt::format("{}, {} on {} × {} × {} points, {}", title_of(structure),
                      counted(std::ssize(structure.atoms), "atom"), shape.x, shape.y, shape.z,
-                     info(task.potential.model).name);
+                     name_of(task.potential.law));
 }
 
 }  // namespace molvolt::lab

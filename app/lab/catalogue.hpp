@@ -25,7 +25,6 @@ std::span<const Experiment> experiments();
 const Experiment* find_experiment(std::string_view name);
 
 // Says in the result what it is of, and in its summary why it failed, if it does. Only a cancellation gets through.
-struct Cancelled {};
 void conduct(const Experiment& experiment, const Run& run, const std::string& job);
 
 std::string describe_machine(Devices& devices);

@@ -7,7 +7,11 @@
 namespace molvolt::lab {
 namespace {
 
-SumTask direct_task(const LiveRequest& job) { return {job.task.grid, job.task.potential, job.task.kernel}; }
+SumTask direct_task(const LiveRequest& job) {
+  SumTask task = job.task.model_sum().value();
+  task.method = {};
+  return task;
+}
 
 }  // namespace
 
@@ -58,7 +62,7 @@ void ExperimentRunner::start(const Experiment& experiment, const LiveRequest& jo
         const auto post = [&](double done, bool finished) {
           const std::scoped_lock lock(mailbox->mutex);
           if (mailbox->cancelled || stop.stop_requested() || charges.size() != structure->atoms.size())
-            throw Cancelled{};
+            throw Cancelled();
           mailbox->result = result;
           mailbox->progress = done;
           mailbox->finished = finished;

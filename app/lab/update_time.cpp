@@ -7,6 +7,7 @@
 #include <future>
 
 #include "compute/device/instruments.hpp"
+#include "compute/field/direct_solver.hpp"
 #include "render/headless_context.hpp"
 #include "render/interop/display_buffers.hpp"
 #include "render/scene_renderer.hpp"
@@ -31,18 +32,19 @@ Route route_for(Devices& devices, const Way& way) {
 }
 
 // Each slab of the map is copied out on a second stream while the next is summed.
-void sum_overlapped(Summation& sum, const SumTask& task, Instruments& card, float* host) {
+void sum_overlapped(DirectSolver& solver, Field& field, const SumTask& task, Instruments& card, float* host) {
   const Grid& grid = task.grid;
   const Index slab =
       ceil_div(grid.shape.x, std::clamp<Index>(grid.points() / task.kernel.variant->saturating_points, 2, 8));
+  float* values = field.map().make_room(grid);
   std::future<void> copying;
   for (Index first = 0; first < grid.shape.x; first += slab) {
     const Index planes = std::min(slab, grid.shape.x - first);
-    sum.sum_planes(task, first, planes);
+    solver.sum_slab(field.charges(), task, first, planes, values + grid.offset(first, 0, 0));
     if (copying.valid()) copying.get();
     const Index at = grid.offset(first, 0, 0);
     copying = std::async(std::launch::async, [&, at, planes] {
-      card.copy_aside(host + at, sum.values() + at, planes * grid.plane_points() * Index{sizeof(float)});
+      card.copy_aside(host + at, values + at, planes * grid.plane_points() * Index{sizeof(float)});
     });
   }
   copying.get();
@@ -54,8 +56,10 @@ Times time_way(const Run& run, const Way& way, const Route& route) {
   RenderDataMaker maker(device, run.structure);
   DisplayBuffers buffers(route);
   SceneRenderer renderer;
-  maker.sum().upload_charges(run.charges);
-  maker.sum().sum_in_pieces(run.task, kProgressSeconds, [&](double) { return run.report(0), true; });
+  Field& field = maker.field();
+  DirectSolver solver(device);
+  field.charges().upload(run.charges);
+  solver.sum(field.charges(), run.task, field.map(), {[&](double) { return run.report(0), true; }, kProgressSeconds});
   const RenderData data = maker.plan(run.levels);
   const DeviceMemory vertices = device.allocate(data.bytes()[kVerticesPart]);
   const DeviceMemory triangles = device.allocate(data.bytes()[kTrianglesPart]);
@@ -71,15 +75,15 @@ Times time_way(const Run& run, const Way& way, const Route& route) {
       samples[stage++].push_back(watch.seconds());
     };
     // Through the host, the mesh is made on the card and copied out with the map.
-    const std::array<const void*, kRenderParts> on_card{maker.sum().charges(), maker.sum().values(), vertices.get(),
-                                                        triangles.get()};
+    const std::array<const void*, kRenderParts> on_card{field.charges().on_device().data(), field.map().values(),
+                                                        vertices.get(), triangles.get()};
     const bool in_place = route.interop || !run.devices.has_gpu();
-    time([&] { maker.sum().upload_charges(run.charges); });
+    time([&] { field.charges().upload(run.charges); });
     time([&] {
       if (way.overlap)
-        sum_overlapped(maker.sum(), run.task, *device.instruments(), static_cast<float*>(target.memory[kValuesPart]));
+        sum_overlapped(solver, field, run.task, *device.instruments(), static_cast<float*>(target.memory[kValuesPart]));
       else
-        maker.sum().sum_at_once(run.task);
+        solver.sum(field.charges(), run.task, field.map(), {});
     });
     time([&] {
       maker.write_mesh(maker.plan(run.levels), in_place ? target.memory[kVerticesPart] : vertices.get(),

@@ -130,7 +130,7 @@ void compare_page(const MeasureContext& page) {
   comparison.with = static_cast<Compared>(segments("with", kinds, static_cast<int>(comparison.with)));
   if (comparison.with == Compared::mutation) mutation_rows(page);
   if (comparison.with == Compared::charges_off) charges_off_rows(page);
-  if (comparison.with == Compared::model) choose("Model", kModels, comparison.model);
+  if (comparison.with == Compared::model) choose("Model", models(), comparison.model);
   if (comparison.with == Compared::structure || comparison.with == Compared::map)
     page.requests.browse_for_other = button(comparison.with == Compared::map ? "Open a map…" : "Open a structure…",
                                             -FLT_MIN, "Choose the file to compare with.");

@@ -11,7 +11,7 @@ namespace {
 
 void model_rows(PotentialSettings& potential) {
   const Model before = potential.model;
-  choose("Model", kModels, potential.model);
+  choose("Model", models(), potential.model);
   if (potential.model != before) potential.dielectric.reset();
   ImGui::BeginDisabled(potential.model != Model::debye);
   slider("Salt", potential.salt_molar, {0, 1, "%.3f mol/L"}, "The ionic strength, for the debye model.");

@@ -11,12 +11,12 @@
 namespace molvolt::ui {
 namespace {
 
-void tunable_row(const Tunable& tunable, KernelChoice& choice, Model model) {
+void tunable_row(const Tunable& tunable, KernelChoice& choice, PairLaw law) {
   std::vector<Segment> options;
   for (const int value : tunable.choices) {
     KernelChoice trial = choice;
     trial.launch.*tunable.field = value;
-    const auto obstacle = trial.obstacle(model);
+    const auto obstacle = trial.obstacle(law);
     options.push_back({std::to_string(value),
                        obstacle ? fmt::format("This cannot be launched: {}.", *obstacle) : tunable.explanation,
                        !obstacle});
@@ -53,7 +53,7 @@ void method_panel(MethodSettings& settings) {
   ImGui::EndDisabled();
 }
 
-void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model) {
+void kernel_panel(KernelChoice& choice, const Ladder& ladder, PairLaw law) {
   if (!section("Kernel")) return;
   const auto title = [](const KernelVariant& kernel) {
     return in_capitals(name_of(kernel.backend)) + ' ' + kernel.name;
@@ -61,7 +61,7 @@ void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model) {
   ImGui::SetNextItemWidth(-FLT_MIN);
   if (ImGui::BeginCombo("##kernel", title(*choice.variant).c_str(), ImGuiComboFlags_HeightLargest)) {
     for (const KernelVariant* kernel : ladder) {
-      const auto obstacle = with_defaults(*kernel).obstacle(model);
+      const auto obstacle = with_defaults(*kernel).obstacle(law);
       if (ImGui::Selectable(title(*kernel).c_str(), kernel == choice.variant,
                             obstacle ? ImGuiSelectableFlags_Disabled : 0) &&
           kernel != choice.variant)
@@ -72,7 +72,7 @@ void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model) {
   } else {
     tooltip(choice.variant->explanation);
   }
-  for (const Tunable& tunable : choice.variant->tunables) tunable_row(tunable, choice, model);
+  for (const Tunable& tunable : choice.variant->tunables) tunable_row(tunable, choice, law);
 }
 
 }  // namespace molvolt::ui

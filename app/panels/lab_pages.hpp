@@ -29,6 +29,6 @@ void update_switches(lab::Switches& switches);
 void source_view(std::string_view source);
 
 // One rung up or down, past those that cannot run.
-void climb(KernelChoice& choice, const Ladder& ladder, Model model, int rungs);
+void climb(KernelChoice& choice, const Ladder& ladder, PairLaw law, int rungs);
 
 }  // namespace molvolt::ui

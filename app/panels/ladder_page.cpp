@@ -115,10 +115,10 @@ void source_view(std::string_view source) {
   ImGui::PopFont();
 }
 
-void climb(KernelChoice& choice, const Ladder& ladder, Model model, int rungs) {
+void climb(KernelChoice& choice, const Ladder& ladder, PairLaw law, int rungs) {
   for (Index n = std::ranges::find(ladder, choice.variant) - ladder.begin() + rungs; n >= 0 && n < std::ssize(ladder);
        n += rungs) {
-    if (with_defaults(*ladder[n]).obstacle(model)) continue;
+    if (with_defaults(*ladder[n]).obstacle(law)) continue;
     choice = with_defaults(*ladder[n]);
     return;
   }

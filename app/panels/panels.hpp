@@ -27,7 +27,7 @@ void field_panel(Settings& settings, const Structure& structure, const Grid& gri
 void selection_panel(Settings& settings, const Structure& structure);
 void display_panel(Settings& settings, const Histogram* histogram);
 void method_panel(MethodSettings& settings);
-void kernel_panel(KernelChoice& choice, const Ladder& ladder, Model model);
+void kernel_panel(KernelChoice& choice, const Ladder& ladder, PairLaw law);
 
 bool step_panel(LaunchSettings& launch);  // returns whether it is open
 

@@ -102,7 +102,7 @@ std::string error_text(const std::optional<double>& error) { return error ? fmt:
 // Only the first multilevel map of moving atoms is held to the accuracy.
 bool is_wrong(const LiveStatus& status, double accuracy) {
   return molvolt::is_wrong(status.kernel.error,
-                           std::max(kWrongAbove, status.used.method == Method::direct ? 0 : 3 * accuracy));
+                           std::max(kWrongAbove, status.method == Method::direct ? 0 : 3 * accuracy));
 }
 
 bool is_verified(const LiveStatus& status, double accuracy) {
@@ -126,7 +126,7 @@ void sum_section(const LiveStatus& status, const Names& names, bool on_card, dou
   if (estimated && status.kernel.rival.latest())
     text(fmt::format("≈ estimated from {:.2g} % of the grid", 100 * status.rival_share), kQuiet);
   if (!is_wrong(status, accuracy)) history_plot("##kernel", status.kernel);
-  if (status.used.method == Method::direct) rate_figures(status, on_card);
+  if (status.method == Method::direct) rate_figures(status, on_card);
   ImGui::Separator();
   race_bars(
       "Whole update",
@@ -149,7 +149,7 @@ void step_section(const Race& step, const Names& names) {
 void kernel_race(const LiveStatus& status, const Names& names, double accuracy) {
   const bool estimated = status.rival_share < 1;
   race_bars(
-      status.used.method == Method::direct ? "Kernel alone" : "Sum alone",
+      status.method == Method::direct ? "Kernel alone" : "Sum alone",
       "From charges to the potential at every grid point, on the device's own clock. The median of the last few maps.",
       status.kernel, names, estimated, is_verified(status, accuracy));
   figure("Error against float64", error_text(status.kernel.error),
@@ -159,7 +159,7 @@ void kernel_race(const LiveStatus& status, const Names& names, double accuracy) 
 
 void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const RaceDevices& devices) {
   if (!section("Timing") || status.rival_kernel == nullptr) return;
-  const bool direct = status.used.method == Method::direct;
+  const bool direct = status.method != Method::multilevel;
   const char* own = backend == Backend::cuda ? "GPU" : "OpenGL";
   if (!direct && devices.sums_directly) {
     text("The multilevel sum is in use.");

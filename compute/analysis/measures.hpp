@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "compute/analysis/request.hpp"
+#include "compute/core/point_charges.hpp"
 #include "compute/core/probe.hpp"
 
 // What is measured on a frame. Potentials are in kcal/(mol e), and places are measured from the molecule's centre.
 namespace molvolt {
-
-// Copies on the host. An atom that is left out of the field has no charge.
-using Atoms = std::shared_ptr<const std::vector<PointCharge>>;
 
 struct ProbeResult {
   Probe probe;
@@ -69,7 +67,7 @@ struct Measures {
   std::shared_ptr<const Counterpart> other;
   Atoms other_atoms;
 
-  PairPotential potential;  // what the probes were read with
+  PotentialSettings potential;  // what the probes were read with
   Mask charged;
   bool feels_own_residue = false;
 

@@ -12,6 +12,7 @@
 #include "compute/core/mask.hpp"
 #include "compute/core/mesh.hpp"
 #include "compute/core/structure.hpp"
+#include "compute/field/models.hpp"
 
 // What is wanted of a molecule beside its map.
 namespace molvolt {
@@ -103,14 +104,9 @@ struct AnalysisRequest {
   Mask aligned;      // with a statistic, these are laid on their first positions; here null stands for none
   int restarts = 0;  // of the statistic
 
-  bool anchored = false;           // frames stay where the file has them; else each is centred in the grid
-  std::shared_ptr<const Map> map;  // to show in place of the sum, on the task's grid
+  bool anchored = false;  // frames stay where the file has them; else each is centred in the grid
   std::shared_ptr<const Counterpart> other;
   View view = View::both;
-
-  bool whole_box = false;  // the map is of all the box's charges and their images
-
-  bool is_direct() const { return !map && !whole_box; }
   bool operator==(const AnalysisRequest&) const = default;
 };
 

@@ -118,14 +118,15 @@ bool SurfaceMaker::colour_by_levels(std::span<const PointCharge> charges, const 
   return grade_ < kGrades.size();
 }
 
-void SurfaceMaker::colour(const PointCharge* charges, Index count, const PairPotential& potential,
+void SurfaceMaker::colour(std::span<const PointCharge> charges, const PairPotential& potential,
                           const MethodSettings& method) {
   constexpr Index kMostSummedDirectly = 50'000;
+  const Index count = std::ssize(charges);
   if (coloured_in_ == std::pair(potential, method)) return;
   if (method.method == Method::direct || count <= kMostSummedDirectly ||
-      !colour_by_levels(std::span(charges, count), potential, method.accuracy))
+      !colour_by_levels(charges, potential, method.accuracy))
     device_.apply(
-        {ColourFromCharges{charges, count, potential, static_cast<float>(settings_.offset), vertices_.data()}},
+        {ColourFromCharges{charges.data(), count, potential, static_cast<float>(settings_.offset), vertices_.data()}},
         vertices_.size());
   coloured_in_ = {potential, method};
 }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "compute/analysis/render_data.hpp"
+#include "compute/analysis/request.hpp"
 #include "compute/analysis/sphere_sorter.hpp"
 #include "compute/core/method.hpp"
+#include "compute/core/point_charges.hpp"
 #include "compute/field/multilevel_sum.hpp"
 #include "compute/ops/map_view.hpp"
 
@@ -17,7 +18,7 @@ class SurfaceMaker {
   void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings);
 
   void colour(const MapView& map);
-  void colour(const PointCharge* charges, Index count, const PairPotential& potential,
+  void colour(std::span<const PointCharge> charges, const PairPotential& potential,
               const MethodSettings& method);  // the atoms last given
 
   MeshSize size() const { return {.vertices = vertices_.size(), .triangles = triangles_.size()}; }

@@ -22,7 +22,7 @@ std::vector<PointCharge> random_charges(Index count, const Grid& grid) {
   return charges;
 }
 
-SumTiming time_part(Summation& sum, const SumTask& task, double seconds) {
+SumTiming time_part(StandaloneSum& sum, const SumTask& task, double seconds) {
   sum.sum_at_once({middle_part(task.grid, 1), task.potential, task.kernel});  // loads or compiles the kernel
   for (Index points = task.kernel.variant->saturating_points;;) {
     const Grid part = middle_part(task.grid, points);
@@ -33,14 +33,16 @@ SumTiming time_part(Summation& sum, const SumTask& task, double seconds) {
   }
 }
 
-SumTiming time_slab(Device& device, Summation& sum, const SumTask& task, SumPlan plan, Index points) {
+SumTiming time_slab(Device& device, StandaloneSum& sum, const SumTask& task, SumPlan plan, Index points) {
   const Index all = task.grid.shape.x;
   const Index planes = std::min(all, std::max(4 * kSlabPlanes, points / task.grid.plane_points()));
   DeviceArray<float> values(device);
   values.resize(planes * task.grid.plane_points());
-  const auto run = [&] { return sum.sum_slab(task, plan, (all - planes) / 2, planes, values.data()); };
+  const auto run = [&] {
+    return sum.solver.sum_slab(sum.charges, task, plan, (all - planes) / 2, planes, values.data());
+  };
   run();  // maps the memory
-  sum.upload_charges(sum.download_charges());
+  sum.charges.upload(sum.charges.download());
   const double both_ways = run();
   const double share = static_cast<double>(planes) / static_cast<double>(all);
   return {both_ways + (planes < all ? run() * (1 / share - 1) : 0), share};
@@ -48,13 +50,13 @@ SumTiming time_slab(Device& device, Summation& sum, const SumTask& task, SumPlan
 
 BenchResult bench(Device& device, std::span<const PointCharge> charges, const SumTask& task, CpuDevice& checker,
                   const Progress& progress, const BenchLimits& limits) {
-  Summation sum(device, charges);
+  StandaloneSum sum(device, charges);
   SumTask run = task;
-  const bool is_direct = sum.plan_for(task).method() == Method::direct;
+  const bool is_direct = sum.solver.plan_for(sum.charges, task).method() == Method::direct;
   if (is_direct) run.method.method = Method::direct;
   SumTiming timing = is_direct ? time_part(sum, task, limits.part_seconds) : SumTiming{0, 0};
   if (timing.seconds > limits.longest_run) {
-    run.grid = sum.grid();
+    run.grid = sum.map.grid();
   } else if (timing.share < 1) {
     timing = {sum.sum_at_once(run), 1};  // the warm-up
   }
@@ -67,12 +69,12 @@ BenchResult bench(Device& device, std::span<const PointCharge> charges, const Su
   }
   timing.seconds = median(seconds) / timing.share;
   constexpr Index kOwnSeed = 1;  // not the points that the sum has checked itself on
-  return {.method = sum.method_used().method,
+  return {.method = sum.report.method.value(),
           .timing = timing,
           .evaluations_per_second =
               static_cast<double>(charges.size()) * static_cast<double>(task.grid.points()) / timing.seconds,
           .error = Verifier(checker, charges, run.grid, task.potential, kSamplePoints, kOwnSeed)
-                       .error_of(sum.download_values().data())};
+                       .error_of(sum.map.download().data())};
 }
 
 double median(std::vector<double> values) {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "compute/bench/standalone_sum.hpp"
 #include "compute/device/cpu_device.hpp"
-#include "compute/field/summation.hpp"
 
 namespace molvolt {
 
@@ -19,10 +19,10 @@ struct SumTiming {
 
 // Runs a growing part from the middle of the grid, until it takes `seconds` or is the whole grid.
 // That part is left in `sum`.
-SumTiming time_part(Summation& sum, const SumTask& task, double seconds);
+SumTiming time_part(StandaloneSum& sum, const SumTask& task, double seconds);
 
 // The same for the multilevel sum, on a slab. Its time is the way up, and the slab's way down over its share.
-SumTiming time_slab(Device& device, Summation& sum, const SumTask& task, SumPlan plan, Index points);
+SumTiming time_slab(Device& device, StandaloneSum& sum, const SumTask& task, SumPlan plan, Index points);
 
 struct BenchResult {
   Method method;

@@ -73,7 +73,7 @@ void explain_occupancy(const Run& run) {
   const std::vector<int>& sizes = kernel.tunables.front().choices;
   for (const int size : sizes) {
     task.kernel.launch.block_size = size;
-    const Occupancy found = kernel.occupancy(task.potential.model, task.kernel.launch);
+    const Occupancy found = kernel.occupancy(task.potential.law, task.kernel.launch);
     const std::array limits{found.by_registers, found.by_shared_memory, found.by_block_size};
     const auto* const least = std::ranges::min_element(limits);
     const auto percent = [&](int blocks) {
@@ -136,9 +136,9 @@ void trace_blocks(const Run& run) {
   run.verified_seconds(task);
   Instruments& card = instruments_of(run);
   const int all = card.multiprocessors();
-  Summation sum(run.devices.chosen(), run.charges);
+  StandaloneSum sum(run.devices.chosen(), run.charges);
   time_part(sum, task, 0.02);
-  task.grid = sum.grid();
+  task.grid = sum.map.grid();
   std::vector<WorkSpan> spans = sum.trace(task, kMostBlocks);
   for (; std::ssize(spans) == kMostBlocks && task.grid.points() > task.grid.shape.z;
        spans = sum.trace(task, kMostBlocks))
@@ -176,12 +176,12 @@ void measure_energy(const Run& run) {
   run.result.summary += card.joules()
                             ? " The card's is NVML's count for the whole board, while a kernel runs without a break."
                             : " Nor can the card's: NVML does not report it.";
-  Summation sum(run.devices.chosen(), run.charges);
+  StandaloneSum sum(run.devices.chosen(), run.charges);
   for_cuda_rungs(run, [&](SumTask task) {
     Rung& rung = run.result.rungs.emplace_back(run.measure(task));
     if (rung.seconds == 0 || !card.joules()) return;
     time_part(sum, task, 0.005);
-    task.grid = sum.grid();
+    task.grid = sum.map.grid();
     // The counter moves in steps, so the power is taken from one step to a later one.
     const auto run_until_step = [&](double least_seconds) {
       const Stopwatch watch;

@@ -27,12 +27,12 @@ double time_meshing(CpuDevice& cpu, MeshJob job) {
 
 SumTiming time_rival(CpuDevice& cpu, const SumSnapshot& snapshot) {
   const SumTask& task = snapshot.rival_task;
-  Summation sum(cpu, snapshot.charges);
+  StandaloneSum sum(cpu, snapshot.charges);
   if (snapshot.rival_plan.method() == Method::multilevel)
     return time_slab(cpu, sum, task, snapshot.rival_plan, kMostSamplePoints);
   const double share = time_part(sum, task, kSampleSeconds).share;
   // Again, now that the memory is mapped and the threads are awake.
-  return {sum.sum_at_once({sum.grid(), task.potential, task.kernel}) / share, share};
+  return {sum.sum_at_once({sum.map.grid(), task.potential, task.kernel}) / share, share};
 }
 
 }  // namespace

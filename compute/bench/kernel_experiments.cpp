@@ -28,12 +28,12 @@ Chart busy_times(const Run& run) {
   CpuDevice& cpu = run.devices.cpu();
   const int threads = cpu.pool().threads();
   Chart chart{.title = "Each thread's busy time", .x_label = "thread", .y_label = "busy (ms)"};
-  Summation sum(cpu, run.charges);
+  StandaloneSum sum(cpu, run.charges);
   time_part(sum, run.task_for(cpu.fastest_kernel()), 0.1);
   for (const char* name : {"block", "cyclic", "simd"}) {
     SumTask task = run.task_for(*find_kernel(run.devices.ladder(), name));
     run.verified_seconds(task);
-    task.grid = sum.grid();
+    task.grid = sum.map.grid();
     Series& series = chart.series.emplace_back(name == std::string("simd") ? "dynamic" : name);
     for (const WorkSpan& span : sum.trace(task, threads))
       series.add(span.worker + 1, 1e-6 * static_cast<double>(span.end - span.start));

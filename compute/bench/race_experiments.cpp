@@ -40,12 +40,12 @@ Grid regridded(const Grid& grid, const Vec3<Index>& shape) {
 void fill_slice(const Run& run, const SumTask& task, Race::Runner& runner) {
   const Index each = task.grid.shape.y / Race::kSide;
   Device& device = run.devices.home_of(*task.kernel.variant);
-  Summation sum(device, run.charges);
+  StandaloneSum sum(device, run.charges);
   std::vector<float> line(task.grid.shape.z);
   for (Index row = 0; row < Race::kSide; ++row) {
     const Grid band{{1, each, task.grid.shape.z}, task.grid.point(0, row * each, 0), task.grid.spacing};
     const double seconds = sum.sum_at_once({band, task.potential, task.kernel});
-    device.copy(line.data(), sum.values(), std::ssize(line) * Index{sizeof(float)});
+    device.copy(line.data(), sum.map.values(), std::ssize(line) * Index{sizeof(float)});
     runner.finishes.push_back(seconds + (row > 0 ? runner.finishes.back() : 0));
     for (Index column = 0; column < Race::kSide; ++column) runner.picture.push_back(line[column * each]);
     run.report(static_cast<double>(row + 1) / Race::kSide);
@@ -153,13 +153,13 @@ void find_crossover(const Run& run) {
   for (Index side = 2; side <= 256 && (lines[0].y.empty() || lines[0].y.back() < 3e4); side += ceil_div(side, 4)) {
     const auto charges = run.charges.first(std::clamp<std::size_t>(side * side, 1, run.charges.size()));
     for (SumTask& task : tasks) task.grid = regridded(run.task.grid, {side, side, side});
-    Summation on_cpu(run.devices.cpu(), charges);
-    Summation on_gpu(run.devices.chosen(), charges);
+    StandaloneSum on_cpu(run.devices.cpu(), charges);
+    StandaloneSum on_gpu(run.devices.chosen(), charges);
     double kernel_alone = INFINITY;
     const double with_transfers = wall_seconds([&] {
-      on_gpu.upload_charges(charges);
+      on_gpu.charges.upload(charges);
       kernel_alone = std::min(kernel_alone, on_gpu.sum_at_once(tasks[1]));
-      on_gpu.download_values();
+      on_gpu.map.download();
     });
     const auto evaluations = static_cast<double>(std::ssize(charges) * tasks[0].grid.points());
     lines[0].add(evaluations, 1e6 * wall_seconds([&] { on_cpu.sum_at_once(tasks[0]); }));

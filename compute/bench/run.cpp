@@ -25,7 +25,7 @@ Rung Run::measure(const SumTask& what) const {
   constexpr BenchLimits kBrief{.longest_run = 0.15, .part_seconds = 0.04, .enough_seconds = 0.08};
   const KernelVariant& kernel = *what.kernel.variant;
   Rung rung{kernel.name, name_of(kernel.backend), describe(what.kernel)};
-  rung.problem = what.kernel.obstacle(what.potential.model).value_or("");
+  rung.problem = what.kernel.obstacle(what.potential.law).value_or("");
   if (!rung.problem.empty()) return rung;
   try {
     const BenchResult measured =

@@ -14,21 +14,21 @@ Tuner::Tuner(Devices& devices, std::span<const PointCharge> charges, const SumTa
     : sum_(devices.home_of(*task.kernel.variant), charges), task_(task), listener_(std::move(listener)) {
   const double longest_run = task.kernel.variant->backend == Backend::cuda ? 0.1 : 0.015;
   share_ = time_part(sum_, task, longest_run).share;
-  task_.grid = sum_.grid();
+  task_.grid = sum_.map.grid();
   verifier_.emplace(devices.cpu(), charges, task_.grid, task.potential);
 }
 
 Trial Tuner::try_out(const LaunchSettings& launch) {
   task_.kernel.launch = launch;
-  if (const auto obstacle = task_.kernel.obstacle(task_.potential.model))
-    return {.launch = launch, .problem = *obstacle};
+  if (const auto obstacle = task_.kernel.obstacle(task_.potential.law)) return {.launch = launch, .problem = *obstacle};
   try {
-    sum_.spoil_values();
+    sum_.map.upload(task_.grid,
+                    std::vector<float>(task_.grid.points(), NAN));  // so that it cannot pass on what another wrote
     sum_.sum_at_once(task_);
   } catch (const KernelFault& fault) {
     return {.launch = launch, .problem = fault.what()};
   }
-  const std::optional<double> error = verifier_.value().error_of(sum_.download_values().data());
+  const std::optional<double> error = verifier_.value().error_of(sum_.map.download().data());
   if (is_wrong(error)) return {.launch = launch, .problem = describe_wrong(error.value_or(0))};
   return {launch, median({sum_.sum_at_once(task_), sum_.sum_at_once(task_), sum_.sum_at_once(task_)}) / share_,
           error.value_or(0)};

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "compute/bench/standalone_sum.hpp"
 #include "compute/device/devices.hpp"
 #include "compute/field/accuracy.hpp"
-#include "compute/field/summation.hpp"
 
 namespace molvolt {
 
@@ -41,7 +41,7 @@ class Tuner {
   std::vector<LaunchSettings> all_settings() const;
   Trial run_off();
 
-  Summation sum_;
+  StandaloneSum sum_;
   SumTask task_;
   double share_ = 1;
   std::optional<Verifier> verifier_;

@@ -39,15 +39,14 @@ TuningStore TuningStore::load(Devices& devices) {
 // Jobs whose atoms and points round to the same powers of two are of one size.
 std::string TuningStore::key_of(const SumTask& task, Index atoms) const {
   return fmt::format("{}; {}; {}; 2^{} atoms; 2^{} points", devices_->name_of_device(*task.kernel.variant),
-                     task.kernel.variant->name, info(task.potential.model).name, power(atoms),
-                     power(task.grid.points()));
+                     task.kernel.variant->name, name_of(task.potential.law), power(atoms), power(task.grid.points()));
 }
 
 KernelChoice TuningStore::recall(const SumTask& task, Index atoms) const {
   const KernelVariant& variant = *task.kernel.variant;
   const auto found = best_.empty() ? best_.end() : best_.find(key_of(task, atoms));
   try {
-    return found == best_.end() ? with_defaults(variant) : configure(variant, found->second, task.potential.model);
+    return found == best_.end() ? with_defaults(variant) : configure(variant, found->second, task.potential.law);
   } catch (const UsageError&) {
     return with_defaults(variant);
   }

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compute/device/devices.hpp"
-#include "compute/field/summation.hpp"
+#include "compute/field/field_task.hpp"
 
 namespace molvolt {
 

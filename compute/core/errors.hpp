@@ -21,6 +21,12 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The caller's progress function has said to stop.
+class Cancelled : public std::runtime_error {
+ public:
+  Cancelled() : std::runtime_error("the work was cancelled") {}
+};
+
 // A kernel that does not compile, faults, hangs or is wrong. The device is still fit for others.
 class KernelFault : public std::runtime_error {
  public:

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compute/core/grid.hpp"
-#include "compute/core/potential.hpp"
+#include "compute/core/units.hpp"
 
 namespace molvolt {
 

@@ -26,10 +26,22 @@ struct MethodSettings {
   bool operator==(const MethodSettings&) const = default;
 };
 
-// How a map came about.
-struct MethodUsed {
-  Method method = Method::direct;
-  std::optional<double> error;  // as measured on sample points, if it was
+// A plan is one of multilevel summation's grades (physics/splitting.hpp), the roughest first. Past the finest grade
+// comes the direct sum.
+struct SumPlan {
+  static constexpr int kDirect = 4;
+  int grade = kDirect;
+
+  Method method() const { return grade == kDirect ? Method::direct : Method::multilevel; }
+};
+
+// A solver returns this with each map, to say how the map came about.
+struct SolveReport {
+  std::optional<Method> method;  // if the map is a direct or a multilevel sum
+  SumPlan plan;                  // likewise
+  std::optional<double> error;   // relative, if it was measured
+  int iterations = 0;            // if the solver iterates
+  double seconds = 0;            // on the device's clock, without any check of the error
 };
 
 }  // namespace molvolt

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/core/grid.hpp"
-#include "compute/core/potential.hpp"
+#include "compute/core/pair_potential.hpp"
 #include "compute/core/vec3.hpp"
 
 namespace molvolt {

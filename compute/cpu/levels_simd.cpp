@@ -148,7 +148,7 @@ HWY_FLATTEN void sweep_range(const Sweep& work, Index begin, Index end) {
 constexpr int kRow = 4, kRows = kLanes / kRow;
 constexpr Vec3<int> kTile{4, 2 * kRows, kRow};
 
-template <Model model, int terms>
+template <PairLaw law, int terms>
 HWY_NOINLINE HWY_FLATTEN void add_tile(const NearSeries& series, const NearTile& tile,
                                        std::span<const PointCharge> atoms) {
   std::array<std::array<float, kLanes>, 3> lanes{};
@@ -170,7 +170,7 @@ HWY_NOINLINE HWY_FLATTEN void add_tile(const NearSeries& series, const NearTile&
       for (int i = 0; i < kTile.x; ++i) {
         const Floats dx = Floats(x[i]) - Floats(atom.x);
         const Floats r2 = hn::Min((dx * dx + across).v, Floats(1).v);
-        sums[half][i] += Floats(atom.charge) * near_potential<model, terms>(series.smooth, r2, Floats(series.kappa));
+        sums[half][i] += Floats(atom.charge) * near_potential<law, terms>(series.smooth, r2, Floats(series.kappa));
       }
     }
   }
@@ -201,8 +201,8 @@ void add_tiles(const NearJob& job, Index begin, Index end) {
     const NearTile tile(job, kTile, number);
     const Index count = gather(job.cells, tile, atoms);
     if (count == 0) continue;
-    with_near_series(job.series, [&](auto model, auto terms) {
-      add_tile<model.value, terms.value>(job.series, tile, std::span(atoms).first(count));
+    with_near_series(job.series, [&](auto law, auto terms) {
+      add_tile<law.value, terms.value>(job.series, tile, std::span(atoms).first(count));
     });
   }
 }

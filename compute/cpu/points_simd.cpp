@@ -23,7 +23,7 @@ namespace molvolt::cpu::HWY_NAMESPACE {
 #include "compute/cpu/pack.inc"
 #include "compute/physics/pair_potential.inc"
 
-template <Model model>
+template <PairLaw law>
 HWY_NOINLINE HWY_FLATTEN void colour_pack(const ColourFromCharges& work, Index begin, Index end) {
   using Floats = Pack<float>;
   constexpr Index kAtomsPerSum = 256;  // short sums keep the rounding error small
@@ -41,7 +41,7 @@ HWY_NOINLINE HWY_FLATTEN void colour_pack(const ColourFromCharges& work, Index b
       const Floats dx = x - Floats(atom.x);
       const Floats dy = y - Floats(atom.y);
       const Floats dz = z - Floats(atom.z);
-      sum += pair_potential<model>(Floats(atom.charge), dx * dx + (dy * dy + (dz * dz + Floats(kSoftening))), kappa);
+      sum += pair_potential<law>(Floats(atom.charge), dx * dx + (dy * dy + (dz * dz + Floats(kSoftening))), kappa);
     }
     total += sum;
   }
@@ -50,14 +50,14 @@ HWY_NOINLINE HWY_FLATTEN void colour_pack(const ColourFromCharges& work, Index b
 }
 
 void colour_range(const ColourFromCharges& work, Index begin, Index end) {
-  with_model(work.potential.model, [&](auto model) {
+  with_law(work.potential.law, [&](auto law) {
     for (Index first = begin; first < end; first += Pack<float>::kLanes)
-      colour_pack<model.value>(work, first, std::min<Index>(end, first + Pack<float>::kLanes));
+      colour_pack<law.value>(work, first, std::min<Index>(end, first + Pack<float>::kLanes));
   });
 }
 
 // For items of one run.
-template <Model model>
+template <PairLaw law>
 HWY_NOINLINE HWY_FLATTEN void sample_pack(const SumAtSamples& work, Index begin, Index end) {
   using Doubles = Pack<double>;
   std::array<std::array<double, Doubles::kLanes>, 3> points{};
@@ -72,17 +72,17 @@ HWY_NOINLINE HWY_FLATTEN void sample_pack(const SumAtSamples& work, Index begin,
     const Doubles r2 = dx * dx + dy * dy + dz * dz + Doubles(kSoftening);
     const Doubles charge =
         choose<double>(r2 < Doubles(kLeastSampleDistance * kLeastSampleDistance), Doubles(NAN), Doubles(atom.charge));
-    sum += pair_potential<model>(charge, r2, Doubles(work.potential.kappa));
+    sum += pair_potential<law>(charge, r2, Doubles(work.potential.kappa));
   }
   sum.store(points[0].data());
   std::copy_n(points[0].begin(), end - begin, work.sums + begin);
 }
 
 void sample_range(const SumAtSamples& work, Index begin, Index end) {
-  with_model(work.potential.model, [&](auto model) {
+  with_law(work.potential.law, [&](auto law) {
     for (Index stop = begin; begin < end; begin = stop) {
       stop = std::min({end, begin + Pack<double>::kLanes, (begin / work.point_count + 1) * work.point_count});
-      sample_pack<model.value>(work, begin, stop);
+      sample_pack<law.value>(work, begin, stop);
     }
   });
 }

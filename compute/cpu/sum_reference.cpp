@@ -7,10 +7,10 @@ namespace molvolt::cpu {
 
 double potential_at(std::span<const PointCharge> charges, const PairPotential& potential, const Vec3d& point) {
   double sum = 0;
-  with_model(potential.model, [&](auto model) {
+  with_law(potential.law, [&](auto law) {
     for (const PointCharge& atom : charges) {
       const Vec3d d = point - atom.position().as<double>();
-      sum += pair_potential<model.value, double>(atom.charge, dot(d, d) + kSoftening, potential.kappa);
+      sum += pair_potential<law.value, double>(atom.charge, dot(d, d) + kSoftening, potential.kappa);
     }
   });
   return potential.prefactor * sum;
@@ -26,9 +26,8 @@ void sum_reference(ThreadPool& pool, const SumJob& job) {
 }
 
 void probe(ThreadPool& pool, const ProbeJob& job) {
-  with_model(job.potential.model, [&](auto model) {
-    pool.run(job.point_count,
-             [&](Index point) { job.readings[point] = partial_reading<model.value>(job, point, 0, 1); });
+  with_law(job.potential.law, [&](auto law) {
+    pool.run(job.point_count, [&](Index point) { job.readings[point] = partial_reading<law.value>(job, point, 0, 1); });
   });
 }
 

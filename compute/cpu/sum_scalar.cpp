@@ -16,13 +16,13 @@ float exp_of(float x) { return std::exp(x); }
 
 void sum_scalar(const SumJob& job) {
   const auto kappa = static_cast<float>(job.potential.kappa);
-  with_model(job.potential.model, [&](auto model) {
+  with_law(job.potential.law, [&](auto law) {
     for (Index at = 0; at < job.grid.points(); ++at) {
       const Vec3f point = job.grid.point(at).as<float>();
       float sum = 0;
       for (const PointCharge& atom : std::span(job.charges, job.charge_count)) {
         const Vec3f d = point - atom.position();
-        sum += cpu::pair_potential<model.value>(atom.charge, dot(d, d) + static_cast<float>(kSoftening), kappa);
+        sum += cpu::pair_potential<law.value>(atom.charge, dot(d, d) + static_cast<float>(kSoftening), kappa);
       }
       job.store(at, static_cast<float>(job.potential.prefactor) * sum);
     }

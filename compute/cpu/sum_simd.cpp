@@ -29,29 +29,29 @@ using Floats = Pack<float>;
 
 // In vacuum, q/r = ±1/sqrt(r²/q²), and the Newton step's factor of 1/2 is left for the end. That spares two of six
 // multiplications. The atoms come in pairs of either sign, and then those that are left over.
-template <Model model>
-constexpr double kTermScale = model == Model::vacuum ? 0.5 : 1;
+template <PairLaw law>
+constexpr double kTermScale = law == PairLaw::vacuum ? 0.5 : 1;
 
-template <Model model, int sign, int rows>
+template <PairLaw law, int sign, int rows>
 HWY_INLINE void add_atom(const PointCharge& atom, const float* across, Floats z, Floats kappa, Floats* partial) {
   const Floats dz = z - Floats(atom.z);
   const Floats weight(atom.charge);  // in vacuum, 1/q²
-  Floats along = model == Model::vacuum ? dz * dz * weight : dz * dz;
+  Floats along = law == PairLaw::vacuum ? dz * dz * weight : dz * dz;
   asm("" : "+v"(along.v.raw));  // or the last product is fused into each addition, and takes the multipliers' time
   MOLVOLT_UNROLL
   for (int r = 0; r < rows; ++r) {
     const Floats r2 = along + Floats(across[r]);
-    if constexpr (model == Model::vacuum) {
+    if constexpr (law == PairLaw::vacuum) {
       const Floats y = hn::ApproximateReciprocalSqrt(r2.v);
       partial[r] = sign > 0 ? partial[r] + y * newton_bracket(r2, y) : partial[r] - y * newton_bracket(r2, y);
     } else {
-      partial[r] += pair_potential<model>(weight, r2, kappa);
+      partial[r] += pair_potential<law>(weight, r2, kappa);
     }
   }
 }
 
 // The squared distance across z from each atom of a tile to each of `rows` rows.
-template <Model model, int rows>
+template <PairLaw law, int rows>
 void fill_table(const Grid& grid, Index first_row, std::span<const PointCharge> tile, float* across) {
   std::array<float, rows> x;
   std::array<float, rows> y;
@@ -61,7 +61,7 @@ void fill_table(const Grid& grid, Index first_row, std::span<const PointCharge> 
     y[r] = static_cast<float>(start.y);
   }
   for (const PointCharge atom : tile) {
-    const float weight = model == Model::vacuum ? atom.charge : 1;
+    const float weight = law == PairLaw::vacuum ? atom.charge : 1;
     // Nested, so that there is one way to fuse it, and a row gets the same bits wherever a piece of the grid begins.
     for (int r = 0; r < rows; ++r)
       across[r] = weight * ((x[r] - atom.x) * (x[r] - atom.x) +
@@ -71,7 +71,7 @@ void fill_table(const Grid& grid, Index first_row, std::span<const PointCharge> 
 }
 
 // Adds one tile of atoms to `rows` rows of `sums`, each `stride` long.
-template <Model model, int rows>
+template <PairLaw law, int rows>
 HWY_NOINLINE HWY_FLATTEN void add_tile(const SumJob& job, const Tile& tile, const float* across, float* sums,
                                        Index stride) {
   const Floats kappa(job.potential.kappa);
@@ -80,31 +80,31 @@ HWY_NOINLINE HWY_FLATTEN void add_tile(const SumJob& job, const Tile& tile, cons
     Floats partial[rows];
     const PointCharge* atoms = tile.atoms.data();
     Index a = 0;
-    for (; model == Model::vacuum && a < tile.paired; a += 2) {
-      add_atom<model, 1, rows>(atoms[a], across + a * rows, z, kappa, partial);
-      add_atom<model, -1, rows>(atoms[a + 1], across + (a + 1) * rows, z, kappa, partial);
+    for (; law == PairLaw::vacuum && a < tile.paired; a += 2) {
+      add_atom<law, 1, rows>(atoms[a], across + a * rows, z, kappa, partial);
+      add_atom<law, -1, rows>(atoms[a + 1], across + (a + 1) * rows, z, kappa, partial);
     }
     const Index end = std::ssize(tile.atoms);
-    for (; model == Model::vacuum && tile.rest_is_negative && a < end; ++a)
-      add_atom<model, -1, rows>(atoms[a], across + a * rows, z, kappa, partial);
-    for (; a < end; ++a) add_atom<model, 1, rows>(atoms[a], across + a * rows, z, kappa, partial);
+    for (; law == PairLaw::vacuum && tile.rest_is_negative && a < end; ++a)
+      add_atom<law, -1, rows>(atoms[a], across + a * rows, z, kappa, partial);
+    for (; a < end; ++a) add_atom<law, 1, rows>(atoms[a], across + a * rows, z, kappa, partial);
     MOLVOLT_UNROLL
     for (int r = 0; r < rows; ++r) partial[r].add_to(sums + r * stride + k);
   }
 }
 
-template <Model model, int rows>
+template <PairLaw law, int rows>
 void sum_rows(const SumJob& job, std::span<const Tile> tiles, Index tile_atoms, Index begin, Index end) {
   const Index nz = job.grid.shape.z;
   const Index stride = ceil_div(nz, Floats::kLanes) * Floats::kLanes;
-  const auto scale = static_cast<float>(job.potential.prefactor * kTermScale<model>);
+  const auto scale = static_cast<float>(job.potential.prefactor * kTermScale<law>);
   std::vector<float> across(tile_atoms * rows);
   std::vector<float> sums(stride * rows);
   for (Index row = begin; row < end; row += rows) {
     std::ranges::fill(sums, 0.0F);
     for (const Tile& tile : tiles) {
-      fill_table<model, rows>(job.grid, row, tile.atoms, across.data());
-      add_tile<model, rows>(job, tile, across.data(), sums.data(), stride);
+      fill_table<law, rows>(job.grid, row, tile.atoms, across.data());
+      add_tile<law, rows>(job, tile, across.data(), sums.data(), stride);
     }
     for (Index r = 0; r < rows && row + r < end; ++r)
       for (Index k = 0; k < nz; ++k) job.store((row + r) * nz + k, scale * sums[r * stride + k]);
@@ -112,9 +112,9 @@ void sum_rows(const SumJob& job, std::span<const Tile> tiles, Index tile_atoms, 
 }
 
 void sum_block(const SumJob& job, std::span<const Tile> tiles, const LaunchSettings& launch, Index begin, Index end) {
-  with_model(job.potential.model, [&](auto model) {
+  with_law(job.potential.law, [&](auto law) {
     with_constant<1, 2, 4, 8, 16>(launch.points_per_thread, [&](auto rows) {
-      sum_rows<decltype(model)::value, rows.value>(job, tiles, launch.tile_atoms, begin, end);
+      sum_rows<decltype(law)::value, rows.value>(job, tiles, launch.tile_atoms, begin, end);
     });
   });
 }

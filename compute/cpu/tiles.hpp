@@ -22,7 +22,7 @@ inline std::vector<Tile> make_tiles(const SumJob& job, Index tile_atoms) {
   for (Index first = 0; first < job.charge_count; first += tile_atoms) {
     std::array<std::vector<PointCharge>, 2> by_sign;
     for (PointCharge atom : std::span(job.charges + first, std::min(tile_atoms, job.charge_count - first))) {
-      const bool in_vacuum = job.potential.model == Model::vacuum;
+      const bool in_vacuum = job.potential.law == PairLaw::vacuum;
       if (std::abs(atom.charge) < kLeastCharge) continue;
       const bool negative = in_vacuum && atom.charge < 0;
       if (in_vacuum) atom.charge = 1 / (atom.charge * atom.charge);

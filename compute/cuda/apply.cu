@@ -12,7 +12,7 @@ __global__ void for_each(const __grid_constant__ Work work, Index count) {
   if (thread_index() < count) work(thread_index());
 }
 
-template <Model model>
+template <PairLaw law>
 __global__ void colour(const __grid_constant__ ColourFromCharges work, Index count) {
   __shared__ PointCharge tile[kThreads];
   const Index n = thread_index();
@@ -24,7 +24,7 @@ __global__ void colour(const __grid_constant__ ColourFromCharges work, Index cou
     __syncthreads();
     float of_tile = 0;
 #pragma unroll 8
-    for (const PointCharge& atom : tile) of_tile += term<model, float>(atom, point, work.potential.kappa);
+    for (const PointCharge& atom : tile) of_tile += term<law, float>(atom, point, work.potential.kappa);
     sum += of_tile;
   }
   if (n < count) work.vertices[n].potential = static_cast<float>(work.potential.prefactor) * sum;
@@ -35,7 +35,7 @@ auto kernel_for(const Work&) {
   return for_each<Work>;
 }
 
-auto kernel_for(const ColourFromCharges& work) { return MOLVOLT_FOR_MODEL(work.potential.model, colour); }
+auto kernel_for(const ColourFromCharges& work) { return MOLVOLT_FOR_LAW(work.potential.law, colour); }
 
 }  // namespace
 

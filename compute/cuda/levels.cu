@@ -62,7 +62,7 @@ __global__ void take_wholes(const unsigned long long* wholes, Index count, float
 // reach the cube, one by one.
 constexpr int kSide = 8;
 
-template <Model model, int terms>
+template <PairLaw law, int terms>
 __global__ void __launch_bounds__(kThreads) add_tiles(const __grid_constant__ NearJob job, Index count) {
   const Index number = thread_index() / kWarpSize;
   if (number >= count) return;
@@ -88,7 +88,7 @@ __global__ void __launch_bounds__(kThreads) add_tiles(const __grid_constant__ Ne
 #pragma unroll
           for (int i = 0; i < kSide; ++i) {
             const float r2 = __saturatef((x[i] - atom.x) * (x[i] - atom.x) + across);
-            sums[half][i] += atom.charge * near_potential<model, terms>(job.series.smooth, r2, job.series.kappa);
+            sums[half][i] += atom.charge * near_potential<law, terms>(job.series.smooth, r2, job.series.kappa);
           }
         }
       }
@@ -134,8 +134,8 @@ class CudaLevelKernels final : public LevelKernels {
   void add_near(const NearJob& job) override {
     const Vec3<Index> tiles = job.tiles({kSide, kSide, kSide});
     const Index count = tiles.x * tiles.y * tiles.z;
-    with_near_series(job.series, [&](auto model, auto terms) {
-      launch(add_tiles<decltype(model)::value, decltype(terms)::value>, one_each(count * kWarpSize), job, count);
+    with_near_series(job.series, [&](auto law, auto terms) {
+      launch(add_tiles<decltype(law)::value, decltype(terms)::value>, one_each(count * kWarpSize), job, count);
     });
   }
 

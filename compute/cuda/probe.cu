@@ -11,11 +11,11 @@ namespace {
 
 constexpr int kThreads = 128;
 
-template <Model model>
+template <PairLaw law>
 __global__ void read_point(ProbeJob job) {
   using Reduction = cub::BlockReduce<Reading, kThreads>;
   __shared__ Reduction::TempStorage storage;
-  const Reading sum = Reduction(storage).Reduce(partial_reading<model>(job, blockIdx.x, threadIdx.x, kThreads),
+  const Reading sum = Reduction(storage).Reduce(partial_reading<law>(job, blockIdx.x, threadIdx.x, kThreads),
                                                 [](const Reading& a, const Reading& b) { return a + b; });
   if (threadIdx.x == 0) job.readings[blockIdx.x] = sum;
 }
@@ -23,8 +23,8 @@ __global__ void read_point(ProbeJob job) {
 }  // namespace
 
 void probe(const ProbeJob& job, cudaStream_t stream) {
-  with_model(job.potential.model,
-             [&](auto model) { launch(read_point<decltype(model)::value>, {job.point_count, kThreads, stream}, job); });
+  with_law(job.potential.law,
+           [&](auto law) { launch(read_point<decltype(law)::value>, {job.point_count, kThreads, stream}, job); });
 }
 
 }  // namespace molvolt::cuda

@@ -22,7 +22,7 @@ struct Queue {
 // Block sizes and tiles are multiples of 32; a thread has 1, 2, 4, 8, 16 or 32 points.
 struct SumKernel {
   void (*launch)(const SumJob&, const LaunchSettings&, const Queue&);
-  BlockNeeds (*needs)(Model, const LaunchSettings&);
+  BlockNeeds (*needs)(PairLaw, const LaunchSettings&);
 };
 
 extern const SumKernel kScatter, kStrided, kCoalesced, kGather, kFloat64, kConstant, kTiled, kRegisters, kTuned;

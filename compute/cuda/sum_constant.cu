@@ -9,7 +9,7 @@ constexpr int kPoints = 8;
 constexpr Index kRoom = 4000;  // of constant memory's 64 KiB
 __constant__ float4 atoms[kRoom];
 
-template <Model model>
+template <PairLaw law>
 __global__ void from_constant(const __grid_constant__ SumJob job) {
   const Traced traced(job);
   const Grid& grid = job.grid;
@@ -31,7 +31,7 @@ __global__ void from_constant(const __grid_constant__ SumJob job) {
 #pragma unroll
     for (int p = 0; p < kPoints; ++p) {
       const float along = d.z + static_cast<float>(p) * dz;
-      sum[p] += pair_potential<model, float>(atom.w, across + along * along, job.potential.kappa);
+      sum[p] += pair_potential<law, float>(atom.w, across + along * along, job.potential.kappa);
     }
   }
 #pragma unroll
@@ -48,7 +48,7 @@ void start(const SumJob& job, const LaunchSettings& settings, const Queue& queue
     part.accumulate = job.accumulate || first > 0;
     MOLVOLT_CUDA(cudaMemcpyToSymbolAsync(atoms, job.charges + first, part.charge_count * sizeof(float4), 0,
                                          cudaMemcpyDeviceToDevice, queue.stream));
-    launch(MOLVOLT_FOR_MODEL(job.potential.model, from_constant),
+    launch(MOLVOLT_FOR_LAW(job.potential.law, from_constant),
            one_thread_each(shape.x * shape.y * ceil_div(shape.z, kPoints), settings.block_size, queue.stream), part);
   }
 }
@@ -56,6 +56,6 @@ void start(const SumJob& job, const LaunchSettings& settings, const Queue& queue
 }  // namespace
 
 const SumKernel kConstant{
-    start, [](Model model, const LaunchSettings&) { return needs_of(MOLVOLT_FOR_MODEL(model, from_constant)); }};
+    start, [](PairLaw law, const LaunchSettings&) { return needs_of(MOLVOLT_FOR_LAW(law, from_constant)); }};
 
 }  // namespace molvolt::cuda

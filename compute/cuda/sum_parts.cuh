@@ -9,10 +9,9 @@
 // What the kernels of the sum share.
 namespace molvolt::cuda {
 
-// The instance of a kernel template for a model that is chosen at run time.
-#define MOLVOLT_FOR_MODEL(model, kernel, ...)                                                                       \
-  (std::array{kernel<Model::vacuum __VA_OPT__(, ) __VA_ARGS__>, kernel<Model::distance __VA_OPT__(, ) __VA_ARGS__>, \
-              kernel<Model::debye __VA_OPT__(, ) __VA_ARGS__>}[static_cast<int>(model)])
+// The instance of a kernel template for a pair law that is chosen at run time.
+#define MOLVOLT_FOR_LAW(law, kernel, ...) \
+  with_law(law, [](auto chosen) { return kernel<decltype(chosen)::value __VA_OPT__(, ) __VA_ARGS__>; })
 
 template <class Kernel>
 BlockNeeds needs_of(Kernel kernel, Index shared_bytes = 0) {
@@ -20,10 +19,10 @@ BlockNeeds needs_of(Kernel kernel, Index shared_bytes = 0) {
 }
 
 // One atom's potential at a point, less the prefactor.
-template <Model model, class Real>
+template <PairLaw law, class Real>
 __device__ __forceinline__ Real term(const PointCharge& atom, const Vec3<Real>& point, Real kappa) {
   const Vec3<Real> d = point - atom.position().as<Real>();
-  return pair_potential<model, Real>(atom.charge, dot(d, d) + static_cast<Real>(kSoftening), kappa);
+  return pair_potential<law, Real>(atom.charge, dot(d, d) + static_cast<Real>(kSoftening), kappa);
 }
 
 __device__ __forceinline__ unsigned long long nanoseconds() {

@@ -1,14 +1,14 @@
 // A block stages atoms in shared memory a tile at a time, and each thread sums them on a patch of points that it keeps
 // in registers. `Method` is the inner loop: Plain, or one of tuned_models.cuh.
 #include "compute/cuda/sum_parts.cuh"
-#include "compute/cuda/tuned_models.cuh"
+#include "compute/cuda/tuned_laws.cuh"
 #include "compute/physics/dispatch.hpp"
 
 namespace molvolt::cuda {
 namespace {
 
 // An atom's load and most of its distance serve the whole patch: r² costs one addition.
-template <Model model, class Patch>
+template <PairLaw law, class Patch>
 struct Plain {
   __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
     atom.weight = charge.charge;
@@ -21,7 +21,7 @@ struct Plain {
       const auto atom = tile[a];
 #pragma unroll
       for (int p = 0; p < Patch::kPoints; ++p)
-        patch.sum[p] += pair_potential<model>(atom.weight, patch.r2(atom, p), kappa);
+        patch.sum[p] += pair_potential<law>(atom.weight, patch.r2(atom, p), kappa);
     }
   }
 
@@ -47,12 +47,12 @@ __device__ void fill_tile(const SumJob& job, Index first, int count, float z, Ti
 
 // With 64 registers a thread, a block of any size can be launched. The largest patch is given more,
 // which lets the compiler look further ahead.
-constexpr int registers_for(Model model, int points) { return points <= 16 ? 64 : model == Model::vacuum ? 96 : 128; }
+constexpr int registers_for(PairLaw law, int points) { return points <= 16 ? 64 : law == PairLaw::vacuum ? 96 : 128; }
 
-template <Model model, template <Model, class> class Loop, int columns, int rows>
-__global__ void __maxnreg__(registers_for(model, columns* rows))
+template <PairLaw law, template <PairLaw, class> class Loop, int columns, int rows>
+__global__ void __maxnreg__(registers_for(law, columns* rows))
     in_registers(const __grid_constant__ SumJob job, int tile_atoms) {
-  using Method = Loop<model, Patch<columns, rows>>;
+  using Method = Loop<law, Patch<columns, rows>>;
   const Traced traced(job);
   extern __shared__ float4 shared[];
   auto* tile = reinterpret_cast<TileAtom<columns>*>(shared);
@@ -96,29 +96,29 @@ struct Variant {
   }
 };
 
-template <template <Model, class> class Loop>
-Variant variant_for(Model model, const LaunchSettings& settings) {
+template <template <PairLaw, class> class Loop>
+Variant variant_for(PairLaw law, const LaunchSettings& settings) {
   Variant variant{};
   with_constant<1, 2, 4, 8, 16, 32>(settings.points_per_thread, [&](auto points) {
     constexpr int kColumns = std::min(decltype(points)::value, 16);
     constexpr int kRows = decltype(points)::value / kColumns;
-    variant = {MOLVOLT_FOR_MODEL(model, in_registers, Loop, kColumns, kRows), kColumns, kRows,
+    variant = {MOLVOLT_FOR_LAW(law, in_registers, Loop, kColumns, kRows), kColumns, kRows,
                settings.tile_atoms * Index{sizeof(TileAtom<kColumns>)}};
   });
   return variant;
 }
 
-template <template <Model, class> class Loop>
+template <template <PairLaw, class> class Loop>
 void start(const SumJob& job, const LaunchSettings& settings, const Queue& queue) {
-  const Variant variant = variant_for<Loop>(job.potential.model, settings);
+  const Variant variant = variant_for<Loop>(job.potential.law, settings);
   launch(variant.kernel,
          {variant.blocks(job.grid.shape, settings.block_size), settings.block_size, queue.stream, variant.shared_bytes},
          job, settings.tile_atoms);
 }
 
-template <template <Model, class> class Loop>
-BlockNeeds needs(Model model, const LaunchSettings& settings) {
-  const Variant variant = variant_for<Loop>(model, settings);
+template <template <PairLaw, class> class Loop>
+BlockNeeds needs(PairLaw law, const LaunchSettings& settings) {
+  const Variant variant = variant_for<Loop>(law, settings);
   return needs_of(variant.kernel, variant.shared_bytes);
 }
 
@@ -127,7 +127,7 @@ BlockNeeds needs(Model model, const LaunchSettings& settings) {
 void start_without_tail(const SumJob& job, const LaunchSettings& settings, const Queue& queue) {
   constexpr int kSchedulers = 4;  // on each multiprocessor
   constexpr LaunchSettings kForTail{.block_size = 128, .tile_atoms = 256, .points_per_thread = 4};
-  const Variant variant = variant_for<Tuned>(job.potential.model, settings);
+  const Variant variant = variant_for<Tuned>(job.potential.law, settings);
   const Index round = Index{queue.multiprocessors} * std::max(1, kSchedulers * kWarpSize / settings.block_size);
   const auto blocks = [&](Index planes) {
     return variant.blocks(job.grid.planes(0, planes).shape, settings.block_size);

@@ -5,7 +5,7 @@
 namespace molvolt::cuda {
 namespace {
 
-template <Model model>
+template <PairLaw law>
 __global__ void scatter(const __grid_constant__ SumJob job) {
   const Traced traced(job);
   const Grid& grid = job.grid;
@@ -17,19 +17,19 @@ __global__ void scatter(const __grid_constant__ SumJob job) {
   const auto prefactor = static_cast<float>(job.potential.prefactor);
   for (Index k = 0; k < grid.shape.z; ++k) {
     const Vec3f point = grid.point(row / grid.shape.y, row % grid.shape.y, k).as<float>();
-    atomicAdd(&job.values[row * grid.shape.z + k], prefactor * term<model, float>(atom, point, job.potential.kappa));
+    atomicAdd(&job.values[row * grid.shape.z + k], prefactor * term<law, float>(atom, point, job.potential.kappa));
   }
 }
 
 void start(const SumJob& job, const LaunchSettings& settings, const Queue& queue) {
   if (!job.accumulate) MOLVOLT_CUDA(cudaMemsetAsync(job.values, 0, job.grid.points() * sizeof(float), queue.stream));
   const Index blocks = job.grid.shape.x * job.grid.shape.y * ceil_div(job.charge_count, settings.block_size);
-  launch(MOLVOLT_FOR_MODEL(job.potential.model, scatter), {blocks, settings.block_size, queue.stream}, job);
+  launch(MOLVOLT_FOR_LAW(job.potential.law, scatter), {blocks, settings.block_size, queue.stream}, job);
 }
 
 }  // namespace
 
-const SumKernel kScatter{
-    start, [](Model model, const LaunchSettings&) { return needs_of(MOLVOLT_FOR_MODEL(model, scatter)); }};
+const SumKernel kScatter{start,
+                         [](PairLaw law, const LaunchSettings&) { return needs_of(MOLVOLT_FOR_LAW(law, scatter)); }};
 
 }  // namespace molvolt::cuda

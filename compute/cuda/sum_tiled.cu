@@ -4,7 +4,7 @@
 namespace molvolt::cuda {
 namespace {
 
-template <Model model>
+template <PairLaw law>
 __global__ void tiled(const __grid_constant__ SumJob job, int tile_atoms) {
   const Traced traced(job);
   extern __shared__ PointCharge tile[];
@@ -17,19 +17,19 @@ __global__ void tiled(const __grid_constant__ SumJob job, int tile_atoms) {
     for (int a = threadIdx.x; a < count; a += blockDim.x) tile[a] = job.charges[first + a];
     __syncthreads();  // the tile is whole
 #pragma unroll 8
-    for (int a = 0; a < count; ++a) sum += term<model, float>(PointCharge(tile[a]), point, job.potential.kappa);
+    for (int a = 0; a < count; ++a) sum += term<law, float>(PointCharge(tile[a]), point, job.potential.kappa);
   }
   if (at < job.grid.points()) job.store(at, static_cast<float>(job.potential.prefactor) * sum);
 }
 
-BlockNeeds needs(Model model, const LaunchSettings& settings) {
-  return needs_of(MOLVOLT_FOR_MODEL(model, tiled), settings.tile_atoms * Index{sizeof(PointCharge)});
+BlockNeeds needs(PairLaw law, const LaunchSettings& settings) {
+  return needs_of(MOLVOLT_FOR_LAW(law, tiled), settings.tile_atoms * Index{sizeof(PointCharge)});
 }
 
 void start(const SumJob& job, const LaunchSettings& settings, const Queue& queue) {
   LaunchShape shape = one_thread_each(job.grid.points(), settings.block_size, queue.stream);
-  shape.shared_bytes = needs(job.potential.model, settings).shared_bytes;
-  launch(MOLVOLT_FOR_MODEL(job.potential.model, tiled), shape, job, settings.tile_atoms);
+  shape.shared_bytes = needs(job.potential.law, settings).shared_bytes;
+  launch(MOLVOLT_FOR_LAW(job.potential.law, tiled), shape, job, settings.tile_atoms);
 }
 
 }  // namespace

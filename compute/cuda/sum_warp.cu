@@ -6,7 +6,7 @@
 namespace molvolt::cuda {
 namespace {
 
-template <Model model, bool coalesced>
+template <PairLaw law, bool coalesced>
 __global__ void warp_sum(const __grid_constant__ SumJob job) {
   const Traced traced(job);
   const Index at = thread_index() / kWarpSize;
@@ -17,23 +17,26 @@ __global__ void warp_sum(const __grid_constant__ SumJob job) {
   float sum = 0;
   for (int n = 0; n < each; ++n) {
     const int a = coalesced ? n * kWarpSize + lane() : lane() * each + n;
-    if (a < job.charge_count) sum += term<model, float>(PointCharge(job.charges[a]), point, job.potential.kappa);
+    if (a < job.charge_count) sum += term<law, float>(PointCharge(job.charges[a]), point, job.potential.kappa);
   }
   for (int apart = kWarpSize / 2; apart > 0; apart /= 2) sum += __shfl_down_sync(kWholeWarp, sum, apart);
   if (lane() == 0) job.store(at, static_cast<float>(job.potential.prefactor) * sum);
 }
 
 template <bool coalesced>
-constexpr SumKernel kWarpSum{
-    [](const SumJob& job, const LaunchSettings& settings, const Queue& queue) {
-      launch(MOLVOLT_FOR_MODEL(job.potential.model, warp_sum, coalesced),
-             one_thread_each(job.grid.points() * kWarpSize, settings.block_size, queue.stream), job);
-    },
-    [](Model model, const LaunchSettings&) { return needs_of(MOLVOLT_FOR_MODEL(model, warp_sum, coalesced)); }};
+void start(const SumJob& job, const LaunchSettings& settings, const Queue& queue) {
+  launch(MOLVOLT_FOR_LAW(job.potential.law, warp_sum, coalesced),
+         one_thread_each(job.grid.points() * kWarpSize, settings.block_size, queue.stream), job);
+}
+
+template <bool coalesced>
+BlockNeeds needs(PairLaw law, const LaunchSettings& /*settings*/) {
+  return needs_of(MOLVOLT_FOR_LAW(law, warp_sum, coalesced));
+}
 
 }  // namespace
 
-const SumKernel kStrided = kWarpSum<false>;
-const SumKernel kCoalesced = kWarpSum<true>;
+const SumKernel kStrided{start<false>, needs<false>};
+const SumKernel kCoalesced{start<true>, needs<true>};
 
 }  // namespace molvolt::cuda

@@ -96,7 +96,7 @@ CudaSearch search(int number) {
   MOLVOLT_CUDA(cudaSetDevice(number));
   MOLVOLT_CUDA(cudaGetDeviceProperties(&card, number));
   cudaFuncAttributes attributes{};
-  const cudaError_t loaded = cudaFuncGetAttributes(&attributes, cuda::kGather.needs(Model::vacuum, {}).kernel);
+  const cudaError_t loaded = cudaFuncGetAttributes(&attributes, cuda::kGather.needs(PairLaw::vacuum, {}).kernel);
   if (loaded == cudaErrorNoKernelImageForDevice || loaded == cudaErrorInvalidDeviceFunction) {
     const int capability = 10 * card.major + card.minor;
     return {.why_not =

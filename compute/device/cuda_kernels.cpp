@@ -60,11 +60,11 @@ std::vector<KernelVariant> cuda_kernels(const cudaDeviceProp& card, cudaStream_t
     row.queue = [&, stream](const SumJob& job, const LaunchSettings& launch) {
       kernel.launch(job, launch, {stream, card.multiProcessorCount});
     };
-    row.obstacle = [&](Model model, const LaunchSettings& launch) {
-      return obstacle(card, kernel.needs(model, launch), launch.block_size);
+    row.obstacle = [&](PairLaw law, const LaunchSettings& launch) {
+      return obstacle(card, kernel.needs(law, launch), launch.block_size);
     };
-    row.occupancy = [&](Model model, const LaunchSettings& launch) {
-      return occupancy(card, kernel.needs(model, launch), launch.block_size);
+    row.occupancy = [&](PairLaw law, const LaunchSettings& launch) {
+      return occupancy(card, kernel.needs(law, launch), launch.block_size);
     };
     table.push_back(std::move(row));
   };
@@ -120,7 +120,7 @@ std::vector<KernelVariant> cuda_kernels(const cudaDeviceProp& card, cudaStream_t
   add(cuda::kTuned, 32,
       {.name = "tuned",
        .explanation = "Both pipes at once: the arithmetic units take work off the special-function units.",
-       .source = "tuned_models.cuh",
+       .source = "tuned_laws.cuh",
        .is_fastest = true,
        .tunables = {block, tile, points},
        .defaults = {.block_size = 128, .tile_atoms = 256, .points_per_thread = 32},

@@ -22,8 +22,8 @@ Tunable points_per_thread_of(std::vector<int> choices, const char* explanation) 
           std::move(choices)};
 }
 
-std::optional<std::string> KernelChoice::obstacle(Model model) const {
-  return variant->obstacle ? variant->obstacle(model, launch) : std::nullopt;
+std::optional<std::string> KernelChoice::obstacle(PairLaw law) const {
+  return variant->obstacle ? variant->obstacle(law, launch) : std::nullopt;
 }
 
 const KernelVariant* find_kernel(const Ladder& ladder, const std::string& name) {
@@ -31,7 +31,7 @@ const KernelVariant* find_kernel(const Ladder& ladder, const std::string& name) 
   return found == ladder.end() ? nullptr : *found;
 }
 
-KernelChoice configure(const KernelVariant& variant, const LaunchSettings& wishes, Model model) {
+KernelChoice configure(const KernelVariant& variant, const LaunchSettings& wishes, PairLaw law) {
   KernelChoice choice = with_defaults(variant);
   for (const Tunable& tunable : variant.tunables) {
     const int wish = wishes.*tunable.field;
@@ -42,7 +42,7 @@ KernelChoice configure(const KernelVariant& variant, const LaunchSettings& wishe
     }
     choice.launch.*tunable.field = wish;
   }
-  if (const auto obstacle = choice.obstacle(model))
+  if (const auto obstacle = choice.obstacle(law))
     throw UsageError(fmt::format("the {} kernel cannot run{}: {}", variant.name,
                                  wishes == LaunchSettings{} ? "" : " with " + describe(choice), *obstacle));
   return choice;

@@ -57,9 +57,9 @@ struct KernelVariant {
   std::function<double(const SumJob&, const LaunchSettings&)> run;
 
   // These may be left empty.
-  std::function<std::optional<std::string>(Model, const LaunchSettings&)> obstacle;  // why it cannot be launched
+  std::function<std::optional<std::string>(PairLaw, const LaunchSettings&)> obstacle;  // why it cannot be launched
   std::function<std::string()> device_name;  // if it is neither the CPU nor the CUDA device
-  std::function<Occupancy(Model, const LaunchSettings&)> occupancy;
+  std::function<Occupancy(PairLaw, const LaunchSettings&)> occupancy;
   double (*bytes_per_evaluation)(const LaunchSettings&) = nullptr;  // that it asks of global memory, for the atoms
 };
 
@@ -70,7 +70,7 @@ struct KernelChoice {
   LaunchSettings launch;
   int revision = 0;  // of a user's kernel
 
-  std::optional<std::string> obstacle(Model model) const;
+  std::optional<std::string> obstacle(PairLaw law) const;
   bool operator==(const KernelChoice&) const = default;
 };
 
@@ -80,7 +80,7 @@ const KernelVariant* find_kernel(const Ladder& ladder, const std::string& name);
 
 // The kernel's defaults, with each field of `wishes` that is not 0 and that the kernel has in their
 // place. Throws UsageError for a value that the kernel does not offer or the device cannot launch.
-KernelChoice configure(const KernelVariant& variant, const LaunchSettings& wishes, Model model);
+KernelChoice configure(const KernelVariant& variant, const LaunchSettings& wishes, PairLaw law);
 
 // As "block-size 128, tile-atoms 256".
 std::string describe(const KernelChoice& choice);

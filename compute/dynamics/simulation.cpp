@@ -8,8 +8,8 @@
 #include <numeric>
 #include <utility>
 
+#include "compute/core/point_charges.hpp"
 #include "compute/dynamics/minimise.hpp"
-#include "compute/field/summation.hpp"
 #include "compute/physics/constraints.hpp"
 #include "compute/physics/noise.hpp"
 #include "compute/topology/clusters.hpp"

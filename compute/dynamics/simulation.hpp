@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/core/point_charges.hpp"
 #include "compute/core/progress.hpp"
 #include "compute/dynamics/barostat.hpp"
 #include "compute/dynamics/forces.hpp"
@@ -83,6 +84,9 @@ class Simulation {
   std::vector<Vec3d> gathered(const DynamicsState& state) const;
   // Those, as they are now, measured from their centre; or, while some are pinned, from where that was.
   std::vector<PointCharge> atoms() const;
+  Pose pose(Index first_frame) const {
+    return {first_frame, std::make_shared<const std::vector<PointCharge>>(atoms()), cell()};
+  }
   std::optional<Cell> cell() const {
     return is_observed_ && snapshot_ ? snapshot_->state.cell : stepper_->state().cell;
   }

@@ -9,7 +9,7 @@ namespace {
 // In evaluations of the same device's direct sum in vacuum, as measured on an H100 and with AVX-512.
 struct LevelCosts {
   double fixed, atom, point, lattice_point, near_pair;
-  std::array<double, kModels.size()> direct;
+  std::array<double, kPairLaws.size()> direct;
 };
 constexpr LevelCosts kCpuCosts{4e7, 4500, 40, 800, 6, {1, 0.8, 3}};
 constexpr LevelCosts kGpuCosts{1.3e9, 12000, 50, 1300, 5, {1, 0.7, 2.3}};
@@ -75,7 +75,7 @@ LevelPlan plan_levels(const ChargeBounds& charges, const Grid& grid, const Grade
   return best;
 }
 
-bool beats_direct_sum(const ChargeBounds& charges, const Grid& grid, Model model, const Grade& grade, Backend backend) {
+bool beats_direct_sum(const ChargeBounds& charges, const Grid& grid, PairLaw law, const Grade& grade, Backend backend) {
   if (charges.count == 0) return false;
   const LevelCosts& costs = backend == Backend::cpu ? kCpuCosts : kGpuCosts;
   const LevelPlan plan = plan_levels(charges, grid, grade);
@@ -83,7 +83,7 @@ bool beats_direct_sum(const ChargeBounds& charges, const Grid& grid, Model model
   const auto points = static_cast<double>(grid.points());
   return costs.fixed + costs.atom * atoms + costs.point * points + costs.lattice_point * plan.lattice_points +
              costs.near_pair * plan.near_pairs <
-         costs.direct[static_cast<int>(model)] * atoms * points;
+         costs.direct[static_cast<int>(law)] * atoms * points;
 }
 
 }  // namespace molvolt

@@ -22,6 +22,6 @@ struct LevelPlan {
 
 LevelPlan plan_levels(const ChargeBounds& charges, const Grid& grid, const Grade& grade);
 
-bool beats_direct_sum(const ChargeBounds& charges, const Grid& grid, Model model, const Grade& grade, Backend backend);
+bool beats_direct_sum(const ChargeBounds& charges, const Grid& grid, PairLaw law, const Grade& grade, Backend backend);
 
 }  // namespace molvolt

@@ -33,10 +33,7 @@ struct AddIon {
     const Vec3d d = grid.point(at) - ion.position().as<double>();
     const double r2 = dot(d, d) + kSoftening;
     const double product = potential.prefactor * ion.charge * ion.charge;
-    const double energy = potential.model == Model::vacuum ? pair_potential<Model::vacuum>(product, r2, 0.0)
-                          : potential.model == Model::distance
-                              ? pair_potential<Model::distance>(product, r2, 0.0)
-                              : pair_potential<Model::debye>(product, r2, potential.kappa);
+    const double energy = pair_potential_of(potential, product, r2);
     energies[at] = r2 < least_distance * least_distance ? INFINITY : energies[at] + static_cast<float>(energy);
   }
 };

@@ -98,7 +98,7 @@ struct ColourFromLevels {
   using Real = double;
 #endif
 
-  template <Model model>
+  template <PairLaw law>
   MOLVOLT_HOST_DEVICE Real near_part(const Vec3f& point) const {
     const Vec3f reach{series.cutoff, series.cutoff, series.cutoff};
     const float scale = 1 / (series.cutoff * series.cutoff);
@@ -108,7 +108,7 @@ struct ColourFromLevels {
         const PointCharge atom = cells.charges[i];
         const Vec3f d = point - atom.position();
         const float r2 = (dot(d, d) + static_cast<float>(kSoftening)) * scale;
-        if (r2 < 1) sum += atom.charge * near_potential<model, kMostNearTerms, Real>(series.smooth, r2, series.kappa);
+        if (r2 < 1) sum += atom.charge * near_potential<law, kMostNearTerms, Real>(series.smooth, r2, series.kappa);
       }
     });
     return series.scale * sum;
@@ -119,9 +119,7 @@ struct ColourFromLevels {
     const Shares x(point.x, spacing);
     const Shares y(point.y, spacing);
     const Shares z(point.z, spacing);
-    Real sum = series.model == Model::vacuum     ? near_part<Model::vacuum>(point)
-               : series.model == Model::distance ? near_part<Model::distance>(point)
-                                                 : near_part<Model::debye>(point);
+    Real sum = with_law(series.law, [&](auto law) { return near_part<decltype(law)::value>(point); });
     for (int column = 0; column < kLevelOrder * kLevelOrder; ++column) {
       const float* values =
           lattice + box.offset(x.first + column / kLevelOrder, y.first + column % kLevelOrder, z.first);

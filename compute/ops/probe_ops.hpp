@@ -7,7 +7,7 @@
 namespace molvolt {
 
 // The reading at a point from every `stride`-th charge, from the `first` on.
-template <Model model>
+template <PairLaw law>
 MOLVOLT_HOST_DEVICE Reading partial_reading(const ProbeJob& job, Index point, Index first, Index stride) {
   const Vec3d at = job.points[point].as<double>();
   Reading sum;
@@ -16,10 +16,10 @@ MOLVOLT_HOST_DEVICE Reading partial_reading(const ProbeJob& job, Index point, In
     const Vec3d d = at - atom.position().as<double>();
     const double r2 = dot(d, d) + kSoftening;
     const double potential =
-        job.potential.prefactor * pair_potential<model, double>(atom.charge, r2, job.potential.kappa);
+        job.potential.prefactor * pair_potential<law, double>(atom.charge, r2, job.potential.kappa);
     // -r V'/V: how steeply the potential falls.
-    const double steepness = model == Model::vacuum     ? 1
-                             : model == Model::distance ? 2
+    const double steepness = law == PairLaw::vacuum     ? 1
+                             : law == PairLaw::distance ? 2
                                                         : 1 + job.potential.kappa * std::sqrt(r2);
     sum = sum + Reading{potential, d * (potential * steepness / r2)};
   }
@@ -31,22 +31,21 @@ struct ReadShares {
   ProbeJob job;
 
   MOLVOLT_HOST_DEVICE void operator()(Index atom) const {
-    const Model model = job.potential.model;
-    job.readings[atom] = model == Model::vacuum     ? partial_reading<Model::vacuum>(job, 0, atom, job.charge_count)
-                         : model == Model::distance ? partial_reading<Model::distance>(job, 0, atom, job.charge_count)
-                                                    : partial_reading<Model::debye>(job, 0, atom, job.charge_count);
+    job.readings[atom] = with_law(job.potential.law, [&](auto law) {
+      return partial_reading<decltype(law)::value>(job, 0, atom, job.charge_count);
+    });
   }
 };
 
-// For one item. Outside the map, the potential is NaN.
+// For each point: the reading in a map. Outside the map, the potential is NaN.
 struct ReadMap {
   MapView map;
-  Vec3d point;
-  Reading* reading;
+  const Vec3d* points;
+  Reading* readings;
 
-  MOLVOLT_HOST_DEVICE void operator()(Index /*item*/) const {
-    const MapView::Sample<double> sample = map.at(point);
-    *reading = {sample.value, -sample.gradient};
+  MOLVOLT_HOST_DEVICE void operator()(Index n) const {
+    const MapView::Sample<double> sample = map.at(points[n]);
+    readings[n] = {sample.value, -sample.gradient};
   }
 };
 

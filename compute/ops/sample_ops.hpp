@@ -27,9 +27,7 @@ struct SumAtSamples {
       const Vec3d d = point - atom.position().as<double>();
       const double r2 = dot(d, d) + kSoftening;
       const double q = r2 < kLeastSampleDistance * kLeastSampleDistance ? NAN : atom.charge;
-      sum += potential.model == Model::vacuum     ? pair_potential<Model::vacuum>(q, r2, 0.0)
-             : potential.model == Model::distance ? pair_potential<Model::distance>(q, r2, 0.0)
-                                                  : pair_potential<Model::debye>(q, r2, potential.kappa);
+      sum += pair_potential_of(potential, q, r2);
     }
     sums[item] = sum;
   }

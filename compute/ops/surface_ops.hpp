@@ -6,7 +6,7 @@
 #include <atomic>
 
 #include "compute/core/mesh.hpp"
-#include "compute/core/potential.hpp"
+#include "compute/core/pair_potential.hpp"
 #include "compute/core/sum_job.hpp"
 #include "compute/ops/map_view.hpp"
 #include "compute/ops/sphere_cells.hpp"

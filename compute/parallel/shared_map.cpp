@@ -9,6 +9,7 @@
 
 #include "compute/device/instruments.hpp"
 #include "compute/field/accuracy.hpp"
+#include "compute/field/multilevel_solver.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/platform/file_access.hpp"
 
@@ -75,7 +76,8 @@ double sum_slabs(const Worker& place, const SharedMap& order, std::span<const Po
   task.kernel = place.kernel_for(task.kernel);
   Device& device = place.devices.home_of(*task.kernel.variant);
   Instruments* card = device.instruments();
-  Summation sum(device, charges);
+  const ChargeSet charge_set(device, charges);
+  MultilevelSolver solver(device);
   const Grid& grid = task.grid;
   std::array buffers{DeviceArray<float>(device), DeviceArray<float>(device)};
   const DeviceMemory pinned =
@@ -86,13 +88,13 @@ double sum_slabs(const Worker& place, const SharedMap& order, std::span<const Po
     const Index first = *number * planes;
     const Grid slab = grid.planes(first, std::min(planes, grid.shape.x - first));
     float* values = buffers[turn].resize(planes * grid.plane_points());
-    seconds += sum.sum_slab(task, plan, first, slab.shape.x, values);
+    seconds += solver.sum_slab(charge_set, task, plan, first, slab.shape.x, values);
     // A multilevel map's sample points decide whether it is made again, so they do not follow the slabs.
     const Index run = plan.method() == Method::multilevel ? kSlabPlanes : planes;
     Misfit misfit;
     for (Index at = 0; at < slab.shape.x; at += run) {
       const Grid part = grid.planes(first + at, std::min(run, slab.shape.x - at));
-      misfit.add(Verifier(device, {sum.charges(), charges.size()}, part, task.potential,
+      misfit.add(Verifier(device, charge_set.on_device(), part, task.potential,
                           ceil_div(kSamplePoints * part.shape.x, grid.shape.x), first + at)
                      .misfit_of(values + at * grid.plane_points()));
     }
@@ -128,7 +130,8 @@ MapReport share_map(WorkerGroup& group, const SharedMap& order, const Progress& 
   SumTask task = order.task;
   if (order.writer.x_fastest) exchange_axes(charges, task.grid);
   const auto choose = [&](std::optional<SumPlan> failed) {
-    return Summation(group.devices().home_of(*task.kernel.variant), charges).plan_for(task, failed).grade;
+    Device& device = group.devices().home_of(*task.kernel.variant);
+    return MultilevelSolver(device).plan_for(ChargeSet(device, charges), task, failed).grade;
   };
   constexpr Index kDone = -1;
   bool proven = false;
@@ -165,7 +168,7 @@ MapReport share_map(WorkerGroup& group, const SharedMap& order, const Progress& 
              [&](const std::string& bytes) { report.seconds = std::max(report.seconds, from_bytes<double>(bytes)); },
          .progress = progress,
          .scratch_folder = writes ? folder_of(order.path) : std::filesystem::temp_directory_path()});
-    report.used = {plan.method(), whole.misfit.relative()};
+    report.used = {plan.method(), plan, whole.misfit.relative()};
     grade = kDone;
     if (!group.leads()) continue;
     if (plan.method() == Method::multilevel && !proven && is_wrong(report.used.error, task.method.accuracy)) {

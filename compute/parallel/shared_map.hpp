@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "compute/field/summation.hpp"
+#include "compute/field/field_task.hpp"
 #include "compute/io/map_file.hpp"
 #include "compute/parallel/worker_group.hpp"
 
@@ -17,11 +17,11 @@ struct SharedMap {
   const MapWriter& writer;
   std::filesystem::path path;  // empty to write nothing
   cpu::Partition partition;
-  std::function<void(const MethodUsed&)> approve;  // may throw, before the file gets its name
+  std::function<void(const SolveReport&)> approve;  // may throw, before the file gets its name
 };
 
 struct MapReport {
-  MethodUsed used;
+  SolveReport used;
   double seconds = 0;  // of the sum alone, on the device that spent longest on it
   std::vector<WorkerTiming> timings;
 };

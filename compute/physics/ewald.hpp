@@ -99,7 +99,7 @@ struct Influence {
     const T k2 = dot(k, k);
     const T screened = k2 + static_cast<T>(potential.kappa * potential.kappa);
     if (screened == 0) return 0;  // so the mean potential is zero
-    const T transform = potential.model == Model::distance ? 2 * kPi * kPi / std::sqrt(k2) : 4 * kPi / screened;
+    const T transform = potential.law == PairLaw::distance ? 2 * kPi * kPi / std::sqrt(k2) : 4 * kPi / screened;
     return static_cast<T>(potential.prefactor) * reciprocal.volume() * transform * std::exp(-k2 / (4 * alpha * alpha)) /
            (moduli[n.x] * moduli[shape.x + n.y] * moduli[shape.x + shape.y + n.z]);
   }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "compute/core/potential.hpp"
+#include "compute/core/pair_potential.hpp"
 #include "compute/core/units.hpp"
+#include "compute/physics/dispatch.hpp"
 #include "compute/physics/scalar.hpp"
 
 // The formulas that SIMD code needs are .inc files with no guard and no namespace: it must include
@@ -27,7 +28,7 @@ struct SmoothSeries {
 // Lengths are in cutoffs.
 constexpr int kMostNearTerms = 13;
 struct NearSeries {
-  Model model;
+  PairLaw law;
   int terms;
   float cutoff;  // Å
   float kappa;
@@ -39,5 +40,11 @@ struct NearSeries {
 #include "compute/physics/pair_potential.inc"
 //
 #include "compute/physics/near_potential.inc"
+
+// pair_potential in float64, for code that is not compiled for each law. It too leaves out the prefactor.
+MOLVOLT_HOST_DEVICE double pair_potential_of(const PairPotential& potential, double charge, double r2) {
+  return with_law(potential.law,
+                  [&](auto law) { return pair_potential<decltype(law)::value>(charge, r2, potential.kappa); });
+}
 
 }  // namespace molvolt

@@ -35,9 +35,8 @@ struct BornMedium {
       const double scaled = std::abs(scaled_radius(system.topology.born_radii[i], system.topology.born_screens[i]));
       far = std::max({far, 3.6 * scaled, scaled + widest});
     }
-    return {static_cast<T>(
-                kForIonsSize *
-                resolve({.model = Model::debye, .dielectric = {}, .salt_molar = system.settings.gb_salt_molar}).kappa),
+    return {static_cast<T>(kForIonsSize *
+                           inverse_debye_length(kWaterDielectric, system.settings.gb_salt_molar, kRoomTemperature)),
             static_cast<T>(far * far)};
   }
 };

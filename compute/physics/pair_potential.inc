@@ -5,13 +5,14 @@ MOLVOLT_HOST_DEVICE Real screened_potential(Real charge, Real r2, Real inv_r, Re
 }
 
 // The potential of one charge, less the prefactor k/ε. The caller adds kSoftening to r².
-template <Model model, class Real>
+template <PairLaw law, class Real>
 MOLVOLT_HOST_DEVICE Real pair_potential(Real charge, Real r2, Real kappa) {
-  if constexpr (model == Model::vacuum) {
+  if constexpr (law == PairLaw::vacuum) {
     return charge * inv_sqrt(r2);
-  } else if constexpr (model == Model::distance) {
+  } else if constexpr (law == PairLaw::distance) {
     return charge * reciprocal(r2);
   } else {
+    static_assert(law == PairLaw::debye, "each law needs its formula here");
     return screened_potential(charge, r2, inv_sqrt(r2), kappa);
   }
 }

@@ -63,7 +63,7 @@ double Splitting::sharpness_of(int gaussian) const {
 
 double Splitting::weight_of(int gaussian) const {
   const double u = sharpness_of(gaussian);
-  const double density = potential_.model == Model::distance
+  const double density = potential_.law == PairLaw::distance
                              ? 2 * u
                              : 2 * std::numbers::inv_sqrtpi * std::exp(-std::pow(potential_.kappa / (2 * u), 2));
   return potential_.prefactor * density * u * std::numbers::ln2 / kPerLevel;
@@ -83,8 +83,8 @@ std::vector<Splitting::Filter> Splitting::filters(int level, bool is_top) const 
 void Splitting::fit_near_series() {
   const double cutoff = grade_.reach * spacing_;
   const double kappa = potential_.kappa * cutoff;
-  const double scale = potential_.prefactor / (potential_.model == Model::distance ? cutoff * cutoff : cutoff);
-  near_ = {potential_.model, grade_.terms, static_cast<float>(cutoff), static_cast<float>(kappa),
+  const double scale = potential_.prefactor / (potential_.law == PairLaw::distance ? cutoff * cutoff : cutoff);
+  near_ = {potential_.law, grade_.terms, static_cast<float>(cutoff), static_cast<float>(kappa),
            static_cast<float>(scale)};
 
   std::array<std::pair<double, double>, kUntilNothing> gaussians;
@@ -95,7 +95,7 @@ void Splitting::fit_near_series() {
     return sum;
   };
   double at_cutoff = 0;
-  with_model(potential_.model, [&](auto model) { at_cutoff = pair_potential<model.value>(1.0, 1.0, kappa); });
+  with_law(potential_.law, [&](auto law) { at_cutoff = pair_potential<law.value>(1.0, 1.0, kappa); });
   // What the narrow Gaussians still have at the cutoff is tapered away, so that the near part ends at zero.
   const double gap = at_cutoff - on_lattices(1);
   std::vector<double> in_t(grade_.terms - 1);

@@ -32,9 +32,9 @@ inline constexpr std::array<Grade, 4> kGrades{{
 
 template <class Work>
 void with_near_series(const NearSeries& series, Work work) {
-  with_model(series.model, [&](auto model) {
+  with_law(series.law, [&](auto law) {
     with_constant<kGrades[0].terms, kGrades[1].terms, kMostNearTerms>(series.terms,
-                                                                      [&](auto terms) { work(model, terms); });
+                                                                      [&](auto terms) { work(law, terms); });
   });
 }
 

@@ -28,22 +28,23 @@ void check(nvrtcResult result) {
     throw KernelFault(fmt::format("NVRTC failed: {}", MOLVOLT_NVRTC(nvrtcGetErrorString)(result)));
 }
 
-std::string prelude(Model model, const LaunchSettings& launch) {
+std::string prelude(PairLaw law, const LaunchSettings& launch) {
   return fmt::format(
       "#define MOLVOLT_HOST_DEVICE __device__ __forceinline__\n"
-      "enum class Model {{ vacuum, distance, debye }};\n"
+      "enum class PairLaw {{ vacuum, distance, debye }};\n"
+      "using Model = PairLaw;\n"  // the name that users' kernels know
       "#define MODEL Model::{}\n#define SOFTENING {:e}f\n"
       "#define BLOCK_SIZE {}\n#define TILE_ATOMS {}\n#define POINTS_PER_THREAD {}\n{}{}{}#line 1\n",
-      info(model).name, kSoftening, launch.block_size, launch.tile_atoms, launch.points_per_thread,
+      name_of(law), kSoftening, launch.block_size, launch.tile_atoms, launch.points_per_thread,
       embedded("device_scalar.inc"), embedded("pair_potential.inc"), embedded("job.inc"));
 }
 
 }  // namespace
 
-std::string compile(const std::string& file, const std::string& source, Model model, const LaunchSettings& launch,
+std::string compile(const std::string& file, const std::string& source, PairLaw law, const LaunchSettings& launch,
                     int architecture) {
   nvrtcProgram program = nullptr;
-  check(MOLVOLT_NVRTC(nvrtcCreateProgram)(&program, (prelude(model, launch) + source).c_str(), file.c_str(), 0, nullptr,
+  check(MOLVOLT_NVRTC(nvrtcCreateProgram)(&program, (prelude(law, launch) + source).c_str(), file.c_str(), 0, nullptr,
                                           nullptr));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             MOLVOLT_NVRTC(nvrtcDestroyProgram));

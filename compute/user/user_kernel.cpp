@@ -20,12 +20,12 @@ class Runner {
   double run(const SumJob& job, const LaunchSettings& launch) {
     const KernelFile::Text text = file_->text();
     if (std::exchange(revision_, text.revision) != text.revision) builds_.clear();
-    Build& build = builds_[fmt::format("{} {} {} {}", info(job.potential.model).name, launch.block_size,
-                                       launch.tile_atoms, launch.points_per_thread)];
+    Build& build = builds_[fmt::format("{} {} {} {}", name_of(job.potential.law), launch.block_size, launch.tile_atoms,
+                                       launch.points_per_thread)];
     if (!build.fault.empty()) throw KernelFault(build.fault);  // a hang is not waited for twice
     try {
       if (build.cubin.empty())
-        build.cubin = compile(text.path.filename().string(), text.source, job.potential.model, launch, architecture());
+        build.cubin = compile(text.path.filename().string(), text.source, job.potential.law, launch, architecture());
       if (!sandbox_) sandbox_ = std::make_unique<Sandbox>();
       return sandbox_->run(build.cubin, job, launch);
     } catch (const KernelFault& fault) {
@@ -68,7 +68,7 @@ void add_user_kernel(Devices& devices, const std::shared_ptr<const KernelFile>& 
        .run = [runner = std::make_shared<Runner>(file)](
                   const SumJob& job, const LaunchSettings& launch) { return runner->run(job, launch); },
        .obstacle =
-           [file](Model, const LaunchSettings&) {
+           [file](PairLaw, const LaunchSettings&) {
              return file->text().path.empty() ? std::optional<std::string>("no .cu file is open") : std::nullopt;
            }});
 }

@@ -10,7 +10,7 @@
 #include "compute/analysis/measures.hpp"
 #include "compute/bench/cpu_repeat.hpp"
 #include "compute/dynamics/simulation.hpp"
-#include "compute/field/summation.hpp"
+#include "compute/field/field_task.hpp"
 
 // What the window and its worker say to each other: plain values, copied under a lock.
 namespace molvolt {
@@ -29,18 +29,18 @@ using ExclusiveWork = std::function<void(std::span<const PointCharge>, const std
 
 struct LiveRequest {
   std::shared_ptr<const Structure> structure;
-  SumTask task;
+  FieldTask task;
   AnalysisRequest analysis;
   DynamicsSettings dynamics;
   Index minimise_first = 0;  // steps, before each run's first
   RunControls controls;
-  Index frame = 0;  // of the structure; dynamics starts from it
-  Atoms pose;       // if set, where the atoms are in place of that frame
-  std::optional<Cell> pose_cell;
+  Pose pose;  // dynamics starts from it
   Restraints restraints;
   std::shared_ptr<const ExclusiveWork> exclusive_work;  // each is run once
   bool operator==(const LiveRequest&) const = default;
 };
+
+constexpr double kSlowMapSeconds = 0.4;  // a slower map is shown coarse first, and is timed only once
 
 // The latest measurements of one quantity, oldest first.
 class History {
@@ -72,7 +72,7 @@ struct Race {
 
 struct LiveStatus {
   Race kernel, update, step;
-  MethodUsed used;
+  std::optional<Method> method;                 // of the map, if it is a sum over pairs
   const KernelVariant* rival_kernel = nullptr;  // beside a GPU's multilevel sum, the CPU's runs in its place
   double rival_share = 1;                       // of the grid that the rival ran on
   double evaluations = 0;                       // in one map

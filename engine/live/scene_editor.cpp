@@ -92,7 +92,7 @@ SceneEditor::SceneEditor(Document document, const Settings& settings, GridBudget
     : budget_(std::move(budget)), tuning_(tuning), ladder_(std::move(ladder)), now_{std::move(document), settings} {
   now_.selected = select_all(settings, now_.document);
   make_fit(now_.settings, now_.document, now_.selected);
-  now_.task = plan_sum(now_.settings, now_.document, now_.selected, budget_);
+  now_.task = plan_field(now_.settings, now_.document, now_.selected, budget_);
   step_ = now_;
 }
 
@@ -109,29 +109,28 @@ void SceneEditor::make_fit(Settings& settings, const Document& document, const S
 LiveRequest SceneEditor::request() const {
   return {.structure = now_.document.molecule,
           .task = now_.task,
-          .analysis = plan_analysis(settings(), document(), selected()),
+          .analysis = plan_analysis(settings(), selected()),
           .dynamics = settings().dynamics,
           .minimise_first = settings().pose ? 0 : minimisation_steps(settings(), structure()),
           .controls = settings().controls,
-          .frame = settings().playback.frame,
-          .pose = settings().pose,
-          .pose_cell = settings().pose_cell,
+          .pose = {settings().playback.frame, settings().pose, settings().pose_cell},
           .restraints = settings().restraints};
 }
 
 // Throws, with nothing changed, if they cannot be computed.
 void SceneEditor::become(Document document, Settings settings, Selected selected) {
-  if (const auto obstacle = settings.kernel.obstacle(settings.potential.model)) {
+  if (const auto obstacle = settings.kernel.obstacle(info(settings.potential.model).law.value())) {
     complain(fmt::format("the launch settings went back to their defaults: in this model, {}", *obstacle));
     settings.kernel = with_defaults(*settings.kernel.variant);
   }
-  SumTask task = plan_sum(settings, document, selected, budget_);
+  FieldTask task = plan_field(settings, document, selected, budget_);
   // Launch settings that the user has not touched are the remembered ones for whatever the job becomes.
   if (tuning_ != nullptr) {
-    const bool untouched = task.kernel == now_.task.kernel &&
-                           task.kernel.launch == tuning_->recall(now_.task, std::ssize(structure().atoms)).launch;
+    const bool untouched =
+        task.kernel == now_.task.kernel &&
+        task.kernel.launch == tuning_->recall(now_.task.model_sum().value(), std::ssize(structure().atoms)).launch;
     if (untouched || task.kernel.variant != now_.task.kernel.variant)
-      task.kernel.launch = tuning_->recall(task, std::ssize(document.molecule->atoms)).launch;
+      task.kernel.launch = tuning_->recall(task.model_sum().value(), std::ssize(document.molecule->atoms)).launch;
     settings.kernel = task.kernel;
   }
   now_ = {std::move(document), std::move(settings), std::move(selected), task};

@@ -64,7 +64,7 @@ class SceneEditor {
     Document document;
     Settings settings;
     Selected selected;
-    SumTask task;
+    FieldTask task;
   };
   struct Opened {
     Document document;

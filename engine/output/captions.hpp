@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "compute/analysis/render_data.hpp"
+#include "engine/pipeline/render_data.hpp"
 #include "engine/settings/settings.hpp"
 
 // What a result is, in words.

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "compute/analysis/render_data.hpp"
 #include "compute/io/table.hpp"
+#include "engine/pipeline/render_data.hpp"
 #include "engine/settings/settings.hpp"
 
 // Files made from a finished frame, for the window and the commands alike. All are in the input's coordinates.

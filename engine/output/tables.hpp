@@ -3,8 +3,8 @@
 #include <map>
 #include <span>
 
-#include "compute/analysis/render_data.hpp"
 #include "compute/io/table.hpp"
+#include "engine/pipeline/render_data.hpp"
 
 // Measures as tables in the user's unit. Places are in the file's coordinates, in which the molecule's centre is
 // `centre`.

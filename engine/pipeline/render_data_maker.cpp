@@ -15,7 +15,7 @@ RenderDataMaker::RenderDataMaker(Device& device, std::shared_ptr<const Structure
     : device_(device),
       structure_(std::move(structure)),
       atoms_(std::make_shared<const std::vector<PointCharge>>(centred_charges(*structure_))),
-      sum_(device, *atoms_),
+      field_(device, *structure_, *atoms_),
       mesher_(device.make_mesher()),
       rough_mesher_(device.make_mesher()),
       rough_values_(device),
@@ -23,7 +23,7 @@ RenderDataMaker::RenderDataMaker(Device& device, std::shared_ptr<const Structure
       lines_(device) {}
 
 void RenderDataMaker::set_atoms(std::vector<PointCharge> atoms) {
-  sum_.upload_charges(atoms);
+  field_.charges().upload(atoms);
   atoms_ = std::make_shared<const std::vector<PointCharge>>(std::move(atoms));
 }
 
@@ -31,8 +31,9 @@ RenderData RenderDataMaker::plan(const std::optional<IsoLevels>& levels) {
   return {.structure = structure_,
           .atoms = atoms_,
           .extent = length(bounds_.high - bounds_.low),
-          .grid = sum_.grid(),
-          .mesh = levels ? mesher_->count({map().values, sum_.grid(), *levels}) : MeshSize{}};
+          .grid = map().grid,
+          .used = field_.report(),
+          .mesh = levels ? mesher_->count({map().values, map().grid, *levels}) : MeshSize{}};
 }
 
 MeshSize RenderDataMaker::plan_rough(const IsoLevels& levels, Index triangles, Index wanted) {
@@ -52,13 +53,14 @@ MeshSize RenderDataMaker::plan_rough(const IsoLevels& levels, Index triangles, I
   }
 }
 
-void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analysis,
-                                  const std::optional<PairPotential>& potential, const MethodSettings& method) {
+void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task) {
   if (analysis.levels && analysis.rough_triangles > 0 && data.mesh.triangles > 2 * analysis.rough_triangles)
     data.rough = plan_rough(*analysis.levels, data.mesh.triangles, analysis.rough_triangles);
   if (analysis.surface && !atoms_->empty()) {
     surface_.shape(*structure_, atoms_, data.drawn, *analysis.surface);
-    potential ? surface_.colour(sum_.charges(), sum_.charge_count(), *potential, method) : surface_.colour(map());
+    // A mean or a difference is known only on its grid.
+    const std::optional<SumTask> sum = shown_ == nullptr ? task.pair_sum() : std::nullopt;
+    sum ? surface_.colour(field_.charges().on_device(), sum->potential, sum->method) : surface_.colour(map());
     data.surface = surface_.size();
     data.surface_spacing = surface_.spacing();
   }
@@ -67,7 +69,7 @@ void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analy
 
 void RenderDataMaker::write(const RenderData& data, const RenderMemory& target) {
   if (target.wait_until_free) target.wait_until_free();
-  device_.copy(target.memory[kAtomsPart], sum_.charges(), data.bytes()[kAtomsPart]);
+  device_.copy(target.memory[kAtomsPart], field_.charges().on_device().data(), data.bytes()[kAtomsPart]);
   device_.copy(target.memory[kValuesPart], map().values, data.bytes()[kValuesPart]);
   write_mesh(data, target.memory[kVerticesPart], target.memory[kTrianglesPart]);
   if (data.rough && data.rough->triangles > 0)

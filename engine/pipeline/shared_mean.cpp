@@ -9,9 +9,9 @@ GridBudget mean_budget(Devices& devices, int workers) {
 }
 
 std::vector<WorkerTiming> share_mean(WorkerGroup& group, cpu::Partition partition, AnalysisPipeline& pipeline,
-                                     const SumTask& task, const AnalysisRequest& analysis, const Progress& progress) {
+                                     const FieldTask& task, const AnalysisRequest& analysis, const Progress& progress) {
   const auto work = [&](const Worker& place) {
-    SumTask own_task = task;
+    FieldTask own_task = task;
     own_task.kernel = place.kernel_for(task.kernel);
     AnalysisPipeline own(place.devices.chosen(), pipeline.structure());
     while (const std::optional<Index> frame = place.next_task()) {

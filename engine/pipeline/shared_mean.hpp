@@ -9,6 +9,6 @@ GridBudget mean_budget(Devices& devices, int workers);  // for so many on this m
 
 // Shares a trajectory's frames among a team. The leader's studio then has the statistic of them all.
 std::vector<WorkerTiming> share_mean(WorkerGroup& group, cpu::Partition partition, AnalysisPipeline& pipeline,
-                                     const SumTask& task, const AnalysisRequest& analysis, const Progress& progress);
+                                     const FieldTask& task, const AnalysisRequest& analysis, const Progress& progress);
 
 }  // namespace molvolt

@@ -204,14 +204,18 @@ Grid grid_for(const Settings& settings, const Document& document, const Selected
   return document.map->grid;
 }
 
-SumTask plan_sum(const Settings& settings, const Document& document, const Selected& selected,
-                 const GridBudget& budget) {
+FieldTask plan_field(const Settings& settings, const Document& document, const Selected& selected,
+                     const GridBudget& budget) {
   if (!settings.shows_file_map) require_field(*document.molecule);
   return {grid_for(settings, document, selected, budget).seen_from(centre_of(*document.molecule)),
-          resolve(settings.potential), settings.kernel, settings.method};
+          settings.potential,
+          settings.kernel,
+          settings.method,
+          settings.shows_file_map ? document.map : nullptr,
+          settings.summed == Summed::box && !settings.shows_file_map};
 }
 
-AnalysisRequest plan_analysis(const Settings& settings, const Document& document, const Selected& selected) {
+AnalysisRequest plan_analysis(const Settings& settings, const Selected& selected) {
   const Look& look = settings.look;
   return {.drawn = selected.drawn,
           .charged = selected.charged,
@@ -225,10 +229,8 @@ AnalysisRequest plan_analysis(const Settings& settings, const Document& document
           .aligned = settings.summed == Summed::box ? nullptr : selected.aligned,  // a turned box has other images
           .restarts = settings.controls.restarts,
           .anchored = is_anchored(settings),
-          .map = settings.shows_file_map ? document.map : nullptr,
           .other = selected.other,
-          .view = settings.view,
-          .whole_box = settings.summed == Summed::box && !settings.shows_file_map};
+          .view = settings.view};
 }
 
 }  // namespace molvolt

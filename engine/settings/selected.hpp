@@ -20,10 +20,10 @@ Grid grid_for(const Settings& settings, const Document& document, const Selected
 
 // The sum for these settings, on a grid that fits the budget, in the frame of the structure's centre.
 // If the file's map is shown, only the grid matters.
-SumTask plan_sum(const Settings& settings, const Document& document, const Selected& selected,
-                 const GridBudget& budget);
+FieldTask plan_field(const Settings& settings, const Document& document, const Selected& selected,
+                     const GridBudget& budget);
 
-AnalysisRequest plan_analysis(const Settings& settings, const Document& document, const Selected& selected);
+AnalysisRequest plan_analysis(const Settings& settings, const Selected& selected);
 
 // With one frame: the settings' own, or their pose.
 Structure as_shown(const Structure& structure, const Settings& settings);

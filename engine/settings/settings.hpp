@@ -3,7 +3,7 @@
 #include "compute/core/dynamics.hpp"
 #include "compute/core/grid.hpp"
 #include "compute/core/mesh.hpp"
-#include "compute/core/potential.hpp"
+#include "compute/core/pair_potential.hpp"
 #include "compute/device/kernel_table.hpp"
 #include "engine/input/document.hpp"
 #include "engine/live/live.hpp"

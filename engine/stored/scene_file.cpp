@@ -179,7 +179,7 @@ void visit(Archive in, InputSpec& origin, const fs::path& folder) {
 }
 
 void visit_field(Archive in, Settings& settings) {
-  in.choice("model", kModels, settings.potential.model);
+  in.choice("model", models(), settings.potential.model);
   in.number("dielectric", settings.potential.dielectric, kDielectricBounds);
   in.number("salt", settings.potential.salt_molar, kSaltBounds);
   in.number("temperature", settings.potential.temperature, kMapTemperatureBounds);
@@ -229,7 +229,7 @@ void visit_comparison(Archive in, Settings& settings) {
   in.choice("view", kViews, settings.view);
   in.plain("mutations", comparison.mutations);
   in.plain("off", comparison.off);
-  in.choice("model", kModels, comparison.model);
+  in.choice("model", models(), comparison.model);
   in.maybe("ion", comparison.ion, [](Archive& a, int& ion) { a.choice(kIons, ion); });
   in.number("ion_count", comparison.ion_count, 1, kMaxIons);
   in.number("ion_to_atoms", comparison.ion_spacing.from_atoms, kIonDistanceBounds);
@@ -372,7 +372,7 @@ std::optional<KernelChoice> kernel_of(const Scene& scene, const Ladder& ladder, 
       ladder, [&](const KernelVariant* kernel) { return kernel->backend == backend && kernel->name == scene.kernel; });
   if (found == ladder.end()) return std::nullopt;
   try {
-    return configure(**found, scene.launch, scene.settings.potential.model);
+    return configure(**found, scene.launch, info(scene.settings.potential.model).law.value());
   } catch (const UsageError&) {
     return std::nullopt;
   }

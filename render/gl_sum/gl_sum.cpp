@@ -25,7 +25,7 @@ class ShaderSums {
 
   double sum(const SumJob& job, const LaunchSettings& launch) {
     const bool by_fragments = launch.block_size == 0;
-    const gl::Program& program = program_for(job.potential.model, launch);
+    const gl::Program& program = program_for(job.potential.law, launch);
     gl::set_storage(atoms_, job.charge_count * Index{sizeof(PointCharge)}, job.charges, GL_STREAM_DRAW);
     glBindTexture(GL_TEXTURE_BUFFER, atoms_texture_.id());
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, atoms_.id());
@@ -53,10 +53,10 @@ class ShaderSums {
   }
 
  private:
-  const gl::Program& program_for(Model model, const LaunchSettings& launch) {
+  const gl::Program& program_for(PairLaw law, const LaunchSettings& launch) {
     const std::string settings =
         fmt::format("#define MODEL_{}\n#define SOFTENING {:e}\n#define BLOCK_SIZE {}\n#define POINTS {}\n{}",
-                    info(model).name, kSoftening, launch.block_size, launch.points_per_thread, embedded("sum.glsl"));
+                    name_of(law), kSoftening, launch.block_size, launch.points_per_thread, embedded("sum.glsl"));
     if (const auto found = programs_.find(settings); found != programs_.end()) return found->second;
     if (launch.block_size > 0)
       return programs_
@@ -173,7 +173,7 @@ void add_gl_kernels(Devices& devices, bool required) {
     row.saturating_points = 1 << 15;
     row.device_name = [backend] { return backend->driver().name; };
     row.run = [backend](const SumJob& job, const LaunchSettings& launch) { return backend->sum(job, launch); };
-    row.obstacle = [backend](Model, const LaunchSettings& launch) -> std::optional<std::string> {
+    row.obstacle = [backend](PairLaw, const LaunchSettings& launch) -> std::optional<std::string> {
       if (!backend->driver().problem.empty()) return backend->driver().problem;
       if (launch.block_size > 0 && !backend->driver().has_compute) return "compute shaders need OpenGL 4.3";
       return std::nullopt;

@@ -14,7 +14,9 @@ namespace {
 using testing::HasSubstr;
 
 SumTask small_task(const KernelVariant& kernel) {
-  return {{{24, 20, 33}, {-12, -10, -16}, {1, 1, 1}}, resolve({.model = Model::vacuum}), with_defaults(kernel)};
+  return {{{24, 20, 33}, {-12, -10, -16}, {1, 1, 1}},
+          pair_potential_for({.model = Model::vacuum}).value(),
+          with_defaults(kernel)};
 }
 
 // A kernel whose "time" is a known function of its settings, with one setting that is fast but leaves the map alone.
@@ -78,7 +80,7 @@ TEST(TuningStore, RemembersByModelAndSizeAndSetsADamagedFileAside) {
   const auto path = TuningStore::load(devices).remember(task, 1000);
   EXPECT_EQ(TuningStore::load(devices).recall(task, 1100).launch, task.kernel.launch);
   EXPECT_EQ(TuningStore::load(devices).recall(task, 4000).launch, kernel.defaults);
-  task.potential.model = Model::debye;
+  task.potential.law = PairLaw::debye;
   EXPECT_EQ(TuningStore::load(devices).recall(task, 1000).launch, kernel.defaults);
 
   const std::string later = replaced(contents_of(path), "\"version\": 1", "\"version\": 2");
@@ -152,7 +154,7 @@ ON_EACH_DEVICE(Lab);
 TEST_P(Lab, EachBlockOrThreadIsTracedOnce) {
   const bool on_gpu = GetParam() == Backend::cuda;
   const SumTask task = small_task(*find_kernel(devices().ladder(), on_gpu ? "gather" : "cyclic"));
-  Summation sum(device(), random_charges(100, task.grid));
+  StandaloneSum sum(device(), random_charges(100, task.grid));
   const std::vector<WorkSpan> spans = sum.trace(task, 1000);
   EXPECT_EQ(spans.size(), on_gpu ? ceil_div(task.grid.points(), 256) : 2);
   for (const WorkSpan& span : spans) EXPECT_LE(span.start, span.end);
@@ -161,10 +163,10 @@ TEST_P(Lab, EachBlockOrThreadIsTracedOnce) {
 TEST_P(Lab, AKernelOfTheHostFillsTheDevicesMap) {
   const SumTask task = small_task(devices().fastest(Backend::cpu));
   const std::vector<PointCharge> charges = random_charges(9000, {{2, 2, 2}, {30, 30, 30}, {9, 9, 9}});
-  Summation sum(device(), charges);
+  StandaloneSum sum(device(), charges);
   sum.sum_at_once(task);
   EXPECT_LT(
-      Verifier(devices().cpu(), charges, task.grid, task.potential).error_of(sum.download_values().data()).value_or(1),
+      Verifier(devices().cpu(), charges, task.grid, task.potential).error_of(sum.map.download().data()).value_or(1),
       2e-5);
 }
 
@@ -181,18 +183,13 @@ TEST_P(Lab, WhatNeedsACardSaysSoWithoutOne) {
 TEST_P(Lab, WithheldMultiprocessorsRunNoBlocks) {
   if (device().instruments() == nullptr) GTEST_SKIP() << "only a GPU has multiprocessors";
   const SumTask task = small_task(*find_kernel(devices().ladder(), "gather"));
-  Summation sum(device(), random_charges(100, task.grid));
+  StandaloneSum sum(device(), random_charges(100, task.grid));
   sum.sum_at_once(task);
   const DeviceMemory memory = device().allocate(1000 * sizeof(WorkSpan));
   std::vector<WorkSpan> spans(62);
-  const SumJob job{sum.charges(),
-                   100,
-                   task.grid,
-                   task.potential,
-                   const_cast<float*>(sum.values()),
-                   false,
-                   static_cast<WorkSpan*>(memory.get()),
-                   62};
+  const SumJob job{
+      sum.charges.on_device().data(),       100, task.grid, task.potential, const_cast<float*>(sum.map.values()), false,
+      static_cast<WorkSpan*>(memory.get()), 62};
   device().copy(memory.get(), spans.data(), 62 * sizeof(WorkSpan));
   device().instruments()->withhold(device().instruments()->multiprocessors() - 3, [&] {
     device().timed([&] { task.kernel.variant->queue(job, task.kernel.launch); });

@@ -8,11 +8,11 @@ namespace {
 
 TEST(UserKernel, TheTemplateCompilesAndAMistakeIsShownAtItsLine) {
   constexpr LaunchSettings kLaunch{128, 64, 2};
-  for (const ModelInfo& model : kModels)
-    EXPECT_TRUE(user::compile("mine.cu", std::string(embedded("my_kernel.cu")), model.value, kLaunch, 90)
-                    .starts_with("\177ELF"));
+  for (const auto& law : kPairLaws)
+    EXPECT_TRUE(
+        user::compile("mine.cu", std::string(embedded("my_kernel.cu")), law.value, kLaunch, 90).starts_with("\177ELF"));
   EXPECT_REFUSAL(user::compile("mine.cu", "\n\nextern \"C\" __global__ void sum(Job job) { job.valeus[0] = 1; }\n",
-                               Model::vacuum, kLaunch, 90),
+                               PairLaw::vacuum, kLaunch, 90),
                  "mine.cu:3: error");
 }
 

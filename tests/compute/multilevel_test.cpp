@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "compute/bench/bench.hpp"
+#include "compute/bench/standalone_sum.hpp"
 #include "compute/physics/splitting.hpp"
 #include "engine/pipeline/render_data_maker.hpp"
 #include "tests/support.hpp"
@@ -13,20 +14,20 @@ constexpr Grid kOverVillin{{35, 29, 41}, {-13.3, -9.1, -12.2}, {0.8, 0.7, 0.6}};
 class Multilevel : public OnEachDevice {
  protected:
   SumTask task_for(const Grid& grid, Model model, MethodSettings method = {Method::multilevel}) {
-    return {grid, resolve({.model = model}), with_defaults(device().fastest_kernel()), method};
+    return {grid, pair_potential_for({.model = model}).value(), with_defaults(device().fastest_kernel()), method};
   }
 
   // With no check of its own, so that a fault cannot hide behind the direct sum.
   std::vector<float> unchecked(const std::vector<PointCharge>& charges, const SumTask& task, int grade,
                                Index planes = 0) {
-    Summation sum(device(), charges);
-    sum.upload_values(task.grid, std::vector<float>(task.grid.points(), NAN));
+    StandaloneSum sum(device(), charges);
+    sum.map.upload(task.grid, std::vector<float>(task.grid.points(), NAN));
     const Index all = task.grid.shape.x;
     if (planes == 0) planes = all;
     for (Index first = 0; first < all; first += planes)
-      sum.sum_slab(task, {grade}, first, std::min(planes, all - first),
-                   sum.make_room(task.grid) + task.grid.offset(first, 0, 0));
-    return sum.download_values();
+      sum.solver.sum_slab(sum.charges, task, {grade}, first, std::min(planes, all - first),
+                          sum.map.make_room(task.grid) + task.grid.offset(first, 0, 0));
+    return sum.map.download();
   }
 
   static double error_on(const std::vector<float>& values, const std::vector<PointCharge>& charges,
@@ -38,7 +39,7 @@ class Multilevel : public OnEachDevice {
       if (std::ranges::any_of(charges,
                               [&](const PointCharge& a) { return length(point - a.position().as<double>()) < 1; }))
         continue;
-      const double exact = plain_potential(charges, point, task.potential.model);
+      const double exact = plain_potential(charges, point, model_with(task.potential.law));
       error += std::pow(values[at] - exact, 2);
       size += exact * exact;
     }
@@ -51,7 +52,7 @@ class Multilevel : public OnEachDevice {
 ON_EACH_DEVICE(Multilevel);
 
 TEST_P(Multilevel, EachGradeKeepsItsErrorInEachModel) {
-  for (const ModelInfo& model : kModels) {
+  for (const ModelInfo& model : models()) {
     const SumTask task = task_for(kOverVillin, model.value);
     for (int grade = 0; grade < std::ssize(kGrades); ++grade)
       EXPECT_LT(error_on(unchecked(protein_, task, grade), protein_, task), kGrades[grade].error)
@@ -100,35 +101,36 @@ TEST_P(Multilevel, SlabsAndRepeatsGiveTheSameBits) {
 TEST_P(Multilevel, TheAccuracyBindsWhereSaltLeavesAlmostNothing) {
   const SumTask task = task_for({{12, 12, 12}, {150, 0, 0}, {1, 1, 1}}, Model::debye);
   ASSERT_GT(error_on(unchecked(protein_, task, 1), protein_, task), 2e-4);
-  Summation sum(device(), protein_);
+  StandaloneSum sum(device(), protein_);
   sum.sum_at_once(task);
-  EXPECT_LT(error_on(sum.download_values(), protein_, task), 2e-4);
+  EXPECT_LT(error_on(sum.map.download(), protein_, task), 2e-4);
 }
 
 TEST_P(Multilevel, ReportsTheErrorThatItHas) {
   const SumTask task = task_for(kOverVillin, Model::distance, {Method::multilevel, 5e-3});
-  Summation sum(device(), protein_);
-  ASSERT_TRUE(sum.sum_in_pieces(task, 0, [](double) { return true; }));
-  EXPECT_EQ(sum.method_used().method, Method::multilevel);
-  EXPECT_NEAR(sum.method_used().error.value_or(0) / error_on(sum.download_values(), protein_, task), 1, 0.3);
+  StandaloneSum sum(device(), protein_);
+  const SolveReport report = sum.solver.sum(sum.charges, task, sum.map, {.piece_seconds = 0}).value();
+  EXPECT_EQ(report.method, Method::multilevel);
+  EXPECT_NEAR(report.error.value_or(0) / error_on(sum.map.download(), protein_, task), 1, 0.3);
 }
 
 TEST_P(Multilevel, FollowsChargesThatMove) {
   const SumTask task = task_for(kOverVillin, Model::vacuum);
-  Summation sum(device(), protein_);
+  StandaloneSum sum(device(), protein_);
   sum.sum_at_once(task);
   std::vector<PointCharge> moved = protein_;
   for (PointCharge& atom : moved) atom.x = 3 * atom.x + 10;
-  sum.upload_charges(moved);
+  sum.charges.upload(moved);
   sum.sum_at_once(task);
-  EXPECT_LT(error_on(sum.download_values(), moved, task), 2e-4);
+  EXPECT_LT(error_on(sum.map.download(), moved, task), 2e-4);
 }
 
 TEST_P(Multilevel, AutoTakesItForManyAtomsOnly) {
   const Grid grid{{200, 200, 200}, {}, {0.5, 0.5, 0.5}};
   const auto choice = [&](Index atoms, double accuracy) {
-    return Summation(device(), random_charges(atoms, grid))
-        .plan_for(task_for(grid, Model::vacuum, {Method::automatic, accuracy}))
+    return MultilevelSolver(device())
+        .plan_for(ChargeSet(device(), random_charges(atoms, grid)),
+                  task_for(grid, Model::vacuum, {Method::automatic, accuracy}))
         .method();
   };
   EXPECT_EQ(choice(20, 2e-4), Method::direct);
@@ -145,7 +147,7 @@ TEST_P(Multilevel, ColoursTheSurfaceOfManyAtomsAsTheDirectSumDoes) {
   DeviceArray<PointCharge> on_device(device());
   SurfaceMaker surface(device());
   surface.shape(*villin(), std::make_shared<const std::vector<PointCharge>>(protein_), nullptr, {.spacing = 1});
-  surface.colour(on_device.upload(charges), std::ssize(charges), resolve({}), {Method::automatic});
+  surface.colour({on_device.upload(charges), charges.size()}, pair_potential_for({}).value(), {Method::automatic});
   const std::vector<SurfaceVertex> vertices = surface.vertices().download();
   double error = 0;
   double size = 0;
@@ -161,10 +163,13 @@ TEST_P(Multilevel, ColoursTheSurfaceOfManyAtomsAsTheDirectSumDoes) {
 TEST_P(Multilevel, ARoughMeshHasFewerTrianglesInTheSamePlace) {
   const auto ion = std::make_shared<const Structure>(Structure{.atoms = {{.charge = 1}}, .positions = {{}}});
   RenderDataMaker maker(device(), ion);
-  maker.sum().sum_at_once(task_for({{101, 101, 101}, {-12.5, -12.5, -12.5}, {0.25, 0.25, 0.25}}, Model::vacuum, {}));
+  const FieldTask task{{{101, 101, 101}, {-12.5, -12.5, -12.5}, {0.25, 0.25, 0.25}},
+                       {.model = Model::vacuum},
+                       with_defaults(device().fastest_kernel())};
+  maker.field().solve(task);
   const AnalysisRequest analysis{.levels = IsoLevels{-33.2F, 33.206371F}, .rough_triangles = 5000};
   RenderData frame = maker.plan(analysis.levels);
-  maker.add_details(frame, analysis, std::nullopt, {});
+  maker.add_details(frame, analysis, task);
   EXPECT_THAT(frame.rough.value_or(MeshSize{}).triangles, testing::AllOf(testing::Gt(1500), testing::Le(5000)));
   for (const MeshVertex& vertex : read_part<MeshVertex>(frame, maker.keep(frame), kRoughVerticesPart))
     ASSERT_NEAR(length(vertex.position), 10, 0.05);

@@ -68,7 +68,8 @@ TEST_P(WorkerGroups, WriteTheRightMapInEachFormatByEachMethod) {
   for (const char* name : {"shared.dx", "shared.cube", "shared.mrc"}) {
     for (const Method method : {Method::direct, Method::multilevel}) {
       const std::filesystem::path path = scratch_file(name, "old");
-      const SumTask task{grid, resolve({}), with_defaults(device().fastest_kernel()), {method, 5e-5}};
+      const SumTask task{
+          grid, pair_potential_for({}).value(), with_defaults(device().fastest_kernel()), {method, 5e-5}};
       const MapReport report = share_map(
           group, {charges, task, {grid}, *villin(), *format_of(path)->map_writer, path, cpu::Partition::block},
           [](double) { return true; });

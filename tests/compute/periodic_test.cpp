@@ -5,7 +5,7 @@
 
 #include "compute/dynamics/simulation.hpp"
 #include "compute/field/accuracy.hpp"
-#include "compute/field/box_sum.hpp"
+#include "compute/field/periodic_solver.hpp"
 #include "compute/physics/constraints.hpp"
 #include "compute/physics/noise.hpp"
 #include "compute/physics/settle.hpp"
@@ -121,10 +121,11 @@ TEST_P(Periodic, WaterKeepsItsEnergy) {
 // Near a lone Gaussian charge, the images and the background add (2π/3V) r² and a constant.
 TEST_P(Periodic, ABoxsMapIsThatOfGaussianChargesAndTheirImages) {
   constexpr double kSide = 40;
-  Summation sum(device(), std::array{PointCharge{0.3F, 0, 0, 1}});
-  const Grid grid{{6, 1, 1}, {0.8, 0, 0}, {1, 1, 1}};
-  BoxSum(device()).sum(sum, {{kSide, 0, 0}, {0, kSide, 0}, {0, 0, kSide}}, {grid, {}});
-  const std::vector<float> values = sum.download_values();
+  ChargeSet charges(device(), std::array{PointCharge{0.3F, 0, 0, 1}});
+  charges.cell = {{kSide, 0, 0}, {0, kSide, 0}, {0, 0, kSide}};
+  DeviceMap map(device());
+  PeriodicSolver(device()).solve(charges, {{{6, 1, 1}, {0.8, 0, 0}, {1, 1, 1}}, {.model = Model::vacuum}}, map, {});
+  const std::vector<float> values = map.download();
   for (int n = 0; n < 6; ++n) {
     const double r = n + 0.5;
     const double images = -2.837297 / kSide + 2 * std::numbers::pi * (r * r / 3 + 1) / std::pow(kSide, 3);

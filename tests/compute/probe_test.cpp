@@ -8,10 +8,15 @@ namespace {
 using Probes = OnEachDevice;
 ON_EACH_DEVICE(Probes);
 
+std::vector<Reading> read(Device& device, const Structure& structure, std::vector<Vec3d> points, Model model) {
+  for (Vec3d& point : points) point -= centre_of(structure);
+  return Field(device, structure, centred_charges(structure)).read({.potential = {.model = model}}, points);
+}
+
 TEST_P(Probes, ALoneChargeGivesCoulombsLawAndNoFieldOnItself) {
   const Structure ion{.atoms = {{.charge = -2}}, .positions = {{100.1, 0.3, -7.7}}};
   const std::vector points{ion.positions[0] + Vec3d{3, 0, 4}, ion.positions[0]};
-  const auto readings = Prober(device(), ion, points).read(ion.positions, resolve({.model = Model::vacuum}));
+  const auto readings = read(device(), ion, points, Model::vacuum);
   EXPECT_NEAR(readings[0].potential, -2 * 332.0637133 / 5, 1e-6);
   EXPECT_LT(length(readings[0].field - Vec3d{3, 0, 4} * (-2 * 332.0637133 / 125)), 1e-6);
   EXPECT_EQ(readings[1].field, Vec3d{});
@@ -23,9 +28,8 @@ TEST_P(Probes, TheFieldIsMinusTheGradientInEachModel) {
   std::vector points{at};
   for (const Vec3d way : {Vec3d{step, 0, 0}, {0, step, 0}, {0, 0, step}})
     points.insert(points.end(), {at + way, at - way});
-  Prober prober(device(), *villin(), points);
-  for (const ModelInfo& model : kModels) {
-    const auto readings = prober.read(villin()->positions, resolve({.model = model.value}));
+  for (const ModelInfo& model : models()) {
+    const auto readings = read(device(), *villin(), points, model.value);
     Vec3d slope;
     for (int axis = 0; axis < 3; ++axis)
       slope[axis] = (readings[1 + 2 * axis].potential - readings[2 + 2 * axis].potential) / (2 * step);

@@ -4,9 +4,9 @@
 
 #include <sstream>
 
+#include "compute/bench/standalone_sum.hpp"
 #include "compute/core/elements.hpp"
 #include "compute/dynamics/simulation.hpp"
-#include "compute/field/summation.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
 #include "tests/support.hpp"
@@ -114,7 +114,7 @@ class AnySum : public OnEachDevice {
   Case any_case(Method method) {
     Case made{{},
               {any_grid(14),
-               resolve({.model = kModels.at(any_from(0, 2)).value}),
+               pair_potential_for({.model = models().at(any_from(0, 2)).value}).value(),
                with_defaults(device().fastest_kernel()),
                {method}}};
     for (int count = any_from(1, 150); count > 0; --count)
@@ -123,9 +123,9 @@ class AnySum : public OnEachDevice {
   }
 
   std::vector<float> map_of(const Case& job) {
-    Summation sum(device(), job.charges);
+    StandaloneSum sum(device(), job.charges);
     sum.sum_at_once(job.task);
-    return sum.download_values();
+    return sum.map.download();
   }
 
   // As a share of what the charges would give if they did not cancel, at points that are not on an atom.
@@ -140,7 +140,7 @@ class AnySum : public OnEachDevice {
               sizes, [&](const auto& atom) { return length(point - atom.position().template as<double>()) < 1; }))
         continue;
       difference += std::pow(a[at] - b[at], 2);
-      size += std::pow(plain_potential(sizes, point, job.task.potential.model), 2);
+      size += std::pow(plain_potential(sizes, point, model_with(job.task.potential.law)), 2);
     }
     // Single precision; or the accuracy, for each of the maps.
     RC_ASSERT(std::sqrt(difference) <= (job.task.method.method == Method::direct ? 1e-5 : 6e-4) * std::sqrt(size));
@@ -187,7 +187,7 @@ TEST_P(AnySum, IsTheSameAtAnyLaunchSetting) {
       for (const Tunable& tunable : kernel.tunables)
         other.task.kernel.launch.*tunable.field =
             tunable.choices.at(any_from(0, static_cast<int>(tunable.choices.size()) - 1));
-      RC_PRE(!other.task.kernel.obstacle(other.task.potential.model));
+      RC_PRE(!other.task.kernel.obstacle(other.task.potential.law));
       require_same(usual, map_of(usual), map_of(other));
     });
   }

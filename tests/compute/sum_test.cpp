@@ -32,7 +32,7 @@ class Sum : public OnEachDevice {
     add_gl_kernels(devices(), false);
     for (const KernelVariant* kernel : devices().ladder())
       if ((kernel->backend == Backend::cuda) == (GetParam() == Backend::cuda) &&
-          !with_defaults(*kernel).obstacle(Model::vacuum))
+          !with_defaults(*kernel).obstacle(PairLaw::vacuum))
         kernels_.push_back(*kernel);
   }
 
@@ -41,10 +41,10 @@ class Sum : public OnEachDevice {
   // The map starts out full of other values, so that a point left unwritten shows.
   std::vector<float> compute(const std::vector<PointCharge>& charges, const Grid& grid, Model model,
                              const KernelChoice& kernel) {
-    Summation sum(device(), charges);
+    StandaloneSum sum(device(), charges);
     sum.sum_at_once({grid, {.prefactor = NAN}, with_defaults(device().fastest_kernel())});
-    sum.sum_at_once({grid, resolve({.model = model}), kernel});
-    return sum.download_values();
+    sum.sum_at_once({grid, pair_potential_for({.model = model}).value(), kernel});
+    return sum.map.download();
   }
 
   // Rounding a grid point's place to a float matters very near an atom, so those points must only be finite.
@@ -64,7 +64,7 @@ class Sum : public OnEachDevice {
   }
 
   void expect_each_kernel_right(const std::vector<PointCharge>& charges, const Grid& grid) {
-    for (const ModelInfo& model : kModels) {
+    for (const ModelInfo& model : models()) {
       const std::vector<double> exact = plain_sum(charges, grid, model.value);
       for (const KernelVariant& kernel : kernels_) {
         EXPECT_LT(error_of(compute(charges, grid, model.value, with_defaults(kernel)), exact, charges, grid),
@@ -80,7 +80,7 @@ TEST_P(Sum, OneChargeGivesTheTextbookValues) {
   // At 5 Å from -2 e, worked by hand. The Debye length at 0.15 mol/L is 7.855 Å.
   constexpr std::array kExpected{-132.82549, -6.6412743, -0.89526499};
   for (const KernelVariant& kernel : kernels_) {
-    for (const ModelInfo& model : kModels) {
+    for (const ModelInfo& model : models()) {
       const double expected = kExpected[static_cast<int>(model.value)];
       const float got =
           compute({{1, 1, 1, -2}}, {{1, 1, 1}, {4, 5, 1}, {1, 1, 1}}, model.value, with_defaults(kernel))[0];
@@ -156,13 +156,13 @@ std::vector<KernelChoice> every_setting(const KernelVariant& kernel) {
 TEST_P(Sum, EveryLaunchSettingIsRightOrSaysWhyItCannotRun) {
   const std::vector<PointCharge> charges = cloud(301);
   const Grid grid = grid_of(5, 7, 19);
-  for (const ModelInfo& model : kModels) {
+  for (const ModelInfo& model : models()) {
     const std::vector<double> exact = plain_sum(charges, grid, model.value);
     for (const KernelVariant& kernel : kernels_) {
       if (kernel.backend == Backend::cpu && !kernel.is_fastest) continue;  // the others share its code
       for (const KernelChoice& choice : every_setting(kernel)) {
-        if (choice.obstacle(model.value)) {
-          EXPECT_REFUSAL(configure(kernel, choice.launch, model.value), "cannot run with");
+        if (choice.obstacle(model.law.value())) {
+          EXPECT_REFUSAL(configure(kernel, choice.launch, model.law.value()), "cannot run with");
         } else {
           EXPECT_LT(error_of(compute(charges, grid, model.value, choice), exact, charges, grid), kTolerance)
               << model.name << ", " << describe(choice);
@@ -175,17 +175,18 @@ TEST_P(Sum, EveryLaunchSettingIsRightOrSaysWhyItCannotRun) {
 TEST_P(Sum, PiecesGiveTheWholeMapAndCanBeGivenUp) {
   const std::vector<PointCharge> charges = cloud(20);
   const Grid grid = grid_of(5 * ceil_div(device().fastest_kernel().saturating_points, Index{64} * 50) + 1, 64, 50);
-  const SumTask task{grid, resolve({}), with_defaults(device().fastest_kernel())};
-  Summation sum(device(), charges);
+  const SumTask task{grid, pair_potential_for({}).value(), with_defaults(device().fastest_kernel())};
+  StandaloneSum sum(device(), charges);
   std::vector<double> reports;
-  EXPECT_TRUE(sum.sum_in_pieces(task, 0, [&](double done) {
+  const auto progress = [&](double done) {
     reports.push_back(done);
     return true;
-  }));
+  };
+  EXPECT_TRUE(sum.solver.sum(sum.charges, task, sum.map, {progress, 0}));
   EXPECT_EQ(reports.size(), 4);
   EXPECT_TRUE(std::ranges::is_sorted(reports));
-  EXPECT_LT(error_of(sum.download_values(), plain_sum(charges, grid, Model::distance), charges, grid), kTolerance);
-  EXPECT_FALSE(sum.sum_in_pieces(task, 0, [](double) { return false; }));
+  EXPECT_LT(error_of(sum.map.download(), plain_sum(charges, grid, Model::distance), charges, grid), kTolerance);
+  EXPECT_FALSE(sum.solver.sum(sum.charges, task, sum.map, {[](double) { return false; }, 0}));
 }
 
 TEST(SampledError, SeesAKnownError) {

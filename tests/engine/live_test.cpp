@@ -21,10 +21,11 @@ TEST(History, InterruptionsThatTakeMostOfTheTimeDoNotSetTheFigure) {
 class Live : public OnEachDevice {
  protected:
   void start() {
-    request_ = {
-        .structure = villin(),
-        .task = {{{20, 20, 20}, {-20, -20, -20}, {2, 2, 2}}, resolve({}), with_defaults(device().fastest_kernel())},
-        .analysis = {.levels = IsoLevels{}}};
+    request_ = {.structure = villin(),
+                .task = {{{20, 20, 20}, {-20, -20, -20}, {2, 2, 2}},
+                         {.model = Model::vacuum},
+                         with_defaults(device().fastest_kernel())},
+                .analysis = {.levels = IsoLevels{}}};
     worker_ = std::make_unique<LiveWorker>(devices(), std::span(&exchange_, 1));
     exchange_.offer({});
   }
@@ -70,7 +71,9 @@ class Live : public OnEachDevice {
 
   bool map_fits_atoms() const {
     return !atoms_.empty() &&
-           std::abs(first_value_ / cpu::potential_at(atoms_, request_.task.potential, frame_.grid.origin) - 1) < 1e-4;
+           std::abs(first_value_ /
+                        cpu::potential_at(atoms_, request_.task.pair_sum().value().potential, frame_.grid.origin) -
+                    1) < 1e-4;
   }
 
   LiveRequest request_;
@@ -102,7 +105,7 @@ TEST_P(Live, ChecksAndTimesAMultilevelMap) {
   start();
   request_.task.method.method = Method::multilevel;
   ASSERT_TRUE(serve_until([&] { return status_.kernel.checked; }));
-  EXPECT_EQ(status_.used.method, Method::multilevel);
+  EXPECT_EQ(status_.method, Method::multilevel);
   EXPECT_LT(status_.kernel.error.value_or(1), 2e-4);
   EXPECT_GT(status_.kernel.rival.latest().value_or(0), 0);
 }
@@ -151,7 +154,7 @@ TEST_P(Live, ANewModelIsComputedAndChecked) {
   start();
   ASSERT_TRUE(serve_until([&] { return status_.kernel.error && status_.kernel.rival.latest(); }));
   EXPECT_LT(status_.kernel.error.value_or(1), 2e-5);
-  request_.task.potential = resolve({.model = Model::debye});
+  request_.task.potential = {.model = Model::debye};
   EXPECT_TRUE(serve_until([&] { return map_fits_atoms(); }));
   EXPECT_EQ(fresh_maps_, 1);  // the positions were not new
 }
@@ -187,7 +190,7 @@ TEST_P(Live, ABlowUpStopsTheRunAndTheWorkerGoesOn) {
   request_.controls.playing = true;
   ASSERT_TRUE(serve_until([&] { return status_.problem_count > 0; }));
   EXPECT_THAT(status_.problem, testing::HasSubstr("blew up"));
-  request_.task.potential = resolve({.model = Model::vacuum});
+  request_.task.potential = {.model = Model::vacuum};
   EXPECT_TRUE(serve_until([&] { return map_fits_atoms(); }));
   EXPECT_EQ(status_.problem_count, 1);
 }

@@ -35,18 +35,17 @@ double coulomb(std::span<const PointCharge> atoms, const Vec3d& at) {
   return sum;
 }
 
-class Studies : public OnEachDevice {
+class Pipeline : public OnEachDevice {
  protected:
   void TearDown() override {
     read_ = {};
     pipeline_.reset();
   }
 
-  const Measures& analysis(const Molecule& molecule, const AnalysisRequest& wanted, const Grid& grid = cube(2, 1)) {
+  const Measures& analyse(const Molecule& molecule, const AnalysisRequest& wanted, const Grid& grid = cube(2, 1)) {
     pipeline_ = std::make_unique<AnalysisPipeline>(device(), molecule);
-    frames_ = pipeline_->make_render_data(0, nullptr, std::nullopt,
-                                          {grid, PairPotential{}, with_defaults(device().fastest_kernel())}, wanted, {},
-                                          [](double) { return true; });
+    frames_ = pipeline_->run({}, {grid, {.model = Model::vacuum}, with_defaults(device().fastest_kernel())}, wanted, {},
+                             [](double) { return true; });
     read_ = pipeline_->maker(0, wanted).keep(frames_[0]);
     return *frames_[0].measures;
   }
@@ -57,7 +56,7 @@ class Studies : public OnEachDevice {
   }
 
   SurfaceTables surface_of(const Molecule& molecule, double spacing = SurfaceSettings{}.spacing, double level = 1) {
-    return analysis(molecule, {.surface = SurfaceSettings{.spacing = spacing}, .patch_level = level})
+    return analyse(molecule, {.surface = SurfaceSettings{.spacing = spacing}, .patch_level = level})
         .tables.value_or(SurfaceTables{});
   }
 
@@ -66,10 +65,10 @@ class Studies : public OnEachDevice {
   std::vector<RenderData> frames_;
   PartReader read_;
 };
-ON_EACH_DEVICE(Studies);
+ON_EACH_DEVICE(Pipeline);
 
 // Flat triangles of side h fall short of a sphere by about (h/r)²/6.
-TEST_P(Studies, ASphereHasItsAreaAndThePotentialOutsideIt) {
+TEST_P(Pipeline, ASphereHasItsAreaAndThePotentialOutsideIt) {
   const SurfaceTables tables = surface_of(carbons({{{}, 1}}), 0.2);
   EXPECT_NEAR(tables.area / (4 * kPi * kCarbon * kCarbon), 1, 0.005);
   ASSERT_EQ(tables.patches.size(), 1);
@@ -78,7 +77,7 @@ TEST_P(Studies, ASphereHasItsAreaAndThePotentialOutsideIt) {
 }
 
 // Two caps, and the part of a torus that the probe sweeps between them.
-TEST_P(Studies, TwoSpheresAreJoinedByTheProbesTorus) {
+TEST_P(Pipeline, TwoSpheresAreJoinedByTheProbesTorus) {
   constexpr double kProbe = 1.4, kGrown = kCarbon + kProbe;
   for (const double distance : {1.5, 3.0, 4.6}) {
     const double angle = std::asin(distance / 2 / kGrown);
@@ -94,7 +93,7 @@ TEST_P(Studies, TwoSpheresAreJoinedByTheProbesTorus) {
   }
 }
 
-TEST_P(Studies, AProteinsAreaIsWithinTwoPercentOfMolsurfs) {
+TEST_P(Pipeline, AProteinsAreaIsWithinTwoPercentOfMolsurfs) {
   const auto areas = nlohmann::json::parse(std::ifstream("tests/data/molsurf_areas.json"));
   EXPECT_NEAR(surface_of(villin()).area / areas["villin"].get<double>(), 1, 0.02);
   const SurfaceTables dhfr = surface_of(open_document({.sample = &kSamples[1]}).molecule);
@@ -104,8 +103,8 @@ TEST_P(Studies, AProteinsAreaIsWithinTwoPercentOfMolsurfs) {
   EXPECT_NEAR(of_residues / dhfr.area, 1, 1e-6);
 }
 
-TEST_P(Studies, TheSurfaceHasCoulombsPotentialAtItsOffset) {
-  const Measures& measures = analysis(villin(), {.surface = SurfaceSettings{.offset = 2}});
+TEST_P(Pipeline, TheSurfaceHasCoulombsPotentialAtItsOffset) {
+  const Measures& measures = analyse(villin(), {.surface = SurfaceSettings{.offset = 2}});
   const std::vector<SurfaceVertex> vertices = part<SurfaceVertex>(kSurfaceVerticesPart);
   for (std::size_t n = 0; n < vertices.size(); n += 97) {
     const Vec3d at = vertices[n].outside(2).as<double>();
@@ -116,8 +115,8 @@ TEST_P(Studies, TheSurfaceHasCoulombsPotentialAtItsOffset) {
 }
 
 // For charges on an axis, Σ q cos θ is the flux through a cap, so it is the same all along a line.
-TEST_P(Studies, ADipolesLinesKeepTheirFluxAndRunDownhill) {
-  analysis(carbons({{{-4, 0, 0}, 1}, {{4, 0, 0}, -1}}), {.lines = 60}, cube(121, 0.25));
+TEST_P(Pipeline, ADipolesLinesKeepTheirFluxAndRunDownhill) {
+  analyse(carbons({{{-4, 0, 0}, 1}, {{4, 0, 0}, -1}}), {.lines = 60}, cube(121, 0.25));
   const std::vector<LinePoint> points = part<LinePoint>(kLinesPart);
   ASSERT_EQ(std::ssize(points), 60 * kLinePoints);
   const auto flux = [](const Vec3f& at) {
@@ -137,9 +136,9 @@ TEST_P(Studies, ADipolesLinesKeepTheirFluxAndRunDownhill) {
   EXPECT_GT(joining, 10);
 }
 
-TEST_P(Studies, ResiduesSharesSumToTheProbe) {
+TEST_P(Pipeline, ResiduesSharesSumToTheProbe) {
   const Vec3d point = centre_of(*villin()) + Vec3d{14, -9, 11};
-  const Measures& measures = analysis(villin(), {.probes = {{.point = point}}});
+  const Measures& measures = analyse(villin(), {.probes = {{.point = point}}});
   const ProbeResult& result = measures.probes[0];
   ASSERT_EQ(result.shares.size(), villin()->residues.size());
   Reading sum{};
@@ -155,21 +154,21 @@ TEST_P(Studies, ResiduesSharesSumToTheProbe) {
   EXPECT_NEAR(result.shares[0].potential, coulomb(std::span(*measures.atoms).first(in_first), result.position), 1e-3);
 }
 
-TEST_P(Studies, ABondsProbeFeelsOnlyOtherResiduesAndProjectsTheirField) {
+TEST_P(Pipeline, ABondsProbeFeelsOnlyOtherResiduesAndProjectsTheirField) {
   const Measures& measures =
-      analysis(carbons({{{0, 0, 0}, 0.5}, {{1, 0, 0}, -0.5}, {{-2.5, 4, 0}, 1}}), {.probes = {{{0, 1}}}});
+      analyse(carbons({{{0, 0, 0}, 0.5}, {{1, 0, 0}, -0.5}, {{-2.5, 4, 0}, 1}}), {.probes = {{{0, 1}}}});
   const ProbeResult& result = measures.probes[0];
   EXPECT_NEAR(result.reading.potential, kCoulomb / 5, 1e-3);
   EXPECT_NEAR(result.along(result.reading.field), kCoulomb / 25 * 0.6, 1e-3);
   EXPECT_NEAR(kCoulomb * kMegavoltsPerCmPerKcal, 1439.96, 0.1);  // e/(4π ε0) is 14.3996 V Å
 }
 
-TEST_P(Studies, TheMeanMapIsTheMeanOfTheMaps) {
+TEST_P(Pipeline, TheMeanMapIsTheMeanOfTheMaps) {
   const Molecule ensemble = open_document({.files = {"tests/data/rna.prmtop.gz", "tests/data/rna.dcd"}}).molecule;
   const Grid grid{{5, 4, 3}, {40, -30, 20}, {3, 3, 3}};
-  analysis(ensemble, {.statistic = Statistic::mean}, grid);
+  analyse(ensemble, {.statistic = Statistic::mean}, grid);
   const std::vector<float> mean = part<float>(kValuesPart);
-  analysis(ensemble, {.statistic = Statistic::deviation}, grid);
+  analyse(ensemble, {.statistic = Statistic::deviation}, grid);
   const std::vector<float> deviation = part<float>(kValuesPart);
   for (Index at = 0; at < grid.points(); ++at) {
     std::array<double, 3> values{};
@@ -182,14 +181,14 @@ TEST_P(Studies, TheMeanMapIsTheMeanOfTheMaps) {
                 1e-3);
   }
   // The frames differ only by a shift.
-  analysis(ensemble, {.statistic = Statistic::deviation, .aligned = select_some(*ensemble, "name P")}, grid);
+  analyse(ensemble, {.statistic = Statistic::deviation, .aligned = select_some(*ensemble, "name P")}, grid);
   EXPECT_LT(std::ranges::max(part<float>(kValuesPart)), 1e-3);
 }
 
-TEST_P(Studies, EachIonGoesToTheFloat64ExtremeOfWhatIsThereAlready) {
+TEST_P(Pipeline, EachIonGoesToTheFloat64ExtremeOfWhatIsThereAlready) {
   const Grid grid = cube(24, 2);
   const auto ions = std::make_shared<const Counterpart>(with_ions(*villin(), prepared_ion("CL"), 3));
-  const Measures& measures = analysis(villin(), {.other = ions}, grid);
+  const Measures& measures = analyse(villin(), {.other = ions}, grid);
   std::vector<PointCharge> atoms = *measures.atoms;
   ASSERT_EQ(measures.ions.size(), 3);
   for (int n = 0; n < 3; ++n) {
@@ -206,29 +205,29 @@ TEST_P(Studies, EachIonGoesToTheFloat64ExtremeOfWhatIsThereAlready) {
   }
 }
 
-TEST_P(Studies, TheDifferenceIsTheFieldOfTheChargesSwitchedOff) {
+TEST_P(Pipeline, TheDifferenceIsTheFieldOfTheChargesSwitchedOff) {
   Counterpart other = same_atoms(villin());
   other.charged = select_some(*villin(), "not resid 1");
   const Grid grid{{3, 3, 3}, {20, 20, 20}, {2, 2, 2}};
   const Measures& measures =
-      analysis(villin(), {.other = std::make_shared<const Counterpart>(other), .view = View::difference}, grid);
+      analyse(villin(), {.other = std::make_shared<const Counterpart>(other), .view = View::difference}, grid);
   const std::span first = std::span(*measures.atoms).first(std::ranges::count(*other.charged, false));
   const std::vector<float> values = part<float>(kValuesPart);
   for (Index at = 0; at < grid.points(); ++at) EXPECT_NEAR(values[at], -coulomb(first, grid.point(at)), 1e-3);
 }
 
-TEST_P(Studies, AMapAtHalfStrengthHasAHodgkinIndexOfFourFifths) {
+TEST_P(Pipeline, AMapAtHalfStrengthHasAHodgkinIndexOfFourFifths) {
   Counterpart other = same_atoms(villin());
   other.potential = {.model = Model::vacuum, .dielectric = 2};
-  const Similarity found = analysis(villin(), {.other = std::make_shared<const Counterpart>(other)}, cube(30, 1.5))
+  const Similarity found = analyse(villin(), {.other = std::make_shared<const Counterpart>(other)}, cube(30, 1.5))
                                .similarity.value_or(Similarity{});
   EXPECT_NEAR(found.hodgkin, 0.8, 1e-5);
   EXPECT_NEAR(found.carbo, 1, 1e-5);
 }
 
-TEST_P(Studies, TheHistogramCountsTheMap) {
+TEST_P(Pipeline, TheHistogramCountsTheMap) {
   const Histogram histogram =
-      analysis(carbons({{{}, -1}}), {.histogram = true}, cube(60, 0.5)).histogram.value_or(Histogram{});
+      analyse(carbons({{{}, -1}}), {.histogram = true}, cube(60, 0.5)).histogram.value_or(Histogram{});
   double beyond = 0;  // 10^1.5 kcal/(mol e), which is a ball
   for (int bin = 36; bin < Histogram::kBins; ++bin) beyond += histogram.negative[bin];
   EXPECT_NEAR(beyond, 4 * kPi / 3 * std::pow(kCoulomb / std::pow(10, 1.5) / 30, 3), 0.01);

@@ -75,11 +75,11 @@ TEST_F(SceneEditors, AMapOpensBesideTheStructureThatItCovers) {
   open(scratch_file("ion.pqr", "ATOM 1 NA NA 1 11.0 -5.5 24.5 1.0 1.5\n"));
   open("tests/data/apbs_ion.dx.gz");
   EXPECT_EQ(editor_.structure().atoms.size(), 1);
-  EXPECT_NE(editor_.request().analysis.map, nullptr);
+  EXPECT_NE(editor_.request().task.file_map, nullptr);
   EXPECT_EQ(editor_.grid().origin, (Vec3d{1 - 11, -10 + 5.5, 12 - 24.5}));
 
   open(scratch_file("far.pqr", "ATOM 1 NA NA 1 90.0 0.0 0.0 1.0 1.5\n"));
-  EXPECT_EQ(editor_.request().analysis.map, nullptr);
+  EXPECT_EQ(editor_.request().task.file_map, nullptr);
   open("tests/data/apbs_ion.dx.gz");
   EXPECT_THAT(editor_.structure().atoms, testing::IsEmpty());
 }
@@ -94,7 +94,7 @@ TEST_F(SceneEditors, ATrajectoryJoinsTheStructureAndNeverPlaysWithDynamics) {
   settings = editor_.settings();
   settings.playback.frame = 2;
   editor_.change(settings);
-  EXPECT_EQ(editor_.request().frame, 2);
+  EXPECT_EQ(editor_.request().pose.frame, 2);
   EXPECT_FALSE(editor_.request().controls.playing);
 }
 

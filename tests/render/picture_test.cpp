@@ -31,7 +31,7 @@ class Picture : public OnEachDevice {
   }
 
   const RenderView& show(RenderDataMaker& maker, DisplayBuffers& buffers, const Grid& grid) {
-    maker.sum().sum_at_once({grid, resolve({}), with_defaults(device().fastest_kernel())});
+    maker.field().solve({grid, {}, with_defaults(device().fastest_kernel())});
     const RenderData data = maker.plan(IsoLevels{-1, 1});
     maker.write(data, buffers.open(data.bytes()));
     return buffers.show(data);
@@ -55,7 +55,7 @@ TEST_P(Picture, OpenGLHoldsWhatTheDeviceComputed) {
       const Grid grid{{n, n + 2, n + 5}, {-25, -25, -25}, {spacing, spacing, spacing}};
       const RenderView& view = show(maker, buffers, grid);
 
-      const std::vector<float> values = maker.sum().download_values();
+      const std::vector<float> values = maker.field().map().download();
       std::vector<float> texels(values.size());
       glBindTexture(GL_TEXTURE_3D, view.map);
       glGetTexImage(GL_TEXTURE_3D, 0, GL_RED, GL_FLOAT, texels.data());

@@ -67,12 +67,12 @@ __device__ __forceinline__ int sort_in_warp(TileAtom<columns>& atom, bool is_fir
   return __popc(is_first ? first & before : is_second ? first | (second & before) : first | second | before);
 }
 
-template <Model model, class Patch>
+template <PairLaw law, class Patch>
 struct Tuned;
 
 // q/r = ±1/sqrt(r²/q²), and 11 roots in 32 go to the FMA pipe.
 template <class Patch>
-struct Tuned<Model::vacuum, Patch> {
+struct Tuned<PairLaw::vacuum, Patch> {
   // Which 11, and the order of the points, decide how the compiler's registers fall into their two banks: up to 4 %
   // either way. These were the best of a hundred that were tried on an H100.
   __device__ static constexpr bool is_on_fma(int point) { return (0x53043249 >> point & 1) != 0 && Patch::kPoints > 2; }
@@ -123,7 +123,7 @@ struct Tuned<Model::vacuum, Patch> {
 // With a = r²/q, four atoms share one reciprocal:
 // n/d + 1/a = (n a + d) / (d a).
 template <class Patch>
-struct Tuned<Model::distance, Patch> {
+struct Tuned<PairLaw::distance, Patch> {
   // An atom joins a group only if the product of four like it stays within the range of a float.
   __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& grid) {
     const Vec3f near = grid.origin.as<float>() - charge.position();
@@ -173,7 +173,7 @@ struct Tuned<Model::distance, Patch> {
 // The exponentials fill half of the special-function units' time, so half of the roots go to the
 // FMA pipe.
 template <class Patch>
-struct Tuned<Model::debye, Patch> {
+struct Tuned<PairLaw::debye, Patch> {
   __device__ static constexpr bool is_on_fma(int point) { return point % 2 == 0 && Patch::kPoints > 1; }
 
   __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
@@ -193,7 +193,7 @@ struct Tuned<Model::debye, Patch> {
           patch.sum[p] +=
               screened_potential(atom.weight, r2, y * fma_root::correction(r2, y), kappa * fma_root::kScale);
         } else {
-          patch.sum[p] += pair_potential<Model::debye>(atom.weight, r2, kappa);
+          patch.sum[p] += pair_potential<PairLaw::debye>(atom.weight, r2, kappa);
         }
       }
     }

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "compute/core/cell.hpp"
+#include "compute/core/sum_job.hpp"
+#include "compute/device/device_array.hpp"
+
+namespace molvolt {
+
+// A charge set is what a solver works from: the atoms' positions, charges and radii in a device's memory, and their
+// periodic box. Positions are measured from the molecule's centre, as the grids are.
+class ChargeSet {
+ public:
+  // Sums over pairs need no radii.
+  ChargeSet(Device& device, std::span<const PointCharge> charges, std::span<const float> radii = {});
+
+  void upload(std::span<const PointCharge> charges);  // new positions and charges for the same atoms
+  std::vector<PointCharge> download() const { return charges_.download(); }
+
+  std::span<const PointCharge> on_device() const { return {charges_.data(), static_cast<std::size_t>(size())}; }
+  const DeviceArray<float>& radii() const { return radii_; }  // in Å; 0 where the input gives none
+  Index size() const { return charges_.size(); }
+
+  // The atoms after so many have no charge, as those of a solvent that is left out, so a sum can stop there.
+  Index last_charged() const { return last_charged_; }
+
+  // It changes with each upload and is never that of another set, so a solver can tell what it has seen before.
+  Index revision() const { return revision_; }
+
+  std::optional<Cell> cell;
+
+ private:
+  DeviceArray<PointCharge> charges_;
+  DeviceArray<float> radii_;
+  Index last_charged_ = 0, revision_ = 0;
+};
+
+}  // namespace molvolt
