@@ -1,11 +1,16 @@
-molvolt_library(laboratory lab USES molvolt_live molvolt_gl_sum molvolt_user PRIVATE molvolt_interop)
-molvolt_library(panels panels USES molvolt_output molvolt_live imgui::imgui implot::implot PRIVATE molvolt_assets)
-molvolt_library(gui gui USES molvolt_panels molvolt_interop molvolt_laboratory PRIVATE molvolt_assets glfw)
-
-molvolt_library(cli cli USES molvolt_gui PRIVATE CLI11::CLI11)
+if(MOLVOLT_GUI)
+  molvolt_library(panels panels USES molvolt_live imgui::imgui implot::implot PRIVATE molvolt_assets molvolt_user)
+  molvolt_library(gui gui USES molvolt_panels molvolt_interop molvolt_operations PRIVATE molvolt_assets glfw)
+  molvolt_library(cli cli EXCEPT display_absent.cpp USES molvolt_operations PRIVATE molvolt_gui molvolt_gl_sum CLI11::CLI11)
+  set(front_ends panels gui cli)
+else()
+  molvolt_library(cli cli EXCEPT display_doctor.cpp display_pictures.cpp display_window.cpp
+                          USES molvolt_operations PRIVATE CLI11::CLI11)
+  set(front_ends cli)
+endif()
 target_compile_definitions(molvolt_cli PRIVATE MOLVOLT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising CLI11 and JSON would double the time to a first picture.
-foreach(target cli gui laboratory panels)
+foreach(target IN LISTS front_ends)
   target_compile_options(molvolt_${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

@@ -2,7 +2,7 @@
 
 #include "app/cli/command_line.hpp"
 #include "app/cli/exit_report.hpp"
-#include "app/gui/software_gl.hpp"
+#include "app/cli/software_gl.hpp"
 #include "compute/user/user_kernel.hpp"
 
 int main(int argc, char** argv) {

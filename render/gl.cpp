@@ -14,7 +14,7 @@ void load_functions(GLADloadproc find) {
   static std::mutex loading;
   const std::scoped_lock lock(loading);
   if (GLAD_GL_VERSION_3_3 != 0) return;
-  if (gladLoadGLLoader(find) == 0 || GLAD_GL_VERSION_3_3 == 0) throw NoDriver("the driver has no OpenGL 3.3");
+  if (gladLoadGLLoader(find) == 0 || GLAD_GL_VERSION_3_3 == 0) throw NoOpenGl("the driver has no OpenGL 3.3");
 }
 
 std::string renderer_name() { return reinterpret_cast<const char*>(glGetString(GL_RENDERER)); }

@@ -10,16 +10,11 @@
 #include <utility>
 #include <vector>
 
+#include "compute/core/errors.hpp"
 #include "compute/core/vec3.hpp"
 
 // Owners for OpenGL's objects, and the check for its errors.
 namespace molvolt::gl {
-
-// No OpenGL 3.3 context could be made.
-class NoDriver : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 // For the current context.
 void load_functions(GLADloadproc find);

@@ -51,7 +51,7 @@ std::shared_ptr<void> lease_from_egl() {
     });
     if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return lease;
   }
-  throw gl::NoDriver("no EGL driver with OpenGL 3.3 was found");
+  throw NoOpenGl("no EGL driver with OpenGL 3.3 was found");
 }
 
 HeadlessContext::Lender current_lender;

@@ -6,7 +6,7 @@
 namespace molvolt {
 
 // An OpenGL context that draws on no screen, current on this thread for as long as it lives. Throws
-// gl::NoDriver if there is none to be had.
+// NoOpenGl if there is none to be had.
 class HeadlessContext {
  public:
   // NVIDIA's driver gives no EGL context to a process that has a GLX one. So while there is a window, contexts come

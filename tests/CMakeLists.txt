@@ -4,12 +4,19 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
+list(FILTER tests EXCLUDE REGEX "/toy/[^/]*$")
 if(NOT MOLVOLT_CUDA)
-  list(FILTER tests EXCLUDE REGEX compute/compiler_test.cpp)
+  list(FILTER tests EXCLUDE REGEX "/compute/compiler_test.cpp$")
+endif()
+if(NOT MOLVOLT_GUI)
+  list(FILTER tests EXCLUDE REGEX "/(app|render)/[^/]*$")
 endif()
 add_executable(molvolt-tests ${tests} fuzz/parsers.cpp narrower_simd.cpp support.cpp)
-target_link_libraries(molvolt-tests PRIVATE molvolt_cli molvolt_api molvolt_assets nlohmann_json::nlohmann_json
-                                            GTest::gmock_main rapidcheck hwy::hwy)
+target_link_libraries(molvolt-tests PRIVATE molvolt_live molvolt_operations molvolt_api molvolt_assets GTest::gmock_main
+                                            rapidcheck hwy::hwy)
+if(MOLVOLT_GUI)
+  target_link_libraries(molvolt-tests PRIVATE molvolt_gui molvolt_gl_sum)
+endif()
 target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # The tests with several threads, alone, for a quick build under ThreadSanitizer.
@@ -20,6 +27,13 @@ target_link_libraries(molvolt-thread-tests PRIVATE molvolt_live molvolt_assets G
 gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
 
+# The toy model is in a program of its own, so that the tests which loop over the models do not meet it.
+add_executable(molvolt-toy-test toy/toy_solver_test.cpp support.cpp)
+target_link_libraries(molvolt-toy-test PRIVATE molvolt_cli molvolt_live molvolt_assets GTest::gmock_main)
+target_compile_options(molvolt-toy-test PRIVATE $<$<CONFIG:Release>:-O1>)
+gtest_discover_tests(molvolt-toy-test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                     PROPERTIES TIMEOUT 300)
+
 # The tests above reach only the widest instruction set of this CPU. These leave out the long runs.
 foreach(simd AVX2 SSE2)
   add_test(NAME kernels_${simd} COMMAND molvolt-tests --gtest_brief=1 --gtest_filter=*/cpu-*EveryLaunch*:*KeepsItsEnergy*
@@ -28,10 +42,12 @@ foreach(simd AVX2 SSE2)
                                                   SKIP_REGULAR_EXPRESSION "this CPU has no")
 endforeach()
 
-foreach(suite analysis commands hardening scale window)
+foreach(suite analysis commands hardening scale unused_flags window)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B tests/app/${suite}_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+add_test(NAME layers COMMAND Python3::Interpreter -B tests/layers_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_test(NAME goldens COMMAND Python3::Interpreter -B tests/released/goldens_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(goldens PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> TIMEOUT 600)

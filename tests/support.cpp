@@ -68,7 +68,7 @@ double plain_potential(std::span<const PointCharge> charges, const Vec3d& point,
 }
 
 const Molecule& villin() {
-  static const Molecule molecule = open_document({}).molecule;
+  static const Molecule molecule = open_document({}).molecule();
   return molecule;
 }
 

@@ -86,6 +86,7 @@ in_environment() {
 }
 
 # build TARGET...: builds in $root/build. The binary finds its libraries with nothing activated.
+# With MOLVOLT_UNITY=OFF the first build is slower, and an edit then recompiles only its own file.
 build() {
     [[ $(uname -sm) == "Linux x86_64" ]] || fail "molvolt builds on x86-64 Linux, and this is $(uname -sm)"
     create_environment "${environment##*/}" "$root/environment.yml"
@@ -93,7 +94,7 @@ build() {
         -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "${toolchain[@]}" -DMOLVOLT_CUDA=ON
         "-DCMAKE_CUDA_COMPILER=$environment/bin/nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$compiler-g++"
         "-DCMAKE_CUDA_COMPILER_LAUNCHER=$environment/bin/ccache" "-DCMAKE_CUDA_ARCHITECTURES=$(gpu_architecture)"
-        "-DMOLVOLT_WERROR=${MOLVOLT_WERROR:-OFF}"
+        "-DMOLVOLT_WERROR=${MOLVOLT_WERROR:-OFF}" "-DCMAKE_UNITY_BUILD=${MOLVOLT_UNITY:-ON}"
     )
     if [[ $(cat "$root/build/.options" 2>/dev/null) != "${options[*]}" ]]; then
         say "configuring"
@@ -112,7 +113,7 @@ build_with_clang() {
     flags+=" --sysroot=$environment/x86_64-conda-linux-gnu/sysroot -gline-tables-only -D_GLIBCXX_ASSERTIONS"
     in_environment cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING "${toolchain[@]}" -DCMAKE_BUILD_TYPE= \
         "-DCMAKE_CXX_COMPILER=$cache/lint/bin/clang-22" "-DCMAKE_CXX_FLAGS=$flags -fno-sanitize-recover=all $2" \
-        -DMOLVOLT_CUDA=OFF -DMOLVOLT_MPI=OFF "${@:4}" >&2
+        -DMOLVOLT_CUDA=OFF -DMOLVOLT_MPI=OFF -DCMAKE_UNITY_BUILD=ON "${@:4}" >&2
     in_environment ninja -C "$root/$1" -j "$(nproc)" --quiet "$3" >&2
 }
 

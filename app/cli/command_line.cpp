@@ -8,15 +8,48 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/completion.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 
 namespace molvolt::cli {
 namespace {
 
-Options options_of(const Scene& scene, bool may_be_all) {
-  Options options{.input = scene.input, .scene = scene, .may_be_all = may_be_all, .settings = scene.settings};
-  options.figure.size = scene.viewing.size;
-  if (may_be_all) options.settings.method.method = Method::direct;
-  return options;
+// The fewest letters to add, remove, change or swap with their neighbour (Damerau and Levenshtein's distance).
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector distance(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      std::size_t& here = distance[i][j] = i + j;
+      if (i == 0 || j == 0) continue;
+      here = std::min(
+          {distance[i - 1][j] + 1, distance[i][j - 1] + 1, distance[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        here = std::min(here, distance[i - 2][j - 2] + 1);
+    }
+  }
+  return distance[a.size()][b.size()];
+}
+
+// A first word that is no flag, no command and no file, and is not spelt as a file or a pattern, was meant for a
+// command.
+void refuse_mistyped_command(const CLI::App& program, const std::string& word) {
+  std::error_code ignored;
+  if (word.starts_with('-') || word.find_first_of("./*?[") != std::string::npos ||
+      std::filesystem::exists(word, ignored) || program.get_subcommand_no_throw(word) != nullptr)
+    return;
+  const auto distance_of = [typed = in_capitals(word)](const CLI::App* command) {
+    return edit_distance(typed, in_capitals(command->get_name()));
+  };
+  const CLI::App* nearest = std::ranges::min(program.get_subcommands({}), {}, distance_of);
+  throw UsageError(
+      fmt::format("{} is no command, and no file; the nearest command is {}", excerpt(word), nearest->get_name()));
+}
+
+// An assembly's name has no dot, so "--assembly 1abc.pdb" names a file, and asks for its first assembly.
+void take_file_from_assembly(Options& options) {
+  const Json* name = options.arguments.find("assembly");
+  if (name == nullptr || name->get<std::string>().find('.') == std::string::npos) return;
+  options.files.emplace_back(name->get<std::string>());
+  options.arguments.set("assembly", "");
 }
 
 // The commands that take no molecule.
@@ -34,7 +67,7 @@ void run(int argc, char** argv, Ranks* ranks) {
   program.require_subcommand(0, 1);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
 
-  std::vector<Options> options(commands().size());
+  std::vector<Options> options(commands().size(), {.ranks = ranks, .argv = argv});
   std::vector<CLI::App*> apps(commands().size());
   for (std::size_t n = 0; n < commands().size(); ++n) {
     CLI::App& app =
@@ -44,6 +77,7 @@ void run(int argc, char** argv, Ranks* ranks) {
   }
   add_service_commands(program, options[0]);
 
+  if (argc > 1) refuse_mistyped_command(program, argv[1]);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -54,19 +88,14 @@ void run(int argc, char** argv, Ranks* ranks) {
   }
   if (const auto named = program.get_subcommands(); !named.empty() && !program.parse_order().empty())
     throw UsageError(fmt::format("files and options go after the command: molvolt {} ...", named[0]->get_name()));
-  if (ranks == nullptr && program.got_subcommand("doctor")) return run_doctor(options[0], argv);
+  if (ranks == nullptr && program.got_subcommand("doctor")) return run_doctor(options[0]);
   if (ranks == nullptr && program.got_subcommand("completion")) return fmt::print("{}", completion_script(program));
   const auto chosen = std::find_if(apps.rbegin(), apps.rend(), [](const CLI::App* app) { return app->parsed(); });
   const auto n = apps.rend() - chosen - 1;
   if (ranks != nullptr && (*chosen)->get_option_no_throw("--partition") == nullptr)
     throw UsageError("molvolt-mpi runs map, average and probe; molvolt runs the rest");
-  if (commands()[n].needs_files && options[n].input.files.empty()) throw UsageError("FILE is required");
-  // A scene takes the defaults' place, so the flags are read again on top of it.
-  if (std::ranges::any_of(options[n].input.files, is_scene)) {
-    options[n] = options_of(load_scene(options[n].input.files), options[n].may_be_all);
-    program.parse(argc, argv);
-  }
-  options[n].ranks = ranks;
+  take_file_from_assembly(options[n]);
+  if (commands()[n].needs_files && options[n].files.empty()) throw UsageError("FILE is required");
   commands()[n].run(options[n]);
 }
 

@@ -7,13 +7,16 @@
 
 namespace molvolt::cli {
 
-// One that works on a molecule.
+class Flags;
+
+// This is a row of the table of commands that work on a molecule.
 struct Command {
   const char* name;  // empty for the window
   const char* summary;
   bool needs_files;
-  void (*define)(CLI::App&, Options&);
+  void (*define)(Flags&);
   void (*run)(const Options&);
+  bool is_benchmark = false;  // so that its defaults are those of benchmark_defaults
 };
 
 std::span<const Command> commands();

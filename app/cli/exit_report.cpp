@@ -4,8 +4,7 @@
 #include <new>
 
 #include "compute/core/errors.hpp"
-#include "compute/io/unfinished_file.hpp"
-#include "render/gl.hpp"
+#include "compute/platform/unfinished_file.hpp"
 
 namespace molvolt::cli {
 
@@ -18,7 +17,7 @@ ExitReport exit_report_of(const std::function<void()>& work) {
     return {};
   } catch (const UsageError& error) {
     return {kBadOptions, error.what() + "\nRun with --help for the options."s};
-  } catch (const gl::NoDriver& error) {
+  } catch (const NoOpenGl& error) {
     return {kNoOpenGl, error.what() + "; molvolt doctor says what to install"s};
   } catch (const DeviceFault& error) {
     return {kFailure, error.what() + "; --backend cpu does without it"s};

@@ -1,10 +1,11 @@
 #include "app/cli/progress_bar.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
+
+#include "compute/platform/standard_streams.hpp"
 
 namespace molvolt::cli {
 
@@ -19,16 +20,9 @@ void ProgressBar::show(double done) {
   const std::string bar =
       fmt::format("{} [{:<{}}] {:3.0f} %, about {:.0f} s left", label_,
                   std::string(static_cast<int>(done * kWidth), '#'), kWidth, 100 * done, elapsed * (1 - done) / done);
-  on_screen_ = isatty(STDERR_FILENO) == 1;
+  on_screen_ = stderr_is_terminal();
   fmt::print(stderr, "{}{}{}", on_screen_ ? "\r" : "", bar, on_screen_ ? "\033[K" : "\n");
   next_time_ = on_screen_ ? elapsed + 0.1 : std::max(elapsed + 5, 1.25 * elapsed);
-}
-
-Progress ProgressBar::callback() {
-  return [this](double done) {
-    show(done);
-    return true;
-  };
 }
 
 }  // namespace molvolt::cli

@@ -6,7 +6,8 @@
 
 namespace molvolt::cli {
 
-// On standard error, once the work has turned out long: a bar on a terminal, else a line now and then.
+// A progress bar appears on standard error once the work has turned out long: as a bar on a terminal, else a line now
+// and then.
 class ProgressBar {
  public:
   explicit ProgressBar(std::string label) : label_(std::move(label)) {}
@@ -15,7 +16,6 @@ class ProgressBar {
   ~ProgressBar();
 
   void show(double done);
-  Progress callback();
 
  private:
   std::string label_;

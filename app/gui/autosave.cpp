@@ -16,13 +16,13 @@ void Autosave::keep_up(bool has_opened) {
   if (editor_.is_opening() || !viewport_.shows(editor_)) return;
   const bool has_changed = editor_.revision() != kept_revision_ || (own_ && viewport_.viewing().camera != kept_camera_);
   const double pause = std::max(has_changed ? kLeastPause : kRunPause, seconds_to_keep_ / kMostShare);
-  if (!(has_changed || editor_.settings().controls.playing) || since_kept_.seconds() < pause) return;
+  if (!(has_changed || editor_.controls().run.playing) || since_kept_.seconds() < pause) return;
   kept_revision_ = editor_.revision();
   kept_camera_ = viewport_.viewing().camera;
   since_kept_ = {};
   try {
     if (!own_) own_.emplace(UnsavedScene::fresh());
-    save_scene(own_.value().path(), editor_.document(), viewport_.settings_as_shown(editor_), viewport_.viewing());
+    save_scene(own_.value().path(), editor_.document(), viewport_.state_as_shown(editor_), viewport_.viewing());
     seconds_to_keep_ = since_kept_.seconds();
     if (!std::exchange(is_recovered_, false) || !abandoned_) return;
     abandoned_->discard();

@@ -44,14 +44,14 @@ void Exporter::ask(ui::Export what) {
                  [this](const fs::path& path) { export_meshes(path, source()); });
     case map:
       return ask("End the name in .dx, .mrc or .cube.", ".dx",
-                 [this](const fs::path& path) { export_map(path, source()); });
+                 [this](const fs::path& path) { export_map(path, map_of(source())); });
     case structure:
       return ask("End the name in .pqr or .pdb.", "-new.pqr",
                  [this](const fs::path& path) { export_structure(path, source()); });
     case lines:
       if (viewport_.data().lines == 0) return;
       const ExportSource shown = source();
-      return ask(line_table(read_part<LinePoint>(shown.data, shown.read, kLinesPart), shown.settings.potential,
+      return ask(line_table(read_part<LinePoint>(shown.data, shown.read, kLinesPart), shown.settings.field.potential,
                             shown.centre()),
                  "lines");
   }
@@ -63,7 +63,7 @@ void Exporter::draw_dialog() {
 
 ExportSource Exporter::source() const {
   const RenderView& data = viewport_.view_state(editor_).sides[0];
-  return {editor_.document(), editor_.settings(), data, data.reader()};
+  return {editor_.document(), editor_.settings(), data, data.reader(), editor_.settings().picture.look.cartoon};
 }
 
 void Exporter::write_figure(const fs::path& path) {
@@ -75,7 +75,7 @@ void Exporter::write_figure(const fs::path& path) {
 
 void Exporter::write_scene(const fs::path& path) const {
   require_extension("the scene", path, kSceneExtension);
-  save_scene(path, editor_.document(), viewport_.settings_as_shown(editor_), viewport_.viewing());
+  save_scene(path, editor_.document(), viewport_.state_as_shown(editor_), viewport_.viewing());
 }
 
 void Exporter::advance_film(bool new_data) {

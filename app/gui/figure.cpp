@@ -33,29 +33,15 @@ Shot ViewState::shot_of(int side, glm::ivec2 size) const {
   return result;
 }
 
-Camera default_camera(const RenderData& data, const Look& look) {
-  std::vector<Vec3d> positions;
-  for (Index i = 0; i < std::ssize(*data.atoms); ++i)
-    if (holds(data.drawn, i)) positions.push_back((*data.atoms)[i].position().as<double>());
-  if (look.shows_map() || positions.empty()) return Camera::framing(data.grid);
-  const Vec3d centre = bounding_box(positions).centre();
-  double radius = 0;
-  for (const Vec3d& position : positions) radius = std::max(radius, length(position - centre));
-  return Camera::framing(centre, 1.08 * radius + 3);
-}
-
 void annotate(const ViewState& view_state, int side, const Area& area, const FigureSettings& figure) {
   const RenderData& data = view_state.sides[side];
   const Measures& measures = *view_state.sides[0].measures;
   const TextColours colours(figure.background);
-  draw_marks(data, measures, view_state.settings.look, viewpoint_of(data, view_state.shot(area.size())), area, colours);
+  draw_marks(data, measures, view_state.settings.picture.look, viewpoint_of(data, view_state.shot(area.size())), area,
+             colours);
   if (figure.legend)
     draw_legend(data, caption_of(data, view_state.document, view_state.settings, measures.other.get()),
                 view_state.settings, area, colours);
-}
-
-float FigureMaker::type_scale_for(glm::ivec2 size) {
-  return std::clamp(static_cast<float>(std::min(size.x, size.y)) / 750, 0.6F, 12.0F);
 }
 
 Image FigureMaker::draw(const ViewState& view_state, const FigureSettings& figure, std::optional<float> type_scale) {

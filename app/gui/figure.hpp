@@ -5,6 +5,7 @@
 #include "app/gui/legend.hpp"
 #include "app/gui/overlay.hpp"
 #include "compute/core/image.hpp"
+#include "engine/output/framing.hpp"
 #include "render/scene_renderer.hpp"
 
 namespace molvolt {
@@ -18,13 +19,10 @@ struct ViewState {
   Highlight highlight;
 
   Shot shot(glm::ivec2 size) const {
-    return {.look = settings.look, .camera = camera, .size = size, .highlight = highlight};
+    return {.look = settings.picture.look, .camera = camera, .size = size, .highlight = highlight};
   }
   Shot shot_of(int side, glm::ivec2 size) const;
 };
-
-// On the grid if the look shows that, and else on the atoms that are drawn.
-Camera default_camera(const RenderData& data, const Look& look);
 
 // The legend and the marks of one side, with the current ImGui context.
 void annotate(const ViewState& view_state, int side, const Area& area, const FigureSettings& figure);
@@ -34,8 +32,6 @@ class FigureMaker {
  public:
   // The type is as large as suits the size, unless `type_scale` says.
   Image draw(const ViewState& view_state, const FigureSettings& figure, std::optional<float> type_scale = std::nullopt);
-
-  static float type_scale_for(glm::ivec2 size);
 
  private:
   SceneRenderer renderer_;

@@ -34,7 +34,7 @@ fs::path unused_name(const std::string& name, const char* extension) {
 }  // namespace
 
 LabView::LabView(ComputeContext& context, SceneEditor& editor, ui::LabState state)
-    : context_(context), editor_(editor), state_(std::move(state)), runner_(context) {}
+    : context_(context), editor_(editor), state_(std::move(state)), runner_(context, context.graphics.time_update) {}
 
 template <class Work>
 void LabView::attempt(Work work) {
@@ -58,15 +58,15 @@ void LabView::take_news() {
     if (context_.kernel_file->reload_if_saved()) choose_own_kernel();
     if (const std::optional<LaunchSettings> launch = runner_.take_tuned_step()) {
       Settings settings = editor_.settings();
-      settings.dynamics.launch = *launch;
+      settings.motion.dynamics.launch = *launch;
       editor_.change(settings);
-      context_.tuning.remember_step(settings.dynamics.solvent, editor_.structure().charged(), *launch);
+      context_.tuning.remember_step(settings.motion.dynamics.solvent, editor_.structure().charged(), *launch);
     }
     const std::optional<SumTask> tuned = runner_.take_tuned();
     if (!tuned) return;
-    Settings settings = editor_.settings();
-    if (settings.kernel.variant == tuned->kernel.variant) settings.kernel = tuned->kernel;
-    editor_.change(settings);
+    Controls controls = editor_.controls();
+    if (controls.kernel.variant == tuned->kernel.variant) controls.kernel = tuned->kernel;
+    editor_.change(controls);
     context_.tuning.remember(*tuned, std::ssize(editor_.structure().atoms));
   });
 }
@@ -74,11 +74,11 @@ void LabView::take_news() {
 void LabView::choose_own_kernel() {
   const KernelVariant* own = find_kernel(context_.ladder(), user::kKernelName);
   if (own == nullptr) throw std::runtime_error("your own kernel needs a CUDA device, and " + context_.why_no_gpu());
-  Settings settings = editor_.settings();
-  if (settings.kernel.variant != own) settings.kernel = with_defaults(*own);
-  settings.kernel.revision = context_.kernel_file->text().revision;
+  Controls controls = editor_.controls();
+  if (controls.kernel.variant != own) controls.kernel = with_defaults(*own);
+  controls.kernel.revision = context_.kernel_file->text().revision;
   editor_.dismiss_message();
-  editor_.change(settings);
+  editor_.change(controls);
 }
 
 bool LabView::open(const fs::path& path) {
@@ -98,25 +98,24 @@ bool LabView::open(const fs::path& path) {
   return true;
 }
 
-void LabView::handle_keys(Settings& settings) {
+void LabView::handle_keys(KernelChoice& kernel) {
   if (ImGui::IsKeyPressed(ImGuiKey_F5, false)) {
     state_.presenting = !state_.presenting;
     if (state_.presenting && !std::exchange(state_.open, true)) state_.page = "ladder";
   }
-  if (!state_.open) return;
+  const std::optional<PairLaw> law = info(editor_.settings().field.potential.model).law;
+  if (!state_.open || !law) return;
   const auto pressed = [](ImGuiKey key, ImGuiKey clicker) {
     return ImGui::IsKeyPressed(key, false) || ImGui::IsKeyPressed(clicker, false);
   };
-  if (pressed(ImGuiKey_RightArrow, ImGuiKey_PageDown))
-    ui::climb(settings.kernel, context_.ladder(), info(settings.potential.model).law.value(), 1);
-  if (pressed(ImGuiKey_LeftArrow, ImGuiKey_PageUp))
-    ui::climb(settings.kernel, context_.ladder(), info(settings.potential.model).law.value(), -1);
-  if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) settings.kernel = with_defaults(*context_.ladder().front());
+  if (pressed(ImGuiKey_RightArrow, ImGuiKey_PageDown)) ui::climb(kernel, context_.ladder(), *law, 1);
+  if (pressed(ImGuiKey_LeftArrow, ImGuiKey_PageUp)) ui::climb(kernel, context_.ladder(), *law, -1);
+  if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) kernel = with_defaults(*context_.ladder().front());
 }
 
 void LabView::tune_button() {
   const lab::Experiment& tune = *lab::find_experiment("tune");
-  if (editor_.settings().kernel.variant->tunables.empty()) return;
+  if (editor_.controls().kernel.variant->tunables.empty()) return;
   if (runner_.running() == &tune) {
     if (ui::button("Cancel###tune", em(6), "Stop the search, and keep the settings as they are.")) runner_.cancel();
   } else if (ui::button(
@@ -125,13 +124,14 @@ void LabView::tune_button() {
     runner_.start(tune, editor_.request(), state_.switches);
   }
   const lab::Result& result = result_of(runner_.results(), tune.name);
-  if (result.kernel != editor_.settings().kernel.variant->name && !result.kernel.empty()) return;
+  if (result.kernel != editor_.controls().kernel.variant->name && !result.kernel.empty()) return;
   ImGui::SameLine();
   ui::text(result.summary, ui::kQuiet);
 }
 
 void LabView::tune_step_button() {
   const lab::Experiment& tune = *lab::find_experiment("tune-step");
+  if (!info(editor_.settings().field.potential.model).law) return;  // an experiment is always given a sum
   const bool running = runner_.running() == &tune;
   if (ui::button(running ? "Cancel###step" : "Auto-tune###step", em(6),
                  "Time every setting on this molecule, use the fastest, and remember it."))
@@ -154,11 +154,12 @@ void LabView::tabs() {
   state_.page = names[ui::segments("pages", titles, static_cast<int>(current))];
 }
 
-void LabView::experiment_page(const lab::Experiment& experiment, Settings& settings) {
-  if (!saved_ && settings.shows_file_map) {
-    ui::text("This map comes from a file, so there is no sum to study.", ui::kQuiet);
-    return;
-  }
+void LabView::experiment_page(const lab::Experiment& experiment, KernelChoice& kernel) {
+  const FieldSettings& field = editor_.settings().field;
+  if (!saved_ && field.shows_file_map)
+    return ui::text("This map comes from a file, so there is no sum to study.", ui::kQuiet);
+  if (!saved_ && !info(field.potential.model).law)
+    return ui::text("This model is no sum over pairs, so it has no kernels to study.", ui::kQuiet);
   if (!saved_) runner_.keep_current(experiment, editor_.request(), state_.switches);
   ui::text(experiment.question);
   if (!saved_) {
@@ -175,8 +176,7 @@ void LabView::experiment_page(const lab::Experiment& experiment, Settings& setti
   if (!now.summary.empty()) ui::text(now.summary, ImGui::GetStyleColorVec4(ImGuiCol_Text));
 
   if (state_.page == "ladder")
-    ui::ladder_page(now, settings.kernel, context_.ladder(), state_.presenting && !saved_,
-                    context_.kernel_file->text().source);
+    ui::ladder_page(now, kernel, context_.ladder(), state_.presenting && !saved_, context_.kernel_file->text().source);
   if (state_.page == "race") ui::race_page(now.race, state_.race_began);
   if (state_.page == "energy") ui::energy_page(now, state_);
   if (state_.page == "update" && !saved_ && context_.has_gpu()) ui::update_switches(state_.switches);
@@ -189,12 +189,12 @@ void LabView::experiment_page(const lab::Experiment& experiment, Settings& setti
   if (state_.page == "heat-map") {
     if (!saved_) tune_button();
     ui::tuning_page(result_of(shown(), saved_ && now.trials.empty() ? "tune" : experiment.name),
-                    saved_ ? nullptr : &settings.kernel, state_.switches);
+                    saved_ ? nullptr : &kernel, state_.switches);
   }
   ui::draw_charts(now.charts);
 }
 
-void LabView::own_kernel_page(const Settings& settings, const LiveStatus& status) {
+void LabView::own_kernel_page(const KernelChoice& kernel, const LiveStatus& status) {
   const user::KernelFile::Text text = context_.kernel_file->text();
   ImGui::BeginDisabled(!context_.has_gpu());
   if (ui::button("New from the template", 0, "Write my_kernel.cu in the current folder, and use it.")) {
@@ -212,7 +212,7 @@ void LabView::own_kernel_page(const Settings& settings, const LiveStatus& status
     ui::text(fmt::format("Edit {} and save it. It runs in a process of its own, so a fault or a hang costs nothing.",
                          text.path.string()),
              ui::kQuiet);
-  if (settings.kernel.variant->name == std::string_view(user::kKernelName)) ui::kernel_race(status, {"yours", "CPU"});
+  if (kernel.variant->name == std::string_view(user::kKernelName)) ui::kernel_race(status, {"yours", "CPU"});
   ui::source_view(text.path.empty() ? embedded("my_kernel.cu") : text.source);
 }
 
@@ -240,13 +240,13 @@ void LabView::file_row() {
   ui::text(news_);
 }
 
-void LabView::draw(Settings& settings, const LiveStatus& status) {
+void LabView::draw(KernelChoice& kernel, const LiveStatus& status) {
   tabs();
   ImGui::BeginChild("page", {0, state_.presenting ? 0 : -ImGui::GetFrameHeightWithSpacing()});
   if (const lab::Experiment* experiment = lab::find_experiment(state_.page)) {
-    experiment_page(*experiment, settings);
+    experiment_page(*experiment, kernel);
   } else {
-    own_kernel_page(settings, status);
+    own_kernel_page(kernel, status);
   }
   ImGui::EndChild();
   if (!state_.presenting) file_row();

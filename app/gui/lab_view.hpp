@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "app/gui/file_dialog.hpp"
-#include "app/lab/compute_context.hpp"
-#include "app/lab/experiment_runner.hpp"
 #include "app/panels/lab_pages.hpp"
+#include "engine/live/experiment_runner.hpp"
 #include "engine/live/scene_editor.hpp"
+#include "engine/operations/compute_context.hpp"
 
 namespace molvolt {
 
@@ -22,16 +22,16 @@ class LabView {
 
   void take_news();
   bool open(const std::filesystem::path& path);  // results or a kernel; false for any other kind of file
-  void handle_keys(Settings& settings);
+  void handle_keys(KernelChoice& kernel);
   void tune_button();
   void tune_step_button();
-  void draw(Settings& settings, const LiveStatus& status);
+  void draw(KernelChoice& kernel, const LiveStatus& status);
 
  private:
   const lab::Results& shown() const { return saved_ ? *saved_ : runner_.results(); }
   void tabs();
-  void experiment_page(const lab::Experiment& experiment, Settings& settings);
-  void own_kernel_page(const Settings& settings, const LiveStatus& status);
+  void experiment_page(const lab::Experiment& experiment, KernelChoice& kernel);
+  void own_kernel_page(const KernelChoice& kernel, const LiveStatus& status);
   void file_row();
   void choose_own_kernel();
   template <class Work>

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "app/gui/notice.hpp"
+#include "engine/settings/defaults.hpp"
 
 namespace molvolt {
 namespace {
@@ -42,7 +43,7 @@ void message_box(SceneEditor& editor, const Area& picture) {
 void Layout::report_window(SceneEditor& editor, const Area& picture) {
   const Structure& structure = editor.structure();
   if (!shows_report_ || !structure.report) return;
-  const PreparationSettings& current = editor.document().input.preparation;
+  const PreparationSettings& current = editor.document().input().preparation;
   PreparationSettings wanted = current;
   ImGui::SetNextWindowPos({picture.bottom_right.x - em(0.5F), em(0.5F)}, ImGuiCond_Appearing, {1, 0});
   ImGui::SetNextWindowSize({em(29), em(29)}, ImGuiCond_Appearing);
@@ -92,20 +93,21 @@ void Layout::mode_row() {
   state.presenting = mode == 3;
 }
 
-void Layout::live_panels(Settings& settings, const LiveStatus& status) {
-  if (settings.shows_file_map) {
+void Layout::live_panels(Settings& settings, KernelChoice& choice, const LiveStatus& status) {
+  if (settings.field.shows_file_map) {
     ui::text("This map comes from a file, so there is no sum to time.", ui::kQuiet);
     return;
   }
-  if (settings.summed != Summed::box) ui::method_panel(settings.method);
-  if (settings.method.method != Method::multilevel) {
-    ui::kernel_panel(settings.kernel, context_.ladder(), info(settings.potential.model).law.value());
+  const std::optional<PairLaw> law = info(settings.field.potential.model).law;
+  if (law && settings.field.summed != Summed::box) ui::method_panel(settings.field.method);
+  if (law && settings.field.method.method != Method::multilevel) {
+    ui::kernel_panel(choice, context_.ladder(), *law);
     lab_.tune_button();
   }
-  if (context_.has_gpu() && ui::step_panel(settings.dynamics.launch)) lab_.tune_step_button();
+  if (context_.has_gpu() && ui::step_panel(settings.motion.dynamics.launch)) lab_.tune_step_button();
   const KernelVariant& kernel =
-      status.method != Method::multilevel ? *settings.kernel.variant : context_.chosen().fastest_kernel();
-  ui::timing_panel(status, kernel.backend, settings.method.accuracy,
+      status.method != Method::multilevel ? *choice.variant : context_.chosen().fastest_kernel();
+  ui::timing_panel(status, kernel.backend, settings.field.method.accuracy,
                    {context_.has_gpu(), kernel.name, context_.name_of_device(kernel), context_.cpu().resources(),
                     context_.why_no_gpu(), status.method.has_value()});
 }
@@ -119,7 +121,9 @@ Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::Statu
   const float right_width = in_lab ? std::clamp(0.72F * size.x, std::min(em(52), size.x - 1), size.x - 1)
                                    : em(measure_.state().open ? 25 : 21);
   const Area picture{{in_lab ? 0 : std::round(em(19.5F)), 0}, {std::round(size.x - right_width), floor}};
-  Settings settings = editor.settings();
+  SceneState state = editor.state();
+  Settings& settings = state.settings;
+  Controls& controls = state.controls;
   const Structure& structure = editor.structure();
   ui::FileChoice file;
 
@@ -127,8 +131,8 @@ Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::Statu
     fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
       file = ui::file_panel(editor.document(), editor.can_undo(), editor.can_redo());
       ui::map_panel(settings, editor.document());
-      ui::trajectory_panel(settings, structure);
-      if (!settings.shows_file_map) ui::dynamics_panel(settings, structure, status);
+      ui::trajectory_panel(state, structure);
+      if (!settings.field.shows_file_map) ui::dynamics_panel(settings.motion, controls, structure, status);
       ui::field_panel(settings, structure, editor.grid());
       ui::selection_panel(settings, structure);
       ui::display_panel(settings,
@@ -136,26 +140,26 @@ Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::Statu
     });
   fixed_window("computed", {{picture.bottom_right.x, 0}, {size.x, floor}}, 0, [&] {
     mode_row();
-    in_lab                  ? lab_.draw(settings, status)
-    : measure_.state().open ? measure_.draw(settings)
-                            : live_panels(settings, status);
+    in_lab                  ? lab_.draw(controls.kernel, status)
+    : measure_.state().open ? measure_.draw(settings, controls.run)
+                            : live_panels(settings, controls.kernel, status);
   });
   fixed_window("status", {{0, floor}, size}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
                [&] { ui::status_bar(status_line); });
   message_box(editor, picture);
 
   if (!ImGui::GetIO().WantCaptureKeyboard) {
-    const bool frames = settings.playback.playing || (!settings.controls.playing && plays_frames(settings, structure));
-    bool& playing = frames ? settings.playback.playing : settings.controls.playing;
+    const bool frames = controls.playback.playing || (!controls.run.playing && plays_frames(settings, structure));
+    bool& playing = frames ? controls.playback.playing : controls.run.playing;
     if (ImGui::IsKeyPressed(ImGuiKey_Space, false)) playing = !playing;
-    lab_.handle_keys(settings);
+    lab_.handle_keys(controls.kernel);
     file.browse |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_O);
     file.save |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_S);
     file.undo |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Z);
     file.redo |= ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiKey_Y) ||
                  ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z);
   }
-  editor.change(settings);
+  editor.change(state);
   if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive()) editor.end_step();  // so a drag is one step
   serve(file, editor);
   measure_.draw_dialog();

@@ -47,8 +47,9 @@ void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, 
     const float x = centre.x + share * half_width;
     list.AddLine({x, bottom}, {x, bottom + em(0.25F)}, ink);
     if (tick % kContoursPerSide == 0)
-      centred_text(list, x, bottom + em(0.3F),
-                   signed_figure(share * settings.look.colour_range * settings.potential.units_per_kcal()), ink);
+      centred_text(
+          list, x, bottom + em(0.3F),
+          signed_figure(share * settings.picture.look.colour_range * settings.field.potential.units_per_kcal()), ink);
   }
 }
 
@@ -68,13 +69,13 @@ void draw_legend(const RenderData& data, const Caption& caption, const Settings&
   const auto [top_left, bottom_right] = area;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   list.PushClipRect(top_left, bottom_right);
-  const char* unit = info(settings.potential.unit).name;
-  const double scale = settings.potential.units_per_kcal();
+  const char* unit = info(settings.field.potential.unit).name;
+  const double scale = settings.field.potential.units_per_kcal();
 
   std::string model = caption.model;
-  if (settings.look.isosurface)
-    model += fmt::format("\nIsosurfaces at {} and {} {}", signed_figure(settings.levels.negative * scale),
-                         signed_figure(settings.levels.positive * scale), unit);
+  if (settings.picture.look.isosurface)
+    model += fmt::format("\nIsosurfaces at {} and {} {}", signed_figure(settings.picture.levels.negative * scale),
+                         signed_figure(settings.picture.levels.positive * scale), unit);
   const std::string& title = caption.title;
   const ImVec2 corner{top_left.x + em(0.9F), top_left.y + em(0.7F)};
   const std::string marked = describe_uncharged(*data.structure);
@@ -96,7 +97,7 @@ void draw_legend(const RenderData& data, const Caption& caption, const Settings&
   write(em(1.65F), 1, colours.quiet, model, room);
   write(em(1.65F) + size_of(model).y, 1, colours.uncharged, marked, room);
 
-  if (settings.look.shows_map() || settings.look.surface) {
+  if (settings.picture.look.shows_map() || settings.picture.look.surface) {
     const float half_width = std::min(em(10), 0.36F * (bottom_right.x - top_left.x));
     const ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};
     list.AddRectFilled({centre.x - half_width - em(1.8F), centre.y - em(2)},

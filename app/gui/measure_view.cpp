@@ -47,7 +47,7 @@ void MeasureView::pin(const Pick& pick) {
   Probe probe{.atoms = {pick.atom}};
   if (state_.pin == ui::Pin::point) {
     probe = {.point = viewport_.data().measures->centre + pick.point.as<double>() +
-                      pick.normal.as<double>() * editor_.settings().surface.offset};
+                      pick.normal.as<double>() * editor_.settings().measure.surface.offset};
   } else if (pick.atom < 0) {
     return;
   } else if (state_.pin == ui::Pin::bond) {
@@ -87,17 +87,19 @@ void MeasureView::draw_pick(const Area& area) const {
   list.PopClipRect();
 }
 
-void MeasureView::draw(Settings& settings) {
+void MeasureView::draw(Settings& settings, RunControls& run) {
   const ui::MeasurePage before = state_.page;
   ui::measure_tabs(state_);
   if (state_.page != before && state_.page != ui::MeasurePage::keep) {  // a marked row may be wanted in a figure
     viewport_.highlight = {};
     state_.chosen_row.clear();
   }
-  if (molecule_ != editor_.document().molecule) return ui::text("Computing…", ui::kQuiet);
+  if (molecule_ != editor_.document().molecule()) return ui::text("Computing…", ui::kQuiet);
   ui::MeasureRequests requests;
   const ViewState view_state = viewport_.view_state(editor_);
   ui::measure_page({settings,
+                    run,
+                    viewport_.state_as_shown(editor_).pose,
                     state_,
                     requests,
                     editor_.selected(),

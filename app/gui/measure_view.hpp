@@ -16,7 +16,7 @@ class MeasureView {
 
   void take_data();  // after each new one
   void click(const std::optional<Pick>& pick);
-  void draw(Settings& settings);
+  void draw(Settings& settings, RunControls& run);
   void draw_dialog();
   void draw_pick(const Area& area) const;
 

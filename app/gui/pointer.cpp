@@ -69,37 +69,39 @@ void draw_restraints(const Restraints& restraints, std::span<const PointCharge> 
 
 // Returns whether an atom has the mouse.
 bool Pointer::pull(const ViewState& view_state, SceneEditor& editor, const Area& area) {
-  Settings settings = editor.settings();
-  Restraints& restraints = settings.restraints;
+  SceneState state = editor.state();
+  const Settings& settings = state.settings;
+  Controls& controls = state.controls;
+  std::vector<int>& pinned = state.settings.motion.pinned;
   const RenderView& data = view_state.sides[0];
   const ImGuiIO& io = ImGui::GetIO();
-  if (data.measures->molecule != editor.document().molecule) return false;
+  if (data.measures->molecule != editor.document().molecule()) return false;
   const Viewpoint viewpoint = viewpoint_of(data, view_state.shot(area.size()));
-  const bool may_hold = settings.tool != Tool::turn && !data.of_other && settings.statistic == Statistic::none &&
-                        !settings.shows_file_map && !dynamics_obstacle(editor.structure(), settings.dynamics);
+  const bool may_hold = controls.tool != Tool::turn && !data.of_other && settings.field.statistic == Statistic::none &&
+                        !settings.field.shows_file_map &&
+                        !dynamics_obstacle(editor.structure(), settings.motion.dynamics);
   if (may_hold && ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.WantCaptureMouse) {
     Shot shot = view_state.shot(area.size());
     shot.look.slice = false;
     if (const auto pick = pickers_[0].pick(data, shot, area.share_of(io.MousePos))) {
       grabbed_at_ = (*data.atoms)[pick->atom].position();
-      if (settings.tool != Tool::pin) restraints.grab = {pick->atom, settings.tool == Tool::pull_residue};
-      if (settings.tool == Tool::pin && std::erase(restraints.pinned, pick->atom) == 0)
-        restraints.pinned.push_back(pick->atom);
-      settings.controls.playing = settings.controls.playing || restraints.grab;
+      if (controls.tool != Tool::pin) controls.grab = {pick->atom, controls.tool == Tool::pull_residue};
+      if (controls.tool == Tool::pin && std::erase(pinned, pick->atom) == 0) pinned.push_back(pick->atom);
+      controls.run.playing = controls.run.playing || controls.grab;
     }
   }
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) grabbed_at_.reset();
-  if (!grabbed_at_) restraints.grab.reset();
-  if (grabbed_at_ && restraints.grab) restraints.grab->target = under_mouse(viewpoint, area, *grabbed_at_);
-  editor.change(settings);
-  draw_restraints(restraints, *data.measures->atoms, viewpoint, area);
+  if (!grabbed_at_) controls.grab.reset();
+  if (grabbed_at_ && controls.grab) controls.grab->target = under_mouse(viewpoint, area, *grabbed_at_);
+  editor.change(state);
+  draw_restraints({pinned, controls.grab}, *data.measures->atoms, viewpoint, area);
   return grabbed_at_.has_value();
 }
 
 // Returns whether the slice has the mouse.
 bool Pointer::drag_slice(const ViewState& view_state, SceneEditor& editor, const Area& area) {
   Settings settings = editor.settings();
-  Look& look = settings.look;
+  Look& look = settings.picture.look;
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) grip_.reset();
   if (!look.slice && !look.clip) return false;
   const ImGuiIO& io = ImGui::GetIO();
@@ -144,7 +146,7 @@ std::optional<Pick> Pointer::hover(const ViewState& view_state, int side, const 
   std::optional<Pick> pick =
       pickers_[side].pick(data, view_state.shot_of(side, area.size()), area.share_of(ImGui::GetIO().MousePos));
   if (!pick) return pick;
-  const PotentialSettings& units = view_state.settings.potential;
+  const PotentialSettings& units = view_state.settings.field.potential;
   std::string words = pick->atom < 0 ? "On the slice" : name_atom(*data.structure, pick->atom);
   if (pick->potential) {
     words += fmt::format(": {} {}", signed_figure(*pick->potential * units.units_per_kcal()), info(units.unit).name);
@@ -172,7 +174,7 @@ Pointer::Result Pointer::handle(Viewport& viewport, SceneEditor& editor, const A
 
   Result result{.dragging = steer(viewport.camera, area)};
   if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-    viewport.camera = default_camera(viewport.data(), view_state.settings.look);
+    viewport.camera = default_camera(viewport.data(), view_state.settings.picture.look);
   if (result.dragging || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) pressed_here_ = false;
   if (result.dragging || on_handle || !ImGui::IsMousePosValid()) return result;
   if (viewport.lacks_detail() && !pressed_here_) return result;  // picking goes over every atom

@@ -18,19 +18,19 @@ namespace {
 // What a new viewer needs to go on where one has had to stop.
 struct Handover {
   Document document;
-  Settings settings;
+  SceneState state;
   ViewerOptions options;
 };
 
 class Viewer {
  public:
-  Viewer(Window& window, ComputeContext& devices, const Document& document, const Settings& settings,
+  Viewer(Window& window, ComputeContext& devices, const Document& document, const SceneState& state,
          const ViewerOptions& options, std::optional<UnsavedScene>& copy)
       : options_(options),
         device_name_(devices.chosen().name()),
         devices_(devices),
         window_(window),
-        editor_(document, settings, drawing_budget(devices), &devices.tuning, devices.ladder()),
+        editor_(document, state, drawing_budget(devices), &devices.tuning, devices.ladder()),
         lab_(devices, editor_, options.lab),
         viewport_(devices.chosen(), options.allow_interop, Window::wake),
         exporter_(editor_, viewport_),
@@ -47,9 +47,9 @@ class Viewer {
   }
 
   Handover hand_over() {
-    Handover rest{editor_.document(), viewport_.settings_as_shown(editor_), options_};
-    rest.settings.controls = {};
-    rest.settings.restraints.grab.reset();
+    Handover rest{editor_.document(), viewport_.state_as_shown(editor_), options_};
+    rest.state.controls.run = {};
+    rest.state.controls.grab.reset();
     if (viewport_.data().structure) rest.options.camera = viewport_.camera;
     if (rest.options.quit_after && total_) *rest.options.quit_after -= total_->seconds();
     rest.options.lab_results.clear();
@@ -65,6 +65,7 @@ class Viewer {
       take_news();
       const Rates rates = total_ ? total_->rates(status_.steps_taken) : Rates{};
       const bool new_map = draw(last);
+      tell_new_message();
       if (last) return {rates, viewport_.route().interop, read_pixels(window_.pixels())};
       window_.present();
       count_frame(watch.seconds(), new_map);
@@ -73,9 +74,15 @@ class Viewer {
   }
 
  private:
+  // On standard error too, where a script can see it.
+  void tell_new_message() {
+    const std::string& message = editor_.message();
+    if (std::exchange(told_, message) != message && !message.empty()) fmt::print(stderr, "molvolt: {}\n", message);
+  }
+
   void ask_worker() {
     LiveRequest request = editor_.request();
-    if (measure_.wants_tables()) request.analysis.patch_level = editor_.settings().patch_level;
+    if (measure_.wants_tables()) request.analysis.patch_level = editor_.settings().measure.patch_level;
     request.analysis.rough_triangles = viewport_.rough_triangles();
     request.exclusive_work = lab_.runner().exclusive_work();
     worker_.ask(request);
@@ -93,9 +100,9 @@ class Viewer {
     status_ = worker_.status();
     if (status_.device_failed) throw DeviceFault(status_.problem);
     if (status_.problem_count != problems_seen) {
-      Settings stopped = editor_.settings();
-      stopped.controls.playing = stopped.playback.playing = false;
-      failed_frame_ = stopped.playback.frame;
+      Controls stopped = editor_.controls();
+      stopped.run.playing = stopped.playback.playing = false;
+      failed_frame_ = editor_.state().pose.frame;
       editor_.change(stopped);
       status_.lacked_memory ? editor_.complain_of_memory(status_.problem) : editor_.complain(status_.problem);
     }
@@ -117,22 +124,22 @@ class Viewer {
 
   // The next frame is asked for when this one has come, so that none is skipped.
   void advance_playback() {
-    Settings settings = editor_.settings();
-    Playback& playback = settings.playback;
-    if (!playback.playing || !viewport_.shows(editor_) ||
-        (viewport_.data().number != playback.frame && failed_frame_ != playback.frame) || until_next_frame() > 0)
+    SceneState state = editor_.state();
+    Index& frame = state.pose.frame;
+    if (!state.controls.playback.playing || !viewport_.shows(editor_) ||
+        (viewport_.data().number != frame && failed_frame_ != frame) || until_next_frame() > 0)
       return;
-    playback.frame = (playback.frame + 1) % editor_.structure().frame_count;
+    frame = (frame + 1) % editor_.structure().frame_count;
     playback_clock_ = {};
     failed_frame_.reset();
-    editor_.change(settings);
+    editor_.change(state);
   }
 
   double until_next_frame() const {
-    return 1 / editor_.settings().playback.frames_per_second - playback_clock_.seconds();
+    return 1 / editor_.controls().playback.frames_per_second - playback_clock_.seconds();
   }
   Index triangles() const { return viewport_.data().mesh.triangles + viewport_.data().surface.triangles; }
-  bool is_playing() const { return editor_.settings().controls.playing || editor_.settings().playback.playing; }
+  bool is_playing() const { return editor_.controls().run.playing || editor_.controls().playback.playing; }
 
   // Returns whether a new map has reached the screen.
   bool draw(bool last) {
@@ -167,7 +174,7 @@ class Viewer {
     if (viewport_.data().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
     if (playing) line.rates = fmt::format("{:.0f} maps/s     ", recent_rates_.maps_per_second);
-    if (editor_.settings().controls.playing)
+    if (editor_.controls().run.playing)
       line.rates += ui::with_separators(std::llround(recent_rates_.steps_per_second)) + " steps/s     ";
     line.rates += ui::with_separators(triangles()) + " triangles";
     return line;
@@ -195,7 +202,7 @@ class Viewer {
     // Drawing takes the device from an experiment, so it is done less often then.
     if (lab_.is_animating() && quiet_frames_ == kFramesToSettle)
       return lab_.runner().running() != nullptr ? 0.12 : 1.0 / 30;
-    if (editor_.settings().playback.playing && until_next_frame() > 0) return std::min(until_next_frame(), 1.0 / 30);
+    if (editor_.controls().playback.playing && until_next_frame() > 0) return std::min(until_next_frame(), 1.0 / 30);
     return is_playing() || status_.activity != nullptr || quiet_frames_ < kFramesToSettle ? 1.0 / 30 : 0.1;
   }
 
@@ -215,7 +222,7 @@ class Viewer {
   LiveWorker worker_;  // last of these, so that it stops before the buffers go
 
   LiveStatus status_;
-  std::string title_;
+  std::string title_, told_;
   Stopwatch playback_clock_;
   std::optional<Index> failed_frame_;  // that Play must not wait for
 
@@ -227,34 +234,34 @@ class Viewer {
 };
 
 ViewerReport run_until_closed(Window& window, ComputeContext& context, const Document& document,
-                              const Settings& settings, const ViewerOptions& options,
+                              const SceneState& state, const ViewerOptions& options,
                               std::optional<UnsavedScene>& copy) {
-  Handover rest{document, settings, options};
+  Handover rest{document, state, options};
   std::string fault;
   {
     std::optional<Viewer> viewer;
     try {
-      return viewer.emplace(window, context, document, settings, options, copy).run();
+      return viewer.emplace(window, context, document, state, options, copy).run();
     } catch (const DeviceFault& error) {
       fault = error.what();
       if (viewer) rest = viewer->hand_over();
     }
   }
   ImGui::EndFrame();  // if one was under way
-  ComputeContext cpu(Backend::cpu, context.cpu().pool().threads());
+  ComputeContext cpu(Backend::cpu, context.cpu().pool().threads(), 0, context.graphics);
   cpu.blame_lack_of_gpu_on("the GPU has failed");
-  rest.settings.kernel = with_defaults(cpu.chosen().fastest_kernel());
-  rest.settings.dynamics.launch = {};
+  rest.state.controls.kernel = with_defaults(cpu.chosen().fastest_kernel());
+  rest.state.settings.motion.dynamics.launch = {};
   rest.options.fault = fault + ". The scene is as it was, and the CPU has taken over. A new start tries the GPU again.";
-  return Viewer(window, cpu, rest.document, rest.settings, rest.options, copy).run();
+  return Viewer(window, cpu, rest.document, rest.state, rest.options, copy).run();
 }
 
 }  // namespace
 
-ViewerReport run_viewer(Window& window, ComputeContext& context, const Document& document, const Settings& settings,
+ViewerReport run_viewer(Window& window, ComputeContext& context, const Document& document, const SceneState& state,
                         const ViewerOptions& options) {
   std::optional<UnsavedScene> copy;
-  ViewerReport report = run_until_closed(window, context, document, settings, options, copy);
+  ViewerReport report = run_until_closed(window, context, document, state, options, copy);
   if (copy) copy->discard();
   return report;
 }

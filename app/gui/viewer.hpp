@@ -5,17 +5,16 @@
 
 #include "app/gui/frame_stats.hpp"
 #include "app/gui/window.hpp"
-#include "app/lab/compute_context.hpp"
 #include "app/panels/lab_pages.hpp"
 #include "compute/core/image.hpp"
 #include "engine/input/document.hpp"
+#include "engine/operations/compute_context.hpp"
 #include "engine/settings/camera.hpp"
-#include "engine/settings/settings.hpp"
+#include "engine/settings/controls.hpp"
 
 namespace molvolt {
 
 struct ViewerOptions {
-  glm::ivec2 size{1600, 900};
   std::optional<Camera> camera;  // of a scene
   bool spin = false;
   bool allow_interop = true;
@@ -32,7 +31,7 @@ struct ViewerReport {
 };
 
 // Shows the window, and returns when it is closed. If the GPU fails, the scene goes on with the CPU.
-ViewerReport run_viewer(Window& window, ComputeContext& context, const Document& document, const Settings& settings,
+ViewerReport run_viewer(Window& window, ComputeContext& context, const Document& document, const SceneState& state,
                         const ViewerOptions& options);
 
 }  // namespace molvolt

@@ -25,22 +25,19 @@ bool Viewport::collect(const SceneEditor& editor) {
 
   sides_ = {views_[0]->shown().value()};
   if (data().has_second && views_[1]->shown()) sides_.push_back(views_[1]->shown().value());
-  frame_camera(editor.settings().look);
+  frame_camera(editor.settings().picture.look);
   return true;
 }
 
 bool Viewport::shows(const SceneEditor& editor) const {
-  return data().structure && data().measures->molecule == editor.document().molecule &&
+  return data().structure && data().measures->molecule == editor.document().molecule() &&
          data().measures->other == editor.selected().other;
 }
 
-Settings Viewport::settings_as_shown(const SceneEditor& editor) const {
-  Settings settings = editor.settings();
-  if (shows(editor) && data().time) {
-    settings.pose = data().measures->atoms;
-    settings.pose_cell = data().measures->cell;
-  }
-  return settings;
+SceneState Viewport::state_as_shown(const SceneEditor& editor) const {
+  SceneState state = editor.state();
+  if (shows(editor) && data().time) state.pose = {state.pose.frame, data().measures->atoms, data().measures->cell};
+  return state;
 }
 
 void Viewport::set_camera(const Camera& of_scene) {

@@ -25,7 +25,7 @@ class Viewport {
   // Whether the frames are of the workspace's molecule and counterpart. They lag behind a change.
   bool shows(const SceneEditor& editor) const;
 
-  Settings settings_as_shown(const SceneEditor& editor) const;  // with the atoms where dynamics has put them
+  SceneState state_as_shown(const SceneEditor& editor) const;  // with the atoms where dynamics has put them
 
   Camera camera;
   Highlight highlight;

@@ -42,7 +42,7 @@ GLFWwindow* create_window(glm::ivec2 size) {
     glfwSwapInterval(1);
     return window;
   }
-  throw gl::NoDriver(last_error());
+  throw NoOpenGl(last_error());
 }
 
 // Like the last window made, but with compute shaders if the driver has them.
@@ -51,7 +51,7 @@ GLFWwindow* create_spare() {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
     if (GLFWwindow* window = glfwCreateWindow(1, 1, "", nullptr, nullptr)) return window;
   }
-  throw gl::NoDriver(last_error());
+  throw NoOpenGl(last_error());
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ std::shared_ptr<void> Window::lend_context() {
               lent->lent = false;
             }};
   }
-  throw gl::NoDriver("the window has no OpenGL context left to lend");
+  throw NoOpenGl("the window has no OpenGL context left to lend");
 }
 
 void Window::show() { glfwShowWindow(handle_.get()); }

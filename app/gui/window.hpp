@@ -21,7 +21,7 @@ class NoDisplay : public std::runtime_error {
 };
 
 // A desktop window with an OpenGL context and the overlay in it, hidden at first. It must outlive every HeadlessContext
-// made meanwhile. Throws NoDisplay or gl::NoDriver.
+// made meanwhile. Throws NoDisplay or NoOpenGl.
 class Window {
  public:
   explicit Window(glm::ivec2 size);

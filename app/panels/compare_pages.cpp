@@ -85,7 +85,7 @@ void charges_off_rows(const MeasureContext& page) {
 void similarity_rows(const MeasureContext& page) {
   const std::optional<Similarity>& similarity = page.measures().similarity;
   if (!similarity) return text("No similarity can be given: the grid has no field 3 to 7 Å from the atoms.", kQuiet);
-  const PotentialSettings& units = page.settings.potential;
+  const PotentialSettings& units = page.settings.field.potential;
   const auto line = [](const char* label, const std::string& figure, const char* help) {
     text(label);
     tooltip(help);
@@ -106,7 +106,7 @@ void similarity_rows(const MeasureContext& page) {
 void average_page(const MeasureContext& page) {
   if (!has_charges(page)) return;
   Settings& settings = page.settings;
-  choose("Show", kStatistics, settings.statistic);
+  choose("Show", kStatistics, settings.field.statistic);
   alignment_row(page);
   const RenderData& data = page.shown.data;
   if (data.samples == 0)
@@ -115,7 +115,7 @@ void average_page(const MeasureContext& page) {
   if (data.samples == 1) text("Play dynamics, or open a trajectory, for more.", kQuiet);
   if (data.time) {
     text("A scene does not hold a run's frames; export the map to keep it.", kQuiet);
-    if (button("Start again", 0, "Forget the frames so far, as after equilibration.")) ++settings.controls.restarts;
+    if (button("Start again", 0, "Forget the frames so far, as after equilibration.")) ++page.run.restarts;
     ImGui::SameLine();
   }
   export_buttons(page, false);
@@ -141,7 +141,7 @@ void compare_page(const MeasureContext& page) {
   }
   ImGui::Separator();
   text(page.selected.other->title, kRival);
-  choose("View", kViews, page.settings.view);
+  choose("View", kViews, page.settings.picture.view);
   if (page.measures().other != page.selected.other) return text("Computing…", kQuiet);
   similarity_rows(page);
   export_buttons(page, comparison.with != Compared::map && comparison.with != Compared::model);
@@ -150,8 +150,7 @@ void compare_page(const MeasureContext& page) {
 void ions_page(const MeasureContext& page) {
   if (!has_charges(page)) return;
   ComparisonSettings& comparison = page.settings.comparison;
-  double net = 0;
-  for (const PointCharge& atom : *page.measures().atoms) net += atom.charge;
+  const double net = page.measures().net_charge();
   const IonSpecies& species = choose_ions(comparison, net).species;
   int kind = species.value;
   choose("Ion", kIons, kind);
@@ -172,12 +171,12 @@ void ions_page(const MeasureContext& page) {
   if (button(placed ? "Remove the ions" : "Place the ions", -FLT_MIN,
              "Each goes to the grid point of lowest energy, in the field of those before it.")) {
     comparison.with = placed ? Compared::none : Compared::ions;
-    page.settings.view = View::other;
+    page.settings.picture.view = View::other;
     if (choose_ions(comparison, net).count < 1) comparison.ion_count = count;
   }
   const Measures& measures = page.measures();
   if (!placed || measures.other != page.selected.other) return;
-  choose("View", kViews, page.settings.view);
+  choose("View", kViews, page.settings.picture.view);
   text(fmt::format("The net charge goes from {} to {} e. While the molecule moves, they are placed anew in each frame.",
                    describe_charge(net),
                    describe_charge(net + static_cast<double>(measures.ions.size()) * species.charge)),

@@ -69,14 +69,17 @@ void histogram_view(const Histogram& histogram, IsoLevels& levels) {
 }
 
 void isosurface_controls(Settings& settings, const Histogram* histogram) {
-  checkbox("Isosurfaces", settings.look.isosurface, "Draw the surfaces on which the potential has these two values.");
-  if (!settings.look.isosurface) return;
+  checkbox("Isosurfaces", settings.picture.look.isosurface,
+           "Draw the surfaces on which the potential has these two values.");
+  if (!settings.picture.look.isosurface) return;
   ImGui::SameLine(em(11.5F));
-  checkbox("Histogram", settings.shows_histogram, "Pick the levels from a histogram of the map.");
-  if (settings.shows_histogram && histogram != nullptr) histogram_view(*histogram, settings.levels);
-  potential_slider("Red at", settings.levels.negative, -1, settings.potential, "The level of the negative surface.");
-  potential_slider("Blue at", settings.levels.positive, 1, settings.potential, "The level of the positive surface.");
-  slider("Opacity", settings.look.isosurface_opacity, {5, 100, "%.0f %%"}, "How much the surfaces hide.", 100);
+  checkbox("Histogram", settings.picture.shows_histogram, "Pick the levels from a histogram of the map.");
+  if (settings.picture.shows_histogram && histogram != nullptr) histogram_view(*histogram, settings.picture.levels);
+  potential_slider("Red at", settings.picture.levels.negative, -1, settings.field.potential,
+                   "The level of the negative surface.");
+  potential_slider("Blue at", settings.picture.levels.positive, 1, settings.field.potential,
+                   "The level of the positive surface.");
+  slider("Opacity", settings.picture.look.isosurface_opacity, {5, 100, "%.0f %%"}, "How much the surfaces hide.", 100);
 }
 
 void slice_controls(Look& look) {
@@ -97,14 +100,15 @@ void slice_controls(Look& look) {
 }
 
 void surface_controls(Settings& settings) {
-  checkbox("Surface", settings.look.surface, "Draw the solvent-excluded surface, coloured by the potential.");
-  if (!settings.look.surface) return;
+  checkbox("Surface", settings.picture.look.surface, "Draw the solvent-excluded surface, coloured by the potential.");
+  if (!settings.picture.look.surface) return;
   ImGui::SameLine(em(6.6F));
   ImGui::PushID("surface");
-  checkbox("Shade pockets", settings.look.occlusion, "Darken what little light would reach (ambient occlusion).");
-  slider("Colour from", settings.surface.offset, {0, 5, "%.1f Å outside"},
+  checkbox("Shade pockets", settings.picture.look.occlusion,
+           "Darken what little light would reach (ambient occlusion).");
+  slider("Colour from", settings.measure.surface.offset, {0, 5, "%.1f Å outside"},
          "Where the potential is taken. At 1.4 Å, a water's centre would be there.");
-  slider("Opacity", settings.look.surface_opacity, {5, 100, "%.0f %%"}, "How much the surface hides.", 100);
+  slider("Opacity", settings.picture.look.surface_opacity, {5, 100, "%.0f %%"}, "How much the surface hides.", 100);
   ImGui::PopID();
 }
 
@@ -123,17 +127,11 @@ void potential_slider(const char* label, float& kcal, float sign, const Potentia
   slider(label, kcal, {0.01 * kt, 2000 * kt, format.c_str(), true}, help, sign * scale);
 }
 
-void apply_preset(Look& look, Preset preset) {
-  look.atoms = look.isosurface = look.slice = preset == Preset::field;
-  look.surface = preset == Preset::surface;
-  look.cartoon = look.lines = preset == Preset::cartoon;
-}
-
 void display_panel(Settings& settings, const Histogram* histogram) {
   if (!section("Picture")) return;
-  Look& look = settings.look;
+  Look& look = settings.picture.look;
   preset_row(look);
-  potential_slider("Colour range", look.colour_range, 1, settings.potential,
+  potential_slider("Colour range", look.colour_range, 1, settings.field.potential,
                    "The potential that gets the full colour, on the slice, the surface and the lines.");
   switched_row("Atoms", look.atoms, "Draw the atoms.");
   choose_among("style", kAtomStyles, look.atom_style);
@@ -147,7 +145,7 @@ void display_panel(Settings& settings, const Histogram* histogram) {
   switched_row("Field lines", look.lines,
                "Draw lines from positive to negative, more of them where the field is stronger.");
   checkbox("Dipole", look.dipole, "Draw the dipole about the centroid, from negative to positive.");
-  if (look.lines) slider("Lines", settings.line_count, {10, 2000, "%.0f", true}, "How many.");
+  if (look.lines) slider("Lines", settings.picture.line_count, {10, 2000, "%.0f", true}, "How many.");
 }
 
 }  // namespace molvolt::ui

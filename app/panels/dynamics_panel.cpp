@@ -127,22 +127,22 @@ void more_rows(DynamicsSettings& dynamics) {
     bool held = dynamics.pressure_bar > 0;
     checkbox("Hold the pressure", held,
              "Let the box's volume change, at 1 bar. This needs the thermostat, and no pinned atoms.");
-    if (held != (dynamics.pressure_bar > 0)) dynamics.pressure_bar = held ? 1 : 0;
+    if (held != (dynamics.pressure_bar > 0)) hold_pressure(dynamics, held);
   }
-  const bool before = dynamics.heavy_hydrogens;
-  checkbox("Heavy hydrogens, 4 fs", dynamics.heavy_hydrogens,
+  bool heavy = dynamics.heavy_hydrogens;
+  checkbox("Heavy hydrogens, 4 fs", heavy,
            "Move mass to the hydrogens, and take steps twice as long. A change starts the run again.");
-  if (dynamics.heavy_hydrogens != before) dynamics.timestep_fs = before ? 2 : 4;
+  if (heavy != dynamics.heavy_hydrogens) set_heavy_hydrogens(dynamics, heavy);
 }
 
 }  // namespace
 
-void dynamics_panel(Settings& settings, const Structure& structure, const LiveStatus& status) {
+void dynamics_panel(MotionSettings& motion, Controls& controls, const Structure& structure, const LiveStatus& status) {
   if (!section("Dynamics")) return;
-  DynamicsSettings& dynamics = settings.dynamics;
+  DynamicsSettings& dynamics = motion.dynamics;
   const auto obstacle = dynamics_obstacle(structure, dynamics);
   ImGui::BeginDisabled(obstacle.has_value());
-  run_buttons(settings.controls);
+  run_buttons(controls.run);
   ImGui::EndDisabled();
   if (obstacle)
     text(structure.topology ? "No dynamics: " + *obstacle + "." : "No dynamics: the file has no force field.", kQuiet);
@@ -154,13 +154,12 @@ void dynamics_panel(Settings& settings, const Structure& structure, const LiveSt
   ImGui::BeginDisabled(dynamics.thermostat == Thermostat::none);
   slider("Temperature", dynamics.temperature, {0, 1000, "%.0f K"}, "The thermostat's target.");
   ImGui::EndDisabled();
-  choose_among("tool", kTools, settings.tool);
-  if (!settings.restraints.pinned.empty() &&
-      button(fmt::format("Release the {} pinned###unpin", settings.restraints.pinned.size()).c_str(), -FLT_MIN,
-             "Let every atom move again."))
-    settings.restraints.pinned.clear();
+  choose_among("tool", kTools, controls.tool);
+  if (!motion.pinned.empty() && button(fmt::format("Release the {} pinned###unpin", motion.pinned.size()).c_str(),
+                                       -FLT_MIN, "Let every atom move again."))
+    motion.pinned.clear();
   more_rows(dynamics);
-  run_rows(settings.controls, status);
+  run_rows(controls.run, status);
 }
 
 }  // namespace molvolt::ui

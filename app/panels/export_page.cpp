@@ -25,7 +25,7 @@ void figure_rows(FigureSettings& figure) {
 }  // namespace
 
 void export_page(const MeasureContext& page) {
-  const Look& look = page.settings.look;
+  const Look& look = page.settings.picture.look;
   const auto offer = [&](const char* label, Export what, bool enabled, const char* help) {
     ImGui::BeginDisabled(!enabled);
     if (button(label, 0, help)) page.requests.file = what;
@@ -57,9 +57,9 @@ void export_page(const MeasureContext& page) {
   offer("Field lines…", Export::lines, look.lines, "The points of the field lines on show, as CSV.");
 
   ImGui::SeparatorText("Methods");
-  const std::string methods = methods_of(
-      page.shown.document, page.shown.settings, page.grid, page.shown.data.used.method.value_or(Method::direct),
-      page.selected.other.get(), page.shown.data.samples, page.shown.data.time.has_value());
+  const std::string methods =
+      methods_of(page.shown.document, page.shown.settings, page.pose, page.grid, page.shown.data.used.method,
+                 page.selected.other.get(), page.shown.data.samples);
   text(methods, kQuiet);
   if (button("Copy", 0, "Put this text on the clipboard.")) ImGui::SetClipboardText(methods.c_str());
 }

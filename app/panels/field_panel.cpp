@@ -10,10 +10,10 @@ namespace molvolt::ui {
 namespace {
 
 void model_rows(PotentialSettings& potential) {
-  const Model before = potential.model;
-  choose("Model", models(), potential.model);
-  if (potential.model != before) potential.dielectric.reset();
-  ImGui::BeginDisabled(potential.model != Model::debye);
+  Model model = potential.model;
+  choose("Model", models(), model);
+  set_model(potential, model);
+  ImGui::BeginDisabled(!info(model).has_salt);
   slider("Salt", potential.salt_molar, {0, 1, "%.3f mol/L"}, "The ionic strength, for the debye model.");
   ImGui::EndDisabled();
 }
@@ -29,15 +29,15 @@ void unit_row(PotentialSettings& potential) {
 }
 
 void grid_rows(Settings& settings, const Grid& grid) {
-  slider("Spacing", settings.grid.spacing, {0.15, 8, "%.2f Å", true},
+  slider("Spacing", settings.field.grid.spacing, {0.15, 8, "%.2f Å", true},
          "The distance between grid points. Half the spacing is eight times the work.");
-  if (!settings.grid.shape)
-    slider("Padding", settings.grid.padding, {0, 40, "%.0f Å"}, "How far the grid reaches past the atoms.");
+  if (!settings.field.grid.shape)
+    slider("Padding", settings.field.grid.padding, {0, 40, "%.0f Å"}, "How far the grid reaches past the atoms.");
   text(fmt::format("{} × {} × {} points", grid.shape.x, grid.shape.y, grid.shape.z), kQuiet);
-  if (!settings.grid.shape) return;
+  if (!settings.field.grid.shape) return;
   ImGui::SameLine();
   if (ImGui::SmallButton("Fit to molecule"))
-    settings.grid = {.spacing = settings.grid.spacing, .padding = settings.grid.padding};
+    settings.field.grid = {.spacing = settings.field.grid.spacing, .padding = settings.field.grid.padding};
   tooltip("Let the grid's shape follow the molecule again.");
 }
 
@@ -45,12 +45,12 @@ void grid_rows(Settings& settings, const Grid& grid) {
 
 void field_panel(Settings& settings, const Structure& structure, const Grid& grid) {
   if (!section("Field")) return;
-  if (!settings.shows_file_map) model_rows(settings.potential);
-  if (structure.cell && !settings.shows_file_map) choose("Sum", kSummed, settings.summed);
+  if (!settings.field.shows_file_map) model_rows(settings.field.potential);
+  if (structure.cell && !settings.field.shows_file_map) choose("Sum", kSummed, settings.field.summed);
   if (structure.solvent > 0 && structure.solute() > 0)
-    checkbox("Draw water and salt", settings.shows_solvent, "Else only the solute is drawn.");
-  unit_row(settings.potential);
-  if (!settings.shows_file_map) grid_rows(settings, grid);
+    checkbox("Draw water and salt", settings.picture.shows_solvent, "Else only the solute is drawn.");
+  unit_row(settings.field.potential);
+  if (!settings.field.shows_file_map) grid_rows(settings, grid);
 }
 
 }  // namespace molvolt::ui

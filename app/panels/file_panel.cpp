@@ -32,7 +32,7 @@ bool arrow_button(ImGuiDir way, bool enabled, const char* help) {
 }  // namespace
 
 FileChoice file_panel(const Document& document, bool can_undo, bool can_redo) {
-  const Structure& structure = *document.molecule;
+  const Structure& structure = *document.molecule();
   FileChoice choice;
   choice.browse = button("Open…", 0,
                          "Open a structure, a topology with its coordinates or trajectory, a map or a scene (Ctrl+O). "
@@ -54,9 +54,9 @@ FileChoice file_panel(const Document& document, bool can_undo, bool can_redo) {
     tooltip("Molecules that come with molvolt.");
   }
   if (!structure.atoms.empty()) {
-    text(fmt::format("{}, {}, {}", counted(structure.charged(), "atom"),
-                     counted(std::ssize(structure.residues), "residue"),
-                     structure.has_charges ? "charge " + describe_charge(document.net_charge) + " e" : "no charges"),
+    text(fmt::format(
+             "{}, {}, {}", counted(structure.charged(), "atom"), counted(std::ssize(structure.residues), "residue"),
+             structure.has_charges ? "charge " + describe_charge(document.first().net_charge) + " e" : "no charges"),
          kQuiet);
   }
   if (structure.report) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "compute/bench/run.hpp"
-#include "engine/settings/settings.hpp"
+#include "compute/device/kernel_table.hpp"
 
 // The pages of the lab that are more than charts. Each edits plain values.
 namespace molvolt::ui {

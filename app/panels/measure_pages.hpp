@@ -5,6 +5,8 @@
 #include "engine/output/exports.hpp"
 #include "engine/output/palette.hpp"
 #include "engine/output/tables.hpp"
+#include "engine/settings/controls.hpp"
+#include "engine/settings/defaults.hpp"
 #include "engine/settings/selected.hpp"
 
 // The pages under Measure. Each edits the settings and the state, and says what else it wants done.
@@ -40,8 +42,11 @@ struct MeasureRequests {
   bool stop_film = false, browse_for_other = false;
 };
 
+// A measure context is all that a page may read or edit.
 struct MeasureContext {
   Settings& settings;
+  RunControls& run;
+  Pose pose;  // of the atoms on show
   MeasureState& state;
   MeasureRequests& requests;
   const Selected& selected;
@@ -49,7 +54,7 @@ struct MeasureContext {
   ExportSource shown;  // with no reader
   Index filmed;        // -1 unless a film is being made
 
-  const Structure& molecule() const { return *shown.document.molecule; }
+  const Structure& molecule() const { return *shown.document.molecule(); }
   const Measures& measures() const { return *shown.data.measures; }
 };
 

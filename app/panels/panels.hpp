@@ -6,7 +6,8 @@
 
 #include "engine/input/document.hpp"
 #include "engine/live/live.hpp"
-#include "engine/settings/settings.hpp"
+#include "engine/settings/controls.hpp"
+#include "engine/settings/defaults.hpp"
 
 // Each panel edits plain values, or returns what was asked for. The viewer acts on that.
 namespace molvolt::ui {
@@ -21,8 +22,8 @@ FileChoice file_panel(const Document& document, bool can_undo, bool can_redo);
 // Returns whether to browse for a ligand's file.
 bool preparation_panel(PreparationSettings& settings, const Structure& structure, const PreparationReport& report);
 void map_panel(Settings& settings, const Document& document);
-void trajectory_panel(Settings& settings, const Structure& structure);
-void dynamics_panel(Settings& settings, const Structure& structure, const LiveStatus& status);
+void trajectory_panel(SceneState& state, const Structure& structure);
+void dynamics_panel(MotionSettings& motion, Controls& controls, const Structure& structure, const LiveStatus& status);
 void field_panel(Settings& settings, const Structure& structure, const Grid& grid);
 void selection_panel(Settings& settings, const Structure& structure);
 void display_panel(Settings& settings, const Histogram* histogram);
@@ -30,9 +31,6 @@ void method_panel(MethodSettings& settings);
 void kernel_panel(KernelChoice& choice, const Ladder& ladder, PairLaw law);
 
 bool step_panel(LaunchSettings& launch);  // returns whether it is open
-
-enum class Preset : std::uint8_t { field, surface, cartoon };
-void apply_preset(Look& look, Preset preset);
 
 // Of a potential's size, in the user's unit.
 void potential_slider(const char* label, float& kcal, float sign, const PotentialSettings& potential, const char* help);

@@ -37,14 +37,14 @@ void pin_rows(const MeasureContext& page) {
     if (const Mask mask = select_some(page.molecule(), std::exchange(state.probe_text, "")))
       add_probe(page.settings, state, {atoms_in(*mask)});
   checkbox(
-      "Count the probe's own residue", page.settings.probes_feel_own_residue,
+      "Count the probe's own residue", page.settings.measure.probes_feel_own_residue,
       "Its bonded neighbours would outweigh all else, so they are usually left out. The probe's own atoms always are.");
   if (state.bond_from >= 0)
     text("From " + name_atom(page.molecule(), state.bond_from) + ": now click the other atom.", kRival);
 }
 
 void probe_list(const MeasureContext& page) {
-  std::vector<Probe>& probes = page.settings.probes;
+  std::vector<Probe>& probes = page.settings.measure.probes;
   for (int n = 0; n < std::ssize(probes); ++n) {
     ImGui::PushID(n);
     const bool removed = ImGui::SmallButton("×");
@@ -82,20 +82,12 @@ void probe_plot(const MeasureContext& page, const ProbeHistory& history) {
       {{"field", "Along the bond, or else its size."}, {"potential", "The potential at the probe."}}};
   const bool of_potential = page.state.plots_potential =
       segments(row("History").c_str(), kinds, page.state.plots_potential ? 1 : 0) == 1;
-  std::vector<double> times;
-  std::vector<double> values;
-  double mean = 0;
-  for (const auto& [when, result] : history.readings) {
-    times.push_back(when);
-    values.push_back(of_potential ? result.reading.potential * page.settings.potential.units_per_kcal()
-                                  : result.along(result.reading.field) * kMegavoltsPerCmPerKcal);
-    mean += values.back() / static_cast<double>(history.readings.size());
-  }
+  const auto [times, values, mean] = series_of(history, of_potential, page.settings.field.potential);
   if (!ImPlot::BeginPlot(fmt::format("mean {}###history", signed_figure(mean)).c_str(), {-1, em(10)},
                          ImPlotFlags_NoInputs | ImPlotFlags_NoFrame | ImPlotFlags_NoLegend))
     return;
   ImPlot::SetupAxes(history.by_time ? "time (ps)" : "frame",
-                    of_potential ? info(page.settings.potential.unit).name : "MV/cm", ImPlotAxisFlags_AutoFit,
+                    of_potential ? info(page.settings.field.potential.unit).name : "MV/cm", ImPlotAxisFlags_AutoFit,
                     ImPlotAxisFlags_AutoFit);
   ImPlot::SetNextLineStyle(kAccent);
   ImPlot::PlotLine("reading", times.data(), values.data(), static_cast<int>(times.size()));
@@ -105,25 +97,25 @@ void probe_plot(const MeasureContext& page, const ProbeHistory& history) {
 }  // namespace
 
 void add_probe(Settings& settings, MeasureState& state, const Probe& probe) {
-  if (std::ranges::count(settings.probes, probe) == 0 && settings.probes.size() < kMostProbes)
-    settings.probes.push_back(probe);
-  state.probe = static_cast<int>(std::ranges::find(settings.probes, probe) - settings.probes.begin());
+  if (std::ranges::count(settings.measure.probes, probe) == 0 && settings.measure.probes.size() < kMostProbes)
+    settings.measure.probes.push_back(probe);
+  state.probe = static_cast<int>(std::ranges::find(settings.measure.probes, probe) - settings.measure.probes.begin());
 }
 
 void probes_page(const MeasureContext& page) {
   pin_rows(page);
   ImGui::Separator();
   probe_list(page);
-  if (page.settings.probes.empty()) return text("Click the picture to pin a probe.", kQuiet);
-  if (page.settings.probes.size() >= kMostProbes)
+  if (page.settings.measure.probes.empty()) return text("Click the picture to pin a probe.", kQuiet);
+  if (page.settings.measure.probes.size() >= kMostProbes)
     text("No more can be pinned here; the probe command takes more.", kRival);
   const auto& results = page.measures().probes;
-  const auto result = std::ranges::find(results, page.settings.probes[page.state.probe], &ProbeResult::probe);
+  const auto result = std::ranges::find(results, page.settings.measure.probes[page.state.probe], &ProbeResult::probe);
   if (result == results.end()) return;
 
   ImGui::Separator();
   if (std::isnan(result->reading.potential)) return text("This probe lies outside the map.", kRival);
-  const PotentialSettings& units = page.settings.potential;
+  const PotentialSettings& units = page.settings.field.potential;
   readings(*result, units);
   const auto number = static_cast<std::size_t>(result - results.begin());
   const ProbeHistory* history = number < page.state.histories.size() ? &page.state.histories[number] : nullptr;
@@ -137,7 +129,7 @@ void probes_page(const MeasureContext& page) {
     page.requests.highlight =
         page.state.chosen_row.empty()
             ? Highlight{}
-            : highlight_of(page.shown.document.molecule, std::array{ranked_residues(*result)[*clicked]});
+            : highlight_of(page.shown.document.molecule(), std::array{ranked_residues(*result)[*clicked]});
   }
   csv_button(page, "Export shares…", "shares", [&] { return share_table(page.molecule(), results, units); });
   if (history == nullptr) return;

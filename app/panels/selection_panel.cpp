@@ -79,7 +79,7 @@ void selection_panel(Settings& settings, const Structure& structure) {
     return;
   selection_field("Draw", selections.drawn, structure, "all",
                   "The atoms that are drawn, and that the surface encloses.");
-  if (settings.shows_file_map) return;
+  if (settings.field.shows_file_map) return;
   selection_field("Charges of", selections.charged, structure, "all", "The atoms whose charges make the field.");
   selection_field("Grid around", selections.boxed, structure, "all", "The atoms that the grid is laid around.");
 }

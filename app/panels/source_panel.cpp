@@ -9,26 +9,26 @@
 namespace molvolt::ui {
 
 void map_panel(Settings& settings, const Document& document) {
-  if (!document.map || !section("Map")) return;
-  const bool can_compute = has_field(*document.molecule);
+  if (!document.map() || !section("Map")) return;
+  const bool can_compute = has_field(*document.molecule());
   const std::array<Segment, 2> sources{
       {{"from the file", "Show the map that was opened."},
        {"computed", can_compute ? "Show molvolt's own sum of the structure's charges." : "There are no charges to sum.",
         can_compute}}};
-  settings.shows_file_map = segments(row("Show").c_str(), sources, settings.shows_file_map ? 0 : 1) == 0;
+  settings.field.shows_file_map = segments(row("Show").c_str(), sources, settings.field.shows_file_map ? 0 : 1) == 0;
 }
 
-void trajectory_panel(Settings& settings, const Structure& structure) {
-  if (structure.frame_count < 2 || settings.shows_file_map ||
+void trajectory_panel(SceneState& state, const Structure& structure) {
+  if (structure.frame_count < 2 || state.settings.field.shows_file_map ||
       !section(structure.is_trajectory ? "Trajectory" : "Models"))
     return;
-  Playback& playback = settings.playback;
+  Playback& playback = state.controls.playback;
   ImGui::PushID("film");
   if (button(playback.playing ? "Pause###play" : "Play###play", em(4),
              "Show the frames one after another. The field follows."))
     playback.playing = !playback.playing;
   ImGui::SameLine();
-  Index number = playback.frame + 1;
+  Index number = state.pose.frame + 1;
   for (const ImGuiDir way : {ImGuiDir_Left, ImGuiDir_Right}) {
     ImGui::PushItemFlag(ImGuiItemFlags_ButtonRepeat, true);
     if (ImGui::ArrowButton(way == ImGuiDir_Left ? "back" : "on", way)) number += way == ImGuiDir_Left ? -1 : 1;
@@ -42,7 +42,8 @@ void trajectory_panel(Settings& settings, const Structure& structure) {
                       fmt::format("%lld of {}", structure.frame_count).c_str());
   tooltip("The frame on show. Ctrl+click to type its number.");
   const Index frame = std::clamp(number, first, structure.frame_count) - 1;
-  if (frame != playback.frame || ImGui::IsItemActive()) playback = {frame, false, playback.frames_per_second};
+  if (frame != state.pose.frame || ImGui::IsItemActive()) playback.playing = false;
+  state.pose.frame = frame;
   slider("Speed", playback.frames_per_second, {1, 240, "%.0f frames/s", true},
          "The most frames a second. None is skipped.");
   ImGui::PopID();

@@ -9,11 +9,9 @@ namespace molvolt::ui {
 namespace {
 
 void area_summary(const SurfaceTables& tables) {
-  std::array<double, 2> areas{};
-  for (const Region& patch : tables.patches) areas[patch.mean > 0 ? 1 : 0] += patch.area;
   text(fmt::format("{} Å², of which {:.0f} % is in positive patches and {:.0f} % in negative.",
-                   with_separators(std::llround(tables.area)), 100 * areas[1] / tables.area,
-                   100 * areas[0] / tables.area),
+                   with_separators(std::llround(tables.area)), 100 * tables.share_in_patches(true),
+                   100 * tables.share_in_patches(false)),
        kQuiet);
 }
 
@@ -24,31 +22,34 @@ void surface_page(const MeasureContext& page) {
   MeasureState& state = page.state;
   if (page.molecule().atoms.empty())
     return text("A map alone has no molecular surface. Open its structure with it.", kQuiet);
-  if (!settings.look.surface) {
+  if (!settings.picture.look.surface) {
     text("The molecular surface, coloured by the potential just outside it, with tables of its patches and residues.",
          kQuiet);
     if (button("Show the surface", -FLT_MIN, "In place of the atoms, isosurfaces and slice."))
-      apply_preset(settings.look, Preset::surface);
+      apply_preset(settings.picture.look, Preset::surface);
     return;
   }
   static const std::array<Segment, 2> kinds{
       {{"Patches", "Connected pieces beyond the level below, the largest area × mean first."},
        {"Residues", "Each residue that reaches the surface."}}};
   state.lists_residues = segments("kind", kinds, state.lists_residues ? 1 : 0) == 1;
-  potential_slider("Beyond ±", settings.patch_level, 1, settings.potential, "The potential that a patch lies beyond.");
+  potential_slider("Beyond ±", settings.measure.patch_level, 1, settings.field.potential,
+                   "The potential that a patch lies beyond.");
   if (!state.tables) return text("Computing…", kQuiet);
   const SurfaceTables& tables = *state.tables;
   area_summary(tables);
   text("Click a row to see it, and a header to sort.", kQuiet);
 
   const auto make = [&](const Vec3d& centre) {
-    return state.lists_residues ? residue_table(*state.tabled, tables, settings.potential)
-                                : patch_table(*state.tabled, tables, settings.potential, centre);
+    return state.lists_residues ? residue_table(*state.tabled, tables, settings.field.potential)
+                                : patch_table(*state.tabled, tables, settings.field.potential, centre);
   };
   const char* name = state.lists_residues ? "residues" : "patches";
   if (const auto row = table_view(name, make({}), 5, state.chosen_row)) {
     const Region& region = (state.lists_residues ? tables.residues : tables.patches)[*row];
-    const float level = state.lists_residues ? 0 : region.mean > 0 ? settings.patch_level : -settings.patch_level;
+    const float level = state.lists_residues ? 0
+                        : region.mean > 0    ? settings.measure.patch_level
+                                             : -settings.measure.patch_level;
     page.requests.highlight =
         state.chosen_row.empty() ? Highlight{} : highlight_of(state.tabled, region.residues, level);
     // Partly from outside, since a pocket's own normal may point into the other wall.

@@ -39,6 +39,12 @@ struct SurfaceTables {
   double area = 0;
   std::vector<Region> residues;  // those that reach the surface
   std::vector<Region> patches;   // the positive and then the negative, each by area × |mean|, the largest first
+
+  double share_in_patches(bool positive) const {
+    double sum = 0;
+    for (const Region& patch : patches) sum += (patch.mean > 0) == positive ? patch.area : 0;
+    return sum / area;
+  }
 };
 
 // Of a map's values, by their sign and the logarithm of their size.
@@ -77,6 +83,12 @@ struct Measures {
   std::optional<Similarity> similarity;
   std::vector<Vec3d> ions;
   std::vector<double> ion_energies;  // kcal/mol, in the field of the molecule and the ions before
+
+  double net_charge() const {  // of the atoms that count
+    double sum = 0;
+    for (const PointCharge& atom : *atoms) sum += atom.charge;
+    return sum;
+  }
 };
 
 }  // namespace molvolt

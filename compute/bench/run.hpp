@@ -32,7 +32,8 @@ struct Run {
   std::optional<IsoLevels> levels;
   Switches switches;
   Result& result;
-  std::function<void(double done)> report;  // shows the result so far, and throws if the run is cancelled
+  std::function<void(double done)> report;    // shows the result so far, and throws if the run is cancelled
+  void (*time_update)(const Run&) = nullptr;  // the one experiment that draws, from a program that can
 
   // With this kernel, if it is a CUDA kernel of ours; else with the fastest of those. Names it in the result.
   SumTask cuda_task() const;

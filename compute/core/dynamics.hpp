@@ -5,7 +5,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "compute/core/cell.hpp"
@@ -43,9 +42,6 @@ struct DynamicsSettings {
   Vec3d field_mv_per_cm;
   LaunchSettings launch;  // of a GPU's pair kernels; zeros leave the choice to it
 
-  auto fixed_in_a_run() const {
-    return std::tie(solvent, timestep_fs, seed, gb_salt_molar, cutoff, ewald_tolerance, heavy_hydrogens);
-  }
   bool holds_pressure() const {
     return solvent == Solvent::pme && pressure_bar > 0 && thermostat != Thermostat::none && temperature > 0;
   }

@@ -33,6 +33,12 @@ class KernelFault : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// No OpenGL 3.3 context could be made.
+class NoOpenGl : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // After this the GPU takes no more work from the process.
 class DeviceFault : public std::runtime_error {
  public:

@@ -9,6 +9,7 @@ constexpr Index kMaxAtoms = 10'000'000;  // in a frame; in an mmCIF file, over a
 constexpr Index kMaxDynamicsAtoms = 200'000;
 constexpr Index kMaxProbes = 10'000'000;
 constexpr Index kMaxPinnedProbes = 1000;  // at atoms, or in a scene
+constexpr Index kMaxEntries = 1000;       // in a scene
 constexpr Index kMaxLines = 5000, kMaxIons = 10'000;
 constexpr int kMaxPictureSide = 16384, kMaxSupersampling = 4;
 constexpr Index kMaxMapPoints = Index{1} << 31;  // of a map that is read

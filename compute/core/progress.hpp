@@ -8,6 +8,8 @@ namespace molvolt {
 // Long work calls this with the share that is done, and gives up when it returns false.
 using Progress = std::function<bool(double done)>;
 
+inline bool ignore_progress(double /*done*/) { return true; }
+
 // A good time between two calls, where someone only watches.
 constexpr double kProgressSeconds = 0.1;
 

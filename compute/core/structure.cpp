@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace molvolt {
 
@@ -62,6 +63,8 @@ void keep_only_frame(Structure& structure, Index frame) {
   structure.frames = nullptr;
   structure.is_trajectory = false;
 }
+
+std::string title_of(const Structure& structure) { return std::filesystem::path(structure.source).filename().string(); }
 
 std::string place_of(const Residue& residue) {
   return residue.chain.empty() ? residue.number : fmt::format("{}:{}", residue.chain, residue.number);

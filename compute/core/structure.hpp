@@ -121,8 +121,9 @@ std::vector<Vec3d> positions_in(const Structure& structure, Index frame);
 std::optional<Cell> cell_in(const Structure& structure, Index frame);
 void keep_only_frame(Structure& structure, Index frame);
 
-std::string place_of(const Residue& residue);  // as "A:57", or "57" where there is no chain
-std::string describe(const Residue& residue);  // as "HIS A:57"
+std::string title_of(const Structure& structure);  // its file's name, without the folder
+std::string place_of(const Residue& residue);      // as "A:57", or "57" where there is no chain
+std::string describe(const Residue& residue);      // as "HIS A:57"
 // As "atom 12 (CA of ALA 2)", counting from 1.
 std::string describe_atom(const Structure& structure, Index atom);
 

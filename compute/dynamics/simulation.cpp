@@ -113,13 +113,9 @@ void Simulation::set_state(const DynamicsState& state) {
 }
 
 void Simulation::adjust(const DynamicsSettings& settings) {
-  DynamicsSettings& own = system_.settings;
-  own.thermostat = settings.thermostat;
-  own.temperature = settings.temperature;
-  own.friction = settings.friction;
-  own.pressure_bar = settings.pressure_bar;
-  own.field_mv_per_cm = settings.field_mv_per_cm;
-  if (std::exchange(own.launch, settings.launch) == settings.launch) return;
+  const DynamicsSettings before = std::exchange(system_.settings, settings);
+  system_.settings.seed = before.seed;  // which may have been stirred
+  if (settings.launch == before.launch) return;
   const DynamicsState state = stepper_->state();
   stepper_ = device_.make_stepper(system_);
   stepper_->set_clusters(clusters_);

@@ -62,7 +62,7 @@ class Simulation {
  public:
   Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings, Index frame = 0);
 
-  // These may change at any time. What is fixed in a run stays as it was.
+  // These may be called at any time, but not with a change that needs a new run, such as another solvent.
   void adjust(const DynamicsSettings& settings);
   void hold(const Restraints& restraints);
 

@@ -16,7 +16,7 @@ namespace molvolt {
 
 // Pacing tells a solver how often to report its progress. By default it never does, and works in one piece.
 struct Pacing {
-  Progress progress = [](double) { return true; };
+  Progress progress = ignore_progress;
   double piece_seconds = INFINITY;  // a good time between two reports
 
   bool is_watched() const { return std::isfinite(piece_seconds); }

@@ -13,6 +13,8 @@ using Json = nlohmann::ordered_json;
 
 std::string to_text(const Json& value, int indent = -1);
 
+inline Json to_json(const Vec3d& vector) { return {vector.x, vector.y, vector.z}; }
+
 // With the fields that are not 0.
 void to_json(Json& json, const LaunchSettings& launch);
 void from_json(const Json& json, LaunchSettings& launch);

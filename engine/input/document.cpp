@@ -1,191 +1,76 @@
 #include "engine/input/document.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <functional>
 
-#include "assets/embedded.hpp"
 #include "compute/core/errors.hpp"
-#include "compute/core/text.hpp"
-#include "compute/dynamics/forces.hpp"
-#include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
-#include "compute/io/matching.hpp"
-#include "compute/io/output_file.hpp"
-#include "compute/platform/temporary_folder.hpp"
-#include "compute/prepare/prepare.hpp"
-#include "compute/prepare/solvate.hpp"
-#include "compute/topology/bonds.hpp"
-#include "compute/topology/molecules.hpp"
 
 namespace molvolt {
-namespace fs = std::filesystem;
 namespace {
 
-Structure prepared(const Structure& structure, const PreparationSettings& settings) {
-  std::vector<Structure> ligands;
-  ligands.reserve(settings.ligands.size());
-  for (const fs::path& path : settings.ligands) ligands.push_back(read_files({&path, 1}));
-  return prepare(structure, settings, ligands);
-}
+bool is_compared_map(const Entry& entry) { return entry.is_compared_file && entry.map; }
+bool is_compared_structure(const Entry& entry) { return entry.is_compared_file && !entry.map; }
 
-// Coordinates that do not fit a bare structure may be of the prepared one, as those that `md` writes are.
-Structure with_coordinates(const Structure& atoms, const FileSet& files, const InputSpec& input, bool to_prepare) {
-  Structure structure = atoms;
-  if (!structure.positions.empty()) structure.bonds = find_bonds(structure);  // which the coordinates must respect
-  try {
-    add_coordinates(structure, files.coordinates);
-    return structure;
-  } catch (const InputError& misfit) {
-    if (!to_prepare || atoms.positions.empty()) throw;
-    try {
-      structure = prepared(atoms, input.preparation);
-      add_coordinates(structure, files.coordinates);
-      return structure;
-    } catch (const InputError&) {
-      if (const auto* count = dynamic_cast<const WrongAtomCount*>(&misfit)) throw WrongAtomCount(*count);
-      throw misfit;
-    }
-  }
-}
-
-Structure read_structure(const FileSet& files, const InputSpec& input) {
-  Structure structure = read_atoms(files);
-  const bool has_wishes = input.preparation != PreparationSettings{};
-  const bool to_prepare = !structure.has_charges || input.preparation.replace_charges;
-  if (has_wishes && !to_prepare)
-    throw InputError(structure.source,
-                     "the file has charges of its own, so it is not prepared; add --prepare to replace them");
-  if (!files.coordinates.empty()) structure = with_coordinates(structure, files, input, to_prepare);
-  if (structure.positions.empty())
-    throw InputError(structure.source, "a topology has no positions; give its coordinates too");
-  if (input.only_frame) {
-    require_frame(structure, *input.only_frame);
-    keep_only_frame(structure, *input.only_frame);
-  }
-  if (!to_prepare || structure.report) return structure;
-  try {
-    return prepared(structure, input.preparation);
-  } catch (const InputError&) {
-    if (files.map.empty() || has_wishes) throw;
-    return structure;  // beside a map, it need only be drawn
-  }
-}
-
-Structure in_water(const Structure& dry, const Solvation& solvation) {
-  if (const auto obstacle = force_field_obstacle(dry))
-    throw InputError(dry.source, "it cannot be solvated: " + *obstacle);
-  return solvate(dry, solvation);
-}
-
-// The last coordinates may be of the solvated structure, as those that `md` writes are.
-Structure read_solvated(FileSet files, const InputSpec& input, const Solvation& solvation) {
-  std::vector<fs::path> wet;
-  for (;;) {
-    try {
-      InputSpec dry = input;
-      if (!wet.empty()) dry.only_frame.reset();
-      Structure structure = in_water(read_structure(files, dry), solvation);
-      add_coordinates(structure, wet);
-      structure.is_solvated = wet.empty();
-      if (wet.empty() || !input.only_frame) return structure;
-      require_frame(structure, *input.only_frame);
-      keep_only_frame(structure, *input.only_frame);
-      return structure;
-    } catch (const WrongAtomCount&) {
-      if (files.coordinates.empty() || (files.coordinates.size() == 1 && format_of(files.atoms)->needs_coordinates))
-        throw;
-      wet.insert(wet.begin(), files.coordinates.back());
-      files.coordinates.pop_back();
-    }
-  }
+void replace_compared(Document& document, Entry entry) {
+  entry.is_compared_file = true;
+  std::erase_if(document.entries, entry.map ? is_compared_map : is_compared_structure);
+  document.entries.push_back(std::move(entry));
 }
 
 }  // namespace
 
-Document open_document(const InputSpec& input) {
-  std::vector<fs::path> paths = input.files;
-  std::optional<TemporaryFolder> folder;  // the readers take files
-  if (paths.empty()) {
-    folder.emplace();
-    for (const char* name : input.sample->files)
-      if (name != nullptr)
-        write_file(paths.emplace_back(folder->path() / name), [&](std::ostream& out) { out << embedded(name); });
-  }
-  const FileSet files = sort_files(paths);
-  Document document{input};
-  document.input.others.clear();
-  Structure structure = files.atoms.empty() ? Structure{}
-                        : input.solvation   ? read_solvated(files, input, *input.solvation)
-                                            : read_structure(files, input);
-  if (structure.cell) structure.solvent = count_solvent(structure);
-  if (!files.map.empty()) document.map = std::make_shared<const Map>(read_map(files.map, input.map_unit, structure));
-  if (folder) structure.source = input.sample->title;
-  structure.bonds = find_bonds(structure);
-  document.net_charge = net_charge(structure);
-  document.molecule = std::make_shared<const Structure>(std::move(structure));
-  return with_others(std::move(document), input.others);
+std::shared_ptr<const Map> Document::map() const {
+  const auto found = std::ranges::find_if(entries, is_compared_map);
+  return found == entries.end() ? first().map : found->map;
 }
 
-Document with_others(Document document, const std::vector<fs::path>& paths) {
-  InputSpec of_structure;
-  std::vector<fs::path>& others = document.input.others;
-  for (const fs::path& path : paths) {
-    if (!is_map(path)) {
-      of_structure.files.push_back(path);
-      continue;
+const Entry* Document::compared_structure() const {
+  const auto found = std::ranges::find_if(entries, is_compared_structure);
+  return found == entries.end() ? nullptr : &*found;
+}
+
+std::vector<std::filesystem::path> Document::compared_files() const {
+  std::vector<std::filesystem::path> paths;
+  for (const Entry& entry : entries)
+    if (entry.is_compared_file) paths.insert(paths.end(), entry.input.files.begin(), entry.input.files.end());
+  return paths;
+}
+
+Index Document::add(Entry entry) {
+  const auto place = entries.insert(std::ranges::find_if(entries, &Entry::is_compared_file), std::move(entry));
+  return place - entries.begin();
+}
+
+Document with_compared_files(Document document, const std::vector<std::filesystem::path>& paths) {
+  InputSpec input;
+  for (const std::filesystem::path& path : paths) {
+    if (is_map(path)) {
+      replace_compared(document, open_entry({.files = {path}, .map_unit = document.input().map_unit}));
+    } else {
+      input.files.push_back(path);
     }
-    document.map = open_document({.files = {path}, .map_unit = document.input.map_unit}).map;
-    std::erase_if(others, is_map);
-    others.push_back(path);
   }
-  if (of_structure.files.empty()) return document;
-  document.other = open_document(of_structure).molecule;
-  of_structure.preparation = document.input.preparation;
-  of_structure.preparation.protonations.clear();  // they name the first structure's residues
-  if ((document.other->report || of_structure.preparation.replace_charges) &&
-      of_structure.preparation != PreparationSettings{})
-    document.other = open_document(of_structure).molecule;
-  require_field(*document.other);
-  std::erase_if(others, std::not_fn(is_map));
-  others.insert(others.end(), of_structure.files.begin(), of_structure.files.end());
+  if (input.files.empty()) return document;
+
+  // Only opening it shows whether it needs preparing, and so whether the first entry's way of that is for it too.
+  Entry other = open_entry(input);
+  input.preparation = document.input().preparation;
+  input.preparation.protonations.clear();  // they name the first structure's residues
+  if ((other.molecule->report || input.preparation.replace_charges) && input.preparation != PreparationSettings{})
+    other = open_entry(input);
+  require_field(*other.molecule);
+  replace_compared(document, std::move(other));
   return document;
 }
 
+Document reopened(Document document, const InputSpec& input) {
+  document.entries.front() = open_entry(input);
+  return with_compared_files(document, document.compared_files());
+}
+
 void require_atoms(const Document& document) {
-  if (document.molecule->atoms.empty())
-    throw InputError(document.molecule->source, "a map alone has no atoms; give its structure too");
+  if (document.molecule()->atoms.empty())
+    throw InputError(document.molecule()->source, "a map alone has no atoms; give its structure too");
 }
-
-bool has_field(const Structure& structure) {
-  return std::ranges::any_of(structure.atoms, [](const Atom& atom) { return atom.charge != 0; });
-}
-
-void require_field(const Structure& structure) {
-  if (has_field(structure)) return;
-  throw InputError(structure.source,
-                   structure.has_charges
-                       ? "every charge is zero, so there is no field to show; --prepare assigns Amber's"
-                       : "a structure is needed here, not a map");
-}
-
-void require_frame(const Structure& structure, Index frame) {
-  if (frame >= std::max<Index>(structure.frame_count, 1))
-    throw InputError(structure.source,
-                     fmt::format("there is no frame {}, only {}", frame + 1, counted(structure.frame_count, "frame")));
-}
-
-std::vector<std::string> notes_on(const Structure& structure) {
-  std::vector<std::string> notes = structure.notes;
-  if (structure.report) {
-    notes.push_back("prepared " + summary_of(structure, *structure.report));
-    for (const Finding& finding : structure.report->left_out) notes.push_back("left out " + describe(finding));
-  }
-  for (std::string& note : notes) note.insert(0, structure.source + ": ");
-  return notes;
-}
-
-std::string title_of(const Structure& structure) { return fs::path(structure.source).filename().string(); }
 
 }  // namespace molvolt

@@ -11,18 +11,10 @@
 #include "compute/bench/cpu_repeat.hpp"
 #include "compute/dynamics/simulation.hpp"
 #include "compute/field/field_task.hpp"
+#include "engine/settings/controls.hpp"
 
 // What the window and its worker say to each other: plain values, copied under a lock.
 namespace molvolt {
-
-// The buttons of dynamics. A press counts up, so none is lost between two looks by the worker.
-struct RunControls {
-  bool playing = false;
-  int plays = 0, steps = 0, resets = 0, minimisations = 0;
-  int restarts = 0;  // of a statistic
-  int rewind = 0;    // so many pictures back, while paused; a run goes on from there
-  bool operator==(const RunControls&) const = default;
-};
 
 // Work that needs the devices to itself. It is given the atoms as they are on screen.
 using ExclusiveWork = std::function<void(std::span<const PointCharge>, const std::stop_token&)>;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compute/core/errors.hpp"
+#include "engine/settings/dependence.hpp"
 
 namespace molvolt {
 namespace {
@@ -92,7 +93,7 @@ void LiveScheduler::adopt(const LiveRequest& request) {
       alignment(request.analysis) != alignment(old.analysis) || request.pose.atoms != old.pose.atoms ||
       (request.structure != old.structure && (request.analysis.charged || request.pose.atoms)))
     atoms_moved_ = true;
-  if (request.controls.resets != done_.resets || request.dynamics.fixed_in_a_run() != old.dynamics.fixed_in_a_run() ||
+  if (request.controls.resets != done_.resets || starts_new_run(old.dynamics, request.dynamics) ||
       request.pose.atoms != old.pose.atoms ||
       (simulation_ && (request.pose.frame != old.pose.frame || request.task.file_map)))
     reset_dynamics();

@@ -9,29 +9,35 @@
 #include <vector>
 
 #include "compute/bench/tuning_store.hpp"
+#include "engine/live/live.hpp"
 #include "engine/settings/selected.hpp"
 #include "engine/stored/scene_file.hpp"
 
 namespace molvolt {
 
-// The document on show with its settings, which are always ones that can be computed. A file or a
-// change that cannot be used leaves all as it was, and sets a message.
+// The scene editor holds the document on show and its state, which is always one that can be computed. It opens files
+// on another thread, and keeps the steps to undo. A file or a change that cannot be used leaves all as it was, and sets
+// a message.
 class SceneEditor {
  public:
-  SceneEditor(Document document, const Settings& settings, GridBudget budget, const TuningStore* tuning = nullptr,
+  SceneEditor(Document document, const SceneState& state, GridBudget budget, const TuningStore* tuning = nullptr,
               Ladder ladder = {});
 
   const Document& document() const { return now_.document; }
-  const Structure& structure() const { return *now_.document.molecule; }
-  const Settings& settings() const { return now_.settings; }
+  const Structure& structure() const { return *now_.document.molecule(); }
+  const SceneState& state() const { return now_.state; }
+  const Settings& settings() const { return now_.state.settings; }
+  const Controls& controls() const { return now_.state.controls; }
   const Selected& selected() const { return now_.selected; }
   const Grid& grid() const { return now_.task.grid; }
   LiveRequest request() const;
   Index revision() const { return revision_; }  // counts the changes
 
-  void change(Settings wanted);
+  void change(SceneState wanted);
+  void change(const Settings& wanted) { change({wanted, state().pose, controls()}); }
+  void change(const Controls& wanted) { change({settings(), state().pose, wanted}); }
 
-  // What has changed since the last call becomes one step to undo. Playing and the kernel are no part of those.
+  // What has changed since the last call becomes one step to undo. The pose and the controls are no part of those.
   void end_step();
   bool can_undo() const { return !past_.empty(); }
   bool can_redo() const { return !future_.empty(); }
@@ -60,9 +66,9 @@ class SceneEditor {
   }
 
  private:
-  struct State {
+  struct Version {
     Document document;
-    Settings settings;
+    SceneState state;
     Selected selected;
     FieldTask task;
   };
@@ -77,16 +83,16 @@ class SceneEditor {
   void start_opening(Opener open);
   void change_water(Solvent solvent);
   void adopt(Opened opened);
-  Settings settings_for(const Opened& opened) const;
-  void become(Document document, Settings settings, Selected selected);
+  SceneState state_for(const Opened& opened) const;
+  void become(Document document, SceneState state, Selected selected);
   void make_fit(Settings& settings, const Document& document, const Selected& selected);
-  void travel(std::vector<State>& from, std::vector<State>& to);
+  void travel(std::vector<Version>& from, std::vector<Version>& to);
 
   GridBudget budget_;
   const TuningStore* tuning_;
   Ladder ladder_;
-  State now_, step_;  // and as it was when the last step ended
-  std::vector<State> past_, future_;
+  Version now_, step_;  // and as it was when the last step ended
+  std::vector<Version> past_, future_;
   Index revision_ = 0;
 
   std::future<Opened> opening_;

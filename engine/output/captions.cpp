@@ -18,15 +18,10 @@ std::string describe_origin(const Map& map) {
                            : fmt::format("Map: {}, model {}", file_name(map.source), map.model);
 }
 
-std::string describe_medium(const PotentialSettings& potential) {
-  switch (potential.model) {
-    case Model::vacuum: return fmt::format("a uniform dielectric constant of {:g}", potential.epsilon());
-    case Model::distance: return fmt::format("a distance-dependent dielectric (ε = {:g}r)", potential.epsilon());
-    case Model::debye:
-      return fmt::format("Debye–Hückel screening (ε = {:g}, ionic strength {:g} mol/L)", potential.epsilon(),
-                         potential.salt_molar);
-  }
-  return "";
+std::string describe_summation(const FieldSettings& field, std::optional<Method> method) {
+  if (field.summed == Summed::box) return " by Ewald summation of Gaussian charges (σ = 1 Å) over the periodic box";
+  if (method == Method::direct) return " by direct Coulomb summation";
+  return method ? fmt::format(" by multilevel summation (relative error under {:g})", field.method.accuracy) : "";
 }
 
 std::string describe_charges(const Structure& structure, const PreparationSettings& preparation) {
@@ -53,30 +48,31 @@ std::string describe_charges(const Structure& structure, const PreparationSettin
 }
 
 std::string describe_positions(const Structure& structure, const InputSpec& input, const Settings& settings,
-                               bool moved) {
+                               const Pose& pose) {
   std::string text;
-  if (input.only_frame || (structure.frame_count > 1 && settings.statistic == Statistic::none))
-    text = fmt::format(" Frame {} was used.", input.only_frame.value_or(settings.playback.frame) + 1);
+  if (input.only_frame || (structure.frame_count > 1 && settings.field.statistic == Statistic::none))
+    text = fmt::format(" Frame {} was used.", input.only_frame.value_or(pose.frame) + 1);
   if (input.solvation) text += " It was solvated in TIP3P water and neutralised.";
-  if (settings.summed == Summed::solute && settings.selections.charged.empty() && structure.solvent > 0)
+  if (settings.field.summed == Summed::solute && settings.selections.charged.empty() && structure.solvent > 0)
     text += " Water and salt were left out of the sum.";
-  if (moved || settings.pose)
+  if (pose.atoms)
     text += fmt::format(" The atoms were then moved by minimisation or dynamics (solvent {}, {:g} K).",
-                        kSolvents[static_cast<int>(settings.dynamics.solvent)].name, settings.dynamics.temperature);
+                        kSolvents[static_cast<int>(settings.motion.dynamics.solvent)].name,
+                        settings.motion.dynamics.temperature);
   return text;
 }
 
 std::string describe_analysis(const Settings& settings, const Counterpart* other, Index samples) {
   const Selections& selections = settings.selections;
   std::string text;
-  if (!selections.charged.empty() && !settings.shows_file_map)
+  if (!selections.charged.empty() && !settings.field.shows_file_map)
     text += fmt::format(" Only the charges of \"{}\"{} were summed.", selections.charged,
                         looks_at_positions(selections.charged) ? ", as selected in the first frame," : "");
-  if (settings.statistic != Statistic::none) {
+  if (settings.field.statistic != Statistic::none) {
     text += fmt::format(
-        " The map is the {} over {}, {}.", settings.statistic == Statistic::mean ? "mean" : "standard deviation",
+        " The map is the {} over {}, {}.", settings.field.statistic == Statistic::mean ? "mean" : "standard deviation",
         counted(samples, "frame"),
-        in_capitals(selections.aligned) == "NONE" || settings.summed == Summed::box ? "with no superposition"
+        in_capitals(selections.aligned) == "NONE" || settings.field.summed == Summed::box ? "with no superposition"
         : selections.aligned.empty() ? "after superposition on the first frame's backbone"
                                      : fmt::format("after superposition on \"{}\"", selections.aligned));
   }
@@ -94,13 +90,14 @@ std::string describe_analysis(const Settings& settings, const Counterpart* other
   if (other != nullptr && settings.comparison.with == Compared::structure)
     text += other->structure->report ? " That structure was prepared likewise, in the standard protonation states."
                                      : " That structure kept its file's charges.";
-  if (settings.look.surface) {
+  if (settings.picture.look.surface) {
     text += fmt::format(
         " The solvent-excluded surface (probe radius {:g} Å) is coloured by the potential {:g} Å outside it, from "
         "−{:.3g} (red) to +{:.3g} {} (blue).",
-        settings.surface.probe_radius, settings.surface.offset,
-        settings.look.colour_range * settings.potential.units_per_kcal(),
-        settings.look.colour_range * settings.potential.units_per_kcal(), info(settings.potential.unit).name);
+        settings.measure.surface.probe_radius, settings.measure.surface.offset,
+        settings.picture.look.colour_range * settings.field.potential.units_per_kcal(),
+        settings.picture.look.colour_range * settings.field.potential.units_per_kcal(),
+        info(settings.field.potential.unit).name);
   }
   return text;
 }
@@ -109,50 +106,54 @@ std::string describe_analysis(const Settings& settings, const Counterpart* other
 
 Caption caption_of(const RenderData& data, const Document& document, const Settings& settings,
                    const Counterpart* other) {
-  Caption caption{title_of(*data.structure),
-                  settings.shows_file_map ? describe_origin(*document.map) : "Model: " + describe(settings.potential),
-                  "Potential"};
+  Caption caption{
+      title_of(*data.structure),
+      settings.field.shows_file_map ? describe_origin(*document.map()) : "Model: " + describe(settings.field.potential),
+      "Potential"};
   if (other != nullptr && data.of_other) {
     caption.title = other->ions > 0 ? caption.title + ' ' + other->title : other->title;
     if (other->potential) caption.model = "Model: " + describe(*other->potential);
     if (other->map) caption.model = describe_origin(*other->map);
-  } else if (other != nullptr && settings.view == View::difference) {
+  } else if (other != nullptr && settings.picture.view == View::difference) {
     caption.model += "\nThe change from this to: " + other->title;
     caption.quantity = "Change in potential";
   }
-  if (!settings.selections.charged.empty() && !settings.shows_file_map)
+  if (!settings.selections.charged.empty() && !settings.field.shows_file_map)
     caption.model += "\nCharges: " + settings.selections.charged;
-  if (data.structure->cell && !settings.shows_file_map && settings.summed == Summed::box)
+  if (data.structure->cell && !settings.field.shows_file_map && settings.field.summed == Summed::box)
     caption.model += "\nThe whole periodic box, smoothed";
-  if (!settings.shows_file_map && settings.summed == Summed::solute && settings.selections.charged.empty() &&
-      document.molecule->solvent > 0)
+  if (!settings.field.shows_file_map && settings.field.summed == Summed::solute &&
+      settings.selections.charged.empty() && document.molecule()->solvent > 0)
     caption.model += "\nCharges: the solute, without water and salt";
   if (data.samples > 0) {
     caption.model += "\nOver " + counted(data.samples, "frame");
-    caption.quantity = settings.statistic == Statistic::deviation ? "Standard deviation" : "Mean potential";
+    caption.quantity = settings.field.statistic == Statistic::deviation ? "Standard deviation" : "Mean potential";
   }
   return caption;
 }
 
-std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, Method method,
-                       const Counterpart* other, Index samples, bool moved) {
+std::string methods_of(const Document& document, const Settings& settings, const Pose& pose, const Grid& grid,
+                       std::optional<Method> method, const Counterpart* other, Index samples) {
   const std::string on_grid = fmt::format("on a grid of {} × {} × {} points, {:.3g} Å apart", grid.shape.x,
                                           grid.shape.y, grid.shape.z, grid.spacing.x);
-  if (settings.shows_file_map)
+  if (settings.field.shows_file_map)
     return fmt::format("The potential was read from {}, {}, and drawn with molvolt " MOLVOLT_VERSION ".{}",
-                       file_name(document.map->source), on_grid, describe_analysis(settings, other, samples));
+                       file_name(document.map()->source), on_grid, describe_analysis(settings, other, samples));
   return fmt::format("The electrostatic potential of {} was computed with molvolt " MOLVOLT_VERSION
-                     " by {} with {} and no dielectric boundary, {} (T = {:g} K). {}{}",
-                     title_of(*document.molecule),
-                     settings.summed == Summed::box
-                         ? "Ewald summation of Gaussian charges (σ = 1 Å) over the periodic box"
-                     : method == Method::direct
-                         ? "direct Coulomb summation"
-                         : fmt::format("multilevel summation (relative error under {:g})", settings.method.accuracy),
-                     describe_medium(settings.potential), on_grid, settings.potential.temperature,
-                     describe_charges(*document.molecule, document.input.preparation) +
-                         describe_positions(*document.molecule, document.input, settings, moved),
+                     "{} with {}, {} (T = {:g} K). {}{}",
+                     title_of(*document.molecule()), describe_summation(settings.field, method),
+                     info(settings.field.potential.model).describe_medium(settings.field.potential), on_grid,
+                     settings.field.potential.temperature,
+                     describe_charges(*document.molecule(), document.input().preparation) +
+                         describe_positions(*document.molecule(), document.input(), settings, pose),
                      describe_analysis(settings, other, samples));
+}
+
+std::string describe_sum(const SolveReport& report) {
+  const char* unchecked = report.method == Method::multilevel ? ", unchecked: no point is 1 Å from every atom" : "";
+  return fmt::format(
+      "the {} sum{}", name_of(report.method.value()),
+      report.error ? fmt::format(", with an error of {:.1e} on sample points", *report.error) : unchecked);
 }
 
 std::string name_atom(const Structure& structure, int atom) {

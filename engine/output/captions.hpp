@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "engine/input/document.hpp"
 #include "engine/pipeline/render_data.hpp"
 #include "engine/settings/settings.hpp"
 
@@ -19,8 +20,11 @@ Caption caption_of(const RenderData& data, const Document& document, const Setti
                    const Counterpart* other);
 
 // For a paper: force field, model, grid, and what was left out.
-std::string methods_of(const Document& document, const Settings& settings, const Grid& grid, Method method,
-                       const Counterpart* other, Index samples, bool moved = false);
+std::string methods_of(const Document& document, const Settings& settings, const Pose& pose, const Grid& grid,
+                       std::optional<Method> method, const Counterpart* other, Index samples);
+
+// As "the multilevel sum, with an error of 1.2e-05 on sample points".
+std::string describe_sum(const SolveReport& report);
 
 std::string name_atom(const Structure& structure, int atom);  // as "OE1 of GLU A:35"
 std::string name_probe(const Structure& structure, const Probe& probe);

@@ -32,7 +32,7 @@ std::string summary_of(const ExportSource& source) {
 class Painter {
  public:
   explicit Painter(const ExportSource& source)
-      : centre_(source.centre()), scale_(static_cast<float>(source.settings.potential.units_per_kcal())) {}
+      : centre_(source.centre()), scale_(static_cast<float>(source.settings.field.potential.units_per_kcal())) {}
 
   // With only the vertices that the triangles use. `paint` gives a vertex's colour, opacity and potential.
   template <class Vertex, class Paint>
@@ -68,7 +68,7 @@ class Painter {
 
 std::vector<PaintedMesh> painted_meshes(const ExportSource& source) {
   const RenderData& data = source.data;
-  const Look& look = source.settings.look;
+  const Look& look = source.settings.picture.look;
   Painter painter(source);
   painter.add("surface", read_part<SurfaceVertex>(data, source.read, kSurfaceVerticesPart),
               read_part<Triangle>(data, source.read, kSurfaceTrianglesPart), [&](const SurfaceVertex& v) {
@@ -78,7 +78,7 @@ std::vector<PaintedMesh> painted_meshes(const ExportSource& source) {
 
   const auto vertices = read_part<MeshVertex>(data, source.read, kVerticesPart);
   const auto triangles = read_part<Triangle>(data, source.read, kTrianglesPart);
-  const IsoLevels& levels = source.settings.levels;
+  const IsoLevels& levels = source.settings.picture.levels;
   painter.add("negative isosurface", vertices, std::span(triangles).first(data.mesh.negative_triangles),
               [&](const MeshVertex&) {
                 return std::pair(glm::vec4(kNegativeColour, look.isosurface_opacity), levels.negative);
@@ -88,7 +88,7 @@ std::vector<PaintedMesh> painted_meshes(const ExportSource& source) {
                 return std::pair(glm::vec4(kPositiveColour, look.isosurface_opacity), levels.positive);
               });
 
-  if (look.cartoon) {
+  if (source.has_cartoon) {
     const Cartoon cartoon(*data.structure, data.drawn);
     const SurfaceMesh mesh = cartoon.mesh(*data.atoms);
     const std::vector<glm::vec3> colours = cartoon_colours(*data.structure, cartoon, look.colouring);
@@ -103,6 +103,11 @@ std::vector<PaintedMesh> painted_meshes(const ExportSource& source) {
 bool is_mesh_name(const fs::path& path) {
   const std::string extension = in_capitals(path.extension().string());
   return extension == ".PLY" || extension == ".GLB";
+}
+
+bool is_structure_name(const fs::path& path) {
+  const Format* format = format_of(path);
+  return format != nullptr && format->write_structure != nullptr;
 }
 
 void require_mesh_name(const char* what, const fs::path& path) {
@@ -127,36 +132,43 @@ void export_meshes(const fs::path& path, const ExportSource& source) {
   if (meshes.empty()) throw std::runtime_error("there is no mesh to write; show a surface, isosurfaces or a cartoon");
   const std::string note =
       fmt::format("{}; {}; lengths in angstroms, potential in {}", title_of(*source.data.structure), summary_of(source),
-                  info(source.settings.potential.unit).name);
+                  info(source.settings.field.potential.unit).name);
   write_file(path, [&](std::ostream& out) {
     (in_capitals(path.extension().string()) == ".PLY" ? write_ply : write_glb)(out, meshes, note);
   });
 }
 
-void export_map(const fs::path& path, const ExportSource& source) {
-  const MapWriter& writer = map_writer_for("the map", path);
+PlacedMap map_of(const ExportSource& source) {
   const RenderData& data = source.data;
   if (data.coarse) throw std::runtime_error("the map is still a coarse preview; pause, and wait for the full one");
-  const Vec3d centre = source.centre();
-  const Map map{data.grid.seen_from(-centre),
-                read_part<float>(data, source.read, kValuesPart),
-                summary_of(source),
-                source.settings.potential.unit,
-                source.settings.potential.temperature,
-                data.structure->source};
+  const PotentialSettings& units = source.settings.field.potential;
+  return {{data.grid.seen_from(-source.centre()), read_part<float>(data, source.read, kValuesPart), summary_of(source),
+           units.unit, units.temperature, data.structure->source},
+          data.structure,
+          data.atoms,
+          source.centre()};
+}
+
+void export_map(const fs::path& path, const PlacedMap& placed, const Progress& progress) {
+  const MapWriter& writer = map_writer_for("the map", path);
   write_file(path, [&](std::ostream& out) {
-    write_map(out, writer, map, posed(*data.structure, *data.atoms, centre), [](double) { return true; });
+    if (!placed.atoms) return write_map(out, writer, placed.map, *placed.molecule, progress);
+    write_map(out, writer, placed.map, posed(*placed.molecule, *placed.atoms, placed.centre), progress);
   });
 }
 
-void export_structure(const fs::path& path, const ExportSource& source) {
+void export_structure(const fs::path& path, const Structure& structure) {
   const Format& format = output_format("the structure", path, writes_structures);
+  write_file(path, [&](std::ostream& out) { format.write_structure(out, structure); });
+}
+
+void export_structure(const fs::path& path, const ExportSource& source) {
   const Measures& measures = *source.data.measures;
   Structure structure = measures.other ? posed(*measures.other->structure, *measures.other_atoms, source.centre())
                                        : posed(*measures.molecule, *measures.atoms, source.centre(), measures.cell);
   if (source.settings.comparison.with == Compared::charges_off && measures.other)
     structure = with_charges_of(std::move(structure), measures.other->charged);
-  write_file(path, [&](std::ostream& out) { format.write_structure(out, structure); });
+  export_structure(path, structure);
 }
 
 void export_table(const fs::path& path, const Table& table) {

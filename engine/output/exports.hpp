@@ -2,18 +2,22 @@
 
 #include <filesystem>
 
+#include "compute/core/progress.hpp"
 #include "compute/io/table.hpp"
+#include "engine/input/document.hpp"
 #include "engine/pipeline/render_data.hpp"
 #include "engine/settings/settings.hpp"
 
 // Files made from a finished frame, for the window and the commands alike. All are in the input's coordinates.
 namespace molvolt {
 
+// An export source is a finished picture's data, with all that is needed to describe it in a file.
 struct ExportSource {
   const Document& document;
   const Settings& settings;
   const RenderData& data;  // that has the measures
   PartReader read;
+  bool has_cartoon = false;  // which is meshed only for the export
 
   Vec3d centre() const { return data.measures->centre; }
   const Counterpart* other() const { return data.measures->other.get(); }
@@ -23,10 +27,22 @@ bool is_mesh_name(const std::filesystem::path& path);
 
 // The surface, isosurfaces and cartoon that are on show, as .ply or .glb.
 void export_meshes(const std::filesystem::path& path, const ExportSource& source);
-void export_map(const std::filesystem::path& path, const ExportSource& source);
+// A placed map has the atoms that it is of, since a cube file lists them.
+struct PlacedMap {
+  Map map;
+  Molecule molecule;
+  Atoms atoms;   // if they are not where the molecule has them
+  Vec3d centre;  // that those are measured from
+};
+PlacedMap map_of(const ExportSource& source);
+void export_map(const std::filesystem::path& path, const PlacedMap& placed, const Progress& progress = ignore_progress);
+
 // The counterpart's atoms if there is one, else the molecule's.
 void export_structure(const std::filesystem::path& path, const ExportSource& source);
+void export_structure(const std::filesystem::path& path, const Structure& structure);
 void export_table(const std::filesystem::path& path, const Table& table);
+
+bool is_structure_name(const std::filesystem::path& path);
 
 // Each refuses a name that its export could not write. `what` is for the message.
 void require_mesh_name(const char* what, const std::filesystem::path& path);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "compute/core/elements.hpp"
 #include "engine/output/captions.hpp"
 
 namespace molvolt {
@@ -85,6 +86,38 @@ Table history_table(const ProbeHistory& history, const PotentialSettings& units)
     const Vec3d field = result.reading.field * kMegavoltsPerCmPerKcal;
     table.rows.push_back({when, result.reading.potential * units.units_per_kcal(), length(field),
                           result.axis ? result.along(field) : NAN, field.x, field.y, field.z});
+  }
+  return table;
+}
+
+ProbeSeries series_of(const ProbeHistory& history, bool of_potential, const PotentialSettings& units) {
+  ProbeSeries series;
+  for (const auto& [when, result] : history.readings) {
+    series.times.push_back(when);
+    series.values.push_back(of_potential ? result.reading.potential * units.units_per_kcal()
+                                         : result.along(result.reading.field) * kMegavoltsPerCmPerKcal);
+    series.mean += series.values.back() / static_cast<double>(history.readings.size());
+  }
+  return series;
+}
+
+Table atom_table(const Structure& structure, std::span<const int> atoms) {
+  Table table{{{"atom"},
+               {"name"},
+               {"element"},
+               {"resname"},
+               {"chain"},
+               {"resid"},
+               {"x", "Å"},
+               {"y", "Å"},
+               {"z", "Å"},
+               {"charge", "e"}}};
+  for (const int i : atoms) {
+    const Atom& atom = structure.atoms[i];
+    const Residue& residue = structure.residues[atom.residue];
+    const Vec3d& at = structure.positions[i];
+    table.rows.push_back({i + 1.0, atom.name, element_symbol(atom.element), residue.name, residue.chain, residue.number,
+                          at.x, at.y, at.z, atom.charge});
   }
   return table;
 }

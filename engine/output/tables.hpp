@@ -25,6 +25,15 @@ struct ProbeHistory {
 };
 Table history_table(const ProbeHistory& history, const PotentialSettings& units);
 
+// One quantity of those readings, for a plot: the potential in the user's unit, or else the field along the bond in
+// MV/cm.
+struct ProbeSeries {
+  std::vector<double> times, values;
+  double mean = 0;
+};
+ProbeSeries series_of(const ProbeHistory& history, bool of_potential, const PotentialSettings& units);
+
+Table atom_table(const Structure& structure, std::span<const int> atoms);
 Table ion_table(const Measures& measures, const Vec3d& centre);
 Table line_table(std::span<const LinePoint> points, const PotentialSettings& units, const Vec3d& centre);
 Table histogram_table(const Histogram& histogram, const PotentialSettings& units);

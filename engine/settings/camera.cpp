@@ -4,8 +4,6 @@
 #include <cmath>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "render/gl.hpp"
-
 namespace molvolt {
 namespace {
 
@@ -18,7 +16,8 @@ Camera Camera::framing(const Grid& grid) {
 }
 
 Camera Camera::framing(const Vec3d& centre, double radius) {
-  Camera camera{.target = gl::to_glm(centre), .distance = static_cast<float>(std::max(radius, 2.0)) / kHalfHeightAtOne};
+  Camera camera{.target = glm::vec3(centre.x, centre.y, centre.z),
+                .distance = static_cast<float>(std::max(radius, 2.0)) / kHalfHeightAtOne};
   camera.orbit({-0.11F, 0});  // from a little aside, so that a slice across z looks like a plane
   camera.orbit({0, 0.07F});
   return camera;

@@ -11,6 +11,8 @@
 #include "compute/core/text.hpp"
 #include "compute/prepare/mutation.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/settings/defaults.hpp"
+#include "engine/settings/dependence.hpp"
 
 namespace molvolt {
 namespace {
@@ -32,7 +34,8 @@ Mask alignment_of(const Structure& structure, const std::string& text) {
 }
 
 bool is_anchored(const Settings& settings) {
-  return settings.grid.origin || settings.statistic != Statistic::none || settings.comparison.with == Compared::map;
+  return settings.field.grid.origin || settings.field.statistic != Statistic::none ||
+         settings.comparison.with == Compared::map;
 }
 
 // The other half of a broken disulfide gets its hydrogen.
@@ -75,18 +78,29 @@ Counterpart neutralised(const Structure& molecule, const ComparisonSettings& com
   return other;
 }
 
+const Entry* compared_entry(const ComparisonSettings& comparison, const Document& document) {
+  if (comparison.with != Compared::structure) return nullptr;
+  if (!comparison.entry) return document.compared_structure();
+  if (*comparison.entry >= std::ssize(document.entries))
+    throw UsageError(fmt::format("there is no entry {} to compare with", *comparison.entry));
+  const Entry& entry = document.entries[*comparison.entry];
+  require_field(*entry.molecule);
+  return &entry;
+}
+
 // Nothing while the user has yet to say what.
 std::optional<Counterpart> counterpart_of(const Settings& settings, const Document& document,
                                           const Selected& selected) {
   const ComparisonSettings& comparison = settings.comparison;
-  const Structure& molecule = *document.molecule;
-  Counterpart other = same_atoms(document.molecule);
+  const Structure& molecule = *document.molecule();
+  Counterpart other = same_atoms(document.molecule());
   switch (comparison.with) {
     case Compared::none: return std::nullopt;
     case Compared::structure: {
-      if (!document.other) return std::nullopt;
+      const Entry* entry = compared_entry(comparison, document);
+      if (entry == nullptr) return std::nullopt;
       const std::vector<bool> flags = select_atoms(molecule, selected.aligned ? settings.selections.aligned : "");
-      return superposed(molecule, selected.aligned ? &flags : nullptr, *document.other);
+      return superposed(molecule, selected.aligned ? &flags : nullptr, *entry->molecule);
     }
     case Compared::mutation: {
       const std::vector<Mutation> mutations = parse_mutations(molecule, comparison.mutations);
@@ -98,15 +112,15 @@ std::optional<Counterpart> counterpart_of(const Settings& settings, const Docume
       other.title = "no charge on " + comparison.off;
       return other;
     case Compared::model:
-      other.potential = settings.potential;
+      other.potential = settings.field.potential;
       other.potential->model = comparison.model;
       other.potential->dielectric.reset();
       other.title = fmt::format("the {} model", info(comparison.model).name);
       return other;
     case Compared::map:
-      if (!document.map) return std::nullopt;
-      other.map = document.map;
-      other.title = std::filesystem::path(document.map->source).filename().string();
+      if (!document.map()) return std::nullopt;
+      other.map = document.map();
+      other.title = std::filesystem::path(document.map()->source).filename().string();
       return other;
     case Compared::ions: return neutralised(molecule, comparison, selected.charged);
   }
@@ -131,8 +145,12 @@ std::shared_ptr<const Counterpart> select_other(const Settings& settings, const 
   if (!other) return nullptr;
   other->drawn = carried_over(*other, selected.drawn, settings.selections.drawn);
   other->charged = carried_over(*other, selected.charged, settings.selections.charged);
+  if (const Entry* entry = compared_entry(settings.comparison, document)) {
+    if (Mask own = select_some(*other->structure, entry->selections.drawn)) other->drawn = own;
+    if (Mask own = select_some(*other->structure, entry->selections.charged)) other->charged = own;
+  }
   if (settings.comparison.with == Compared::charges_off) {
-    std::vector<bool> flags = select_atoms(*document.molecule, settings.comparison.off);
+    std::vector<bool> flags = select_atoms(*document.molecule(), settings.comparison.off);
     for (Index i = 0; i < std::ssize(flags); ++i) flags[i] = !flags[i] && holds(selected.charged, i);
     other->charged = mask_of(std::move(flags));
   }
@@ -150,17 +168,11 @@ Box box_for_grid(const Structure& structure, const Selected& selected) {
 
 }  // namespace
 
-Structure as_shown(const Structure& structure, const Settings& settings) {
+Structure as_shown(const Structure& structure, const Settings& settings, const Pose& pose) {
   Structure shown = structure;
-  keep_only_frame(shown, settings.playback.frame);
-  return settings.pose
-             ? posed(shown, *settings.pose, centre_of(is_anchored(settings) ? structure : shown), settings.pose_cell)
-             : shown;
-}
-
-IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge) {
-  const IonSpecies& species = comparison.ion ? kIons[*comparison.ion] : net_charge > 0.5 ? kIons.back() : kIons.front();
-  return {species, comparison.ion_count.value_or(std::llround(-net_charge) / species.charge)};
+  keep_only_frame(shown, pose.frame);
+  return pose.atoms ? posed(shown, *pose.atoms, centre_of(is_anchored(settings) ? structure : shown), pose.cell)
+                    : shown;
 }
 
 Structure with_charges_of(Structure structure, const Mask& charged) {
@@ -170,67 +182,81 @@ Structure with_charges_of(Structure structure, const Mask& charged) {
 }
 
 Selected select_all(const Settings& settings, const Document& document, const Settings* old, const Selected& before) {
-  const Structure& structure = *document.molecule;
+  const Structure& structure = *document.molecule();
   const Selections& texts = settings.selections;
-  if (old != nullptr && (old->summed != settings.summed || old->shows_solvent != settings.shows_solvent)) old = nullptr;
+  if (old != nullptr &&
+      (old->field.summed != settings.field.summed || old->picture.shows_solvent != settings.picture.shows_solvent))
+    old = nullptr;
   const auto select = [&](std::string Selections::* text, const Mask& kept, bool of_solute) {
     if (old != nullptr && old->selections.*text == texts.*text) return kept;
     const Mask chosen = select_some(structure, texts.*text);
     return chosen || !of_solute ? chosen : solute_of(structure);
   };
-  Selected selected{.drawn = select(&Selections::drawn, before.drawn, !settings.shows_solvent),
-                    .charged = select(&Selections::charged, before.charged, settings.summed == Summed::solute),
-                    .boxed = select(&Selections::boxed, before.boxed, settings.summed != Summed::all),
+  Selected selected{.drawn = select(&Selections::drawn, before.drawn, !settings.picture.shows_solvent),
+                    .charged = select(&Selections::charged, before.charged, settings.field.summed == Summed::solute),
+                    .boxed = select(&Selections::boxed, before.boxed, settings.field.summed != Summed::all),
                     .aligned = old != nullptr && old->selections.aligned == texts.aligned
                                    ? before.aligned
                                    : alignment_of(structure, texts.aligned)};
-  if (settings.summed == Summed::box && (!structure.cell || settings.comparison.with != Compared::none))
+  if (settings.field.summed == Summed::box && (!structure.cell || settings.comparison.with != Compared::none))
     throw UsageError(structure.cell ? "the whole box's map cannot be part of a comparison"
                                     : "there is no periodic box to sum");
   if (selected.charged && selected.charged != before.charged &&
       !has_field(with_charges_of(structure, selected.charged)))
     throw SelectionError(texts.charged, 0, "none of these atoms has a charge");
-  const bool same_other = old != nullptr && old->selections == texts && old->comparison == settings.comparison &&
-                          (settings.comparison.with != Compared::model || old->potential == settings.potential);
+  const bool same_other =
+      old != nullptr && old->selections == texts && old->comparison == settings.comparison &&
+      (settings.comparison.with != Compared::model || old->field.potential == settings.field.potential);
   selected.other = same_other ? before.other : select_other(settings, document, selected);
   return selected;
 }
 
 Grid grid_for(const Settings& settings, const Document& document, const Selected& selected, const GridBudget& budget) {
-  if (!settings.shows_file_map && !(selected.other && selected.other->map))
-    return plan_grid(settings.grid, box_for_grid(*document.molecule, selected), budget);
-  if (!fits(document.map->grid.shape.as<double>(), budget))
-    throw InputError(document.map->source, "the map is too large for " + budget.reason);
-  return document.map->grid;
+  if (!settings.field.shows_file_map && !(selected.other && selected.other->map))
+    return plan_grid(settings.field.grid, box_for_grid(*document.molecule(), selected), budget);
+  if (!fits(document.map()->grid.shape.as<double>(), budget))
+    throw InputError(document.map()->source, "the map is too large for " + budget.reason);
+  return document.map()->grid;
 }
 
 FieldTask plan_field(const Settings& settings, const Document& document, const Selected& selected,
                      const GridBudget& budget) {
-  if (!settings.shows_file_map) require_field(*document.molecule);
-  return {grid_for(settings, document, selected, budget).seen_from(centre_of(*document.molecule)),
-          settings.potential,
-          settings.kernel,
-          settings.method,
-          settings.shows_file_map ? document.map : nullptr,
-          settings.summed == Summed::box && !settings.shows_file_map};
+  const bool from_file = settings.field.shows_file_map;
+  if (!from_file && !document.input().is_handed_over())
+    require_field(*document.molecule());  // a program may well sum no charge at all
+  const FieldSettings field = what_field_depends_on(settings);
+  return {.grid = grid_for(settings, document, selected, budget).seen_from(centre_of(*document.molecule())),
+          .potential = field.potential,
+          .method = field.method,
+          .file_map = from_file ? document.map() : nullptr,
+          .whole_box = settings.field.summed == Summed::box && !from_file};
 }
 
-AnalysisRequest plan_analysis(const Settings& settings, const Selected& selected) {
-  const Look& look = settings.look;
-  return {.drawn = selected.drawn,
-          .charged = selected.charged,
-          .levels = look.isosurface ? std::optional(settings.levels) : std::nullopt,
-          .surface = look.surface ? std::optional(settings.surface) : std::nullopt,
-          .lines = look.lines && settings.statistic != Statistic::deviation ? settings.line_count : 0,
-          .histogram = look.isosurface && settings.shows_histogram,
-          .probes = settings.probes,
-          .probes_feel_own_residue = settings.probes_feel_own_residue,
-          .statistic = settings.statistic,
-          .aligned = settings.summed == Summed::box ? nullptr : selected.aligned,  // a turned box has other images
-          .restarts = settings.controls.restarts,
-          .anchored = is_anchored(settings),
-          .other = selected.other,
-          .view = settings.view};
+AnalysisRequest plan_map(const Settings& settings, const Selected& selected) {
+  return {
+      .drawn = selected.drawn,
+      .charged = selected.charged,
+      .statistic = settings.field.statistic,
+      .aligned = settings.field.summed == Summed::box ? nullptr : selected.aligned,  // a turned box has other images
+      .anchored = is_anchored(settings),
+      .other = selected.other,
+      .view = settings.picture.view};
+}
+
+int line_count_for(const Settings& settings) {
+  return settings.field.statistic == Statistic::deviation ? 0 : settings.picture.line_count;
+}
+
+AnalysisRequest plan_picture(const Settings& settings, const Selected& selected) {
+  const Look& look = settings.picture.look;
+  AnalysisRequest analysis = plan_map(settings, selected);
+  if (look.isosurface) analysis.levels = settings.picture.levels;
+  if (look.surface) analysis.surface = settings.measure.surface;
+  if (look.lines) analysis.lines = line_count_for(settings);
+  analysis.histogram = look.isosurface && settings.picture.shows_histogram;
+  analysis.probes = settings.measure.probes;
+  analysis.probes_feel_own_residue = settings.measure.probes_feel_own_residue;
+  return analysis;
 }
 
 }  // namespace molvolt

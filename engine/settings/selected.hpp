@@ -1,11 +1,14 @@
 #pragma once
 
+#include "compute/core/point_charges.hpp"
+#include "compute/field/field_task.hpp"
+#include "engine/input/document.hpp"
 #include "engine/settings/settings.hpp"
 
-// From what the user has set to what the engine is asked for.
+// These functions turn what the user has set into what the pipeline is asked for.
 namespace molvolt {
 
-// The settings' selections and comparison, worked out for a document.
+// These are the settings' selections and their comparison, worked out for a document.
 struct Selected {
   Mask drawn, charged, boxed, aligned;
   std::shared_ptr<const Counterpart> other;
@@ -18,24 +21,21 @@ Selected select_all(const Settings& settings, const Document& document, const Se
 
 Grid grid_for(const Settings& settings, const Document& document, const Selected& selected, const GridBudget& budget);
 
-// The sum for these settings, on a grid that fits the budget, in the frame of the structure's centre.
-// If the file's map is shown, only the grid matters.
+// The map for these settings, with no kernel yet, on a grid that fits the budget and is measured from the structure's
+// centre. It has only those settings that the table of parameters says the field depends on.
 FieldTask plan_field(const Settings& settings, const Document& document, const Selected& selected,
                      const GridBudget& budget);
 
-AnalysisRequest plan_analysis(const Settings& settings, const Selected& selected);
+// The first asks only for the map: of the selected charges, with any statistic or comparison. The second adds all that
+// the picture shows, and the probes.
+AnalysisRequest plan_map(const Settings& settings, const Selected& selected);
+AnalysisRequest plan_picture(const Settings& settings, const Selected& selected);
+int line_count_for(const Settings& settings);  // a standard deviation has no field, and so no lines
 
-// With one frame: the settings' own, or their pose.
-Structure as_shown(const Structure& structure, const Settings& settings);
+// With one frame, which is the pose.
+Structure as_shown(const Structure& structure, const Settings& settings, const Pose& pose);
 
 // The structure with no charge on the atoms that the mask leaves out.
 Structure with_charges_of(Structure structure, const Mask& charged);
-
-// What the settings come to where they leave the choice open: the ions that neutralise the molecule.
-struct IonChoice {
-  const IonSpecies& species;
-  Index count;
-};
-IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge);
 
 }  // namespace molvolt

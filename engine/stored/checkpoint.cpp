@@ -6,6 +6,7 @@
 
 #include "compute/bench/step_tuner.hpp"
 #include "compute/core/errors.hpp"
+#include "engine/settings/parameter.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -28,7 +29,31 @@ Checkpoint from_header(const Json& header) {
   return checkpoint;
 }
 
+// A key that one of them lacks is of a newer setting, at its default there.
+void require_same_run(const std::string& file, const Json& then, const Json& now) {
+  const auto text_of = [](const Json& subject, const std::string& key) {
+    return subject.contains(key) ? to_text(subject[key]) : "the default";
+  };
+  for (const Json* subject : {&now, &then}) {
+    for (const auto& [key, value] : subject->items()) {
+      if (then.value(key, Json()) != now.value(key, Json()))
+        throw InputError(file, fmt::format("this is of another run: its {} was {}, and is now {}", key,
+                                           text_of(then, key), text_of(now, key)));
+    }
+  }
+}
+
 }  // namespace
+
+Json subject_of(const DynamicsSettings& settings) {
+  const Request request{.settings = {.motion = {.dynamics = settings}}};
+  Json subject = Json::object();
+  for (const Parameter& row : parameters()) {
+    if ((row.invalidates == Invalidates::motion || row.invalidates == Invalidates::run) && row.is_stored(request))
+      subject[row.flag()] = row.value.get(request);
+  }
+  return subject;
+}
 
 void save_checkpoint(const fs::path& path, const Checkpoint& checkpoint) {
   const auto& [state, barostat] = checkpoint.run;
@@ -70,11 +95,7 @@ Checkpoint load_checkpoint(const fs::path& path, const Json& subject, const Syst
     if (header.at("version") > kCheckpointVersion)
       throw InputError(file, "a later molvolt wrote this file, in a format that this one does not know");
     checkpoint = from_header(header);
-    for (const auto& [key, now] : subject.items()) {
-      if (const Json& then = checkpoint.subject.at(key); then != now)
-        throw InputError(file, fmt::format("this is of another run: its {} was {}, and is now {}", key, to_text(then),
-                                           to_text(now)));
-    }
+    require_same_run(file, checkpoint.subject, subject);
   } catch (const Json::exception&) {
     throw damaged();
   }

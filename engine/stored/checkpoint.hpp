@@ -7,10 +7,11 @@
 #include "compute/io/json.hpp"
 #include "compute/io/output_file.hpp"
 
-// A checkpoint is a line of JSON, then the positions, the velocities and the neighbour list's positions as
+// A checkpoint's file is a line of JSON, then the positions, the velocities and the neighbour list's positions as
 // little-endian float64, then the CRC-32 of all that in ten decimal digits.
 namespace molvolt {
 
+// A checkpoint holds all that a run needs to go on, and all that shows it to be the same run.
 struct Checkpoint {
   Json subject;  // what the run is of; it goes on only if that is the same
   std::string device;
@@ -19,6 +20,9 @@ struct Checkpoint {
   Index frames = 0;  // that the outputs hold
   std::vector<OutputFile::Mark> marks;
 };
+
+// The part of a subject that the table of parameters decides: each setting of dynamics that a run's path depends on.
+Json subject_of(const DynamicsSettings& settings);
 
 void save_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
 // Refuses one that is damaged, or of another subject.

@@ -141,7 +141,7 @@ class GlBackend {
           sums_ = std::make_unique<ShaderSums>();
           driver_ = {.name = gl::renderer_name(), .has_compute = ShaderSums::has_compute()};
         });
-      } catch (const gl::NoDriver& error) {
+      } catch (const NoOpenGl& error) {
         driver_ = {.name = "OpenGL", .problem = error.what()};
       }
     });
@@ -149,7 +149,7 @@ class GlBackend {
   }
 
   double sum(const SumJob& job, const LaunchSettings& launch) {
-    if (!driver().problem.empty()) throw gl::NoDriver(driver_.problem);
+    if (!driver().problem.empty()) throw NoOpenGl(driver_.problem);
     double seconds = 0;
     thread_.call([&] { seconds = sums_->sum(job, launch); });
     return seconds;
@@ -167,7 +167,7 @@ class GlBackend {
 void add_gl_kernels(Devices& devices, bool required) {
   const auto backend = std::make_shared<GlBackend>();
   if (required && !backend->driver().problem.empty())
-    throw gl::NoDriver("the gl back end cannot run: " + backend->driver().problem);
+    throw NoOpenGl("the gl back end cannot run: " + backend->driver().problem);
   const auto add = [&](KernelVariant row) {
     row.backend = Backend::gl;
     row.saturating_points = 1 << 15;

@@ -2,10 +2,10 @@
 #include <set>
 #include <thread>
 
-#include "app/lab/catalogue.hpp"
-#include "app/lab/compute_context.hpp"
 #include "assets/embedded.hpp"
+#include "compute/bench/catalogue.hpp"
 #include "compute/device/instruments.hpp"
+#include "engine/operations/compute_context.hpp"
 #include "tests/support.hpp"
 
 namespace molvolt {

@@ -61,7 +61,7 @@ TEST_P(ForceField, MatchesOpenMM) {
 }
 
 TEST_P(ForceField, TakesAnyNumberOfAtoms) {
-  Structure dhfr = *open_document({.sample = &kSamples[1]}).molecule;
+  Structure dhfr = *open_document({.sample = &kSamples[1]}).molecule();
   // Shaken out of its minimum, to have forces of the size that dynamics meets.
   for (int i = 0; i < std::ssize(dhfr.positions); ++i) dhfr.positions[i] += normal_vector(1, 0, i) * 0.015;
   for (const int count : {1, 2, 31, 32, 33, 97, 700, 1100, 1500, 2489}) {

@@ -19,7 +19,7 @@ constexpr DynamicsSettings kInWater{.solvent = Solvent::pme};
 const Progress kGoOn = [](double) { return true; };
 
 Molecule from_tleap(const std::string& name) {
-  return open_document({.files = {"tests/data/" + name + ".prmtop.gz", "tests/data/" + name + ".rst7.gz"}}).molecule;
+  return open_document({.files = {"tests/data/" + name + ".prmtop.gz", "tests/data/" + name + ".rst7.gz"}}).molecule();
 }
 
 const Structure& octahedron() {
@@ -170,7 +170,7 @@ TEST_P(Periodic, HeavyHydrogensAllowFourFemtoseconds) {
 
 TEST(Boxes, CpptrajsDcdHasTheRestartsBox) {
   const Molecule molecule =
-      open_document({.files = {"tests/data/octahedron.prmtop.gz", "tests/data/octahedron_cpptraj.dcd"}}).molecule;
+      open_document({.files = {"tests/data/octahedron.prmtop.gz", "tests/data/octahedron_cpptraj.dcd"}}).molecule();
   EXPECT_LT(length(molecule->cell.value_or(Cell{}).c - octahedron().cell.value().c), 1e-5);
 }
 
@@ -189,7 +189,7 @@ TEST(Settle, AgreesWithIteration) {
 
 TEST(Solvation, GivesANeutralBoxOfNearlyLiquidWater) {
   for (const auto& shape : kBoxShapes) {
-    const Molecule wet = open_document({.solvation = Solvation{shape.value, 8}}).molecule;
+    const Molecule wet = open_document({.solvation = Solvation{shape.value, 8}}).molecule();
     EXPECT_NEAR(net_charge(*wet), 0, 1e-4);
     EXPECT_EQ(wet->solute(), villin()->charged());
     CpuDevice cpu(2);

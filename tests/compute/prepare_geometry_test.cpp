@@ -85,7 +85,7 @@ TEST(Hydrogens, WaterHasTheShapeOfTip3pAndPointsAtAnAnion) {
 }
 
 TEST(HeavyAtoms, SideChainsGrowFromTheBackboneWithoutClashes) {
-  const Structure dhfr = *open_document({.sample = &kSamples[1]}).molecule;
+  const Structure dhfr = *open_document({.sample = &kSamples[1]}).molecule();
   const std::set<std::string> backbone{"N", "CA", "C", "O"};
   const Structure rebuilt =
       prepare(bare(dhfr, [&](const Atom& atom, const Residue&) { return backbone.contains(atom.name); }), {});

@@ -197,7 +197,8 @@ class AnyPose : public OnEachDevice {};
 ON_EACH_DEVICE(AnyPose);
 
 TEST_P(AnyPose, HasForcesThatAreTheEnergysGradient) {
-  const Molecule peptide = open_document({.files = {"tests/data/cmap.prmtop.gz", "tests/data/cmap.rst7.gz"}}).molecule;
+  const Molecule peptide =
+      open_document({.files = {"tests/data/cmap.prmtop.gz", "tests/data/cmap.rst7.gz"}}).molecule();
   expect_always([&] {
     constexpr double kStep = 2e-3;  // Å; a smaller one would drown in single precision's rounding
     const DynamicsSettings settings{.solvent = any_from(0, 1) == 0 ? Solvent::vacuum : Solvent::obc2};

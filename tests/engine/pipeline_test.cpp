@@ -96,7 +96,7 @@ TEST_P(Pipeline, TwoSpheresAreJoinedByTheProbesTorus) {
 TEST_P(Pipeline, AProteinsAreaIsWithinTwoPercentOfMolsurfs) {
   const auto areas = nlohmann::json::parse(std::ifstream("tests/data/molsurf_areas.json"));
   EXPECT_NEAR(surface_of(villin()).area / areas["villin"].get<double>(), 1, 0.02);
-  const SurfaceTables dhfr = surface_of(open_document({.sample = &kSamples[1]}).molecule);
+  const SurfaceTables dhfr = surface_of(open_document({.sample = &kSamples[1]}).molecule());
   EXPECT_NEAR(dhfr.area / areas["dhfr"].get<double>(), 1, 0.02);
   double of_residues = 0;
   for (const Region& region : dhfr.residues) of_residues += region.area;
@@ -164,7 +164,7 @@ TEST_P(Pipeline, ABondsProbeFeelsOnlyOtherResiduesAndProjectsTheirField) {
 }
 
 TEST_P(Pipeline, TheMeanMapIsTheMeanOfTheMaps) {
-  const Molecule ensemble = open_document({.files = {"tests/data/rna.prmtop.gz", "tests/data/rna.dcd"}}).molecule;
+  const Molecule ensemble = open_document({.files = {"tests/data/rna.prmtop.gz", "tests/data/rna.dcd"}}).molecule();
   const Grid grid{{5, 4, 3}, {40, -30, 20}, {3, 3, 3}};
   analyse(ensemble, {.statistic = Statistic::mean}, grid);
   const std::vector<float> mean = part<float>(kValuesPart);

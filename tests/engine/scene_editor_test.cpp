@@ -19,8 +19,8 @@ class SceneEditors : public testing::Test {
   }
 
   CpuDevice cpu_{1};
-  SceneEditor editor_{{.molecule = villin()},
-                      {.kernel = with_defaults(cpu_.fastest_kernel()), .controls = {.playing = true}},
+  SceneEditor editor_{Document{{{.molecule = villin()}}},
+                      {.controls = {.run = {.playing = true}, .kernel = with_defaults(cpu_.fastest_kernel())}},
                       {2e6, 2048, "the test"}};
   const LiveRequest before_ = editor_.request();
 };
@@ -36,15 +36,15 @@ TEST_F(SceneEditors, OfferACoarserGridForWantOfMemory) {
 TEST_F(SceneEditors, OpenALargeMoleculeOnACoarserGridAndSaySo) {
   open(scratch_file("wide.pqr", "ATOM 1 NA NA 1 0 0 0 1 1.5\nATOM 2 CL CL 2 200 200 200 -1 2\n"));
   EXPECT_EQ(editor_.structure().atoms.size(), 2);
-  EXPECT_EQ(editor_.settings().grid.spacing, 1.8);
+  EXPECT_EQ(editor_.settings().field.grid.spacing, 1.8);
   EXPECT_THAT(editor_.message(), testing::HasSubstr("a spacing of 1.8 Å"));
 }
 
 TEST_F(SceneEditors, GoToTheDirectSumWhenAKernelIsChosen) {
-  Settings settings = editor_.settings();
-  ASSERT_EQ(settings.method.method, Method::automatic);
-  settings.kernel.launch.block_size = 4;
-  editor_.change(settings);
+  ASSERT_EQ(editor_.settings().field.method.method, Method::automatic);
+  Controls controls = editor_.controls();
+  controls.kernel.launch.block_size = 4;
+  editor_.change(controls);
   EXPECT_EQ(editor_.request().task.method.method, Method::direct);
 }
 
@@ -56,7 +56,7 @@ TEST_F(SceneEditors, ABadFileLeavesTheSceneAsItWas) {
 
 TEST_F(SceneEditors, AGridTooFineIsNotTaken) {
   Settings finer = editor_.settings();
-  finer.grid.spacing = 0.15;
+  finer.field.grid.spacing = 0.15;
   editor_.change(finer);
   EXPECT_THAT(editor_.message(), testing::HasSubstr("would fit"));
   EXPECT_TRUE(editor_.request() == before_);
@@ -65,8 +65,8 @@ TEST_F(SceneEditors, AGridTooFineIsNotTaken) {
 TEST_F(SceneEditors, AStructureWithNoForceFieldDoesNotPlay) {
   open(scratch_file("ion.pqr", "ATOM 1 NA NA 1 0.0 0.0 0.0 1.0 1.5\n"));
   EXPECT_EQ(editor_.structure().atoms.size(), 1);
-  Settings playing = editor_.settings();
-  playing.controls.playing = true;
+  Controls playing = editor_.controls();
+  playing.run.playing = true;
   editor_.change(playing);
   EXPECT_FALSE(editor_.request().controls.playing);
 }
@@ -88,12 +88,12 @@ TEST_F(SceneEditors, ATrajectoryJoinsTheStructureAndNeverPlaysWithDynamics) {
   open(scratch_file("strands.pdb.gz", contents_of("tests/data/rna.pdb.gz")));
   open(scratch_file("run.xtc", contents_of("tests/data/rna.xtc")));
   ASSERT_EQ(editor_.structure().frame_count, 3) << editor_.message();
-  Settings settings = editor_.settings();
-  settings.controls.playing = true;
-  editor_.change(settings);
-  settings = editor_.settings();
-  settings.playback.frame = 2;
-  editor_.change(settings);
+  SceneState state = editor_.state();
+  state.controls.run.playing = true;
+  editor_.change(state);
+  state = editor_.state();
+  state.pose.frame = 2;
+  editor_.change(state);
   EXPECT_EQ(editor_.request().pose.frame, 2);
   EXPECT_FALSE(editor_.request().controls.playing);
 }
@@ -108,14 +108,14 @@ TEST_F(SceneEditors, APreparationThatFailsLeavesTheSceneAsItWas) {
 TEST_F(SceneEditors, UndoGoesBackAStepAtATimeAndAcrossMolecules) {
   Settings settings = editor_.settings();
   for (const double spacing : {0.9, 0.8}) {  // one drag
-    settings.grid.spacing = spacing;
+    settings.field.grid.spacing = spacing;
     editor_.change(settings);
   }
   editor_.end_step();
   open(scratch_file("ion.pqr", "ATOM 1 NA NA 1 0.0 0.0 0.0 1.0 1.5\n"));
   editor_.undo();
-  EXPECT_EQ(editor_.document().molecule, villin());
-  EXPECT_EQ(editor_.settings().grid.spacing, 0.8);
+  EXPECT_EQ(editor_.document().molecule(), villin());
+  EXPECT_EQ(editor_.settings().field.grid.spacing, 0.8);
   editor_.undo();
   EXPECT_EQ(editor_.request().task, before_.task);
   EXPECT_FALSE(editor_.can_undo());
@@ -140,14 +140,14 @@ TEST_F(SceneEditors, AStatisticAndAComparisonEndEachOther) {
   Settings settings = editor_.settings();
   settings.comparison.with = Compared::model;
   editor_.change(settings);
-  settings.statistic = Statistic::mean;
+  settings.field.statistic = Statistic::mean;
   editor_.change(settings);
   EXPECT_EQ(editor_.request().analysis.other, nullptr);
   editor_.compare_with({"assets/samples/villin.prmtop.gz"});
   wait();
   EXPECT_NE(editor_.request().analysis.other, nullptr) << editor_.message();
   EXPECT_EQ(editor_.request().analysis.statistic, Statistic::none);
-  EXPECT_EQ(editor_.document().molecule, villin());
+  EXPECT_EQ(editor_.document().molecule(), villin());
 }
 
 }  // namespace

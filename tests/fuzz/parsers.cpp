@@ -51,7 +51,7 @@ Path own_file(const char* extension) {
 
 const Structure& dipeptide() {
   static const Molecule molecule =
-      open_document({.files = {"tests/data/cmap.prmtop.gz", "tests/data/cmap.rst7.gz"}}).molecule;
+      open_document({.files = {"tests/data/cmap.prmtop.gz", "tests/data/cmap.rst7.gz"}}).molecule();
   return *molecule;
 }
 
@@ -67,7 +67,7 @@ void read_some_frames(const Structure& structure) {
   }
 }
 
-void open_structure(const Path& path) { read_some_frames(*open_document({.files = {path}}).molecule); }
+void open_structure(const Path& path) { read_some_frames(*open_document({.files = {path}}).molecule()); }
 void read_topology(const Path& path) { read_atoms({.atoms = path}); }
 
 std::function<void(const Path&)> frames_of(const Structure& (*topology)()) {
@@ -112,8 +112,8 @@ void seal_and_load(const Path& path) {
 
 std::string saved_scene() {
   const KernelVariant kernel{.name = "simd"};
-  save_scene(own_file("molvolt"), {.molecule = std::make_shared<const Structure>(dipeptide())},
-             {.kernel = {&kernel}, .probes = {{{0, 1}}}}, {});
+  save_scene(own_file("molvolt"), Document{{{.molecule = std::make_shared<const Structure>(dipeptide())}}},
+             {.settings = {.measure = {.probes = {{{0, 1}}}}}, .controls = {.kernel = {&kernel}}}, {});
   return bytes_in(own_file("molvolt"));
 }
 

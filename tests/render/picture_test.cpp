@@ -25,7 +25,7 @@ class Picture : public OnEachDevice {
     OnEachDevice::SetUp();
     try {
       if (!IsSkipped()) context_.emplace();
-    } catch (const gl::NoDriver& error) {
+    } catch (const NoOpenGl& error) {
       GTEST_SKIP() << error.what();
     }
   }

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "app/cli/options.hpp"
+
+namespace molvolt::cli {
+
+void tell(const std::string& news);  // on standard error
+void print_json(const Json& object);
+
+// Prints the table, or writes it if there is a path.
+void deliver(const Table& table, const std::filesystem::path& path);
+
+// It has the engine's notes told, and its progress shown as a bar.
+Host console_host(const Options& options);
+
+// A console engine is an engine with that host, which has opened the command's files.
+struct ConsoleEngine : Engine {
+  explicit ConsoleEngine(const Options& options) : Engine(console_host(options)) {
+    if (!options.arguments.has("random-atoms")) open(options.files, options.arguments);
+  }
+};
+
+}  // namespace molvolt::cli

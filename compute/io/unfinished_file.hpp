@@ -1,4 +1,0 @@
-#pragma once
-
-// This header has moved. Only app/cli still includes it by this name.
-#include "compute/platform/unfinished_file.hpp"

@@ -1,0 +1,194 @@
+#include "engine/input/entry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "assets/embedded.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+#include "compute/dynamics/forces.hpp"
+#include "compute/io/file_set.hpp"
+#include "compute/io/formats.hpp"
+#include "compute/io/matching.hpp"
+#include "compute/io/output_file.hpp"
+#include "compute/platform/temporary_folder.hpp"
+#include "compute/prepare/prepare.hpp"
+#include "compute/prepare/solvate.hpp"
+#include "compute/topology/bonds.hpp"
+#include "compute/topology/molecules.hpp"
+
+namespace molvolt {
+namespace fs = std::filesystem;
+namespace {
+
+Structure prepared(const Structure& structure, const PreparationSettings& settings) {
+  std::vector<Structure> ligands;
+  ligands.reserve(settings.ligands.size());
+  for (const fs::path& path : settings.ligands) ligands.push_back(read_files({&path, 1}));
+  return prepare(structure, settings, ligands);
+}
+
+// Coordinates that do not fit a bare structure may be of the prepared one, as those that `md` writes are.
+Structure with_coordinates(const Structure& atoms, const FileSet& files, const InputSpec& input, bool to_prepare) {
+  Structure structure = atoms;
+  if (!structure.positions.empty()) structure.bonds = find_bonds(structure);  // which the coordinates must respect
+  try {
+    add_coordinates(structure, files.coordinates);
+    return structure;
+  } catch (const InputError& misfit) {
+    if (!to_prepare || atoms.positions.empty()) throw;
+    try {
+      structure = prepared(atoms, input.preparation);
+      add_coordinates(structure, files.coordinates);
+      return structure;
+    } catch (const InputError&) {
+      if (const auto* count = dynamic_cast<const WrongAtomCount*>(&misfit)) throw WrongAtomCount(*count);
+      throw misfit;
+    }
+  }
+}
+
+Structure read_structure(const FileSet& files, const InputSpec& input) {
+  Structure structure = read_atoms(files);
+  const bool has_wishes = input.preparation != PreparationSettings{};
+  const bool to_prepare = !structure.has_charges || input.preparation.replace_charges;
+  if (has_wishes && !to_prepare)
+    throw InputError(structure.source,
+                     "the file has charges of its own, so it is not prepared; add --prepare to replace them");
+  if (!files.coordinates.empty()) structure = with_coordinates(structure, files, input, to_prepare);
+  if (structure.positions.empty())
+    throw InputError(structure.source, "a topology has no positions; give its coordinates too");
+  if (input.only_frame) {
+    require_frame(structure, *input.only_frame);
+    keep_only_frame(structure, *input.only_frame);
+  }
+  if (!to_prepare || structure.report) return structure;
+  try {
+    return prepared(structure, input.preparation);
+  } catch (const InputError&) {
+    if (files.map.empty() || has_wishes) throw;
+    return structure;  // beside a map, it need only be drawn
+  }
+}
+
+Structure in_water(const Structure& dry, const Solvation& solvation) {
+  if (const auto obstacle = force_field_obstacle(dry))
+    throw InputError(dry.source, "it cannot be solvated: " + *obstacle);
+  return solvate(dry, solvation);
+}
+
+// The last coordinates may be of the solvated structure, as those that `md` writes are.
+Structure read_solvated(FileSet files, const InputSpec& input, const Solvation& solvation) {
+  std::vector<fs::path> wet;
+  for (;;) {
+    try {
+      InputSpec dry = input;
+      if (!wet.empty()) dry.only_frame.reset();
+      Structure structure = in_water(read_structure(files, dry), solvation);
+      add_coordinates(structure, wet);
+      structure.is_solvated = wet.empty();
+      if (wet.empty() || !input.only_frame) return structure;
+      require_frame(structure, *input.only_frame);
+      keep_only_frame(structure, *input.only_frame);
+      return structure;
+    } catch (const WrongAtomCount&) {
+      if (files.coordinates.empty() || (files.coordinates.size() == 1 && format_of(files.atoms)->needs_coordinates))
+        throw;
+      wet.insert(wet.begin(), files.coordinates.back());
+      files.coordinates.pop_back();
+    }
+  }
+}
+
+// This trajectory gives another's frames, each moved by the same transform.
+class TransformedTrajectory final : public Trajectory {
+ public:
+  TransformedTrajectory(std::shared_ptr<Trajectory> frames, const Transform& transform)
+      : frames_(std::move(frames)), transform_(transform) {}
+
+  std::vector<Vec3d> read(Index frame) override {
+    std::vector<Vec3d> positions = frames_->read(frame);
+    std::ranges::transform(positions, positions.begin(), transform_);
+    return positions;
+  }
+
+ private:
+  std::shared_ptr<Trajectory> frames_;
+  Transform transform_;
+};
+
+void transform_structure(Structure& structure, const Transform& transform) {
+  std::ranges::transform(structure.positions, structure.positions.begin(), transform);
+  std::ranges::transform(structure.velocities, structure.velocities.begin(), Transform{transform.rotation, {}});
+  if (structure.frames) structure.frames = std::make_shared<TransformedTrajectory>(structure.frames, transform);
+}
+
+}  // namespace
+
+Entry open_entry(const InputSpec& input) {
+  std::vector<fs::path> paths = input.files;
+  std::optional<TemporaryFolder> folder;  // the readers take files
+  if (paths.empty()) {
+    folder.emplace();
+    for (const char* name : input.sample->files)
+      if (name != nullptr)
+        write_file(paths.emplace_back(folder->path() / name), [&](std::ostream& out) { out << embedded(name); });
+  }
+  const FileSet files = sort_files(paths);
+  Entry entry{input};
+  Structure structure = files.atoms.empty() ? Structure{}
+                        : input.solvation   ? read_solvated(files, input, *input.solvation)
+                                            : read_structure(files, input);
+  if (structure.cell) structure.solvent = count_solvent(structure);
+  if (!files.map.empty()) entry.map = std::make_shared<const Map>(read_map(files.map, input.map_unit, structure));
+  if (folder) structure.source = input.sample->title;
+  structure.bonds = find_bonds(structure);
+  if (input.transform != Transform{}) {
+    if (entry.map || structure.cell)
+      throw InputError(entry.map ? entry.map->source : structure.source,
+                       "a map or a periodic box lies along the axes, so it cannot be given a transform");
+    transform_structure(structure, input.transform);
+  }
+  entry.net_charge = net_charge(structure);
+  entry.molecule = std::make_shared<const Structure>(std::move(structure));
+  return entry;
+}
+
+Entry entry_of(Structure structure) {
+  const double charge = net_charge(structure);
+  return {.input = {.sample = nullptr},
+          .molecule = std::make_shared<const Structure>(std::move(structure)),
+          .net_charge = charge};
+}
+
+bool has_field(const Structure& structure) {
+  return std::ranges::any_of(structure.atoms, [](const Atom& atom) { return atom.charge != 0; });
+}
+
+void require_field(const Structure& structure) {
+  if (has_field(structure)) return;
+  throw InputError(structure.source,
+                   structure.has_charges
+                       ? "every charge is zero, so there is no field to show; --prepare assigns Amber's"
+                       : "a structure is needed here, not a map");
+}
+
+void require_frame(const Structure& structure, Index frame) {
+  if (frame >= std::max<Index>(structure.frame_count, 1))
+    throw InputError(structure.source,
+                     fmt::format("there is no frame {}, only {}", frame + 1, counted(structure.frame_count, "frame")));
+}
+
+std::vector<std::string> notes_on(const Structure& structure) {
+  std::vector<std::string> notes = structure.notes;
+  if (structure.report) {
+    notes.push_back("prepared " + summary_of(structure, *structure.report));
+    for (const Finding& finding : structure.report->left_out) notes.push_back("left out " + describe(finding));
+  }
+  for (std::string& note : notes) note.insert(0, structure.source + ": ");
+  return notes;
+}
+
+}  // namespace molvolt

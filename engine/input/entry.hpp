@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/core/map.hpp"
+#include "compute/core/structure.hpp"
+#include "compute/core/transform.hpp"
+
+namespace molvolt {
+
+using Molecule = std::shared_ptr<const Structure>;
+
+// A sample is a molecule that is built into the program.
+struct Sample {
+  const char* title;
+  const char* explanation;
+  std::array<const char*, 2> files;  // the second may be null
+};
+
+inline constexpr std::array<Sample, 4> kSamples{{
+    {"Villin headpiece", "A small helical protein, ready for dynamics.", {"villin.prmtop.gz", "villin.rst7.gz"}},
+    {"Dihydrofolate reductase", "An enzyme of 159 residues, ready for dynamics.", {"dhfr.prmtop.gz", "dhfr.rst7.gz"}},
+    {"Barnase", "A ribonuclease whose positive active site attracts RNA. Charges only.", {"barnase.pqr.gz"}},
+    {"Peptide on an RNA hairpin", "Phage lambda's N peptide bound to boxB RNA. Charges only.", {"peptide_rna.pqr.gz"}},
+}};
+
+// An input spec says what to open, and how.
+struct InputSpec {
+  std::vector<std::filesystem::path> files;
+  const Sample* sample = kSamples.data();  // if there are no files; null for atoms that a program has handed over
+  PreparationSettings preparation;
+  std::optional<Unit> map_unit;
+  std::optional<Index> only_frame;  // counting from 0
+  std::optional<Solvation> solvation;
+  Transform transform;  // from the files' coordinates to the scene's
+
+  bool is_handed_over() const { return files.empty() && sample == nullptr; }
+  bool operator==(const InputSpec&) const = default;
+};
+
+// These texts are in the selection language. An empty one selects all, or for `aligned` the backbone.
+struct Selections {
+  std::string drawn, charged;
+  std::string boxed;    // the atoms that the grid is laid around
+  std::string aligned;  // the atoms that are superposed
+  bool operator==(const Selections&) const = default;
+};
+
+// An entry is one thing that is open: a structure, a map from a file, or both.
+struct Entry {
+  InputSpec input;
+  Molecule molecule;               // has positions; beside a map it may have no charges, or no atoms
+  std::shared_ptr<const Map> map;  // or null
+  Selections selections;           // for any job on it that has none of its own
+  double net_charge = 0;
+  bool is_compared_file = false;  // it was opened only to be compared with the first entry
+  bool operator==(const Entry&) const = default;
+};
+
+// Reads the files, and prepares a structure that has no charges.
+Entry open_entry(const InputSpec& input);
+
+// An entry of atoms that a program has made, which are taken as they are.
+Entry entry_of(Structure structure);
+
+// Refuses a structure whose map would be all zeros.
+void require_field(const Structure& structure);
+bool has_field(const Structure& structure);
+
+void require_frame(const Structure& structure, Index frame);
+
+// What the user should know of how it was read and prepared, a line each.
+std::vector<std::string> notes_on(const Structure& structure);
+
+}  // namespace molvolt

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compute/parallel/ranks.hpp"
+#include "engine/operations/results.hpp"
+#include "engine/pipeline/render_data_maker.hpp"
+#include "engine/settings/arguments.hpp"
+#include "engine/stored/run_output.hpp"
+
+namespace molvolt {
+
+// The host is the program that uses an engine. Any of these may be left empty.
+struct Host {
+  // It hears each note as soon as that is known, before the long work that it may be about.
+  std::function<void(const std::string&)> note;
+  // It is called as an activity such as "summing" begins. If what it returns says to stop, the operation throws
+  // Cancelled; a run of dynamics stops as if interrupted.
+  std::function<Progress(const char* activity)> progress;
+  Graphics graphics;
+  Ranks* ranks = nullptr;  // under MPI; then only the first rank gets results
+};
+
+// These say where to probe, beside any probes that a scene has.
+struct ProbeSites {
+  std::vector<Vec3d> points;
+  std::vector<std::string> atoms;                          // selections, with a probe on each of their atoms
+  std::vector<std::pair<std::string, std::string>> bonds;  // selections of one atom each
+  bool wants_shares = false;                               // of each residue
+};
+
+// A probe sink takes frames as they are read, so that memory does not grow with their number.
+struct ProbeSink {
+  std::function<TaskOutput(const ProbeLayout&, const ProbeFrame&)> encode;  // on the worker that read the frame
+  std::function<void(const TaskOutput&)> collect;                           // in the frames' order
+};
+
+// A run's hooks let the host catch an interrupt from the moment when stopping would lose something.
+struct RunHooks {
+  std::function<void()> on_start = [] {};
+  std::function<bool()> is_interrupted = [] { return false; };
+};
+
+// This is one picture for the host to draw, alone or of a film.
+struct PictureToDraw {
+  const Document& document;
+  const Settings& settings;
+  std::span<const RenderData> sides;
+  // Writes a side's buffers. It is empty if they are as for the last picture.
+  std::function<void(int side, const RenderMemory&)> write;
+  Device& device;
+  bool allow_interop;
+  Camera camera;
+  FigureSettings figure;
+  std::optional<float> type_scale;  // a scene's, at its own size
+  Index number;                     // from 1 in a film; else 0
+};
+
+struct EngineState;
+
+// The engine is all that a user can do, with no window and no printing. It holds the open entries, and keeps its
+// devices and solvers from one operation to the next. The commands, the window and the library all go through it.
+//
+// Each operation takes its settings as arguments, which are laid over the defaults or over an open scene's settings. It
+// works on the first entry, or on the one that the argument "entry" names. An argument that has no effect gets a note.
+// One thread at a time may use an engine.
+class Engine {
+ public:
+  using Paths = std::vector<std::filesystem::path>;
+
+  explicit Engine(Host host = {});
+  ~Engine();
+
+  // Opens a scene, or the files of one entry, in place of all that was open. With no files it opens a sample. The
+  // argument "frame" keeps only that frame, unless all are to be kept.
+  Noted open(const Paths& files, const Arguments& arguments = {}, bool keeps_all_frames = false);
+  // Each adds an entry, and returns its number.
+  Index add(const Paths& files, const Arguments& arguments = {});
+  Index add_structure(Structure structure);
+  const Document& document() const;
+
+  FileSummary inspect(const Paths& files, const Arguments& arguments = {});  // without opening them
+  TableResult select(const std::string& selection, const Arguments& arguments = {});
+  StructureResult prepared(const Arguments& arguments = {});  // an entry that was prepared as it opened
+  TextResult methods(const Arguments& arguments = {});
+
+  MapResult map(const Arguments& arguments = {});
+  // A sum over pairs goes to the file in slabs, so it may be larger than memory, and be shared among devices.
+  WrittenMap write_map(const std::filesystem::path& path, const Arguments& arguments = {});
+  AverageResult average(const Arguments& arguments = {});
+
+  ProbeReadings probe(const ProbeSites& sites, const Arguments& arguments = {}, const ProbeSink& sink = {});
+  SurfaceResult surface(const Arguments& arguments = {}, bool is_for_mesh = false);
+  LinesResult lines(const Arguments& arguments = {});
+  HistogramResult histogram(const Arguments& arguments = {});
+  ComparisonResult compare(const Arguments& arguments = {});
+  IonsResult ions(const Arguments& arguments = {});
+
+  EnergyResult energy(const Arguments& arguments = {});
+  RunResult run_dynamics(const RunFiles& files, const Arguments& arguments = {}, const RunHooks& hooks = {});
+
+  // `budget` says how large a grid the host can draw.
+  PictureResult draw(const Arguments& arguments, GridBudget (*budget)(Devices&),
+                     const std::function<void(const PictureToDraw&)>& draw_one);
+  PictureResult write_meshes(const std::filesystem::path& path, const Arguments& arguments = {});
+  PictureResult write_scene(const std::filesystem::path& path, const Arguments& arguments = {});
+  Session start_session(const Arguments& arguments = {});
+
+  // These three need no entry if they are given "random-atoms". Each listener hears of the result so far.
+  BenchReport bench(const Arguments& arguments = {}, const std::function<void(const BenchReport&)>& listener = {});
+  TuneResult tune(const Arguments& arguments = {});
+  LabResult run_lab(const std::vector<std::string>& experiments, const Arguments& arguments = {},
+                    const std::function<void(const char* name, const lab::Result&)>& listener = {});
+
+  // `check_drawing` adds what the host finds of OpenGL.
+  std::vector<Diagnosis> diagnose(const std::function<void(Devices&, std::vector<Diagnosis>&)>& check_drawing = {});
+
+ private:
+  std::unique_ptr<EngineState> state_;
+};
+
+// What bench, tune and run_lab start from, in place of the usual defaults.
+Request benchmark_defaults();
+
+}  // namespace molvolt

@@ -1,0 +1,178 @@
+#include "engine/operations/job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "compute/bench/step_tuner.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+#include "compute/topology/selection.hpp"
+#include "engine/settings/defaults.hpp"
+
+namespace molvolt {
+
+void EngineState::note(Noted& result, const std::string& words) const {
+  result.notes.push_back(words);
+  if (host.note) host.note(words);
+}
+
+Job::Job(EngineState& engine, const Arguments& arguments, const Request& defaults)
+    : request(defaults), document(engine.document), engine_(engine), arguments_(arguments) {
+  if (document.entries.empty() && !is_given("random-atoms")) throw UsageError("nothing is open");
+  const Index entry = is_given("entry") ? arguments.find("entry")->get<Index>() : 0;
+  if (entry > 0 && entry >= std::ssize(document.entries)) throw UsageError(fmt::format("there is no entry {}", entry));
+  if (engine.scene && entry == 0) {
+    scene = &*engine.scene;
+    request = static_cast<const Request&>(*scene);
+    request.shot.figure.size = scene->viewing.size;
+    pose = scene->pose;
+  }
+  if (document.entries.empty()) {
+    arguments.apply(request);
+    return;
+  }
+
+  std::swap(document.entries[0], document.entries[entry]);
+  document.entries[0].is_compared_file = false;
+  request.input = document.input();
+  settings.selections = document.first().selections;
+  arguments.apply(request);
+  if (request.input != document.input())
+    throw UsageError("an argument says how to read or prepare the files, so it must be given when they are opened");
+  if (std::optional<Index>& other = settings.comparison.entry; other == 0 || other == entry) other = entry - *other;
+  // A frame that was picked as the files were opened is the only one.
+  if (request.frame) pose = {request.frame == request.input.only_frame ? 0 : *request.frame};
+  require_frame(structure(), pose.frame);
+
+  if (is_given("with")) {
+    std::erase_if(document.entries, std::mem_fn(&Entry::is_compared_file));
+    document = with_compared_files(document, request.compared_files);
+    if (const Entry* other = document.compared_structure())
+      for (const std::string& words : notes_on(*other->molecule)) note(words);
+  }
+  const Selections& texts = settings.selections;
+  if (structure().frame_count > 1 &&
+      looks_at_positions(texts.drawn + texts.charged + texts.boxed + settings.comparison.off))
+    note("\"within\" selects by the first frame's positions; those atoms stay selected in every frame");
+}
+
+void Job::note_once(const std::string& words) {
+  if (std::ranges::count(noted_.notes, words) == 0) note(words);
+}
+
+void Job::note_unused(Workload work) {
+  if (!document.entries.empty() && request.bench.random_atoms == 0) {
+    const auto is_prepared = [](const Entry& entry) { return entry.molecule->report.has_value(); };
+    work.has_atoms = !structure().atoms.empty();
+    work.has_map = document.map() != nullptr;
+    work.has_box = structure().cell.has_value();
+    work.has_solvent = structure().solvent > 0;
+    work.is_prepared = std::ranges::any_of(document.entries, is_prepared);
+  }
+  work.uses_device = has_context_;
+  work.has_gpu = has_context_ && context().has_gpu();
+  work.shares_work = has_context_ && is_shared();
+  for (const std::string& words : arguments_.unused(request, work)) note_once(words);
+}
+
+void Job::note_first_frame() {
+  if (structure().frame_count > 1 && scene == nullptr && !request.frame)
+    note(fmt::format("{}: using the first of {} frames; --frame picks another", structure().source,
+                     structure().frame_count));
+}
+
+void Job::note_method(const SolveReport& report) {
+  const MethodSettings& asked = settings.field.method;
+  if (asked.method == Method::multilevel && report.method == Method::direct)
+    note(fmt::format("multilevel summation cannot meet an accuracy of {:g} on this grid", asked.accuracy));
+}
+
+Progress Job::stoppable_progress(const char* activity) const {
+  return engine_.host.progress ? engine_.host.progress(activity) : ignore_progress;
+}
+
+Progress Job::progress(const char* activity) const {
+  return [report = stoppable_progress(activity)](double done) {
+    if (!report(done)) throw Cancelled();
+    return true;
+  };
+}
+
+void Job::keep_only_pose() {
+  note_first_frame();
+  if (scene == nullptr && pose == Pose{}) return;
+  document.entries.front().molecule = std::make_shared<const Structure>(as_shown(structure(), settings, pose));
+  pose = {};
+}
+
+void Job::settle_source(bool is_drawn) {
+  FieldSettings& field = settings.field;
+  if (request.compute.names_kernel() || request.compute.backend == Backend::gl) {
+    if (field.method.method == Method::multilevel)
+      throw UsageError("a kernel, its launch settings and --backend gl are for --method direct, not multilevel");
+    field.method.method = Method::direct;
+  }
+  if (request.bench.random_atoms > 0) return;
+  const bool takes_its_place = field.statistic != Statistic::none || settings.comparison.with != Compared::none;
+  field.shows_file_map = !takes_its_place && (scene != nullptr ? field.shows_file_map : document.map() != nullptr);
+  if (scene == nullptr && !is_given("sum")) field.summed = usual_summed(document.first(), is_drawn);
+}
+
+void Job::settle_dynamics() {
+  DynamicsSettings& dynamics = settings.motion.dynamics;
+  if (scene == nullptr && !is_given("solvent")) dynamics.solvent = usual_solvent(structure());
+  if (scene == nullptr && !is_given("pressure")) dynamics.pressure_bar = usual_pressure(request.input);
+
+  if (is_given("pressure") && dynamics.pressure_bar > 0 && !dynamics.holds_pressure())
+    throw UsageError("--pressure needs a periodic box and a thermostat");
+  if (dynamics.gb_salt_molar > 0 && dynamics.solvent != Solvent::obc2 && scene == nullptr)
+    throw UsageError("--gb-salt needs --solvent obc2");
+  if (const DynamicsSettings usual;
+      scene == nullptr && dynamics.solvent != Solvent::pme &&
+      (dynamics.cutoff != usual.cutoff || dynamics.ewald_tolerance != usual.ewald_tolerance))
+    throw UsageError("--cutoff and --ewald-tolerance are for a periodic box; without one, every pair counts");
+  if (!is_step_launch(dynamics.launch))
+    throw UsageError("--step-block-size takes 32, 64, 128 or 256, and --step-tile-atoms 2, 4, 8, 16 or 32");
+
+  if (dynamics.launch == LaunchSettings{})
+    dynamics.launch = context().tuning.recall_step(dynamics.solvent, structure().charged());
+}
+
+void Job::settle_field(bool is_drawn) {
+  settle_source(is_drawn);
+  settle_dynamics();
+  const FieldSettings& field = settings.field;
+  const Compared with = settings.comparison.with;
+  if (field.statistic != Statistic::none && with != Compared::none)
+    throw UsageError("a statistic cannot be part of a comparison");
+  if (field.summed == Summed::box || (request.shot.plays && settings.motion.dynamics.solvent == Solvent::pme))
+    note_fft();
+  if (field.summed == Summed::solute && !is_given("sum") && structure().solvent > 0)
+    note("water and salt are left out of the field; --sum all or --sum box counts them");
+  if (document.map() && !field.shows_file_map && with != Compared::map)
+    note(document.map()->source + ": this map is not used; the field is summed from the charges");
+
+  if (!is_given("level") && (scene == nullptr || scene->settings.field.potential.model != field.potential.model)) {
+    const Settings given = settings;
+    set_level(settings, default_level(settings, structure()));
+    if (is_given("range")) settings.picture.look.colour_range = given.picture.look.colour_range;
+    if (is_given("patch-level")) settings.measure.patch_level = given.measure.patch_level;
+  }
+
+  selected = select_all(settings, document);
+  if (scene == nullptr && !selected.other && (with != Compared::none || settings.picture.view != View::both))
+    throw UsageError(kNothingToCompare);
+}
+
+AnalysisPipeline& Job::pipeline() {
+  Device& device = context().chosen();
+  std::unique_ptr<AnalysisPipeline>& kept = engine_.pipeline;
+  if (!kept || kept->structure() != document.molecule()) {
+    kept.reset();  // so that its memory is free for the next
+    kept = std::make_unique<AnalysisPipeline>(device, document.molecule());
+  }
+  return *kept;
+}
+
+}  // namespace molvolt

@@ -1,0 +1,105 @@
+// The operations that do what a Measure page does.
+#include <fmt/format.h>
+
+#include "compute/core/errors.hpp"
+#include "engine/operations/analysis.hpp"
+#include "engine/output/captions.hpp"
+#include "engine/output/tables.hpp"
+
+namespace molvolt {
+
+SurfaceResult Engine::surface(const Arguments& arguments, bool is_for_mesh) {
+  Job job(*state_, arguments);
+  job.settle_field(false);
+  require_atoms(job.document);
+  AnalysisRequest wanted = plan_map(job.settings, job.selected);
+  wanted.surface = job.settings.measure.surface;
+  wanted.patch_level = job.settings.measure.patch_level;
+  Analysis analysis(job, wanted, {.reports_potential = true, .has_colours = is_for_mesh});
+
+  const RenderData& data = analysis.compute()[0];
+  if (!data.measures->tables) throw std::runtime_error("the surface has no triangles; use a smaller --surface-spacing");
+  const SurfaceTables& tables = *data.measures->tables;
+  double covered = 0;
+  for (const Region& region : tables.residues) covered += region.area;
+  if (covered < 0.999 * tables.area)
+    job.note(fmt::format("{:.0f} Å² of the surface lie outside the map, and are in no table", tables.area - covered));
+
+  const PotentialSettings& units = job.settings.field.potential;
+  return job.finish(SurfaceResult{analysis.result(), tables.area,
+                                  job.settings.measure.patch_level * units.units_per_kcal(),
+                                  patch_table(*data.structure, tables, units, data.measures->centre),
+                                  residue_table(*data.structure, tables, units)});
+}
+
+LinesResult Engine::lines(const Arguments& arguments) {
+  Job job(*state_, arguments);
+  job.settle_field(false);
+  AnalysisRequest wanted = plan_map(job.settings, job.selected);
+  wanted.lines = line_count_for(job.settings);
+  Analysis analysis(job, wanted, {.fills_grid = true, .reports_potential = true});
+  analysis.compute();
+  LinesResult result{analysis.result()};
+  result.points = line_table(read_part<LinePoint>(result.data, result.read, kLinesPart), job.settings.field.potential,
+                             result.data.measures->centre);
+  return job.finish(std::move(result));
+}
+
+HistogramResult Engine::histogram(const Arguments& arguments) {
+  Job job(*state_, arguments);
+  job.settle_field(false);
+  AnalysisRequest wanted = plan_map(job.settings, job.selected);
+  wanted.histogram = true;
+  Analysis analysis(job, wanted, {.fills_grid = true, .reports_potential = true});
+  const Table bins = histogram_table(analysis.compute()[0].measures->histogram.value(), job.settings.field.potential);
+  return job.finish(HistogramResult{analysis.result(), bins});
+}
+
+ComparisonResult Engine::compare(const Arguments& arguments) {
+  Job job(*state_, arguments);
+  job.settings.picture.view = View::difference;
+  if (job.settings.comparison.with == Compared::none) job.settings.comparison.with = Compared::map;
+  job.settle_field(false);
+  if (!job.selected.other) throw UsageError(kNothingToCompare);
+  Analysis analysis(job, plan_map(job.settings, job.selected), {.fills_grid = true, .reports_potential = true});
+  const Measures& measures = *analysis.compute()[0].measures;
+  Similarity similarity = measures.similarity.value_or(Similarity{NAN, NAN, NAN, 0});
+  similarity.rms_difference *= job.settings.field.potential.units_per_kcal();
+  return job.finish(ComparisonResult{analysis.result(), measures.other->title, similarity});
+}
+
+IonsResult Engine::ions(const Arguments& arguments) {
+  Job job(*state_, arguments);
+  job.settings.comparison.with = Compared::ions;
+  job.settle_field(false);
+  Analysis analysis(job, plan_map(job.settings, job.selected), {.fills_grid = true});
+  const Measures& measures = *analysis.compute()[0].measures;
+  return job.finish(
+      IonsResult{analysis.result(), ion_table(measures, measures.centre), net_charge(*measures.other->structure)});
+}
+
+TextResult Engine::methods(const Arguments& arguments) {
+  Job job(*state_, arguments);
+  job.settle_field(true);
+  AnalysisRequest wanted = plan_map(job.settings, job.selected);
+  const Look& look = job.settings.picture.look;
+  // The text describes a grid and a method even if that grid is too large to solve.
+  Analysis analysis(job, wanted,
+                    {.fills_grid = true,
+                     .makes_surface = look.surface,
+                     .reports_potential = look.surface,
+                     .has_colours = look.surface},
+                    [](Devices&) { return any_grid(); });
+
+  // A multilevel map may miss the accuracy, which only making it can show.
+  const FieldTask& task = analysis.task;
+  job.pipeline().place({job.pose.frame}, wanted);
+  Field& field = job.pipeline().field();
+  const bool can_try = fits(task.grid.shape.as<double>(), analysis_budget(job.context()));
+  const std::optional<Method> method = can_try ? field.settle_method(task) : field.expected_method(task);
+  return job.finish(TextResult{{},
+                               methods_of(job.document, job.settings, job.pose, task.grid, method, wanted.other.get(),
+                                          job.structure().frame_count)});
+}
+
+}  // namespace molvolt

@@ -1,0 +1,105 @@
+#pragma once
+
+#include "engine/settings/parameter.hpp"
+
+// These are the conditions under which parameters apply, each with the reason that is given if it does not hold.
+namespace molvolt::when {
+
+inline bool has_salt(const Request& request) {
+  const ComparisonSettings& comparison = request.settings.comparison;
+  return info(request.settings.field.potential.model).has_salt ||
+         (comparison.with == Compared::model && info(comparison.model).has_salt);
+}
+
+// The test may look at the job's `request` and at its `work`.
+#define MOLVOLT_CONDITION(test, otherwise)                                                                       \
+  Condition {                                                                                                    \
+    []([[maybe_unused]] const Request& request, [[maybe_unused]] const Workload& work) -> bool { return test; }, \
+        otherwise                                                                                                \
+  }
+
+inline constexpr Condition kAtoms = MOLVOLT_CONDITION(work.has_atoms, "there are no atoms from a file");
+inline constexpr Condition kPrepared = MOLVOLT_CONDITION(work.is_prepared, "nothing is prepared");
+inline constexpr Condition kMapRead = MOLVOLT_CONDITION(work.has_map, "no map is read");
+inline constexpr Condition kFramePicked =
+    MOLVOLT_CONDITION(work.picks_frame, "the result is of all frames, or of a map from a file");
+inline constexpr Condition kBox = MOLVOLT_CONDITION(work.has_box, "there is no periodic box");
+inline constexpr Condition kSolvent = MOLVOLT_CONDITION(work.has_solvent, "there is no box of water");
+
+inline constexpr Condition kDevice = MOLVOLT_CONDITION(work.uses_device, "nothing is computed");
+inline constexpr Condition kGpu = MOLVOLT_CONDITION(work.has_gpu, "no GPU is used");
+inline constexpr Condition kShared = MOLVOLT_CONDITION(work.shares_work, "one device does all the work");
+
+inline constexpr Condition kField = MOLVOLT_CONDITION(work.computes_field, "no field is computed");
+inline constexpr Condition kNoFileMap =
+    MOLVOLT_CONDITION(!request.settings.field.shows_file_map, "the file's map is used as it is");
+inline constexpr Condition kSalt = MOLVOLT_CONDITION(has_salt(request), "the model has no salt");
+inline constexpr Condition kTemperature = MOLVOLT_CONDITION(
+    (work.computes_field && !request.settings.field.shows_file_map && has_salt(request)) || work.has_colours ||
+        work.makes_surface || (work.reports_potential && request.settings.field.potential.unit == Unit::kt_per_e),
+    "the model has no salt, and nothing is given in kT/e");
+inline constexpr Condition kPotential = MOLVOLT_CONDITION(work.reports_potential, "no potential is reported");
+inline constexpr Condition kPairSum =
+    MOLVOLT_CONDITION(info(request.settings.field.potential.model).law && request.settings.field.summed != Summed::box,
+                      "the map is no direct or multilevel sum");
+inline constexpr Condition kNoBoxInKernel =
+    MOLVOLT_CONDITION(request.settings.field.summed != Summed::box || work.kernel == nullptr || work.keeps_settings,
+                      "the kernels are timed on the atoms alone, with no images");
+inline constexpr Condition kAnySum = MOLVOLT_CONDITION(work.fills_grid || work.makes_surface, "no map is summed");
+inline constexpr Condition kMultilevel =
+    MOLVOLT_CONDITION(request.settings.field.method.method != Method::direct, "the sum is direct");
+inline constexpr Condition kKernel = MOLVOLT_CONDITION(work.kernel != nullptr, "no kernel of the direct sum runs");
+inline constexpr Condition kGrid =
+    MOLVOLT_CONDITION(work.lays_grid, "no grid is needed, or it is that of the file's map");
+inline constexpr Condition kNoShape =
+    MOLVOLT_CONDITION(!request.settings.field.grid.shape, "the grid's shape is fixed");
+inline constexpr Condition kNoOrigin =
+    MOLVOLT_CONDITION(!request.settings.field.grid.origin, "the grid's origin is fixed");
+
+inline constexpr Condition kForces = MOLVOLT_CONDITION(work.computes_forces, "no forces are computed");
+inline constexpr Condition kSteps = MOLVOLT_CONDITION(work.takes_steps, "no dynamics is run");
+inline constexpr Condition kRecorded =
+    MOLVOLT_CONDITION(work.records_steps, "no log, trajectory or film of a run is written");
+inline constexpr Condition kObc2 =
+    MOLVOLT_CONDITION(request.settings.motion.dynamics.solvent == Solvent::obc2, "the solvent is not obc2");
+inline constexpr Condition kPme =
+    MOLVOLT_CONDITION(request.settings.motion.dynamics.solvent == Solvent::pme, "the solvent is not pme");
+inline constexpr Condition kThermostat =
+    MOLVOLT_CONDITION(request.settings.motion.dynamics.thermostat != Thermostat::none, "there is no thermostat");
+
+inline constexpr Condition kPicture = MOLVOLT_CONDITION(work.has_picture, "no picture is drawn");
+inline constexpr Condition kColours = MOLVOLT_CONDITION(work.has_colours, "nothing is coloured by the potential");
+inline constexpr Condition kSurface =
+    MOLVOLT_CONDITION(work.makes_surface, "there is no molecular surface; --show surface adds it");
+inline constexpr Condition kLines =
+    MOLVOLT_CONDITION(work.traces_lines, "there are no field lines; --show lines adds them");
+inline constexpr Condition kAtomsShown = MOLVOLT_CONDITION(
+    work.keeps_settings ||
+        (work.has_picture && (request.settings.picture.look.atoms || request.settings.picture.look.cartoon)),
+    "no atoms are drawn");
+inline constexpr Condition kAtomsColoured =
+    MOLVOLT_CONDITION(work.keeps_settings || (work.has_picture && request.settings.picture.look.atoms) ||
+                          (work.has_colours && request.settings.picture.look.cartoon),
+                      "neither atoms nor a cartoon are drawn");
+inline constexpr Condition kSlice =
+    MOLVOLT_CONDITION(work.keeps_settings || request.settings.picture.look.slice || request.settings.picture.look.clip,
+                      "there is no slice");
+inline constexpr Condition kComparison =
+    MOLVOLT_CONDITION(request.settings.comparison.with != Compared::none, "nothing is compared");
+inline constexpr Condition kSuperposed = MOLVOLT_CONDITION(
+    work.keeps_settings || request.settings.comparison.with == Compared::structure ||
+        (request.settings.field.statistic != Statistic::none && request.settings.field.summed != Summed::box),
+    "nothing is superposed");
+inline constexpr Condition kProbeOnAtom =
+    MOLVOLT_CONDITION(work.probes_atoms, "no probe on an atom or a bond is summed from the charges");
+inline constexpr Condition kTunesSum =
+    MOLVOLT_CONDITION(!request.bench.tunes_step, "every setting of a step is tried anyway");
+
+// After kKernel.
+template <int LaunchSettings::* field>
+inline constexpr Condition kTunable =
+    MOLVOLT_CONDITION(work.kernel->defaults.*field != 0, "the kernel has no such setting");
+
+#undef MOLVOLT_CONDITION
+
+}  // namespace molvolt::when

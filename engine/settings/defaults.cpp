@@ -1,0 +1,77 @@
+#include "engine/settings/defaults.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "compute/dynamics/forces.hpp"
+
+namespace molvolt {
+namespace {
+
+constexpr double kOneAtmosphere = 1;  // bar, near enough
+
+}  // namespace
+
+double default_level(const Settings& settings, const Structure& structure) {
+  const PotentialSettings& potential = settings.field.potential;
+  const double kt = kBoltzmann * potential.temperature;
+  if (settings.field.shows_file_map) return kt;
+  if (const std::optional<double> level = info(potential.model).usual_level_kt) return *level * kt;
+
+  // With nothing to screen it, the net charge alone would push a surface at 1 kT/e far off the grid.
+  constexpr double kForNeutralMolecule = 30;  // kT/e
+  const Box box = bounding_box(structure.positions);
+  const double reach = length(box.high - box.low) / 3 + 4;
+  const double level =
+      (kCoulomb * std::abs(net_charge(structure)) / reach / kt + kForNeutralMolecule) / potential.epsilon();
+  const double digit = std::pow(10, std::floor(std::log10(level)));
+  return std::round(level / digit) * digit * kt;
+}
+
+void set_level(Settings& settings, double level) {
+  settings.picture.levels = {static_cast<float>(-level), static_cast<float>(level)};
+  settings.picture.look.colour_range = static_cast<float>(
+      level *
+      (!info(settings.field.potential.model).usual_level_kt && !settings.field.shows_file_map ? 2 : kContoursPerSide));
+  settings.measure.patch_level = settings.picture.look.colour_range / 2;
+}
+
+Index minimisation_steps(const Settings& settings, const Structure& structure) {
+  constexpr Index kAfterPreparation = 300;
+  return settings.motion.minimise_first.value_or(structure.report || structure.is_solvated ? kAfterPreparation : 0);
+}
+
+bool plays_frames(const Settings& settings, const Structure& structure) {
+  return structure.frame_count > 1 &&
+         (structure.is_trajectory || dynamics_obstacle(structure, settings.motion.dynamics));
+}
+
+Summed usual_summed(const Entry& entry, bool is_drawn) {
+  return entry.molecule->cell && (is_drawn || entry.input.solvation) ? Summed::solute : Summed::all;
+}
+
+double usual_pressure(const InputSpec& input) { return input.solvation ? kOneAtmosphere : 0; }
+
+void hold_pressure(DynamicsSettings& dynamics, bool is_held) { dynamics.pressure_bar = is_held ? kOneAtmosphere : 0; }
+
+void set_heavy_hydrogens(DynamicsSettings& dynamics, bool are_heavy) {
+  dynamics.heavy_hydrogens = are_heavy;
+  dynamics.timestep_fs = DynamicsSettings{}.timestep_fs * (are_heavy ? 2 : 1);
+}
+
+void set_model(PotentialSettings& potential, Model model) {
+  if (std::exchange(potential.model, model) != model) potential.dielectric.reset();
+}
+
+IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge) {
+  const IonSpecies& species = comparison.ion ? kIons[*comparison.ion] : net_charge > 0.5 ? kIons.back() : kIons.front();
+  return {species, comparison.ion_count.value_or(std::llround(-net_charge) / species.charge)};
+}
+
+void apply_preset(Look& look, Preset preset) {
+  look.atoms = look.isosurface = look.slice = preset == Preset::field;
+  look.surface = preset == Preset::surface;
+  look.cartoon = look.lines = preset == Preset::cartoon;
+}
+
+}  // namespace molvolt

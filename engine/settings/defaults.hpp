@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/settings/settings.hpp"
+
+namespace molvolt {
+
+// The settings' members have the plain defaults. Those here depend on the molecule, or on another setting.
+
+// In kcal/(mol e): 1 kT/e, or more where the model needs it to keep the surfaces inside the grid.
+double default_level(const Settings& settings, const Structure& structure);
+
+// The steps of minimisation before dynamics. Unless the user says, only what molvolt has built gets any.
+Index minimisation_steps(const Settings& settings, const Structure& structure);
+
+// Whether "play" means the frames, and not dynamics.
+bool plays_frames(const Settings& settings, const Structure& structure);
+
+// Puts the isosurfaces at ± `level` kcal/(mol e), and scales the colours and the patches' level to match.
+void set_level(Settings& settings, double level);
+
+// In a box, a picture or a molecule that molvolt has solvated leaves the water's charges out.
+Summed usual_summed(const Entry& entry, bool is_drawn);
+
+// In bar. Water that molvolt has added must find its density; any other box keeps its volume.
+double usual_pressure(const InputSpec& input);
+void hold_pressure(DynamicsSettings& dynamics, bool is_held);
+
+// Also sets the time step that suits the hydrogens' mass.
+void set_heavy_hydrogens(DynamicsSettings& dynamics, bool are_heavy);
+
+// Another model also brings its own dielectric.
+void set_model(PotentialSettings& potential, Model model);
+
+// What the comparison comes to where it leaves the choice open: the ions that neutralise the molecule.
+struct IonChoice {
+  const IonSpecies& species;
+  Index count;
+};
+IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge);
+
+enum class Preset : std::uint8_t { field, surface, cartoon };
+void apply_preset(Look& look, Preset preset);
+
+}  // namespace molvolt

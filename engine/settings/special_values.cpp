@@ -1,0 +1,213 @@
+#include "engine/settings/special_values.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+#include "compute/io/fields.hpp"
+#include "compute/io/formats.hpp"
+#include "compute/parallel/device_list.hpp"
+#include "compute/prepare/states.hpp"
+#include "engine/settings/parameter_values.hpp"
+
+namespace molvolt::values {
+namespace {
+
+using ValueKind = ParameterValue::Kind;
+
+constexpr Bounds kWaterPaddingBounds{0, 100};
+
+// One text may stand for a list of one.
+std::vector<std::string> texts_in(const Json& json) {
+  if (!json.is_array()) return {text_in(json)};
+  std::vector<std::string> texts;
+  for (const Json& item : json) texts.push_back(text_in(item));
+  return texts;
+}
+
+std::vector<std::filesystem::path> paths_in(const Json& json) {
+  const std::vector<std::string> texts = texts_in(json);
+  return {texts.begin(), texts.end()};
+}
+
+void require_keys(const Json& json, const std::vector<const char*>& keys) {
+  const auto given = std::ranges::count_if(keys, [&](const char* key) { return json.contains(key); });
+  require(json.is_object() && given == std::ssize(json), fmt::format("an object with {}", fmt::join(keys, " and ")));
+}
+
+Solvation& solvation_of(Request& request) {
+  return request.input.solvation ? *request.input.solvation : request.input.solvation.emplace();
+}
+
+Vec3d vector_in(const Json& json) {
+  require(json.is_array() && json.size() == 3, "made of lists of 3 numbers");
+  constexpr Bounds kAny{-kMaxCoordinate, kMaxCoordinate};
+  return {number_in<double>(json[0], kAny), number_in<double>(json[1], kAny), number_in<double>(json[2], kAny)};
+}
+
+Transform transform_in(const Json& json) {
+  require_keys(json, {"rotation", "shift"});
+  Transform transform;
+  if (json.contains("shift")) transform.shift = vector_in(json["shift"]);
+  if (!json.contains("rotation")) return transform;
+
+  require(json["rotation"].is_array() && json["rotation"].size() == 3, "given a rotation of 3 rows");
+  auto& rows = transform.rotation;
+  for (int n = 0; n < 3; ++n) rows[n] = vector_in(json["rotation"][n]);
+  for (int n = 0; n < 3; ++n) {
+    const Vec3d misfit = cross(rows[n], rows[(n + 1) % 3]) - rows[(n + 2) % 3];
+    require(length(misfit) < 1e-4 && length(rows[n]) > 0.5, "given a rotation, which neither stretches nor mirrors");
+  }
+  return transform;
+}
+
+}  // namespace
+
+ParameterValue frame_number() {
+  constexpr Bounds kFrames{1, 1e15};
+  return converted(
+      {.kind = ValueKind::whole, .bounds = kFrames}, MOLVOLT_MEMBER(frame), [](Index frame) { return frame + 1; },
+      [=](const Json& json) { return number_in<Index>(json, kFrames) - 1; });
+}
+
+ParameterValue ligand_files() {
+  return {.kind = ValueKind::texts,
+          .set = [](Request& request, const Json& json) { request.input.preparation.ligands = paths_in(json); }};
+}
+
+// They follow any that a scene has, and of two for one residue the later holds.
+ParameterValue protonations() {
+  return {.kind = ValueKind::texts, .set = [](Request& request, const Json& json) {
+            std::vector<Protonation>& wishes = request.input.preparation.protonations;
+            for (const std::string& list : texts_in(json)) {
+              for (const std::string_view word : split(list, ", ;")) {
+                const Protonation wish = parse_protonation(word);
+                std::erase(wishes, wish);
+                wishes.push_back(wish);
+              }
+            }
+          }};
+}
+
+ParameterValue solvate_flag() {
+  return {.kind = ValueKind::flag, .set = [](Request& request, const Json& json) {
+            if (flag_in(json)) solvation_of(request);
+          }};
+}
+
+ParameterValue water_padding() {
+  return {.kind = ValueKind::real,
+          .set = [](Request& request,
+                    const Json& json) { solvation_of(request).padding = number_in<double>(json, kWaterPaddingBounds); },
+          .bounds = kWaterPaddingBounds};
+}
+
+ParameterValue dodecahedron_flag() {
+  return {.kind = ValueKind::flag, .set = [](Request& request, const Json& json) {
+            if (flag_in(json)) solvation_of(request).shape = BoxShape::dodecahedron;
+          }};
+}
+
+ParameterValue solvation_record() {
+  const auto to_json = [](const Solvation& solvation) {
+    return Json{{"shape", name_in(kBoxShapes, solvation.shape)}, {"padding", solvation.padding}};
+  };
+  const auto from_json = [](const Json& json) {
+    require_keys(json, {"shape", "padding"});
+    Solvation solvation;
+    if (json.contains("shape")) solvation.shape = choice_in(json["shape"], kBoxShapes);
+    if (json.contains("padding")) solvation.padding = number_in<double>(json["padding"], kWaterPaddingBounds);
+    return solvation;
+  };
+  return converted({.kind = ValueKind::record}, MOLVOLT_MEMBER(input.solvation), to_json, from_json);
+}
+
+ParameterValue transform_record() {
+  const auto as_json = [](const Transform& transform) {
+    const auto& rows = transform.rotation;
+    return Json{{"rotation", {to_json(rows[0]), to_json(rows[1]), to_json(rows[2])}},
+                {"shift", to_json(transform.shift)}};
+  };
+  return converted({.kind = ValueKind::record}, MOLVOLT_MEMBER(input.transform), as_json, transform_in);
+}
+
+ParameterValue backend() {
+  static constexpr std::array<Choice<std::optional<Backend>>, 4> kBackends{{{std::nullopt, "auto"},
+                                                                            {Backend::cpu, name_of(Backend::cpu)},
+                                                                            {Backend::cuda, name_of(Backend::cuda)},
+                                                                            {Backend::gl, name_of(Backend::gl)}}};
+  ParameterValue value = choice(MOLVOLT_MEMBER(compute.backend), kBackends);
+  value.get = [](const Request& request) { return name_in(kBackends, request.compute.backend); };  // nothing has a name
+  return value;
+}
+
+ParameterValue device_list(Member<std::string> member) {
+  ParameterValue value = text(member);
+  value.set = [=](Request& request, const Json& json) {
+    try {
+      parse_devices(member(request) = text_in(json));
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("--devices: {}", error.what()));
+    }
+  };
+  return value;
+}
+
+ParameterValue compared_files() {
+  return {.kind = ValueKind::texts, .set = [](Request& request, const Json& json) {
+            const std::vector<std::filesystem::path>& paths = request.compared_files = paths_in(json);
+            if (paths.size() > 1 && std::ranges::any_of(paths, is_map))
+              throw UsageError("--with takes a map or a structure, not both");
+            ComparisonSettings& comparison = request.settings.comparison;
+            comparison.with = std::ranges::all_of(paths, is_map) ? Compared::map : Compared::structure;
+            comparison.entry.reset();
+          }};
+}
+
+ParameterValue shown_parts() {
+  return {.kind = ValueKind::text, .set = [](Request& request, const Json& json) {
+            Look& look = request.settings.picture.look;
+            std::vector<const char*> names;
+            for (const auto& row : kShown) {
+              look.*row.value = false;
+              names.push_back(row.name);
+            }
+            const std::string list = text_in(json);
+            for (const std::string_view word : split(list, ", ")) {
+              const auto* row = std::ranges::find(kShown, in_capitals(word),
+                                                  [](const auto& shown) { return in_capitals(shown.name); });
+              if (row == kShown.end())
+                throw UsageError(fmt::format("--show: {} is not one of {}", excerpt(word), fmt::join(names, ", ")));
+              look.*row->value = true;
+            }
+          }};
+}
+
+ParameterValue slice_normal() {
+  ParameterValue value = numbers<3>(MOLVOLT_MEMBER(settings.picture.look.slice_normal), {-1.001, 1.001});
+  value.set = [set = value.set](Request& request, const Json& json) {
+    set(request, json);
+    require(std::abs(glm::length(request.settings.picture.look.slice_normal) - 1) < 0.01F, "of length 1");
+  };
+  return value;
+}
+
+ParameterValue scenes_figure() {
+  return {.kind = ValueKind::flag, .set = [](Request& request, const Json& json) {
+            if (flag_in(json)) request.shot.figure = request.settings.figure;
+          }};
+}
+
+ParameterValue potential(const Bounds& bounds, void (*set)(Settings&, double)) {
+  return {.kind = ValueKind::real,
+          .set =
+              [=](Request& request, const Json& json) {
+                set(request.settings,
+                    number_in<double>(json, bounds) / request.settings.field.potential.units_per_kcal());
+              },
+          .bounds = bounds};
+}
+
+}  // namespace molvolt::values
