@@ -119,6 +119,8 @@ void ParameterSet::add_template(Template added) {
     first.bonded.push_back(j);
     second.bonded.push_back(i);
   }
+  for (const TemplateAtom& atom : added.atoms)
+    if (atom.element == kHydrogen && atom.bonded.empty()) throw refuse("has no heavy atom bonded to " + atom.name);
   Template& stored = templates_[added.name];
   stored = std::move(added);
 }
