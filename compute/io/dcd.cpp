@@ -34,6 +34,7 @@ enum Word : std::uint8_t {
 constexpr Index kCellWords = 12;
 constexpr int kCpptrajsVersion = 21;  // with which it writes a box as A, B, C, α, β and γ
 
+// A DcdTrajectory reads a DCD file's header at once, and any frame on demand.
 class DcdTrajectory final : public Trajectory {
  public:
   DcdTrajectory(const std::filesystem::path& path, const Structure& topology)
@@ -58,8 +59,8 @@ class DcdTrajectory final : public Trajectory {
   bool has_partial_frame() const { return bytes_after_first() % frame_bytes(1) != 0; }
   std::vector<Vec3d> read(Index frame) override { return read_frame(frame, first_); }
 
-  // A, γ, B, β, α and C, with the angles in degrees or as cosines. CHARMM's skewed boxes are turned another way, and
-  // are not read.
+  // The record holds A, γ, B, β, α and C, with the angles in degrees or as cosines. CHARMM's skewed boxes are oriented
+  // another way, and are not read.
   std::optional<Cell> cell(Index frame) override {
     if (!has_cell_) return std::nullopt;
     go_to(frame);
@@ -143,10 +144,10 @@ class DcdTrajectory final : public Trajectory {
   std::string file_;
   std::ifstream in_;
   Index size_, marker_bytes_ = 4, start_ = 0, atoms_ = 0, announced_ = 0, dimensions_ = 3;
-  Index frame_ = -1;  // that is being read
+  Index frame_ = -1;  // the one being read, for messages; -1 in the header
   int version_ = 0;
   bool swapped_ = false, has_cell_ = false;
-  Words moving_;  // counting from 1; empty if all atoms move
+  Words moving_;  // the atoms that are not fixed, counting from 1; empty if none is fixed
   std::vector<Vec3d> first_;
 };
 
@@ -157,7 +158,7 @@ void write_record(std::ostream& out, Words words) {
   out.write(reinterpret_cast<const char*>(words.data()), 4 * std::ssize(words));
 }
 
-// CHARMM's, which counts the frames so far.
+// Writes CHARMM's form of the header. It holds the number of frames, so it is written again with each.
 void write_header(std::ostream& out, Index atoms, const FrameStamp& stamp) {
   constexpr double kPicosecondsPerUnit = 0.04888821;
   Words header(kWords);

@@ -13,7 +13,8 @@
 namespace molvolt {
 namespace {
 
-// The standard find_first_of calls memchr for each character, which took a third of the time of reading a file.
+// A CharacterSet tests a character by one look-up. The standard find_first_of calls memchr for each character, which
+// took a third of the time of reading a file.
 class CharacterSet {
  public:
   constexpr explicit CharacterSet(std::string_view members) {
@@ -96,7 +97,7 @@ void refuse_too_many_atom_lines(const std::filesystem::path& path) {
   LineReader reader(path);
   for (Index atoms = 0; reader.next();) {
     if (reader.number() == 10'000 && reader.expected_bytes() < kShortestAtomLine * kMaxAtoms) return;
-    const bool is_plain_atom = reader.line().starts_with("ATOM");  // to ask this first saves a quarter of the time
+    const bool is_plain_atom = reader.line().starts_with("ATOM");  // testing this first saves a quarter of the time
     const std::string start = is_plain_atom ? std::string() : in_capitals(trimmed(reader.line()).substr(0, 4));
     if (is_plain_atom || start == "ATOM" || start == "HETA") {
       require_room_for_atom(reader, atoms++);

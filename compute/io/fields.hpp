@@ -29,8 +29,8 @@ void require_room_for_atom(const LineReader& reader, Index atoms_so_far);
 // one that is over the limit is refused before it fills the memory.
 void refuse_too_many_atom_lines(const std::filesystem::path& path);
 
-// Reads a file's numbers, which are right-aligned in fields of a fixed width, where they may touch, or
-// else stand apart in any way.
+// FortranNumbers reads a file's numbers line by line. They are either right-aligned in fields of a fixed width, where
+// they may touch, or separated by any blanks. It remembers which, to notice a last number that is cut off.
 class FortranNumbers {
  public:
   void append_line(const LineReader& reader, std::size_t width, std::vector<double>& numbers);

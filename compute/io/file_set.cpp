@@ -37,6 +37,7 @@ const Format& readable_format_of(const fs::path& path) {
                                               other.string()));
 }
 
+// A JoinedTrajectory presents the frames of several files as one sequence.
 class JoinedTrajectory final : public Trajectory {
  public:
   void append(const Structure& part) {

@@ -8,16 +8,16 @@
 #include "compute/core/map.hpp"
 #include "compute/core/structure.hpp"
 
-// Files that are opened together.
 namespace molvolt {
 
+// A FileSet is the files that are opened together, sorted by what each gives.
 struct FileSet {
   std::filesystem::path atoms;  // a structure or a topology; empty if there is only a map
   std::vector<std::filesystem::path> coordinates;
   std::filesystem::path map;  // empty if there is none
 };
 
-// By their extensions. Only coordinates depend on their order.
+// Sorts files by their extensions. Their order matters only among the coordinates.
 FileSet sort_files(std::span<const std::filesystem::path> paths);
 
 Structure read_atoms(const FileSet& files);  // without the coordinates' files
@@ -28,7 +28,8 @@ void add_coordinates(Structure& structure, std::span<const std::filesystem::path
 // A structure, or a topology with any coordinates.
 Structure read_files(std::span<const std::filesystem::path> paths);
 
-// A cube's atoms go to `beside`, unless that has some. Notes go there too.
+// A cube file's atoms are put in `beside`, the structure that is shown with the map, unless that has some. Notes go
+// there too.
 Map read_map(const std::filesystem::path& path, std::optional<Unit> unit, Structure& beside);
 
 // For a topology or coordinates alone, adds the other half if just one lies beside it under the same name.

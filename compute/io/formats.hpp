@@ -12,7 +12,8 @@
 
 namespace molvolt {
 
-// A format has the functions that make sense for it; the rest are null.
+// A Format is one row of the table of file formats. It has the readers and writers that make sense for it; the rest are
+// null.
 struct Format {
   const char* name;
   std::vector<std::string> extensions;  // in lower case; the first is the usual one
@@ -39,6 +40,6 @@ const MapWriter& map_writer_for(const char* flag, const std::filesystem::path& p
 
 bool is_map(const std::filesystem::path& path);
 bool is_gzip_name(const std::filesystem::path& path);
-std::filesystem::path without_gz(const std::filesystem::path& path);  // and without its folder
+std::filesystem::path without_gz(const std::filesystem::path& path);  // the file's name alone, less any ".gz"
 
 }  // namespace molvolt

@@ -19,7 +19,8 @@ void LineReader::Close::operator()(gzFile_s* file) const { zng_gzclose(file); }
 LineReader::LineReader(const std::filesystem::path& path)
     : file_(path.string()), source_(zng_gzopen(path.c_str(), "rb")), buffer_(std::size_t{1} << 16, '\0') {
   if (!source_) throw InputError(file_, "cannot be opened: " + std::generic_category().message(errno));
-  // With half our buffer, it unpacks straight into ours and not ahead, which `expected_bytes` relies on.
+  // With a buffer half the size of ours, zlib unpacks straight into ours and not ahead. expected_bytes() relies on
+  // that.
   zng_gzbuffer(source_.get(), static_cast<unsigned>(buffer_.size() / 2));
 }
 
@@ -30,10 +31,10 @@ double LineReader::expected_bytes() const {
   return error ? 0 : zng_gzdirect(source_.get()) != 0 ? stored : static_cast<double>(bytes_) * stored / taken;
 }
 
-// A file that seems too large is unpacked ahead, with nothing parsed or kept. A gzip file ends with its size modulo
-// 4 GiB (RFC 1952), so text past that size has wrapped round; unless the file is several joined, as bgzip's are, which
-// end with 0.
-bool LineReader::is_bound_to_pass_limit() {
+// A file that seems too large is unpacked ahead, with nothing parsed or kept. A gzip file ends with its size modulo 4
+// GiB (RFC 1952), so if there is text past that size, the true size is over 4 GiB. Several gzip files joined, as bgzip
+// writes them, end with a size of 0, and are unpacked up to the limit instead.
+bool LineReader::will_exceed_limit() {
   if (has_looked_ahead_ || expected_bytes() <= kMaxTextBytes) return false;
   if (zng_gzdirect(source_.get()) != 0) return true;
   has_looked_ahead_ = true;
@@ -57,8 +58,8 @@ bool LineReader::refill() {
     throw InputError(file_, "this is not plain text; it is binary, or saved as UTF-16");
   if (bytes_ == 0 && unread_.starts_with("\xEF\xBB\xBF")) unread_.remove_prefix(3);
   bytes_ += count;
-  constexpr Index kBetweenForecasts = 1 << 24;
-  if (bytes_ > kMaxTextBytes || (bytes_ % kBetweenForecasts < count && is_bound_to_pass_limit()))
+  constexpr Index kBytesBetweenChecks = 1 << 24;
+  if (bytes_ > kMaxTextBytes || (bytes_ % kBytesBetweenChecks < count && will_exceed_limit()))
     throw InputError(file_, fmt::format("the text is over the limit of {} GiB", kMaxTextBytes >> 30));
   return count > 0;
 }
@@ -69,8 +70,8 @@ bool LineReader::next() {
   ++number_;
   while (!unread_.empty() || refill()) {
     if (std::exchange(after_return_, false) && unread_.starts_with('\n')) unread_.remove_prefix(1);
-    const std::string_view to_feed = unread_.substr(0, unread_.find('\n'));
-    const auto* const end = to_feed.substr(0, to_feed.find('\r')).end();
+    const std::string_view up_to_line_feed = unread_.substr(0, unread_.find('\n'));
+    const auto* const end = up_to_line_feed.substr(0, up_to_line_feed.find('\r')).end();
     line_.append(unread_.begin(), end);
     if (std::ssize(line_) > kMaxLineBytes) fail(fmt::format("the line is over the limit of {} bytes", kMaxLineBytes));
     unread_ = {end, unread_.end()};
@@ -104,9 +105,11 @@ void LineReader::go_to(const Mark& mark) {
 
 void LineReader::fail(const std::string& what) const {
   if (number_ == 0) throw InputError(file_, what);
-  const bool has_unseen = line_.find("\u00A0") != std::string::npos;  // as text that is copied from a web page may
-  throw InputError(file_, number_,
-                   has_unseen ? what + "; the line has non-breaking spaces, which do not part fields" : what);
+  const bool has_non_breaking_space =
+      line_.find("\u00A0") != std::string::npos;  // as text that is copied from a web page may
+  throw InputError(
+      file_, number_,
+      has_non_breaking_space ? what + "; the line has non-breaking spaces, which do not part fields" : what);
 }
 
 }  // namespace molvolt

@@ -13,24 +13,24 @@ namespace molvolt {
 
 constexpr std::string_view kBlanks = " \t\f\v\x1a";
 
-// The lines of a text file, gzipped or not, whatever their line ends.
+// A LineReader gives the lines of a text file, gzipped or not, whatever their line ends.
 class LineReader {
  public:
   explicit LineReader(const std::filesystem::path& path);
 
-  bool next();  // false at the end of the file
-  bool next_with_text();
+  bool next();                                   // false at the end of the file
+  bool next_with_text();                         // skips blank lines
   void put_back() { repeat_ = !line_.empty(); }  // the next line is this one again
   std::string_view line() const { return line_; }
   bool is_cut_off() const { return cut_off_; }  // the line is the last, and has no line end
   Index number() const { return number_; }
   const std::string& file() const { return file_; }
 
-  double expected_bytes() const;  // of all the text, going by how the part so far has unpacked; 0 for a pipe
+  double expected_bytes() const;  // the whole text's size, estimated from the part unpacked so far; 0 for a pipe
 
   [[noreturn]] void fail(const std::string& what) const;  // blames the current line
 
-  // The place after the current line.
+  // A Mark is the place after a line, which go_to() can return to.
   struct Mark {
     Index offset, number;
     bool after_return;
@@ -44,7 +44,7 @@ class LineReader {
   };
 
   bool refill();
-  bool is_bound_to_pass_limit();
+  bool will_exceed_limit();
 
   std::string file_;
   std::unique_ptr<gzFile_s, Close> source_;

@@ -14,7 +14,7 @@
 // What the map formats have in common.
 namespace molvolt {
 
-// A map as its file has it. The last axis is the fastest.
+// A MapFile is a map with the axes and the unit that its file has. The last axis is the fastest.
 struct MapFile {
   std::string file;
   Vec3<Index> counts;
@@ -22,7 +22,7 @@ struct MapFile {
   std::array<Vec3d, 3> steps;
   std::vector<float> values;
   std::vector<std::string> comments;
-  Structure atoms;  // a cube's
+  Structure atoms;  // empty unless it is a cube file
 
   Index points() const;  // throws if they are over the limit
 };
@@ -37,7 +37,7 @@ Map to_map(MapFile file, std::optional<Unit> unit, std::vector<std::string>& not
 // The program, the model, the units and the source, as short lines of ASCII.
 std::array<std::string, 4> comments_for(const Map& map);
 
-// Of some values, in kcal/(mol e).
+// MapFigures are the running statistics of some of a map's values, in kcal/(mol e).
 struct MapFigures {
   double least = INFINITY, most = -INFINITY, sum = 0, squares = 0;
   void add(const MapFigures& more);
@@ -45,12 +45,13 @@ struct MapFigures {
 
 MapFigures figures_of(std::span<const float> values);
 
-// Writes a map in pieces, so that it need never be whole in memory. None of these looks at the map's own values.
+// A MapWriter writes one format in pieces, so that a map need never be whole in memory. None of its functions looks at
+// Map::values.
 struct MapWriter {
-  bool x_fastest;   // else z is
-  int value_bytes;  // at most
+  bool x_fastest;   // otherwise z is the fastest axis
+  int value_bytes;  // the most that one value takes
   void (*begin)(std::ostream&, const Map&, const Structure&);
-  // For a run of values in the file's order, of which `first` come before it.
+  // Encodes a run of values in the file's order. `first` is the number of values before the run.
   std::string (*encode)(const Map&, std::span<const float> values, Index first);
   void (*end)(std::ostream&, const Map&, const MapFigures&);
 };
@@ -58,8 +59,9 @@ struct MapWriter {
 void write_map(std::ostream& out, const MapWriter& writer, const Map& map, const Structure& structure,
                const Progress& progress);
 
-// As text in the map's unit, `per_line` to a line, with a new line after each `per_row`.
-constexpr int kTextValueBytes = 16;
+constexpr int kTextValueBytes = 16;  // the most that one value takes, with its separator
+
+// Writes values as text in the map's unit, `per_line` to a line, and starts a new line after each `per_row`.
 std::string encode_text(const Map& map, std::span<const float> values, Index first, Index per_line, Index per_row,
                         char* (*format)(char*, float));
 

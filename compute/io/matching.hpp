@@ -8,6 +8,8 @@
 // Checks that coordinates belong to a topology. Each throws if they do not.
 namespace molvolt {
 
+// A WrongAtomCount is thrown for coordinates of more or fewer atoms than their topology has. A caller may then try them
+// with a prepared or solvated structure.
 class WrongAtomCount : public InputError {
  public:
   WrongAtomCount(const std::string& place, Index found, const Structure& topology);
@@ -24,8 +26,8 @@ void require_same_atoms(const Structure& topology, const Structure& coordinates)
 // For a topology that has just got its positions from `file`. Adds a note if only a few bonds are stretched.
 void require_plausible_bonds(Structure& structure, const std::string& file);
 
-// The first of a binary file's frames, with the way to the others. It reads the last too, so that a file that is cut
-// off is refused now.
+// A structure with the first of a binary file's frames, and `frames` to read the others. It reads the last too, so that
+// a file that is cut off is refused now.
 Structure first_of(const std::shared_ptr<Trajectory>& frames, Index count, const std::string& file,
                    const Structure& topology);
 

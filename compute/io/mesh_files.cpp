@@ -24,6 +24,7 @@ float linear(std::uint8_t srgb) {
   return value <= 0.04045F ? value / 12.92F : std::pow((value + 0.055F) / 1.055F, 2.4F);
 }
 
+// A Gltf gathers meshes into glTF's JSON description and its one binary buffer, and writes the two as a GLB file.
 class Gltf {
  public:
   void add(const PaintedMesh& mesh) {

@@ -11,6 +11,7 @@
 
 namespace molvolt {
 
+// A PaintedMesh is a surface as it is exported, with a colour and a potential at each vertex.
 struct PaintedMesh {
   struct Vertex {
     Vec3f position, normal;              // in Å; and of unit length

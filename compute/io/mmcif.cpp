@@ -53,7 +53,8 @@ cif::Table atom_sites(cif::Block& block) {
                                     "?label_alt_id", "?occupancy", "?pdbx_formal_charge", "?pdbx_PDB_model_num"});
 }
 
-// Lines above the first block are blanked, as a title; gemmi's line numbers stay right.
+// Lines above the first block are taken for a title, and blanked so that gemmi's line numbers stay right. `is_unclosed`
+// is set if the file ends on an atom, without the "#" that should close its table.
 cif::Document parse(LineReader& reader, bool& is_unclosed) {
   std::string text;
   for (bool begun = false; reader.next(); text += '\n') {
@@ -120,7 +121,7 @@ std::vector<Structure> read_models(cif::Table& table, const std::string& file) {
   return models;
 }
 
-void refuse_if_chains_lack(cif::Block& block, const Structure& structure) {
+void refuse_if_chains_are_missing(cif::Block& block, const Structure& structure) {
   std::set<std::string> present;
   for (const Residue& residue : structure.residues) present.insert(residue.segment);
   for (const std::string& id : block.find_values("_struct_asym.id")) {
@@ -130,9 +131,11 @@ void refuse_if_chains_lack(cif::Block& block, const Structure& structure) {
   }
 }
 
-class Models final : public Trajectory {
+// A ModelTrajectory holds the positions of an mmCIF file's models in memory. A model with other atoms than the first is
+// refused only when it is read.
+class ModelTrajectory final : public Trajectory {
  public:
-  explicit Models(const std::vector<Structure>& models) : file_(models[0].source) {
+  explicit ModelTrajectory(const std::vector<Structure>& models) : file_(models[0].source) {
     for (const Structure& model : models) {
       const bool same = std::ranges::equal(model.atoms, models[0].atoms, {}, &Atom::name, &Atom::name);
       positions_.push_back(same ? model.positions : std::vector<Vec3d>{});
@@ -163,10 +166,10 @@ Structure read_mmcif(const std::filesystem::path& path) {
     throw InputError(reader.file(), "there is no _atom_site table with Cartn_x, Cartn_y and Cartn_z");
   cif::Table table = atom_sites(*block);
   std::vector<Structure> models = read_models(table, reader.file());
-  const auto frames = models.size() > 1 ? std::make_shared<Models>(models) : nullptr;
+  const auto frames = models.size() > 1 ? std::make_shared<ModelTrajectory>(models) : nullptr;
 
   Structure structure = std::move(models[0]);
-  if (is_unclosed) refuse_if_chains_lack(*block, structure);
+  if (is_unclosed) refuse_if_chains_are_missing(*block, structure);
   structure.frames = frames;
   structure.frame_count = std::ssize(models);
   if (std::any_of(block + 1, document.blocks.end(), has_atoms))

@@ -62,6 +62,7 @@ BondOrder bond_order_of(std::string_view type) {
   return capitals == "AR" ? BondOrder::aromatic : BondOrder::unknown;
 }
 
+// A Mol2Reader builds a structure from the first molecule of a MOL2 file.
 class Mol2Reader {
  public:
   explicit Mol2Reader(const std::filesystem::path& path) : reader_(path) {}
@@ -160,7 +161,7 @@ class Mol2Reader {
   LineReader reader_;
   Structure structure_;
   std::string section_;
-  std::vector<std::string> first_names_;                   // of each residue's atoms
+  std::vector<std::string> first_names_;                   // of each residue's first atom
   std::unordered_map<std::string, int> atoms_, residues_;  // by their ids
   Index molecules_ = 0, header_lines_ = 0;
   double announced_atoms_ = 0, announced_bonds_ = 0;

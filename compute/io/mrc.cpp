@@ -55,7 +55,7 @@ void read_geometry(const gemmi::Ccp4Base& header, MapFile& map) {
     map.comments.emplace_back(header.header_str(kLabels + n * kLabelWords).c_str());
 }
 
-// Before anything is allocated for them.
+// Refuses a file that is too short for the values that it announces, before memory is allocated for them.
 void require_room_for_values(const gemmi::Ccp4Base& header, const MapFile& map, bool is_compressed) {
   constexpr Index kBestCompression = 1032;
   const int mode = header.header_i32(kMode);
@@ -117,7 +117,7 @@ void write_mrc_header(std::ostream& out, const Map& map, const gemmi::DataStats&
   out.write(reinterpret_cast<const char*>(header.ccp4_header.data()), Index{4} * kHeaderWords);
 }
 
-// MRC2014 marks the figures as unknown by these impossible values. They stay so in a pipe, which cannot be rewound.
+// MRC2014 marks the statistics as unknown by these impossible values. They stay so in a pipe, which cannot be rewound.
 void begin_mrc(std::ostream& out, const Map& map, const Structure& /*structure*/) {
   write_mrc_header(out, map, {.dmin = 0, .dmax = -1, .dmean = -2, .rms = -1});
 }

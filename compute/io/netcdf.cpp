@@ -33,6 +33,7 @@ double real_at(const char* bytes, Index type) {
   return type == kNcFloat ? std::bit_cast<float>(static_cast<std::uint32_t>(bits >> 32)) : std::bit_cast<double>(bits);
 }
 
+// An NcVariable describes one array in a NetCDF file: its shape, its type and where it starts.
 struct NcVariable {
   std::vector<Index> shape;  // with 0 for the unlimited dimension
   std::string units;
@@ -43,6 +44,7 @@ struct NcVariable {
   bool has_records() const { return !shape.empty() && shape[0] == 0; }
 };
 
+// A NetcdfHeader reads and checks the list of variables that a classic NetCDF file starts with.
 class NetcdfHeader {
  public:
   explicit NetcdfHeader(const std::filesystem::path& path)
@@ -126,6 +128,7 @@ class NetcdfHeader {
   Index size_;
 };
 
+// A NetcdfTrajectory reads the frames of Amber's trajectory, or the one frame of its restart file, on demand.
 class NetcdfTrajectory final : public Trajectory {
  public:
   NetcdfTrajectory(const std::filesystem::path& path, const Structure& topology)
@@ -212,7 +215,7 @@ std::string magic_of(const std::filesystem::path& path) {
 
 bool is_classic_netcdf(std::string_view magic) { return magic == "CDF\x01" || magic == "CDF\x02"; }
 
-// Null unless it is one of the kinds that are not read.
+// The name of a later NetCDF format, which is not read; null for any other file.
 const char* later_netcdf(std::string_view magic) {
   return magic == "CDF\x05" ? "CDF-5" : magic == "\x89HDF" ? "NetCDF-4" : nullptr;
 }

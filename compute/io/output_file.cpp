@@ -19,7 +19,7 @@ namespace {
   throw InputError(path.string(), "cannot be written: " + std::generic_category().message(error));
 }
 
-// Through any symbolic link, which is kept.
+// The file that a path leads to through any symbolic links. Replacing that file leaves the links in place.
 fs::path target_of(const fs::path& path) {
   std::error_code error;
   const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
@@ -27,7 +27,8 @@ fs::path target_of(const fs::path& path) {
   return target;
 }
 
-// Of the last bytes before `end`. It leaves out a DCD's count of frames, which changes.
+// The checksum of the last bytes before `end`. It leaves out the file's first 16, where a DCD's count of frames
+// changes.
 unsigned long tail_checksum(const fs::path& path, std::uintmax_t end) {
   const std::uintmax_t size = std::min<std::uintmax_t>(end - std::min<std::uintmax_t>(end, 16), 4096);
   std::string bytes(size, '\0');

@@ -10,39 +10,39 @@
 
 namespace molvolt {
 
-// Is written beside its target and renamed by `commit`, so that a failure leaves what was there.
+// An OutputFile is written beside its target and renamed by commit(), so that a failure leaves the old file as it was.
 class OutputFile {
  public:
-  // How far a file had got.
+  // A Mark records how much of a file had been written, so that a resumed run can go on from there.
   struct Mark {
     std::uintmax_t bytes = 0;
     unsigned long tail_checksum = 0;
   };
 
   explicit OutputFile(std::filesystem::path path);
-  // One that outlives a failure or a kill, as NAME.partial. It goes on from the mark, in that file or in a finished
-  // one.
+  // This form writes to NAME.partial, which outlives a failure or a kill. It goes on from the mark, in that file or in
+  // a copy of the finished one.
   OutputFile(std::filesystem::path path, const Mark& from);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
   const std::filesystem::path& path() const { return path_; }
   void write(const std::function<void(std::ostream&)>& more);
-  Mark mark();  // once all so far has left the process
+  Mark mark();  // flushes first
   void commit() { commit_as(path_); }
   void commit_as(const std::filesystem::path& path);  // under another name in the same folder
 
  private:
   std::filesystem::path path_;
   std::filesystem::path partial_;             // empty for a pipe or a device, which is written to directly
-  std::optional<UnfinishedFile> unfinished_;  // unless it outlives a failure
+  std::optional<UnfinishedFile> unfinished_;  // empty for a file that outlives a failure
   std::ofstream out_;
 };
 
 unsigned long checksum_of(std::span<const char> bytes);  // CRC-32
 
-std::filesystem::path folder_of(
-    const std::filesystem::path& output);  // with room for it; for a stream, the temporary one
+// The folder for an output's unfinished parts: its own, or the temporary folder if it is a pipe or a device.
+std::filesystem::path folder_of(const std::filesystem::path& output);
 
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 

@@ -58,7 +58,8 @@ std::string to_hybrid36(Index value, int width) {
   return error == std::errc() && value > 0 ? in_capitals({text.data(), end}) : std::string(width, '*');
 }
 
-// Right-aligned, with a decimal point: a line that has slipped by a column must not pass.
+// A coordinate must be right-aligned and have a decimal point, so that a line that has slipped by a column does not
+// pass.
 std::optional<double> coordinate(std::string_view line, const Columns& columns) {
   const std::string_view field = columns.of(line);
   if (line.size() < columns.last || field.ends_with(' ') || field.find_first_of(".,") == std::string_view::npos)
@@ -66,13 +67,14 @@ std::optional<double> coordinate(std::string_view line, const Columns& columns) 
   return parse_number(trimmed(field));
 }
 
-// With its keyword mistyped, or with something in front of it.
+// Whether this is an atom's line with its keyword mistyped, or with something in front of it.
 bool looks_like_atom(std::string_view line) {
   const std::size_t keyword = std::min(line.find("ATOM  "), line.find("HETATM"));
   if (keyword != std::string_view::npos) line.remove_prefix(keyword);
   return std::ranges::all_of(kPosition, [&](const Columns& at) { return coordinate(line, at).has_value(); });
 }
 
+// A PdbReader reads one frame of a PDB file, from where its LineReader stands.
 class PdbReader {
  public:
   explicit PdbReader(LineReader& reader) : reader_(reader) {}

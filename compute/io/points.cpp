@@ -35,7 +35,7 @@ Fields coordinates_on(std::string_view line) {
 
 bool is_number(std::string_view field) { return parse_number(field).has_value(); }
 
-// Where x, y and z stand. A heading may name them among other columns.
+// A Layout says which columns hold x, y and z. A heading may name them among other columns.
 struct Layout {
   std::array<std::size_t, 3> places{0, 1, 2};
   std::size_t columns = 3;

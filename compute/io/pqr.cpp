@@ -46,7 +46,7 @@ Fields fields_of(std::string_view line) {
 }
 
 // "-45.031-100.492" or "12.3451000.000" become two fields. Columns have three decimals.
-void part_numbers(std::string_view field, Fields& parts) {
+void split_touching_numbers(std::string_view field, Fields& parts) {
   for (std::size_t point = field.find('.'); point != kNone; point = field.find('.')) {
     const std::size_t next_point = field.find('.', point + 1);
     if (next_point == kNone) break;
@@ -71,11 +71,12 @@ bool is_element_field(std::string_view field) {
 // A chain may be a digit, but a longer number there is a residue number with a field too many after it.
 bool is_chain(std::string_view field) { return field.size() == 1 || !parse_number(field); }
 
-// Whatever the letter of an alternate location in front of the name.
+// The names may differ by the letter of an alternate location in front of one of them.
 bool continues_residue(const Residue& a, const Residue& b) {
   return a.chain == b.chain && a.number == b.number && (a.name.ends_with(b.name) || b.name.ends_with(a.name));
 }
 
+// An AtomLine is what one ATOM or HETATM line of a PQR file says.
 struct AtomLine {
   Atom atom;
   Residue residue;
@@ -83,6 +84,7 @@ struct AtomLine {
   char location = 0;  // PDB's column 17: an alternate location, or the start of a name such as NALA
 };
 
+// A PqrReader reads one frame of a PQR file, from where its LineReader stands.
 class PqrReader {
  public:
   explicit PqrReader(LineReader& reader) : reader_(reader), structure_{.source = reader.file(), .has_charges = true} {}
@@ -129,7 +131,7 @@ class PqrReader {
          {"REMARK", "CRYST", "SCALE", "ORIGX", "MTRIX", "SIGATM", "TITLE", "HEADER", "#"})
       if (record.starts_with(known)) return;
     Fields parts;
-    for (const std::string_view field : fields) part_numbers(field, parts);
+    for (const std::string_view field : fields) split_touching_numbers(field, parts);
     const auto is_decimal = [](std::string_view part) { return part.find('.') != kNone && parse_number(part); };
     if (std::ranges::count_if(parts, is_decimal) >= 4)
       reader_.fail(fmt::format("this looks like an atom, but starts with {}, not ATOM or HETATM", excerpt(fields[0])));
@@ -146,7 +148,7 @@ class PqrReader {
     numbers.reserve(kNumberNames.size());
     while (numbers.size() < kNumberNames.size() && !fields.empty()) {
       const Index later = std::ssize(numbers);
-      part_numbers(fields.back(), numbers);
+      split_touching_numbers(fields.back(), numbers);
       std::rotate(numbers.begin(), numbers.begin() + later, numbers.end());
       fields.pop_back();
     }
@@ -241,7 +243,7 @@ class PqrReader {
   bool ended_ = false, after_ter_ = false;
 };
 
-// A field must be there, and have nothing in it that would end it.
+// A name made fit to write as a field, which must not be empty or hold a separator.
 std::string as_field(std::string name, const char* otherwise) {
   std::ranges::replace_if(name, [](char c) { return std::string_view(" \t;|").find(c) != kNone; }, '_');
   return name.empty() ? otherwise : name;

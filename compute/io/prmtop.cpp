@@ -50,6 +50,7 @@ constexpr std::array<std::pair<const char*, const char*>, 8> kForeignSections{{
     {"IPOL", "polarisable atoms"},
 }};
 
+// A PrmtopReader turns the sections of an Amber topology into atoms, residues and the force field's terms.
 class PrmtopReader {
  public:
   explicit PrmtopReader(const std::filesystem::path& path)

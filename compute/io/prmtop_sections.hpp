@@ -9,13 +9,14 @@
 
 namespace molvolt {
 
-// One %FLAG section of an Amber topology: numbers or names, as its %FORMAT says.
+// A PrmtopSection is one %FLAG section of an Amber topology. It holds numbers or names, as its %FORMAT says.
 struct PrmtopSection {
   std::string file, flag;
   Index flag_line = 0;
   std::vector<double> numbers;
   std::vector<std::string> names;
-  std::vector<std::pair<Index, Index>> line_starts;  // a line's first number, and the line
+  std::vector<std::pair<Index, Index>>
+      line_starts;  // for each line: the index of its first number, and its line number
 
   // Number n, which must lie between `least` and `most`; for integer(), it must be whole too.
   double real(Index n, double least, double most) const;
@@ -24,6 +25,8 @@ struct PrmtopSection {
   [[noreturn]] void fail(Index n, const std::string& what) const;  // blames number n's line
 };
 
+// PrmtopSections hold a whole Amber topology by its flags, without interpreting it. Asking for a section that is
+// missing, or has another count, throws an InputError.
 class PrmtopSections {
  public:
   explicit PrmtopSections(const std::filesystem::path& path);

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kWidth = 12;
 constexpr double kVelocityUnit = 20.455;  // Å/ps
 
-// The count of a line that holds a count and at most a time and a temperature.
+// The number of atoms, if the line holds that and at most a time and a temperature.
 std::optional<Index> atom_count_on(std::string_view line) {
   const auto fields = split(line);
   if (fields.empty() || fields.size() > 3 || fields[0].find_first_not_of("0123456789") != std::string_view::npos ||

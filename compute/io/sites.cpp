@@ -42,8 +42,8 @@ bool SiteCollector::continues_current(const AtomSite& site) const {
 // numbers also wrap round in large files; then the residue starts with the same atom as before, or lies far away.
 int SiteCollector::residue_of(AtomSite& site) {
   if (continues_current(site)) return current_;
-  const int fresh = static_cast<int>(structure_.residues.size());
-  const auto [known, is_new] = residues_.try_emplace(place_key(site.residue) + '\n' + site.residue.name, fresh);
+  const int new_residue = static_cast<int>(structure_.residues.size());
+  const auto [known, is_new] = residues_.try_emplace(place_key(site.residue) + '\n' + site.residue.name, new_residue);
   if (!is_new) {
     const int first = first_atoms_[known->second];
     if ((site.location.letter != 0 || structure_.atoms[first].name != site.atom.name) &&
@@ -53,7 +53,7 @@ int SiteCollector::residue_of(AtomSite& site) {
 
   first_atoms_.push_back(static_cast<int>(size()));
   structure_.residues.push_back(std::move(site.residue));
-  return known->second = fresh;
+  return known->second = new_residue;
 }
 
 void SiteCollector::add(AtomSite site) {
@@ -64,28 +64,28 @@ void SiteCollector::add(AtomSite site) {
   locations_.push_back(site.location);
 }
 
-// Of residues that share a place, the winner also gets the atoms that have no alternates.
-void SiteCollector::settle_residues() {
+// Of residues that share a place, the one that is kept also gets the atoms that have no alternates.
+void SiteCollector::choose_among_residues() {
   std::map<int, Location> alternates;  // the first of each residue that has any
   for (Index i = 0; i < size(); ++i)
     if (locations_[i].letter != 0) alternates.try_emplace(structure_.atoms[i].residue, locations_[i]);
   const auto start = [&](int residue) { return structure_.positions[first_atoms_[residue]]; };
-  std::unordered_map<std::string, int> winners;
+  std::unordered_map<std::string, int> chosen_by_place;
   for (const auto& [residue, location] : alternates) {
-    int& winner = winners.try_emplace(place_key(structure_.residues[residue]), residue).first->second;
-    if (location.occupancy > alternates.at(winner).occupancy) winner = residue;
+    int& chosen = chosen_by_place.try_emplace(place_key(structure_.residues[residue]), residue).first->second;
+    if (location.occupancy > alternates.at(chosen).occupancy) chosen = residue;
     structure_.residues[residue].location = location;
   }
   for (Index i = 0; i < size(); ++i) {
     int& residue = structure_.atoms[i].residue;
     if (!alternates.contains(residue)) continue;
-    const int winner = winners.at(place_key(structure_.residues[residue]));
-    if (winner != residue && length(start(winner) - start(residue)) < kWidestResidue)
-      residue = locations_[i].letter == 0 ? winner : kDropped;
+    const int chosen = chosen_by_place.at(place_key(structure_.residues[residue]));
+    if (chosen != residue && length(start(chosen) - start(residue)) < kWidestResidue)
+      residue = locations_[i].letter == 0 ? chosen : kDropped;
   }
 }
 
-void SiteCollector::settle_atoms() {
+void SiteCollector::choose_among_locations() {
   std::vector<bool> has_alternates;
   has_alternates.reserve(structure_.residues.size());
   for (const Residue& residue : structure_.residues) has_alternates.push_back(residue.location.letter != 0);
@@ -123,8 +123,8 @@ void SiteCollector::remove_dropped() {
 
 Structure SiteCollector::finish(const std::string& source) && {
   if (std::ranges::any_of(locations_, &Location::letter)) {
-    settle_residues();
-    settle_atoms();
+    choose_among_residues();
+    choose_among_locations();
     remove_dropped();
   }
   structure_.source = source;

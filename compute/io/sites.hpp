@@ -8,7 +8,7 @@
 
 namespace molvolt {
 
-// One line of a PDB or mmCIF file.
+// An AtomSite is what one atom's line in a PDB or mmCIF file says.
 struct AtomSite {
   Atom atom;
   Residue residue;
@@ -16,8 +16,9 @@ struct AtomSite {
   Location location;
 };
 
-// Gathers the sites of one model into atoms and residues. Atoms keep their order. Of an atom's alternate locations
-// the highest occupancy wins, the first on a tie; likewise of two residues that share a place.
+// A SiteCollector gathers the sites of one model into atoms and residues. Atoms keep their order. Of an atom's
+// alternate locations it keeps the most occupied, or the first on a tie; and likewise of two residues that share a
+// place.
 class SiteCollector {
  public:
   void add(AtomSite site);
@@ -27,15 +28,15 @@ class SiteCollector {
  private:
   bool continues_current(const AtomSite& site) const;
   int residue_of(AtomSite& site);
-  void settle_residues();
-  void settle_atoms();
+  void choose_among_residues();
+  void choose_among_locations();
   void remove_dropped();
 
   Structure structure_;
-  std::vector<Location> locations_;  // of each atom
-  int current_ = -1;
+  std::vector<Location> locations_;                // of each atom
+  int current_ = -1;                               // the residue of the latest atom
   std::vector<int> first_atoms_;                   // of each residue
-  std::unordered_map<std::string, int> residues_;  // the latest, by place and name
+  std::unordered_map<std::string, int> residues_;  // the latest residue with each place and name
 };
 
 }  // namespace molvolt

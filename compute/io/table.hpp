@@ -7,7 +7,7 @@
 
 namespace molvolt {
 
-// Figures for a panel, a CSV file or JSON.
+// A Table holds rows of numbers and text for a panel, a CSV file or JSON.
 struct Table {
   struct Column {
     std::string name;
@@ -20,7 +20,7 @@ struct Table {
   std::vector<std::vector<Cell>> rows;
 };
 
-// Quoted, and never the start of a formula.
+// The text in quotes, and guarded so that a spreadsheet does not take it for a formula.
 std::string csv_text(const std::string& text);
 
 void write_csv_header(std::ostream& out, const Table& table);

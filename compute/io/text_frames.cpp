@@ -16,6 +16,7 @@ bool same_atoms(const std::vector<Atom>& a, const std::vector<Atom>& b) {
   return std::ranges::equal(a, b, {}, &Atom::name, &Atom::name);
 }
 
+// A TextTrajectory reads a frame of a PDB, PQR or GRO file on demand, by parsing it again from where it starts.
 class TextTrajectory final : public Trajectory {
  public:
   TextTrajectory(LineReader reader, ReadFrame read_frame, std::vector<LineReader::Mark> starts, std::vector<Atom> atoms)

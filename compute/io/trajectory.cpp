@@ -20,6 +20,7 @@ chemfiles::Trajectory open_quietly(const std::string& path, char mode, const cha
   return chemfiles::Trajectory(path, mode, format);
 }
 
+// An XdrTrajectory reads a frame of an XTC or TRR file on demand, and has chemfiles decode it.
 class XdrTrajectory final : public Trajectory {
  public:
   XdrTrajectory(const fs::path& path, const char* format, std::vector<Extent> extents)

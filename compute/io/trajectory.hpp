@@ -13,7 +13,8 @@ namespace molvolt {
 Structure read_xtc(const std::filesystem::path& path, const Structure& topology);
 Structure read_trr(const std::filesystem::path& path, const Structure& topology);
 
-// Frames come at equal intervals.
+// A FrameStamp is what a trajectory's writer needs to know of a frame besides its positions. Frames come at equal
+// intervals.
 struct FrameStamp {
   Index number;  // counting from 0
   Index steps_between;

@@ -19,17 +19,18 @@ using Header = std::array<std::uint32_t, 23>;
 
 constexpr Index kFewestCompressed = 10;  // atoms, in XTC
 
-struct Summary {
+// A FrameSummary is what a frame's header says of it. `adds_up` is whether the sizes of its parts agree.
+struct FrameSummary {
   Index atoms, size;
   bool has_positions, adds_up = true;
 };
 
-Summary summarise_xtc(const Header& words) {
+FrameSummary summarise_xtc(const Header& words) {
   const Index atoms = words[1];
   return {atoms, atoms < kFewestCompressed ? 56 + 12 * atoms : 92 + 4 * ceil_div(words[22], 4), true};
 }
 
-Summary summarise_trr(const Header& words) {
+FrameSummary summarise_trr(const Header& words) {
   constexpr std::uint32_t kTitleBytes = 12;  // of "GMX_trn_file"
   enum Size : std::uint8_t {
     kTitle = 2,
@@ -55,7 +56,7 @@ Summary summarise_trr(const Header& words) {
 }
 
 std::vector<Extent> index_frames(const std::filesystem::path& path, const Structure& topology, const char* format,
-                                 std::uint32_t magic, Summary (*summarise)(const Header&)) {
+                                 std::uint32_t magic, FrameSummary (*summarise)(const Header&)) {
   std::ifstream in;
   in.rdbuf()->pubsetbuf(nullptr, 0);  // only the headers are wanted
   in.open(path, std::ios::binary);
@@ -66,7 +67,7 @@ std::vector<Extent> index_frames(const std::filesystem::path& path, const Struct
     in.clear();
     in.seekg(offset).read(reinterpret_cast<char*>(words.data()), sizeof words);
     for (std::uint32_t& word : words) word = from_big_endian(word);
-    const Summary summary = summarise(words);
+    const FrameSummary summary = summarise(words);
     if (words[0] != magic && frame == 1) throw InputError(path.string(), fmt::format("this is no {} file", format));
     if (offset + summary.size > file_size || words[0] != magic || !summary.adds_up) {
       throw InputError(path.string(),
@@ -82,8 +83,9 @@ std::vector<Extent> index_frames(const std::filesystem::path& path, const Struct
 
 }  // namespace
 
-// An atom takes so many bits as the frame's ranges need. Then comes a flag, and if that is set, five bits with the
-// length of the run of near atoms that follows, and a change to the bits that each of those takes.
+// This walks the compressed bits without decoding them. An atom takes as many bits as the frame's ranges need. Then
+// comes a flag. If that is set, five bits give the length of the run of near atoms that follows, and a change to the
+// number of bits that each of those takes.
 bool is_sound_xtc(std::string_view frame) {
   enum Word : std::uint8_t { kAtoms = 1, kAtomsAgain = 13, kLeast = 15, kMost = 18, kNearBits = 21, kBytes = 22 };
   constexpr Index kFewestNearBits = 9, kMostNearBits = 72;
@@ -94,17 +96,17 @@ bool is_sound_xtc(std::string_view frame) {
   if (word(kAtoms) < kFewestCompressed) return true;
 
   __uint128_t product = 1;
-  Index apart = 0;
+  Index separate_bits = 0;
   bool is_wide = false;
   for (int axis = 0; axis < 3; ++axis) {
     const Index range = word(kMost + axis) - word(kLeast + axis) + 1;
     if (range < 1 || range > INT32_MAX) return false;
     product *= range;
-    apart += static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(range)));
+    separate_bits += static_cast<Index>(std::bit_width(static_cast<std::uint64_t>(range)));
     is_wide = is_wide || range > 0xffffff;
   }
-  Index together = 0;
-  for (; product > 0; product >>= 1) ++together;
+  Index packed_bits = 0;
+  for (; product > 0; product >>= 1) ++packed_bits;
 
   const std::string_view bytes = frame.substr(sizeof words, word(kBytes));
   Index at = 0;
@@ -116,7 +118,7 @@ bool is_sound_xtc(std::string_view frame) {
   };
   Index atoms = 0;
   for (Index run = 0, near_bits = word(kNearBits); atoms < word(kAtoms); atoms += 1 + run) {
-    at += is_wide ? apart : together;
+    at += is_wide ? separate_bits : packed_bits;
     const Index code = take(1) == 1 ? take(5) : 3 * run + 1;
     run = code / 3;
     at += run * near_bits;

@@ -14,7 +14,8 @@ struct Extent {
 };
 
 std::vector<Extent> index_xtc(const std::filesystem::path& path, const Structure& topology);
-std::vector<Extent> index_trr(const std::filesystem::path& path, const Structure& topology);  // those with positions
+std::vector<Extent> index_trr(const std::filesystem::path& path,
+                              const Structure& topology);  // only frames with positions
 
 // Whether a whole XTC frame can be unpacked. chemfiles trusts the bits, and crashes on some that are damaged.
 bool is_sound_xtc(std::string_view frame);

@@ -34,7 +34,7 @@ std::string processor_name() { return value_in_file("/proc/cpuinfo", "model name
 int usable_cores() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));  // more than the set can hold
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));  // too many cores for a cpu_set_t
 }
 
 Index available_memory() {

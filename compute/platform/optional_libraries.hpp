@@ -7,12 +7,13 @@
 
 namespace molvolt {
 
-// NVIDIA's large libraries are loaded only if they are used, so that molvolt starts without them.
+// An OptionalLibrary is one of NVIDIA's large libraries. It is loaded only when it is first used, so that molvolt
+// starts without it.
 struct OptionalLibrary {
   const char* title;
   const char* file;
-  const char* first_function;
-  const char* without_it;
+  const char* first_function;  // if this is found, the library is taken to be there
+  const char* without_it;      // what follows from its absence, to end a sentence
   mutable std::once_flag opened{};
   mutable void* library = nullptr;
 

@@ -15,6 +15,7 @@
 namespace molvolt {
 namespace {
 
+// The files that a signal handler must remove. It can take no lock, so these are fixed slots; a free one is null.
 std::array<std::atomic<const char*>, 16> hidden_names;
 
 void replace_hidden_name(const char* old, const char* name) {
@@ -40,7 +41,7 @@ UnfinishedFile::~UnfinishedFile() {
 }
 
 void UnfinishedFile::become(const std::filesystem::path& name) {
-  // A link cannot replace a file, and a rename can.
+  // A link cannot replace an existing file, so a nameless file is linked to its hidden name and then renamed.
   if ((path_ != hidden_ && linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, hidden_.c_str(), AT_SYMLINK_FOLLOW) != 0) ||
       rename(hidden_.c_str(), name.c_str()) != 0)
     throw std::system_error(errno, std::generic_category());
@@ -54,7 +55,7 @@ void remove_unfinished_files_on_signals() {
     raise(signal);
   };
   for (const int signal : {SIGINT, SIGHUP, SIGTERM})
-    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);  // as under nohup
+    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);  // stays ignored, as under nohup
   std::signal(SIGXFSZ, SIG_IGN);  // so that a write past the limit on a file's size fails, as on a full disk
 }
 

@@ -4,9 +4,9 @@
 
 namespace molvolt {
 
-// A file that is gone when this is, or when the process dies, unless it has been given its name. Where the file system
-// allows, it has no name until then, and not even a kill leaves it behind. Elsewhere, as on NFS and Lustre, it has a
-// hidden one, which remove_unfinished_files_on_signals covers.
+// An UnfinishedFile is a file being written, which is removed when the object is destroyed or the process dies, unless
+// become() has given it its name. Where the file system allows, it has no name until then, and not even a kill leaves
+// it behind. Elsewhere, as on NFS and Lustre, it has a hidden name, and relies on remove_unfinished_files_on_signals().
 class UnfinishedFile {
  public:
   explicit UnfinishedFile(const std::filesystem::path& folder);  // throws std::system_error
@@ -15,14 +15,15 @@ class UnfinishedFile {
   ~UnfinishedFile();
 
   const std::filesystem::path& path() const { return path_; }  // to open it by
-  void become(const std::filesystem::path& name);              // in the same folder
+  void become(const std::filesystem::path& name);              // which must be in the same folder
 
  private:
   std::filesystem::path hidden_, path_;
   int descriptor_;
 };
 
-// On Ctrl-C, a hang-up or a request to terminate. The signal then takes its course.
+// From now on Ctrl-C, a hang-up or a request to terminate removes the hidden files first, and then ends the process as
+// it would have.
 void remove_unfinished_files_on_signals();
 
 }  // namespace molvolt

@@ -5,8 +5,8 @@
 // molvolt's own folders, by the XDG Base Directory Specification. They may not exist yet.
 namespace molvolt {
 
-std::filesystem::path config_folder();  // tuning
-std::filesystem::path state_folder();   // unsaved scenes
-std::filesystem::path cache_folder();   // what ./run fetches
+std::filesystem::path config_folder();  // for stored tuning
+std::filesystem::path state_folder();   // for unsaved scenes
+std::filesystem::path cache_folder();   // for what ./run fetches
 
 }  // namespace molvolt

@@ -16,6 +16,7 @@
 namespace molvolt {
 namespace {
 
+// A Part is one copy in an assembly: its transformation, and the input's atoms that it applies to.
 struct Part {
   Assembly::Copy copy;
   std::shared_ptr<const std::vector<int>> atoms;  // shared by the copies of the same chains
@@ -33,6 +34,7 @@ std::vector<Vec3d> copied(std::span<const Part> parts, std::span<const Vec3d> po
   return result;
 }
 
+// A CopiedTrajectory builds the assembly from each of the input's frames as it is read.
 class CopiedTrajectory final : public Trajectory {
  public:
   CopiedTrajectory(std::shared_ptr<Trajectory> frames, std::vector<Part> parts)
@@ -96,7 +98,7 @@ Structure build_assembly(const Structure& structure, const std::string& name) {
                      fmt::format("assembly {} reaches past the limit of ±{:.0f} Å", assembly.name, kMaxCoordinate));
 
   std::vector<int> times_copied(structure.residues.size());
-  std::vector<ChemicalBond> bonds;  // within one part
+  std::vector<ChemicalBond> bonds;  // of the present part, numbered from its first atom
   const std::vector<int>* bonded_atoms = nullptr;
   for (const Part& part : parts) {
     if (std::exchange(bonded_atoms, part.atoms.get()) != part.atoms.get())

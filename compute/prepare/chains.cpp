@@ -38,7 +38,7 @@ bool looks_last(const Group& group) {
   return group.named_last || group.find(group.kind == Kind::nucleic ? "HO3'" : "OXT") != nullptr;
 }
 
-using BackboneNames = std::array<const char*, 3>;  // from the link inwards
+using BackboneNames = std::array<const char*, 3>;  // in order, starting with the atom that makes the link
 
 // The first of these atoms that is there, and how many bonds it lies from the link.
 std::pair<const Group::Member*, int> nearest_to_link(const Group& group, const BackboneNames& names) {
@@ -48,7 +48,9 @@ std::pair<const Group::Member*, int> nearest_to_link(const Group& group, const B
 }
 
 bool are_linked(const Group& a, const Group& b) {
-  if (a.kind != b.kind || a.residue.chain != b.residue.chain || a.form()->tail < 0 || b.form()->head < 0) return false;
+  if (a.kind != b.kind || a.residue.chain != b.residue.chain || a.find_template()->tail < 0 ||
+      b.find_template()->head < 0)
+    return false;
   if (distance(a.find(tail_name(a)), b.find(head_name(b))) < kLongestLink) return true;
   if (looks_last(a) || looks_first(b) || b.residue.starts_chain || std::abs(numbers_apart(a, b)) > 1) return false;
   // Between neighbours by number, a strained link is still one; and where its atoms are missing, the next ones tell.
@@ -75,7 +77,7 @@ bool is_gap(const Group& a, const Group& b, bool ter_between) {
 
 constexpr std::string_view kAlone = "no charges are known for it outside a chain";
 
-void give_up(Group& group, std::string_view why) {
+void leave_without_template(Group& group, std::string_view why) {
   group.kind = Kind::other;
   group.why_no_charges = why;
   group.in_chain = why != kAlone;
@@ -86,9 +88,9 @@ bool is_trace(const Group& group) {
 }
 
 Index known_atoms(const Group& group) {
-  const Template* form = group.form();
-  return form == nullptr ? 0 : std::ranges::count_if(group.heavy, [&](const Group::Member& atom) {
-    return form->find(atom.name) >= 0;
+  const Template* residue_template = group.find_template();
+  return residue_template == nullptr ? 0 : std::ranges::count_if(group.heavy, [&](const Group::Member& atom) {
+    return residue_template->find(atom.name) >= 0;
   });
 }
 
@@ -98,26 +100,26 @@ bool is_in_chain_of(const std::vector<Group>& groups, Index n, const Group& grou
 }
 
 void remove_unbuildable(std::vector<Group>& groups) {
-  std::map<std::string, Index> traces_ahead;  // of the other residues, in each chain
+  std::map<std::string, Index> excess_of_traces;  // for each chain, its one-atom traces less its other residues
   for (const Group& group : groups)
-    if (group.is_polymer()) traces_ahead[group.residue.chain] += is_trace(group) ? 1 : -1;
+    if (group.is_polymer()) excess_of_traces[group.residue.chain] += is_trace(group) ? 1 : -1;
   for (Index n = 0; n < std::ssize(groups); ++n) {
     Group& group = groups[n];
     if (group.kind == Kind::other) continue;
     const auto in_phosphate = [](const Group::Member& atom) { return atom.name == "P" || atom.name.starts_with("OP"); };
     const bool needs_majority = group.is_polymer() || group.kind == Kind::ligand;
     if (known_atoms(group) == 0 || (needs_majority && 2 * known_atoms(group) <= std::ssize(group.heavy))) {
-      give_up(group, "its atoms are not those of the residue of this name");
-    } else if (is_trace(group) && traces_ahead[group.residue.chain] > 0) {
-      give_up(group, "only a trace of the backbone is given");
+      leave_without_template(group, "its atoms are not those of the residue of this name");
+    } else if (is_trace(group) && excess_of_traces[group.residue.chain] > 0) {
+      leave_without_template(group, "only a trace of the backbone is given");
     } else if (group.kind == Kind::nucleic && !is_in_chain_of(groups, n - 1, group) &&
                std::ranges::all_of(group.heavy, in_phosphate)) {
-      give_up(group, "only a 5' phosphate is given, which Amber's strands lack");
+      leave_without_template(group, "only a 5' phosphate is given, which Amber's strands lack");
     }
   }
 }
 
-// Without the free amino acids and nucleotides, which are ligands.
+// The groups that belong to chains. Free amino acids and nucleotides are ligands, and lose their templates here.
 std::vector<int> polymer_of(std::vector<Group>& groups) {
   std::vector<int> polymer;
   for (int n = 0; n < std::ssize(groups); ++n) {
@@ -129,7 +131,7 @@ std::vector<int> polymer_of(std::vector<Group>& groups) {
         group.residue.starts_chain || !is_in_chain_of(groups, n - 1, group) || looks_last(groups[n - 1]);
     if (!held && (group.is_cap() || (group.residue.hetero && group.residue.name != "MSE") ||
                   (after_end && !is_in_chain_of(groups, n + 1, group)))) {
-      give_up(group, kAlone);
+      leave_without_template(group, kAlone);
     } else {
       polymer.push_back(n);
     }
@@ -137,7 +139,8 @@ std::vector<int> polymer_of(std::vector<Group>& groups) {
   return polymer;
 }
 
-// Notes that the other residue is a part of the chain, if it is.
+// Whether this atom of group n is bonded to the other group, and that has no template. If so, the other is marked as a
+// part of the chain.
 bool is_bonded_to_unknown(std::vector<Group>& groups, int n, int other, const char* atom) {
   if (other < 0 || other >= std::ssize(groups) || groups[other].kind != Kind::other) return false;
   const bool bonded = std::ranges::any_of(
@@ -153,7 +156,8 @@ void link(std::vector<Group>& groups, int a, int b) {
 }
 
 void close_chain(std::vector<Group>& groups, int first, int last, Findings& findings) {
-  if (first != last && !looks_last(groups[last]) && groups[last].form()->tail >= 0 && groups[first].form()->head >= 0 &&
+  if (first != last && !looks_last(groups[last]) && groups[last].find_template()->tail >= 0 &&
+      groups[first].find_template()->head >= 0 &&
       distance(groups[last].find(tail_name(groups[last])), groups[first].find(head_name(groups[first]))) <
           kLongestLink) {
     link(groups, last, first);
@@ -166,11 +170,11 @@ void close_chain(std::vector<Group>& groups, int first, int last, Findings& find
   head.first = !is_bonded_to_unknown(groups, first, first - 1, head_name(head)) || head.kind == Kind::nucleic;
   tail.last = !is_bonded_to_unknown(groups, last, last + 1, tail_name(tail)) || tail.kind == Kind::nucleic;
   if (head.first && head.last) {
-    give_up(head, kAlone);
+    leave_without_template(head, kAlone);
     return;
   }
-  head.first = head.first && known_atoms(head) > 0;  // Amber has no N-terminal hydroxyproline
-  tail.last = tail.last && tail.form() != nullptr;   // a template that was added may have no terminal variant
+  head.first = head.first && known_atoms(head) > 0;          // Amber has no N-terminal hydroxyproline
+  tail.last = tail.last && tail.find_template() != nullptr;  // a template that was added may have no terminal variant
   if (!head.first) findings.warn(head.residue, "starts its chain, but is not made a charged end");
   if (!tail.last) findings.warn(tail.residue, "ends its chain, but is not made a charged end");
 }

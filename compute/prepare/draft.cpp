@@ -14,17 +14,17 @@ using Members = std::vector<const Group::Member*>;
 
 // Programs disagree on hydrogens' names, so a name counts only if the atom lies where that name belongs. The rest go
 // to free places on their nearest heavy atom. Returns how many are left over.
-int match_hydrogens(const Group& group, const Template& form, Members& given) {
+int match_hydrogens(const Group& group, const Template& residue_template, Members& given) {
   constexpr double kShortest = 0.7, kLongest = 1.5;  // Å
   const auto bond_length = [&](const Group::Member& hydrogen, int slot) -> double {
-    if (slot < 0 || given[slot] != nullptr || form.atoms[slot].element != kHydrogen) return INFINITY;
-    const Group::Member* parent = given[form.atoms[slot].bonded[0]];
+    if (slot < 0 || given[slot] != nullptr || residue_template.atoms[slot].element != kHydrogen) return INFINITY;
+    const Group::Member* parent = given[residue_template.atoms[slot].bonded[0]];
     const double distance = parent == nullptr ? 0 : length(parent->position - hydrogen.position);
     return distance < kShortest ? INFINITY : distance;
   };
   Members misnamed;
   for (const Group::Member& hydrogen : group.hydrogens) {
-    const int slot = form.find(hydrogen.name);
+    const int slot = residue_template.find(hydrogen.name);
     if (bond_length(hydrogen, slot) < kLongest) {
       given[slot] = &hydrogen;
     } else {
@@ -33,17 +33,18 @@ int match_hydrogens(const Group& group, const Template& form, Members& given) {
   }
   return static_cast<int>(std::ranges::count_if(misnamed, [&](const Group::Member* hydrogen) {
     int best = -1;
-    for (int slot = 0; slot < std::ssize(form.atoms); ++slot)
+    for (int slot = 0; slot < std::ssize(residue_template.atoms); ++slot)
       if (bond_length(*hydrogen, slot) < std::min(kLongest, bond_length(*hydrogen, best))) best = slot;
     if (best >= 0) given[best] = hydrogen;
     return best < 0;
   }));
 }
 
+// A DraftMaker lists the prepared structure's atoms and bonds, and matches the input's atoms to those of the templates.
 class DraftMaker {
  public:
   DraftMaker(const std::vector<Group>& groups, const ParameterSet& parameters, Findings& findings)
-      : groups_(groups), findings_(findings), draft_{&parameters}, spans_(groups.size()) {}
+      : groups_(groups), findings_(findings), draft_{&parameters}, templated_(groups.size()) {}
 
   Draft make(std::span<const Ligand> ligands) && {
     Structure& structure = draft_.structure;
@@ -87,40 +88,42 @@ class DraftMaker {
 
   void add_from_template(std::size_t n) {
     const Group& group = groups_[n];
-    const Template& form = *group.form();
+    const Template& residue_template = *group.find_template();
     Residue named = group.residue;
     named.name = group.kind == Kind::water ? "HOH" : group.state;
     named.hetero = !group.is_polymer();
     named.starts_chain =
-        group.first || (!draft_.spans.empty() && draft_.spans.back().form->tail < 0 && group.kind != Kind::water);
+        group.first ||
+        (!draft_.templated.empty() && draft_.templated.back().residue_template->tail < 0 && group.kind != Kind::water);
     const int residue = add_residue(named);
-    draft_.spans.push_back(spans_[n] = {&form, size()});
+    draft_.templated.push_back(templated_[n] = {&residue_template, size()});
 
-    const Members given = match(group, form, residue);
+    const Members given = match(group, residue_template, residue);
     int rebuilt = 0;
-    for (int slot = 0; slot < std::ssize(form.atoms); ++slot) {
-      const TemplateAtom& atom = form.atoms[slot];
+    for (int slot = 0; slot < std::ssize(residue_template.atoms); ++slot) {
+      const TemplateAtom& atom = residue_template.atoms[slot];
       const Group::Member* member = given[slot];
       add_atom({.name = atom.name, .residue = residue, .element = atom.element, .charge = atom.charge},
                member == nullptr ? -1 : member->source,
                member == nullptr ? std::nullopt : std::optional(member->position));
       for (const int other : atom.bonded)
         if (other < slot)
-          draft_.structure.bonds.push_back({spans_[n].first_atom + other, size() - 1, form.order_between(other, slot)});
+          draft_.structure.bonds.push_back(
+              {templated_[n].first_atom + other, size() - 1, residue_template.order_between(other, slot)});
       rebuilt += member == nullptr && atom.element != kHydrogen ? 1 : 0;
     }
     if (rebuilt > 0) findings_.changed(group.residue, "missing heavy atoms are rebuilt", rebuilt);
     if (group.residue.name == "MSE") findings_.changed(group.residue, "taken for methionine");
     if (group.kind == Kind::ion)
-      findings_.changed(group.residue, fmt::format("an ion of charge {:+g}", form.atoms[0].charge));
+      findings_.changed(group.residue, fmt::format("an ion of charge {:+g}", residue_template.atoms[0].charge));
   }
 
-  Members match(const Group& group, const Template& form, int residue) {
-    Members given(form.atoms.size());
+  Members match(const Group& group, const Template& residue_template, int residue) {
+    Members given(residue_template.atoms.size());
     std::vector<std::string> unknown;
     for (const Group::Member& atom : group.heavy) {
-      if (const int slot = form.find(atom.name);
-          slot >= 0 && given[slot] == nullptr && form.atoms[slot].element != kHydrogen) {
+      if (const int slot = residue_template.find(atom.name);
+          slot >= 0 && given[slot] == nullptr && residue_template.atoms[slot].element != kHydrogen) {
         given[slot] = &atom;
         continue;
       }
@@ -137,21 +140,22 @@ class DraftMaker {
                                      fmt::join(unknown, " ")),
                          count, Fate::partly_drawn);
     }
-    if (const int removed = match_hydrogens(group, form, given); removed > 0)
+    if (const int removed = match_hydrogens(group, residue_template, given); removed > 0)
       findings_.changed(group.residue, "hydrogens that its template lacks are removed", removed);
     return given;
   }
 
   void add_links(std::size_t n) {
     const Group& group = groups_[n];
-    const Draft::Span& span = spans_[n];
+    const Draft::TemplatedResidue& templated = templated_[n];
     if (group.next >= 0)
       draft_.structure.bonds.push_back(
-          {span.first_atom + span.form->tail, spans_[group.next].first_atom + spans_[group.next].form->head});
+          {templated.first_atom + templated.residue_template->tail,
+           templated_[group.next].first_atom + templated_[group.next].residue_template->head});
     if (group.disulfide < static_cast<int>(n)) return;
-    const Draft::Span& other = spans_[group.disulfide];
-    draft_.structure.bonds.push_back(
-        {span.first_atom + span.form->find("SG"), other.first_atom + other.form->find("SG")});
+    const Draft::TemplatedResidue& other = templated_[group.disulfide];
+    draft_.structure.bonds.push_back({templated.first_atom + templated.residue_template->find("SG"),
+                                      other.first_atom + other.residue_template->find("SG")});
   }
 
   void add_ligand(const Ligand& ligand) {
@@ -180,9 +184,9 @@ class DraftMaker {
   const std::vector<Group>& groups_;
   Findings& findings_;
   Draft draft_;
-  std::vector<Draft::Span> spans_;  // by group
-  std::vector<std::pair<const Group::Member*, int>>
-      surplus_;  // heavy atoms that their template lacks, and their residue
+  std::vector<Draft::TemplatedResidue> templated_;  // by group
+  // Heavy atoms that their template lacks, each with its residue.
+  std::vector<std::pair<const Group::Member*, int>> surplus_;
 };
 
 }  // namespace

@@ -9,26 +9,28 @@
 
 namespace molvolt {
 
-// The prepared structure while its atoms are being placed. Those of templates come first, then those of ligands, then
-// those with no charges.
+// A Draft is the prepared structure while its atoms are being placed. The atoms of templates come first, then those of
+// ligands' files, then those with no charges.
 struct Draft {
-  struct Span {  // a residue that has a template
-    const Template* form;
+  struct TemplatedResidue {
+    const Template* residue_template;
     int first_atom;
-    int end() const { return first_atom + static_cast<int>(form->atoms.size()); }
+    int end() const { return first_atom + static_cast<int>(residue_template->atoms.size()); }
   };
 
   const ParameterSet* parameters;
   Structure structure;
   BondGraph graph;
-  std::vector<Span> spans;   // one for each of the first residues
-  std::vector<int> sources;  // each atom's place in the input, or -1 if it is added
+  std::vector<TemplatedResidue> templated;  // one for each residue that has a template; these come first
+  std::vector<int> sources;                 // each atom's index in the input, or -1 if it is added
   std::vector<bool> placed;
 
-  int template_atoms() const { return spans.empty() ? 0 : spans.back().end(); }
-  const Span& span_of(int atom) const { return spans[structure.atoms[atom].residue]; }
-  const TemplateAtom& form_of(int atom) const { return span_of(atom).form->atoms[atom - span_of(atom).first_atom]; }
-  bool is_planar(int atom) const { return parameters->type(form_of(atom).type).planar; }
+  int template_atoms() const { return templated.empty() ? 0 : templated.back().end(); }
+  const TemplatedResidue& templated_residue_of(int atom) const { return templated[structure.atoms[atom].residue]; }
+  const TemplateAtom& template_atom(int atom) const {
+    return templated_residue_of(atom).residue_template->atoms[atom - templated_residue_of(atom).first_atom];
+  }
+  bool is_planar(int atom) const { return parameters->type(template_atom(atom).type).planar; }
   std::uint8_t element(int atom) const { return structure.atoms[atom].element; }
   const Vec3d& position(int atom) const { return structure.positions[atom]; }
 
@@ -38,7 +40,7 @@ struct Draft {
   }
 };
 
-// With every atom that the input gives already placed.
+// In the result, every atom that the input gives is placed already, and the missing ones are not.
 Draft make_draft(const std::vector<Group>& groups, std::span<const Ligand> ligands, const ParameterSet& parameters,
                  Findings& findings);
 

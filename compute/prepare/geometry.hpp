@@ -9,7 +9,7 @@ namespace molvolt {
 
 inline Vec3d unit(const Vec3d& v) { return length(v) > 1e-9 ? v * (1 / length(v)) : Vec3d{1, 0, 0}; }
 
-// Right-handed axes at an atom: x along `first`, and y towards `second`.
+// Axes are a right-handed orthonormal frame at an atom, with x along `first`, and y towards `second`.
 struct Axes {
   Vec3d x, y, z;
 

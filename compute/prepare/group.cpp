@@ -83,7 +83,7 @@ const Group::Member* Group::find(std::string_view name) const {
   return nullptr;
 }
 
-const Template* Group::form() const {
+const Template* Group::find_template() const {
   if (kind == Kind::other) return nullptr;
   std::string name = state == "HIS" ? "HIE" : state;
   if (kind == Kind::nucleic) name += first ? "5" : last ? "3" : "";

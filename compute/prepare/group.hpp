@@ -11,11 +11,11 @@
 
 namespace molvolt {
 
-// A residue of the input, and what preparation makes of it.
+// A Group is one residue of the input, together with what the stages of preparation have decided about it.
 struct Group : Identity {
   struct Member {
     std::string name;  // Amber's
-    int source;        // its place in the input
+    int source;        // its index in the input
     Vec3d position;
     std::uint8_t element;
   };
@@ -25,23 +25,24 @@ struct Group : Identity {
   std::vector<Member> heavy, hydrogens;
   std::string why_no_charges = "no charges are known";
 
-  bool in_chain = false;  // though it has no template
+  bool in_chain = false;  // it is bonded into a chain, though it has no template
 
-  bool first = false, last = false;  // a charged end of a chain
-  int previous = -1, next = -1;      // the groups that it is bonded to
-  int disulfide = -1;
-  bool dropped = false;  // not even drawn
+  bool first = false, last = false;  // it is a charged end of a chain
+  int previous = -1, next = -1;      // the groups that it is bonded to, or -1
+  int disulfide = -1;                // its partner in one, or -1
+  bool dropped = false;              // it is left out of the result, and not even drawn
 
   int size() const { return static_cast<int>(heavy.size() + hydrogens.size()); }
   bool is_polymer() const { return kind == Kind::protein || kind == Kind::nucleic; }
   bool is_cap() const { return state == "ACE" || state == "NME" || state == "NHE"; }
   const Member* find(std::string_view name) const;  // heavy or hydrogen; null if there is none
-  const Template* form() const;                     // null if it has none
+  const Template* find_template() const;            // null if it has none
 };
 
-std::vector<Group> make_groups(const Structure& structure, const ParameterSet& parameters);  // which must outlive them
+// The groups point to `parameters`, which must outlive them.
+std::vector<Group> make_groups(const Structure& structure, const ParameterSet& parameters);
 
-// Gathers what preparation has to say.
+// Findings gather preparation's report and warnings. Residues of one name that get the same message share an entry.
 class Findings {
  public:
   void changed(const Residue& residue, const std::string& what, int atoms = 0) {
@@ -58,7 +59,8 @@ class Findings {
  private:
   Finding& add(std::vector<Finding>& list, const Residue& residue, const std::string& what, int atoms);
 
-  std::map<std::pair<std::string, std::string>, std::size_t> places_;  // in its list
+  // Each finding's index in its list, by residue name and text.
+  std::map<std::pair<std::string, std::string>, std::size_t> places_;
 };
 
 }  // namespace molvolt

@@ -23,22 +23,24 @@ struct Conformation {
   double penalty = 0;
 };
 
-// Two carbons keep farther apart than a pair that can share a hydrogen.
+// The distance in Å below which two atoms clash. Two carbons keep farther apart than a pair that can form a hydrogen
+// bond.
 double contact_distance(std::uint8_t a, std::uint8_t b) {
   const auto is_polar = [](std::uint8_t element) { return element == kNitrogen || element == kOxygen; };
   if (is_metal(b)) return is_polar(a) ? 2.0 : 3.0;
   return is_polar(a) && is_polar(b) ? 2.8 : is_polar(a) || is_polar(b) ? 3.3 : kFarthestContact;
 }
 
-// Staggered, and rather trans than gauche; a flat group stands across the chain.
+// This favours staggered torsions, and trans over gauche. A planar group is best at right angles to the chain.
 double torsion_penalty(bool flat, double torsion) {
   return flat ? 0.1 * std::pow(std::cos(torsion), 2)
               : 0.2 * (1 + std::cos(3 * torsion)) + 0.03 * (1 + std::cos(torsion));
 }
 
-class Grower {
+// A ResidueBuilder places the missing heavy atoms of one residue, by the beam search described above.
+class ResidueBuilder {
  public:
-  Grower(Draft& draft, const CellList& cells) : draft_(draft), cells_(cells) {}
+  ResidueBuilder(Draft& draft, const CellList& cells) : draft_(draft), cells_(cells) {}
 
   // Returns the penalty of what it placed.
   double grow(std::vector<int> missing) && {
@@ -63,13 +65,13 @@ class Grower {
     for (std::size_t n = 0; n < conformation.positions.size(); ++n) draft_.put(grown_[n], conformation.positions[n]);
   }
 
-  // The atom whose place is best determined, and its parent.
+  // Removes from `missing` the atom whose position is best determined, and returns it with its parent.
   std::pair<int, int> take_next(std::vector<int>& missing) const {
     std::pair<int, int> best;
     Index most = -1;
     for (const int atom : missing) {
-      for (const int slot : draft_.form_of(atom).bonded) {
-        const int parent = draft_.span_of(atom).first_atom + slot;
+      for (const int slot : draft_.template_atom(atom).bonded) {
+        const int parent = draft_.templated_residue_of(atom).first_atom + slot;
         const Index known =
             std::ranges::count_if(draft_.graph[parent], [&](int other) { return draft_.placed[other]; });
         if (!draft_.placed[parent] || draft_.element(parent) == kHydrogen || known <= most) continue;
@@ -82,7 +84,7 @@ class Grower {
     return best;
   }
 
-  // Those within two bonds, then -1, then those three bonds away.
+  // Lists the atoms within two bonds of this one, then -1 as a separator, then those three bonds away.
   std::vector<int> within_three_bonds(int atom) const {
     std::vector<int> near{atom};
     for (std::size_t n = 0, bonds = 1; bonds <= 3; ++bonds) {
@@ -145,9 +147,9 @@ class Grower {
 
 void build_heavy_atoms(Draft& draft) {
   std::vector<std::vector<int>> tasks;
-  for (const Draft::Span& span : draft.spans) {
+  for (const Draft::TemplatedResidue& templated : draft.templated) {
     std::vector<int> missing;
-    for (int atom = span.first_atom; atom < span.end(); ++atom)
+    for (int atom = templated.first_atom; atom < templated.end(); ++atom)
       if (!draft.placed[atom] && draft.element(atom) != kHydrogen) missing.push_back(atom);
     if (!missing.empty()) tasks.push_back(std::move(missing));
   }
@@ -161,7 +163,7 @@ void build_heavy_atoms(Draft& draft) {
       if (draft.placed[atom]) cells.erase(atom, draft.position(atom));
       draft.placed[atom] = false;
     }
-    const double penalty = Grower(draft, cells).grow(missing);
+    const double penalty = ResidueBuilder(draft, cells).grow(missing);
     for (const int atom : missing) cells.insert(atom, draft.position(atom));
     return penalty;
   };

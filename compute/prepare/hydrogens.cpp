@@ -12,15 +12,16 @@ namespace molvolt {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-constexpr double kReach = 4.3;  // Å from the parent, to an atom or to the parent of a hydrogen that matters
+constexpr double kReach = 4.3;  // Å; heavy atoms farther from the parent, and their hydrogens, are ignored
 
-// Hydrogens that turn together: those of a hydroxyl, thiol, amine, methyl or water.
+// A Rotor is a set of hydrogens that turn together: those of a hydroxyl, thiol, amine, methyl or water.
 struct Rotor {
   int parent;
   std::vector<int> hydrogens;
 };
 
-// What a hydrogen on one atom meets around it.
+// A Neighbourhood holds the atoms around one heavy atom, and scores positions for its hydrogens by their clashes and
+// hydrogen bonds.
 class Neighbourhood {
  public:
   Neighbourhood(const Draft& draft, const CellList& heavy_atoms, int parent)
@@ -30,7 +31,7 @@ class Neighbourhood {
           std::ranges::count(draft.graph[parent], atom) > 0)
         return;
       const std::uint8_t element = draft.element(atom);
-      const double attraction = is_donor_ ? acceptance(draft, atom) : 0;
+      const double attraction = is_donor_ ? acceptor_strength(draft, atom) : 0;
       near_.push_back({draft.position(atom), is_metal(element) ? 3.2 : attraction > 0 ? 1.6 : 2.5, attraction});
       for (const int other : draft.graph[atom]) {
         if (draft.element(other) == kHydrogen && draft.placed[other])
@@ -43,11 +44,11 @@ class Neighbourhood {
     constexpr double kBest = 1.9, kLongest = 2.9;  // Å from the hydrogen to an acceptor
     double sum = 0;
     for (const Near& near : near_) {
-      const Vec3d way = near.position - hydrogen;
-      const double distance = length(way);
+      const Vec3d offset = near.position - hydrogen;
+      const double distance = length(offset);
       if (distance < near.contact) sum += 2 * (near.contact - distance) * (near.contact - distance);
       if (near.attraction == 0 || distance > kLongest) continue;
-      const double straightness = std::max(0.0, dot(unit(way), unit(hydrogen - parent_)));
+      const double straightness = std::max(0.0, dot(unit(offset), unit(hydrogen - parent_)));
       sum -= near.attraction * straightness * (kLongest - std::max(distance, kBest));
     }
     return sum;
@@ -56,11 +57,11 @@ class Neighbourhood {
  private:
   struct Near {
     Vec3d position;
-    double contact, attraction;
+    double contact, attraction;  // the distance below which a hydrogen clashes; the strength as an acceptor
   };
 
-  // The more negative an acceptor, the better. A nitrogen accepts only with a free pair in its ring.
-  static double acceptance(const Draft& draft, int atom) {
+  // The more negative an acceptor, the stronger. A nitrogen accepts only if it has a lone pair, as in a ring.
+  static double acceptor_strength(const Draft& draft, int atom) {
     const std::vector<int>& partners = draft.graph[atom];
     const bool accepts = draft.element(atom) == kOxygen ||
                          (draft.element(atom) == kNitrogen && partners.size() == 2 &&
@@ -104,7 +105,7 @@ void aim_freely(Draft& draft, int atom, int parent, const Neighbourhood& around)
 void turn(Draft& draft, const CellList& heavy_atoms, Rotor rotor) {
   constexpr int kTurnsTried = 24;
   const Neighbourhood around(draft, heavy_atoms, rotor.parent);
-  const bool is_water = draft.span_of(rotor.parent).form->kind == Kind::water;
+  const bool is_water = draft.templated_residue_of(rotor.parent).residue_template->kind == Kind::water;
   place_all(draft, rotor, 0);
   if (rotor.hydrogens.size() == draft.graph[rotor.parent].size()) {  // as in water, no bond is there to turn about
     aim_freely(draft, rotor.hydrogens.back(), rotor.parent, around);
@@ -148,7 +149,7 @@ void add_hydrogens(Draft& draft) {
       place_all(draft, rotor, 0);
     }
   }
-  // In the first round each sees only those before it.
+  // In the first round, each rotor sees the hydrogens of only those before it.
   for (int round = 0; round < 2; ++round)
     for (const Rotor& rotor : rotors) turn(draft, heavy_atoms, rotor);
 }

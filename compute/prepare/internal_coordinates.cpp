@@ -36,7 +36,7 @@ InternalCoordinates::InternalCoordinates(const BondGraph& graph, std::span<const
   }
 }
 
-void InternalCoordinates::carry(std::span<Vec3d> positions) const {
+void InternalCoordinates::place(std::span<Vec3d> positions) const {
   for (const auto& [atom, parent, first, second, offset] : internal_)
     positions[atom] = positions[parent] + axes_at(positions, parent, first, second).to_world(offset);
 }

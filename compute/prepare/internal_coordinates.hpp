@@ -7,19 +7,20 @@
 
 namespace molvolt {
 
-// Atoms that follow those they are bonded to, keeping their bond lengths, angles and torsions.
+// InternalCoordinates let some atoms follow those that they are bonded to, keeping their bond lengths, angles and
+// torsions.
 class InternalCoordinates {
  public:
-  // The atoms that are not `known` ride, unless no bonds lead to them.
+  // Records where each atom that is not `known` lies, unless no path of bonds leads to it from a known one.
   InternalCoordinates(const BondGraph& graph, std::span<const Vec3d> positions, std::vector<bool> known);
 
   std::size_t size() const { return internal_.size(); }
-  void carry(std::span<Vec3d> positions) const;  // from the new positions of the known atoms
+  void place(std::span<Vec3d> positions) const;  // moves the other atoms to fit the new positions of the known ones
 
  private:
   struct InternalCoordinate {
-    int atom, parent, first, second;  // where a reference is lacking, the parent stands in
-    Vec3d offset;
+    int atom, parent, first, second;  // the last three define the axes; the parent stands in for one that is lacking
+    Vec3d offset;                     // from the parent, in those axes
   };
   std::vector<InternalCoordinate> internal_;
 };

@@ -46,14 +46,14 @@ std::vector<Ligand> residues_of(const Structure& file) {
   return ligands;
 }
 
-// Pairs a group's heavy atoms with a ligand's, so that the elements and the bonds agree. Names alone are not trusted,
-// since programs number atoms anew; they, and lying at the same place, only decide between equivalent atoms.
-class Matcher {
+// A LigandMatcher pairs a group's heavy atoms with a ligand's, so that the elements and the bonds agree. Names alone
+// are not trusted, since programs number atoms anew. A shared name or position only decides between equivalent atoms.
+class LigandMatcher {
  public:
-  Matcher(const Ligand& ligand, const Group& group)
+  LigandMatcher(const Ligand& ligand, const Group& group)
       : ligand_(ligand),
         atoms_(group.heavy),
-        theirs_(graph_of(ligand.bonds, ligand.atoms.size())),
+        ligand_graph_(graph_of(ligand.bonds, ligand.atoms.size())),
         taken_(ligand.atoms.size()),
         match_(atoms_.size(), -1) {
     std::vector<Atom> atoms;
@@ -62,12 +62,13 @@ class Matcher {
       atoms.push_back({.element = atom.element});
       positions.push_back(atom.position);
     }
-    ours_ = graph_of(bonds_by_distance(atoms, positions), atoms.size());
-    for (int seed = 0; seed < std::ssize(atoms_); ++seed) {  // each atom after one that it is bonded to
+    group_graph_ = graph_of(bonds_by_distance(atoms, positions), atoms.size());
+    // The order is breadth first, so that an atom follows one that it is bonded to.
+    for (int seed = 0; seed < std::ssize(atoms_); ++seed) {
       std::size_t n = order_.size();
       if (std::ranges::count(order_, seed) == 0) order_.push_back(seed);
       for (; n < order_.size(); ++n)
-        std::ranges::copy_if(ours_[order_[n]], std::back_inserter(order_),
+        std::ranges::copy_if(group_graph_[order_[n]], std::back_inserter(order_),
                              [&](int atom) { return std::ranges::count(order_, atom) == 0; });
     }
   }
@@ -85,18 +86,19 @@ class Matcher {
 
   bool fits(int atom, int candidate) const {
     if (taken_[candidate] || ligand_.atoms[candidate].element != atoms_[atom].element) return false;
-    const std::vector<int>& partners = theirs_[candidate];
+    const std::vector<int>& partners = ligand_graph_[candidate];
     const auto heavy =
         std::ranges::count_if(partners, [&](int other) { return ligand_.atoms[other].element != kHydrogen; });
-    if (same_names_ ? !same_name(atom, candidate) : heavy != std::ssize(ours_[atom])) return false;
-    return std::ranges::all_of(
-        ours_[atom], [&](int other) { return match_[other] < 0 || std::ranges::count(partners, match_[other]) > 0; });
+    if (same_names_ ? !same_name(atom, candidate) : heavy != std::ssize(group_graph_[atom])) return false;
+    return std::ranges::all_of(group_graph_[atom], [&](int other) {
+      return match_[other] < 0 || std::ranges::count(partners, match_[other]) > 0;
+    });
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): as deep as the ligand has atoms
   bool extend(std::size_t done) {
     if (done == order_.size()) return true;
-    if (--patience_ < 0) return false;
+    if (--steps_left_ < 0) return false;
     const int atom = order_[done];
     std::vector<int> candidates;
     for (int candidate = 0; candidate < std::ssize(taken_); ++candidate)
@@ -116,12 +118,12 @@ class Matcher {
 
   const Ligand& ligand_;
   const std::vector<Group::Member>& atoms_;
-  BondGraph ours_, theirs_;
+  BondGraph group_graph_, ligand_graph_;
   std::vector<int> order_;
   std::vector<bool> taken_;
   Match match_;
   bool same_names_ = false;
-  int patience_ = 100'000;
+  int steps_left_ = 100'000;
 };
 
 Index heavy_atoms_of(const Ligand& ligand) {
@@ -133,7 +135,7 @@ std::optional<Ligand> fitted(const Ligand& ligand, const Group& group) {
   if (group.heavy.empty() || lacking < 0 ||
       (lacking > 0 && in_capitals(group.residue.name) != in_capitals(ligand.residue.name)))
     return std::nullopt;
-  const std::optional<Match> match = Matcher(ligand, group).find(lacking > 0);
+  const std::optional<Match> match = LigandMatcher(ligand, group).find(lacking > 0);
   if (!match) return std::nullopt;
 
   Ligand placed = ligand;
@@ -146,7 +148,7 @@ std::optional<Ligand> fitted(const Ligand& ligand, const Group& group) {
   }
   const InternalCoordinates internal(graph_of(ligand.bonds, known.size()), ligand.positions, known);
   if (internal.size() + match->size() < known.size()) return std::nullopt;
-  internal.carry(placed.positions);
+  internal.place(placed.positions);
   return placed;
 }
 
@@ -174,7 +176,7 @@ std::optional<std::string> name_in_structure(const Ligand& ligand, const std::ve
   return nearest == nullptr ? std::nullopt : std::optional(nearest->residue.name);
 }
 
-// A molecule that is not in the structure must be a pose: beside it, and not in it.
+// A molecule that is not in the structure must be a docked pose: near the structure, and not overlapping it.
 void require_pose(const Ligand& ligand, const std::vector<Group>& groups, const std::string& file) {
   constexpr double kOverlap = 0.8, kApart = 6;  // Å
   const auto distance = [&](const Group& group) {

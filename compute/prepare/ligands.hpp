@@ -8,13 +8,13 @@
 
 namespace molvolt {
 
-// A residue of a ligand's file, moved to its place in the structure.
+// A Ligand is one residue of a ligand's file, moved to its place in the structure.
 struct Ligand {
   Residue residue;
   std::vector<Atom> atoms;
   std::vector<Vec3d> positions;
   std::vector<ChemicalBond> bonds;
-  std::vector<int> sources;  // each atom's place in the input, or -1
+  std::vector<int> sources;  // each atom's index in the input, or -1 if it is added
 };
 
 // Gives the files' charges to the groups that are the same molecules, and drops those groups. A molecule that the

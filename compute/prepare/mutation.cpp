@@ -16,7 +16,7 @@
 namespace molvolt {
 namespace {
 
-// From one letter or three; empty if it is neither.
+// The residue name for a code of one letter or three; empty if it is neither.
 std::string amino_acid(const std::string& code) {
   constexpr std::string_view kLetters = "ARNDCQEGHILKMFPSTWYV";
   std::string name = in_capitals(code);

@@ -26,14 +26,15 @@ std::vector<Mutation> parse_mutations(const Structure& structure, std::string_vi
 
 struct Mutant {
   Structure structure;
-  std::vector<int> residues;  // its own number for each mutation's residue
+  std::vector<int> residues;  // for each mutation, its residue's index in this structure
 };
 
-// The protein prepared again with those side chains built anew, where they do not clash. No other heavy atom moves.
+// Prepares the protein again, with the mutated side chains built anew where they do not clash. No other heavy atom
+// moves.
 Mutant mutate(const Structure& structure, std::span<const Mutation> mutations,
               const ParameterSet& parameters = amber_parameters());
 
-// One atom with its charge and radius, by its residue's name.
+// A structure of one ion, with its charge and radius. The name is a residue's, such as "NA".
 Structure prepared_ion(const char* residue_name, const ParameterSet& parameters = amber_parameters());
 
 }  // namespace molvolt

@@ -30,16 +30,17 @@ std::string_view amber_residue_name(std::string_view name) {
   return resolved(aliases, name);
 }
 
-// Not the templates of chain ends, such as NALA and DA5.
+// This does not recognise the names of chains' ends, such as NALA and DA5; identify() does.
 Identity identify_plain(std::string_view name, const ParameterSet& parameters) {
   const std::string state(amber_residue_name(name));
   if (state == "HIS") return {Kind::protein, state};
-  const Template* form = parameters.find(state);
-  if (form == nullptr || form->kind == Kind::ion) return {};
-  const bool is_end = form->kind == Kind::protein ? state.size() == 4
-                                                  : form->kind == Kind::nucleic && (form->head < 0 || form->tail < 0);
+  const Template* found = parameters.find(state);
+  if (found == nullptr || found->kind == Kind::ion) return {};
+  const bool is_end = found->kind == Kind::protein
+                          ? state.size() == 4
+                          : found->kind == Kind::nucleic && (found->head < 0 || found->tail < 0);
   if (is_end) return {};
-  return {.kind = form->kind,
+  return {.kind = found->kind,
           .state = state,
           .may_be_dna = (state == "A" || state == "C" || state == "G") && !name.starts_with('R')};
 }
@@ -62,16 +63,16 @@ Identity identify(std::string_view residue_name, const ParameterSet& parameters)
 
 const Template* identify_ion(const Residue& residue, const Atom& atom, const ParameterSet& parameters) {
   const std::uint8_t element = in_capitals(residue.name) == "ION" ? guess_element(atom.name, atom.name) : atom.element;
-  const auto fits = [&](const Template* form) {
-    return form != nullptr && form->kind == Kind::ion && form->atoms[0].element == element;
+  const auto fits = [&](const Template* ion) {
+    return ion != nullptr && ion->kind == Kind::ion && ion->atoms[0].element == element;
   };
   // A digit in the name is the charge, as in FE2 and 3CO.
   const std::size_t digit = residue.name.find_first_of("1234");
   const int charge = atom.formal_charge != 0      ? atom.formal_charge
                      : digit != std::string::npos ? residue.name[digit] - '0'
                                                   : 0;
-  for (const auto& [name, form] : parameters.templates())
-    if (charge != 0 && fits(&form) && std::abs(form.atoms[0].charge) == std::abs(charge)) return &form;
+  for (const auto& [name, ion] : parameters.templates())
+    if (charge != 0 && fits(&ion) && std::abs(ion.atoms[0].charge) == std::abs(charge)) return &ion;
   if (charge != 0) return nullptr;
   const std::string symbol = in_capitals(element_symbol(element));
   const Template* usual = parameters.find(symbol == "I" ? "IOD" : symbol);

@@ -5,9 +5,10 @@
 
 #include "compute/prepare/parameter_set.hpp"
 
-// The names of the PDB, Amber, CHARMM and GROMACS, put in Amber's.
+// Translates the residue and atom names of the PDB, Amber, CHARMM and GROMACS into Amber's.
 namespace molvolt {
 
+// An Identity is what a residue's name says about it: its kind, its template, and whether it ends a chain.
 struct Identity {
   Kind kind = Kind::other;
   std::string state;                             // the template's name inside a chain; "HIS" until a tautomer is chosen
@@ -15,7 +16,8 @@ struct Identity {
   bool may_be_dna = false;                       // "A" and "ADE" stand for both kinds
 };
 
-Identity identify(std::string_view residue_name, const ParameterSet& parameters);  // never an ion
+// This never gives Kind::ion; identify_ion() finds those.
+Identity identify(std::string_view residue_name, const ParameterSet& parameters);
 
 // For a residue of one atom. Null if it is no ion, or one whose charge is not known or has no parameters.
 const Template* identify_ion(const Residue& residue, const Atom& atom, const ParameterSet& parameters);

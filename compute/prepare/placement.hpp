@@ -6,8 +6,8 @@
 
 namespace molvolt {
 
-// Where an atom goes, given the placed atoms around the one that it is bonded to: at the force field's bond length,
-// with the template's angles and handedness.
+// A Placement works out where a missing atom goes, from the placed atoms around its parent, the atom that it is bonded
+// to. It uses the force field's bond length, and the template's angles and handedness.
 class Placement {
  public:
   Placement(const Draft& draft, int atom, int parent);
@@ -19,7 +19,7 @@ class Placement {
  private:
   void turn_about(const Draft& draft, int atom, int parent, int neighbour);
 
-  Vec3d origin_, along_, first_, second_;  // the position is origin + along + first cos φ + second sin φ
+  Vec3d origin_, along_, first_, second_;  // the position is origin + length (along + first cos φ + second sin φ)
   double length_;
   int pivot_ = -1;
 };

@@ -20,6 +20,8 @@
 namespace molvolt {
 namespace {
 
+// A PreparedTrajectory turns each of the input's frames into one of the prepared structure. The atoms that were added
+// follow those that they are bonded to.
 class PreparedTrajectory final : public Trajectory {
  public:
   PreparedTrajectory(std::shared_ptr<Trajectory> frames, const Draft& draft)
@@ -33,7 +35,7 @@ class PreparedTrajectory final : public Trajectory {
     std::vector<Vec3d> positions = first_;
     for (std::size_t i = 0; i < positions.size(); ++i)
       if (sources_[i] >= 0) positions[i] = input[sources_[i]];
-    internal_.carry(positions);
+    internal_.place(positions);
     return positions;
   }
 
@@ -63,7 +65,7 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
                            std::span<const Structure> ligand_files, const ParameterSet& parameters) {
   Findings findings;
   std::vector<Group> groups = make_groups(input, parameters);
-  drop_rival_locations(groups, findings);
+  drop_minor_locations(groups, findings);
   find_chains(groups, findings);
   choose_states(groups, settings.protonations, input.source, findings);
   drop_unwanted(groups, settings.keep, findings);

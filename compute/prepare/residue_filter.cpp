@@ -8,6 +8,7 @@
 namespace molvolt {
 namespace {
 
+// HeavyAtoms index the heavy atoms of some groups by position, to find the groups that are near an atom.
 class HeavyAtoms {
  public:
   void add(const Group& group) {
@@ -43,7 +44,7 @@ const char* why_unwanted(const Group& group, Keep keep, const HeavyAtoms& kept) 
 
 }  // namespace
 
-void drop_rival_locations(std::vector<Group>& groups, Findings& findings) {
+void drop_minor_locations(std::vector<Group>& groups, Findings& findings) {
   constexpr double kTooClose = 1.8;  // Å
   HeavyAtoms alternates;
   for (const Group& group : groups)

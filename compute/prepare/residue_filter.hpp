@@ -8,9 +8,9 @@
 namespace molvolt {
 
 // Of residues that are each other's alternate locations under different numbers, keeps the most occupied.
-void drop_rival_locations(std::vector<Group>& groups, Findings& findings);
+void drop_minor_locations(std::vector<Group>& groups, Findings& findings);
 
-// Drops what `keep` does not cover, and the copies of what lies on an assembly's axis.
+// Drops what `keep` does not cover, and duplicates, such as an assembly makes of an ion on its axis.
 void drop_unwanted(std::vector<Group>& groups, Keep keep, Findings& findings);
 
 }  // namespace molvolt

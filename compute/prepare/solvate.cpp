@@ -34,10 +34,11 @@ Cell cell_around(std::span<const Vec3d> solute, const Vec3d& centre, const Solva
   return {{d, 0, 0}, {0, d, 0}, {d / 2, d / 2, d / std::numbers::sqrt2}};
 }
 
-// Atoms in a box, with those of their images that lie near its brick.
-class Obstacles {
+// PeriodicAtoms tell whether a point is near any of some atoms in a periodic box. They hold each atom's images that lie
+// in or near the box's brick, the rectangular cell that tiles space as the box does.
+class PeriodicAtoms {
  public:
-  explicit Obstacles(const Cell& cell) : cell_(cell) {}
+  explicit PeriodicAtoms(const Cell& cell) : cell_(cell) {}
 
   void add(const Vec3d& position) {
     const Vec3d half = cell_.brick() * 0.5 + Vec3d{kReach, kReach, kReach};
@@ -62,8 +63,8 @@ class Obstacles {
   std::vector<Vec3d> images_;
 };
 
-// Copies of a box of liquid water, cut to the brick about the origin.
-std::vector<Water> fill(const Cell& cell, const Obstacles& solute) {
+// Tiles the brick about the origin with copies of a box of liquid water, leaving out waters that clash.
+std::vector<Water> fill(const Cell& cell, const PeriodicAtoms& solute) {
   constexpr double kFromSolute = 2.7, kFromWater = 2.2;  // Å, between heavy atoms; the minimiser does the rest
   constexpr double kSqueeze = 0.98;                      // makes up for the waters that are lost at the seams
   const auto liquid = nlohmann::json::parse(embedded("water_box.json"));
@@ -71,7 +72,7 @@ std::vector<Water> fill(const Cell& cell, const Obstacles& solute) {
   const Vec3d corner = cell.brick() * -0.5;
   const Vec3<int> copies = (cell.brick() * (1 / side) + Vec3d{1, 1, 1}).as<int>();
   std::vector<Water> waters;
-  Obstacles placed(cell);
+  PeriodicAtoms placed(cell);
   for (int n = 0; n < copies.x * copies.y * copies.z; ++n) {
     const Vec3d shift =
         corner + Vec3<int>{n / copies.z / copies.y, n / copies.z % copies.y, n % copies.z}.as<double>() * side;
@@ -89,20 +90,21 @@ std::vector<Water> fill(const Cell& cell, const Obstacles& solute) {
   return waters;
 }
 
-// Each ion takes the place of the water where its energy is lowest, of those 5 Å from the solute and the other ions.
+// Each ion takes the place of the water where its energy is lowest, among those at least 5 Å from the solute and the
+// other ions.
 std::vector<Vec3d> make_room_for_ions(std::vector<Water>& waters, const Structure& solute, const Vec3d& centre,
-                                      Obstacles others, int count, double charge) {
+                                      PeriodicAtoms others, int count, double charge) {
   constexpr double kClearance = 5;
   std::vector<double> energies(count > 0 ? waters.size() : 0);
-  std::vector<std::pair<Vec3d, double>> residues(solute.residues.size());  // a place and a net charge for each
+  std::vector<std::pair<Vec3d, double>> residues(solute.residues.size());  // a position and a net charge for each
   for (Index i = 0; i < solute.charged(); ++i)
     residues[solute.atoms[i].residue] = {solute.positions[i] - centre,
                                          residues[solute.atoms[i].residue].second + solute.atoms[i].charge};
-  const auto feel = [&](const Vec3d& at, double source) {
+  const auto add_energies_from = [&](const Vec3d& at, double source) {
     for (std::size_t w = 0; w < energies.size() && std::abs(source) > 0.1; ++w)
       energies[w] += charge * source / length(nearest_image(solute.cell.value_or(Cell{}), waters[w][0] - at));
   };
-  for (const auto& [at, source] : residues) feel(at, source);
+  for (const auto& [at, source] : residues) add_energies_from(at, source);
 
   std::vector<Vec3d> ions;
   while (std::ssize(ions) < count) {
@@ -114,23 +116,23 @@ std::vector<Vec3d> make_room_for_ions(std::vector<Water>& waters, const Structur
     others.add(ions.emplace_back(waters[best][0]));
     waters.erase(waters.begin() + best);
     energies.erase(energies.begin() + best);
-    feel(ions.back(), charge);
+    add_energies_from(ions.back(), charge);
   }
   return ions;
 }
 
-// Adds residues from their templates to a structure and its topology.
-class Appender {
+// A SolventAppender adds waters and ions, from their templates, to the end of a structure and its topology.
+class SolventAppender {
  public:
-  Appender(Structure& structure, Topology& topology, const ParameterSet& parameters)
+  SolventAppender(Structure& structure, Topology& topology, const ParameterSet& parameters)
       : parameters_(parameters), structure_(structure), topology_(topology) {}
 
   void add(const char* template_name, const char* name, std::span<const Vec3d> positions) {
-    const Template& form = *parameters_.find(template_name);
+    const Template& residue_template = *parameters_.find(template_name);
     const int first = topology_.atom_count();
     structure_.residues.push_back(
         {.name = name, .number = std::to_string(structure_.residues.size() + 1), .hetero = true});
-    for (const TemplateAtom& atom : form.atoms) {
+    for (const TemplateAtom& atom : residue_template.atoms) {
       const Born born = parameters_.born(atom.element, false);
       structure_.atoms.push_back({.name = atom.name,
                                   .residue = static_cast<int>(structure_.residues.size()) - 1,
@@ -141,17 +143,19 @@ class Appender {
       topology_.masses.push_back(parameters_.type(atom.type).mass);
       topology_.types.push_back(type_for(atom.type));
       std::vector<int>& later = topology_.exclusions.emplace_back();
-      for (int j = topology_.atom_count(); j < first + std::ssize(form.atoms); ++j) later.push_back(j);
+      for (int j = topology_.atom_count(); j < first + std::ssize(residue_template.atoms); ++j) later.push_back(j);
     }
     structure_.positions.insert(structure_.positions.end(), positions.begin(), positions.end());
-    for (const auto& [i, j, order] : form.bonds) {
-      const std::vector<double>& values = *parameters_.parameters({form.atoms[i].type, form.atoms[j].type});
+    for (const auto& [i, j, order] : residue_template.bonds) {
+      const std::vector<double>& values =
+          *parameters_.parameters({residue_template.atoms[i].type, residue_template.atoms[j].type});
       topology_.bonds.push_back({{first + i, first + j}, values[0], values[1], true});
     }
   }
 
  private:
-  // The table gains a row and a column. An old type's radius and depth follow from its pair with itself.
+  // For a new type, the topology's Lennard-Jones table gains a row and a column. The radius and depth of each old type
+  // are recovered from its pair with itself.
   int type_for(int in_set) {
     const auto [known, is_new] = types_.try_emplace(in_set, topology_.type_count);
     if (!is_new) return known->second;
@@ -172,7 +176,7 @@ class Appender {
   const ParameterSet& parameters_;
   Structure& structure_;
   Topology& topology_;
-  std::map<int, int> types_;
+  std::map<int, int> types_;  // the topology's index for each of the parameter set's that it has gained
 };
 
 }  // namespace
@@ -194,7 +198,7 @@ Structure solvate(Structure structure, const Solvation& settings, const Paramete
                                  kAtomsPerVolume * cell.volume(), kMaxDynamicsAtoms));
   structure.cell = cell;
 
-  Obstacles obstacles(cell);
+  PeriodicAtoms obstacles(cell);
   for (std::size_t i = 0; i < solute.size(); ++i)
     if (structure.atoms[i].element != kHydrogen) obstacles.add(solute[i] - centre);
   std::vector<Water> waters = fill(cell, obstacles);
@@ -211,7 +215,7 @@ Structure solvate(Structure structure, const Solvation& settings, const Paramete
   const std::vector<Vec3d> last_positions(structure.positions.begin() + structure.charged(), structure.positions.end());
   structure.positions.resize(structure.charged());
   structure.atoms.resize(structure.charged());
-  Appender appender(structure, topology, parameters);
+  SolventAppender appender(structure, topology, parameters);
   const char* ion = net > 0 ? "CL" : "NA";
   for (const Vec3d& at : ions) appender.add(ion, ion, std::array{centre + at});
   for (const Water& water : waters)

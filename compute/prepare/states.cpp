@@ -22,8 +22,8 @@ auto names_of_states(std::string_view state) {
   return std::views::transform(states_like(state), [](const auto& row) { return std::string_view(row.name); });
 }
 
-// A wish for a chain holds for its copies in an assembly too, which are named like "A-2".
-bool is_meant(const Group& group, const std::string& residues) {
+// A request for a chain holds for its copies in an assembly too, which are named like "A-2".
+bool is_addressed(const Group& group, const std::string& residues) {
   const Residue& residue = group.residue;
   const std::size_t colon = residues.rfind(':');
   if (colon == std::string::npos && identify(residues, *group.parameters).kind == Kind::protein)
@@ -34,23 +34,25 @@ bool is_meant(const Group& group, const std::string& residues) {
          residue.chain.starts_with(residues.substr(0, colon) + '-');
 }
 
-void grant(const Protonation& wish, std::vector<Group>& groups, std::vector<bool>& wished, const std::string& source) {
+void apply_request(const Protonation& request, std::vector<Group>& groups, std::vector<bool>& requested,
+                   const std::string& source) {
   const Group* other = nullptr;
-  bool granted = false;
+  bool applied = false;
   for (std::size_t n = 0; n < groups.size(); ++n) {
-    if (!is_meant(groups[n], wish.residues)) continue;
-    if (groups[n].kind != Kind::protein || std::ranges::count(names_of_states(groups[n].state), wish.state) == 0) {
+    if (!is_addressed(groups[n], request.residues)) continue;
+    if (groups[n].kind != Kind::protein || std::ranges::count(names_of_states(groups[n].state), request.state) == 0) {
       other = other == nullptr ? &groups[n] : other;
       continue;
     }
-    groups[n].state = wish.state;
-    wished[n] = granted = true;
+    groups[n].state = request.state;
+    requested[n] = applied = true;
   }
-  if (granted) return;
+  if (applied) return;
   if (other == nullptr)
-    throw InputError(source, fmt::format("there is no residue {} to make {}", excerpt(wish.residues), wish.state));
+    throw InputError(source,
+                     fmt::format("there is no residue {} to make {}", excerpt(request.residues), request.state));
   const auto states = names_of_states(other->state);
-  throw InputError(source, fmt::format("{} cannot be {}; {}", describe(other->residue), wish.state,
+  throw InputError(source, fmt::format("{} cannot be {}; {}", describe(other->residue), request.state,
                                        states.empty() ? "it has only one state"
                                                       : fmt::format("it can be {}", fmt::join(states, " or "))));
 }
@@ -84,7 +86,8 @@ void find_disulfides(std::vector<Group>& groups, Findings& findings) {
   }
 }
 
-// The nitrogens, oxygens and metals of the whole file.
+// Surroundings index the nitrogens, oxygens and metals of the whole file, which decide a residue's hydrogen bonds and
+// whether it binds a metal.
 class Surroundings {
  public:
   explicit Surroundings(const std::vector<Group>& groups) {
@@ -112,12 +115,12 @@ class Surroundings {
     double sum = has_metal_at(nitrogen) ? kForMetal : 0;
     cells_.around(nitrogen, kLongestHydrogenBond, [&](int n) {
       const Polar& near = atoms_[n];
-      const Vec3d way = near.atom->position - nitrogen;
-      if (is_metal(near.element) || length(way) > kLongestHydrogenBond ||
+      const Vec3d offset = near.atom->position - nitrogen;
+      if (is_metal(near.element) || length(offset) > kLongestHydrogenBond ||
           (near.group == &histidine && near.atom->name.size() > 1))
         return;
-      const double aim = std::max(0.0, 2 * dot(unit(way), direction) - 1);  // none beyond 60°
-      sum += welcome(near) * aim * std::min(1.0, (kLongestHydrogenBond - length(way)) / 0.5);
+      const double aim = std::max(0.0, 2 * dot(unit(offset), direction) - 1);  // none beyond 60°
+      sum += acceptor_score(near) * aim * std::min(1.0, (kLongestHydrogenBond - length(offset)) / 0.5);
     });
     return sum;
   }
@@ -129,15 +132,16 @@ class Surroundings {
     std::uint8_t element;
   };
 
-  // For a hydrogen that points at this atom: 1 for an acceptor, -1 for a donor, and little for what can be either.
-  static double welcome(const Polar& near) {
+  // Scores a hydrogen that points at this atom: 1 for an acceptor, -1 for a donor, and little for what can be either.
+  static double acceptor_score(const Polar& near) {
     constexpr double kEither = 0.2;
-    const Template* form = near.group->form();
-    const int atom = form == nullptr ? -1 : form->find(near.atom->name);
+    const Template* residue_template = near.group->find_template();
+    const int atom = residue_template == nullptr ? -1 : residue_template->find(near.atom->name);
     if (atom < 0) return near.element == kOxygen ? 0.5 : 0;
     if (near.group->state == "HIS" && near.atom->name.size() > 1) return kEither;
-    if (form->hydrogens_on(atom) > 0) return near.element == kOxygen ? kEither : -1;
-    return near.element == kOxygen || (form->atoms[atom].bonded.size() == 2 && atom != form->head) ? 1 : 0;
+    if (residue_template->hydrogens_on(atom) > 0) return near.element == kOxygen ? kEither : -1;
+    const bool has_lone_pair = residue_template->atoms[atom].bonded.size() == 2 && atom != residue_template->head;
+    return near.element == kOxygen || has_lone_pair ? 1 : 0;
   }
 
   CellList cells_{2 * kLongestHydrogenBond};
@@ -151,17 +155,18 @@ void choose_tautomer(Group& group, const Surroundings& surroundings, Findings& f
     const Vec3d& at = atoms[0]->position;
     return surroundings.gain(group, at, unit(unit(at - atoms[1]->position) + unit(at - atoms[2]->position)));
   };
-  constexpr double kLeadOfHie = 0.1;  // the commoner in water
+  constexpr double kPreferenceForHie = 0.1;  // the commoner in water
   const bool on_delta = group.find("HD1") != nullptr;
   const bool on_epsilon = group.find("HE2") != nullptr;
   const bool delta =
-      on_delta != on_epsilon ? on_delta : gain("ND1", "CG", "CE1") > gain("NE2", "CD2", "CE1") + kLeadOfHie;
+      on_delta != on_epsilon ? on_delta : gain("ND1", "CG", "CE1") > gain("NE2", "CD2", "CE1") + kPreferenceForHie;
   group.state = delta ? "HID" : "HIE";
   findings.changed(group.residue, delta ? "HID, with its hydrogen on ND1" : "HIE, with its hydrogen on NE2");
 }
 
-// The standard states hold unless a name or the user says otherwise; but a doubt is worth a word.
-void warn_of_doubts(const Group& group, const Surroundings& surroundings, Findings& findings) {
+// The standard states hold unless a residue's name or the user says otherwise. This warns where the file's hydrogens or
+// a metal suggest another.
+void warn_of_doubtful_state(const Group& group, const Surroundings& surroundings, Findings& findings) {
   const auto has = [&](const char* name) { return group.find(name) != nullptr; };
   const char* as_given = group.state == "HIS" && has("HD1") && has("HE2")                    ? "HIP"
                          : group.state == "ASP" && (has("HD1") || has("HD2"))                ? "ASH"
@@ -180,22 +185,23 @@ void warn_of_doubts(const Group& group, const Surroundings& surroundings, Findin
 
 }  // namespace
 
-void choose_states(std::vector<Group>& groups, std::span<const Protonation> wishes, const std::string& source,
+void choose_states(std::vector<Group>& groups, std::span<const Protonation> requests, const std::string& source,
                    Findings& findings) {
   find_disulfides(groups, findings);
-  std::vector<bool> wished(groups.size());
-  for (const Protonation& wish : wishes) grant(wish, groups, wished, source);
+  std::vector<bool> requested(groups.size());
+  for (const Protonation& request : requests) apply_request(request, groups, requested, source);
 
   const Surroundings surroundings(groups);
   for (int n = 0; n < std::ssize(groups); ++n) {
     Group& group = groups[n];
     if (group.kind != Kind::protein) continue;
-    if (group.disulfide >= 0 && (wished[n] || wished[group.disulfide])) {  // a state for either half breaks the bond
+    // A request for either half breaks a disulfide.
+    if (group.disulfide >= 0 && (requested[n] || requested[group.disulfide])) {
       group.disulfide = -1;
-      if (!wished[n]) group.state = "CYS";
+      if (!requested[n]) group.state = "CYS";
     }
-    if (wished[n]) findings.changed(group.residue, group.state + ", as asked");
-    if (!wished[n]) warn_of_doubts(group, surroundings, findings);
+    if (requested[n]) findings.changed(group.residue, group.state + ", as asked");
+    if (!requested[n]) warn_of_doubtful_state(group, surroundings, findings);
     if (group.state == "HIS") choose_tautomer(group, surroundings, findings);
     if (group.disulfide > n) {
       ++findings.report.disulfides;

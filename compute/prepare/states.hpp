@@ -8,9 +8,9 @@
 
 namespace molvolt {
 
-// Settles each amino acid's protonation: the user's wishes, then disulfides, then histidine's tautomers. Everything in
-// the file counts as their surroundings, even what will be left out. `source` is for messages.
-void choose_states(std::vector<Group>& groups, std::span<const Protonation> wishes, const std::string& source,
+// Chooses each amino acid's protonation: by the user's requests first, then disulfides, then histidine's tautomers.
+// Everything in the file counts as their surroundings, even what will be left out. `source` is for messages.
+void choose_states(std::vector<Group>& groups, std::span<const Protonation> requests, const std::string& source,
                    Findings& findings);
 
 // Reads "A:57=HIP". Throws a UsageError if that is not what it looks like.

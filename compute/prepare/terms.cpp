@@ -11,6 +11,7 @@
 namespace molvolt {
 namespace {
 
+// A TopologyMaker walks a draft's bonds, and looks up the parameters of each term that it finds.
 class TopologyMaker {
  public:
   explicit TopologyMaker(const Draft& draft) : parameters_(*draft.parameters), draft_(draft), graph_(draft.graph) {}
@@ -18,16 +19,17 @@ class TopologyMaker {
   Topology make() && {
     add_atoms();
     if (topology_.atom_count() > kMaxDynamicsAtoms) return std::move(topology_);  // nothing would use the terms
-    for (const Draft::Span& span : draft_.spans) {
-      for (const auto& [i, j, order] : span.form->bonds) add_bond(span.first_atom + i, span.first_atom + j);
-      for (const Torsion& improper : span.form->impropers) add_improper(span, improper);
+    for (const Draft::TemplatedResidue& templated : draft_.templated) {
+      for (const auto& [i, j, order] : templated.residue_template->bonds)
+        add_bond(templated.first_atom + i, templated.first_atom + j);
+      for (const Torsion& improper : templated.residue_template->impropers) add_improper(templated, improper);
     }
     for (int atom = 0; atom < topology_.atom_count(); ++atom) {
       add_angles_at(atom);
       add_pairs_of(atom);
       for (const int other : graph_[atom]) {
         if (other < atom) continue;
-        if (other >= draft_.span_of(atom).end()) add_bond(atom, other);
+        if (other >= draft_.templated_residue_of(atom).end()) add_bond(atom, other);
         add_torsions_about(atom, other);
       }
     }
@@ -35,9 +37,9 @@ class TopologyMaker {
   }
 
  private:
-  int type(int atom) const { return draft_.form_of(atom).type; }
+  int type(int atom) const { return draft_.template_atom(atom).type; }
 
-  // Empty if there are none; then dynamics is refused.
+  // Empty if the set has none. The topology then notes the term as unsupported, and dynamics is refused.
   template <class... Atoms>
   std::span<const double> parameters(Atoms... atoms) {
     if (const std::vector<double>* found = parameters_.parameters({type(atoms)...})) return *found;
@@ -53,7 +55,7 @@ class TopologyMaker {
     for (int atom = 0; atom < draft_.template_atoms(); ++atom) {
       if (std::ranges::count(used, type(atom)) == 0) used.push_back(type(atom));
       topology_.types.push_back(static_cast<int>(std::ranges::find(used, type(atom)) - used.begin()));
-      topology_.charges.push_back(draft_.form_of(atom).charge);
+      topology_.charges.push_back(draft_.template_atom(atom).charge);
       topology_.masses.push_back(parameters_.type(type(atom)).mass);
       topology_.born_radii.push_back(draft_.structure.atoms[atom].radius);
       topology_.born_screens.push_back(parameters_.born(draft_.element(atom), false).screen);
@@ -70,7 +72,8 @@ class TopologyMaker {
   }
 
   void add_angles_at(int centre) {
-    if (draft_.span_of(centre).form->kind == Kind::water) return;  // it has a third bond instead
+    // Water has a third bond instead of an angle.
+    if (draft_.templated_residue_of(centre).residue_template->kind == Kind::water) return;
     for (const int i : graph_[centre]) {
       for (const int k : graph_[centre]) {
         if (i >= k) continue;
@@ -91,23 +94,24 @@ class TopologyMaker {
     }
   }
 
-  void add_improper(const Draft::Span& span, Torsion improper) {
+  void add_improper(const Draft::TemplatedResidue& templated, Torsion improper) {
     for (int& atom : improper.atom) {
       if (atom >= 0) {
-        atom += span.first_atom;
+        atom += templated.first_atom;
         continue;
       }
       const std::vector<int>& partners =
-          graph_[span.first_atom + (atom == Template::kPrevious ? span.form->head : span.form->tail)];
-      const auto outside =
-          std::ranges::find_if(partners, [&](int other) { return other < span.first_atom || other >= span.end(); });
+          graph_[templated.first_atom +
+                 (atom == Template::kPrevious ? templated.residue_template->head : templated.residue_template->tail)];
+      const auto outside = std::ranges::find_if(
+          partners, [&](int other) { return other < templated.first_atom || other >= templated.end(); });
       if (outside == partners.end()) return;  // a gap
       atom = *outside;
     }
     topology_.torsions.push_back(improper);
   }
 
-  // Atoms up to three bonds away have no plain pair; those at exactly three have a scaled one.
+  // Atoms up to three bonds apart are excluded from the nonbonded sum; those at exactly three get a scaled 1-4 pair.
   void add_pairs_of(int atom) {
     std::vector<int> reached{atom};
     for (std::size_t n = 0, bonds = 1; bonds <= 3; ++bonds) {

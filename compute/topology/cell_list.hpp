@@ -8,13 +8,13 @@
 
 namespace molvolt {
 
-// Finds the atoms near a point, in a time that does not grow with the molecule.
+// A CellList finds the atoms near a point, in a time that does not grow with the molecule.
 class CellList {
  public:
   explicit CellList(double cell_size) : size_(cell_size) {}
 
   void insert(int atom, const Vec3d& position) {
-    // More atoms than this in a cell are no molecule. Leaving them out keeps a search quick.
+    // No real molecule has more atoms than this in a cell. Leaving out the rest keeps a search quick on bad input.
     const auto most = static_cast<std::size_t>(32 + size_ * size_ * size_);
     if (std::vector<int>& cell = cells_[key(cell_of(position))]; cell.size() < most) cell.push_back(atom);
   }
@@ -27,7 +27,7 @@ class CellList {
     any(point, reach, [&](int atom) { return visit(atom), false; });
   }
 
-  // The same, up to the first that passes the test.
+  // Visits the same atoms until one passes the test, and returns whether one did.
   template <class Test>
   bool any(const Vec3d& point, double reach, Test test) const {
     const Vec3<Index> low = cell_of(point - Vec3d{reach, reach, reach});

@@ -11,7 +11,8 @@ namespace molvolt {
 
 namespace {
 
-// Zeros, unless the cluster is one atom with two like ones, all three joined.
+// Gives zeros unless the cluster is like a rigid water: three atoms, all joined, of which two have the same mass and
+// bond length.
 Cluster::Triangle triangle_of(const Cluster& cluster) {
   const auto& [first, second, base, unused] = cluster.constraint;
   if (cluster.atom_count != 3 || cluster.constraint_count != 3 || first.length != second.length ||
@@ -24,7 +25,7 @@ Cluster::Triangle triangle_of(const Cluster& cluster) {
 
 }  // namespace
 
-// Hopkins, Le Grand, Walker and Roitberg, J. Chem. Theory Comput. 11:1864 (2015). Water is rigid, and needs none of it.
+// Hopkins, Le Grand, Walker and Roitberg, J. Chem. Theory Comput. 11:1864 (2015). Rigid water keeps its masses.
 std::vector<double> with_heavy_hydrogens(const Topology& topology, const std::string& source) {
   constexpr double kHeavyHydrogen = 3.024;
   std::vector<double> masses = topology.masses;

@@ -11,7 +11,7 @@ namespace molvolt {
 // so that the threads of a warp do the same work. `source` is for messages.
 std::vector<Cluster> find_clusters(const Topology& topology, std::span<const double> masses, const std::string& source);
 
-// The masses, with each hydrogen's tripled at its heavy atom's cost, which allows steps of 4 fs.
+// Hydrogen mass repartitioning: each hydrogen's mass is tripled at its heavy atom's cost, which allows steps of 4 fs.
 std::vector<double> with_heavy_hydrogens(const Topology& topology, const std::string& source);
 
 }  // namespace molvolt

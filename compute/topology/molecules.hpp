@@ -7,7 +7,7 @@
 
 namespace molvolt {
 
-// The pieces that a topology's bonds hold together.
+// Molecules divide a topology's atoms into the pieces that its bonds hold together, and move each piece as a whole.
 class Molecules {
  public:
   explicit Molecules(const Topology& topology);
@@ -26,12 +26,12 @@ class Molecules {
     return std::span(atoms_).subspan(starts_[molecule], starts_[molecule + 1] - starts_[molecule]);
   }
 
-  std::vector<int> atoms_;    // by molecule; each comes after its parent
-  std::vector<int> parents_;  // for each atom, one that it is bonded to, or itself
-  std::vector<int> starts_{0};
+  std::vector<int> atoms_;      // by molecule; each comes after its parent
+  std::vector<int> parents_;    // for each atom, one that it is bonded to, or itself
+  std::vector<int> starts_{0};  // where each molecule begins in atoms_, and where the last ends
 };
 
-// The waters and singly charged ions at the end of the atoms that have charges.
+// Counts the atoms of the waters and singly charged ions that stand last among the atoms with charges.
 Index count_solvent(const Structure& structure);
 
 }  // namespace molvolt

@@ -59,11 +59,11 @@ std::vector<ResidueKind> residue_kinds(const Structure& structure) {
            (guide(r) < 0 || guide(r - 1) < 0 ||
             length(structure.positions[guide(r)] - structure.positions[guide(r - 1)]) < kFarthestNeighbour);
   };
-  std::vector<ResidueKind> settled = kinds;
+  std::vector<ResidueKind> final_kinds = kinds;
   for (std::size_t r = 0; r < kinds.size(); ++r)
     if (is_polymer(kinds[r]) && structure.residues[r].hetero && !follows(r) && !follows(r + 1))
-      settled[r] = ResidueKind::ligand;
-  return settled;
+      final_kinds[r] = ResidueKind::ligand;
+  return final_kinds;
 }
 
 }  // namespace molvolt

@@ -62,6 +62,7 @@ std::optional<Number> take_number(std::string_view& text) {
   return number;
 }
 
+// A Parser evaluates a selection as it reads it, by recursive descent through the grammar at the top of this file.
 class Parser {
  public:
   Parser(const Structure& structure, std::string_view text)
@@ -228,7 +229,7 @@ class Parser {
     };
     // Large structures have both a chain A and a chain a.
     const bool exact = property == "CHAIN" && std::ranges::count(structure_.residues, pattern, field) > 0;
-    // Preparation renames these, and they should still answer to the name in the file.
+    // Preparation renames residues after their states, as HIS to HIE. The file's name should still select them.
     const auto states = property == "RESNAME" ? states_like(in_capitals(pattern)) : decltype(states_like(""))();
     const bool any_state = !states.empty() && states[0].value == in_capitals(pattern);
     return [=](int i) {
@@ -237,7 +238,7 @@ class Parser {
     };
   }
 
-  // 10, 10A, 10-40, 10:40, 10 - 40 or 10 to 40.
+  // Reads a number or a range: 10, 10A, 10-40, 10:40, 10 - 40 or 10 to 40.
   Test numbered(bool of_atom) {
     const char* hint = "a number or a range such as 10-40 is needed here";
     std::string_view rest = words_[next_].text;

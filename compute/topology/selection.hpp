@@ -11,7 +11,7 @@
 // The selection language; docs/selections.md describes it.
 namespace molvolt {
 
-// Its message repeats the text, with a mark under the place.
+// A SelectionError reports a fault in a selection's text. Its message repeats the text, with a mark under the fault.
 class SelectionError : public UsageError {
  public:
   SelectionError(std::string_view text, std::size_t place, const std::string& problem);
@@ -31,6 +31,7 @@ Mask select_some(const Structure& structure, std::string_view text);
 
 std::vector<bool> guide_atoms(const Structure& structure);  // each Cα and C4'; with fewer than three, all atoms
 
+// Whether the selected atoms can change as they move.
 bool looks_at_positions(std::string_view text);
 
 std::vector<int> atoms_in(const std::vector<bool>& flags);

@@ -19,13 +19,15 @@ namespace {
 
 #include "compute/user/job.inc"
 
-// It is followed by the cubin and the charges; a reply with no problem, by the values.
+// A Request asks the child process to run a kernel once. The child answers that it is ready, and is then sent the cubin
+// and the charges.
 struct Request {
   Job job;
   Index cubin_bytes, blocks;
   int block_size;
 };
 
+// A Reply is the child process's answer. One that ends a run with no problem is followed by the map's values.
 struct Reply {
   double seconds = 0;
   std::array<char, 256> problem{};
@@ -56,13 +58,15 @@ float3 to_float3(const Vec3d& v) { return {static_cast<float>(v.x), static_cast<
 
 Index points_of(const Job& job) { return Index{job.nx} * job.ny * job.nz; }
 
+// A Server runs kernels in the child process, and keeps the latest one loaded.
 class Server {
  public:
   Reply serve(Request request, const std::string& cubin, std::span<const float4> charges, std::vector<float>& values) {
     if (cubin != cubin_) load(cubin);
     const cuda::Array<float4> atoms(charges, stream_.get());
     const cuda::Array<float> sums(points_of(request.job));
-    MOLVOLT_CUDA(cudaMemsetAsync(sums.data(), 0xff, sums.bytes(), stream_.get()));  // NaN
+    MOLVOLT_CUDA(
+        cudaMemsetAsync(sums.data(), 0xff, sums.bytes(), stream_.get()));  // NaN, so that an unwritten point shows
     request.job.atoms = atoms.data();
     request.job.values = sums.data();
     std::array<void*, 1> arguments{&request.job};
@@ -125,7 +129,7 @@ double Sandbox::run(const std::string& cubin, const SumJob& job, const LaunchSet
   return seconds;
 }
 
-// The other end, which talks over its standard input.
+// This is all that the child process does. It answers requests until one fails or its parent goes.
 void serve_sandbox() {
   die_with_parent();
   const Channel parent = Channel::to_parent();
@@ -146,7 +150,7 @@ void serve_sandbox() {
       send_all(parent, values.data(), std::ssize(values));
     }
   } catch (const std::exception& error) {
-    const cudaError_t fault = cudaDeviceSynchronize();  // one in the kernel spoils the context for good
+    const cudaError_t fault = cudaDeviceSynchronize();  // a kernel's fault lasts, so it shows here
     Reply reply;
     fmt::format_to_n(reply.problem.data(), reply.problem.size() - 1, "{}{}",
                      fault == cudaSuccess ? error.what() : "the kernel failed: ",
