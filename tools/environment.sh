@@ -105,7 +105,7 @@ build() {
     in_environment ninja -C "$root/build" -j "$(nproc)" "$@" >&2
 }
 
-# build_with_clang FOLDER FLAGS TARGET [OPTION...]: without CUDA and MPI, for a sanitizer.
+# build_with_clang FOLDER FLAGS "TARGET..." [OPTION...]: without CUDA and MPI, for a sanitizer.
 build_with_clang() {
     create_environment "${environment##*/}" "$root/environment.yml"
     create_environment lint "$root/tools/lint.yml"
@@ -114,7 +114,9 @@ build_with_clang() {
     in_environment cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING "${toolchain[@]}" -DCMAKE_BUILD_TYPE= \
         "-DCMAKE_CXX_COMPILER=$cache/lint/bin/clang-22" "-DCMAKE_CXX_FLAGS=$flags -fno-sanitize-recover=all $2" \
         -DMOLVOLT_CUDA=OFF -DMOLVOLT_MPI=OFF -DCMAKE_UNITY_BUILD=ON "${@:4}" >&2
-    in_environment ninja -C "$root/$1" -j "$(nproc)" --quiet "$3" >&2
+    local targets
+    read -ra targets <<<"$3"
+    in_environment ninja -C "$root/$1" -j "$(nproc)" --quiet "${targets[@]}" >&2
 }
 
 # lay_out KIND FOLDER: builds, and installs into an empty folder. tools/lay_out.py lists the kinds.

@@ -18,7 +18,7 @@ from pathlib import Path
 BUILT_IN = ["cli11", "nlohmann_json", "glm", "gemmi", "cuda-cudart-static", "cuda-cccl", "font-ttf-ubuntu"]
 # Loaded by name. Dear ImGui needs the first where there is EGL and no libGL.
 LOADED = ["libOpenGL.so.0"]
-OPTIONAL_LIBRARIES = Path(__file__).parents[1] / "compute/model/optional_libraries.hpp"
+OPTIONAL_LIBRARIES = Path(__file__).parents[1] / "compute/platform/optional_libraries.hpp"
 LOADED_FOR_CUDA = [*re.findall(r'"(lib\w+\.so\.\d+)"', OPTIONAL_LIBRARIES.read_text()), "libnvrtc-builtins.so.13.0"]
 # conda-forge's Dear ImGui links these, for back ends that molvolt does not use.
 UNUSED_BY_IMGUI = ["libSDL2-2.0.so.0", "libvulkan.so.1", "libGL.so.1"]
