@@ -175,6 +175,10 @@ void require_field(const Structure& structure) {
                        : "a structure is needed here, not a map");
 }
 
+void require_field(const Entry& entry) {
+  if (!entry.input.is_handed_over()) require_field(*entry.molecule);
+}
+
 void require_frame(const Structure& structure, Index frame) {
   if (frame >= std::max<Index>(structure.frame_count, 1))
     throw InputError(structure.source,

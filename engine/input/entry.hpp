@@ -70,6 +70,7 @@ Entry entry_of(Structure structure);
 
 // Refuses a structure whose map would be all zeros.
 void require_field(const Structure& structure);
+void require_field(const Entry& entry);  // but not atoms from a program, which may well sum no charge at all
 bool has_field(const Structure& structure);
 
 void require_frame(const Structure& structure, Index frame);

@@ -20,6 +20,7 @@ std::optional<Scene> scene_among(const Engine::Paths& files, const Arguments& ar
   Request request = scene;
   arguments.apply(request);
   scene.input = request.input;
+  if (scene.input.only_frame && request.frame) scene.input.only_frame = request.frame;
   if (arguments.has("with")) scene.compared_files = request.compared_files;
   return scene;
 }

@@ -38,14 +38,14 @@ Job::Job(EngineState& engine, const Arguments& arguments, const Request& default
   request.input = document.input();
   settings.selections = document.first().selections;
   arguments.apply(request);
-  if (request.input != document.input())
+  const std::optional<Index>& only_frame = request.input.only_frame;  // which is then the entry's frame 0
+  if (request.input != document.input() || (only_frame && request.frame && request.frame != only_frame))
     throw UsageError("an argument says how to read or prepare the files, so it must be given when they are opened");
   if (std::optional<Index>& other = settings.comparison.entry; other == 0 || other == entry) other = entry - *other;
-  // A frame that was picked as the files were opened is the only one.
-  if (request.frame) pose = {request.frame == request.input.only_frame ? 0 : *request.frame};
+  if (request.frame) pose = {only_frame ? 0 : *request.frame};
   require_frame(structure(), pose.frame);
 
-  if (is_given("with")) {
+  if (is_given("with") && request.compared_files != document.compared_files()) {
     std::erase_if(document.entries, std::mem_fn(&Entry::is_compared_file));
     document = with_compared_files(document, request.compared_files);
     if (const Entry* other = document.compared_structure())

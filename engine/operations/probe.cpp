@@ -149,8 +149,9 @@ void probe_model(Job& job, const Places& places, bool wants_shares, ProbeLayout&
   if (wants_shares && !model.law)
     throw UsageError(fmt::format("the {} model is no sum over pairs, so it has no residues' shares", model.name));
   const Selected selected = select_all(settings, job.document);
-  FieldTask task =
-      plan_field(settings, job.document, selected, model.law ? any_grid() : analysis_budget(job.context()));
+  require_field(job.document.first());
+  const FieldTask task = model.law ? FieldTask{.potential = settings.field.potential}
+                                   : plan_field(settings, job.document, selected, analysis_budget(job.context()));
   Structure structure = with_charges_of(job.structure(), selected.charged);
   if (job.request.frame || job.pose.atoms) structure = as_shown(structure, given, job.pose);
 

@@ -222,8 +222,7 @@ Grid grid_for(const Settings& settings, const Document& document, const Selected
 FieldTask plan_field(const Settings& settings, const Document& document, const Selected& selected,
                      const GridBudget& budget) {
   const bool from_file = settings.field.shows_file_map;
-  if (!from_file && !document.input().is_handed_over())
-    require_field(*document.molecule());  // a program may well sum no charge at all
+  if (!from_file) require_field(document.first());
   const FieldSettings field = what_field_depends_on(settings);
   return {.grid = grid_for(settings, document, selected, budget).seen_from(centre_of(*document.molecule())),
           .potential = field.potential,

@@ -5,10 +5,10 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/settings/parameter_values.hpp"
-#include <utility>
 
 namespace molvolt {
 

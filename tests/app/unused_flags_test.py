@@ -45,6 +45,12 @@ class UnusedFlags(Runner):
         self.assert_unused(f"render {RNA} {COARSE} --statistic mean -o mean.molvolt")
         self.assert_unused("map mean.molvolt --frame 2 --padding 3 -o a.dx", "--frame")
 
+    def test_a_scene_of_one_frame_takes_another(self):
+        self.assert_unused(f"render {RNA} {COARSE} --frame 2 -o second.molvolt")
+        for frame in (1, 3):
+            atoms = self.json_of("select", *RNA.split(), "--frame", frame)
+            self.assertEqual(self.json_of("select", "second.molvolt", "--frame", frame), atoms)
+
     def test_of_dynamics(self):
         run = f"md {PROTEIN} --backend cpu --steps 1"
         self.assert_unused(f"{run} --friction 2 --every 1 --log a.csv")
@@ -59,7 +65,7 @@ class UnusedFlags(Runner):
         self.assert_unused(f"{picture} --zoom 2 -o a.glb", "--size --zoom")
 
     def test_of_benchmarks(self):
-        self.assert_unused(f"bench --random-atoms 9 {COARSE} --shape 4 4 4 --charges all --frame 1", "--charges --frame")
+        self.assert_unused(f"bench --random-atoms 9 {COARSE} --charges all --frame 1", "--charges --frame")
 
     def test_a_mistyped_command_is_named_with_the_nearest(self):
         for typed, nearest in (("mpa", "map"), ("MAP", "map"), ("rendr", "render"), ("doctr", "doctor")):
