@@ -6,8 +6,8 @@
 
 namespace molvolt {
 
-// A periodic box, with a along x and b in the xy plane, and none of the three leaning by more than half of an earlier
-// one. The brick with sides a.x, b.y and c.z then tiles space as the box does.
+// A Cell is a periodic box, with a along x and b in the xy plane, and none of the three leaning by more than half of an
+// earlier one. The brick with sides a.x, b.y and c.z then tiles space as the box does.
 template <class T>
 struct CellOf {
   Vec3<T> a, b, c;
@@ -42,13 +42,13 @@ struct CellOf {
 
 using Cell = CellOf<double>;
 
-// Each gives nothing for what is no box, such as the zeros or ones that programs write for none.
+// These two return nothing for numbers that describe no box, such as the zeros or ones that programs write for none.
 std::optional<Cell> cell_of(const Vec3d& lengths, const Vec3d& degrees);
 std::optional<Cell> reduced(Cell cell);
 
 Vec3d lengths_of(const Cell& cell);
 Vec3d degrees_of(const Cell& cell);  // α, β, γ
 
-Vec3d nearest_image(const Cell& cell, const Vec3d& point);  // to the origin
+Vec3d nearest_image(const Cell& cell, const Vec3d& point);  // the point's image that is nearest the origin
 
 }  // namespace molvolt

@@ -2,7 +2,7 @@
 
 namespace molvolt {
 
-// A row of a table that the command line and the panels both read.
+// A Choice is one value of an option. It is a row of a table that the command line and the panels both read.
 template <class Value>
 struct Choice {
   Value value;

@@ -28,6 +28,7 @@ inline constexpr std::array<Choice<Thermostat>, 2> kThermostats{{
     {Thermostat::none, "none", "Constant energy."},
 }};
 
+// DynamicsSettings are what the user sets for a run of molecular dynamics.
 struct DynamicsSettings {
   Solvent solvent = Solvent::obc2;
   Thermostat thermostat = Thermostat::langevin;
@@ -48,6 +49,7 @@ struct DynamicsSettings {
   bool operator==(const DynamicsSettings&) const = default;
 };
 
+// An Energy is a potential energy, split by the force field's terms.
 struct Energy {
   double bond = 0, angle = 0, torsion = 0;
   double nonbonded = 0;  // Lennard-Jones and Coulomb, 1-4 pairs included
@@ -70,6 +72,7 @@ struct Forces {
 // what lies beyond it, so such a result gives a direction and nothing more.
 constexpr double kMaxForce = 1e9;
 
+// A DynamicsState is where a run's atoms are and how they move, after so many steps.
 struct DynamicsState {
   std::vector<Vec3d> positions;   // with molecules whole, and never wrapped into the box
   std::vector<Vec3d> velocities;  // Å/ps, half a step before the positions
@@ -79,16 +82,16 @@ struct DynamicsState {
   std::vector<Vec3d> listed;
 };
 
-// Pulls a run of atoms, each towards its own anchor.
+// A Spring pulls a run of consecutive atoms, each towards its own anchor. It is how the user drags them.
 struct Spring {
   static constexpr int kMostAtoms = 48;
   int first = 0, count = 0;
   double stiffness_per_mass = 0;
-  double reach = 0;  // beyond which it pulls no harder
+  double reach = 0;  // the distance beyond which it pulls no harder
   Vec3d anchors[kMostAtoms];
 };
 
-// The constants of one step of the integrator.
+// StepParameters are the constants of one step of the integrator.
 struct StepParameters {
   double timestep;   // ps
   double retention;  // the share of a velocity that friction leaves; 1 at constant energy
@@ -102,6 +105,7 @@ enum class StepFault : std::uint8_t { none, too_fast, constraint, crowded };
 
 constexpr const char* kCrowded = "the atoms lie too densely for the neighbour list";
 
+// A StepFailure says why the integrator had to stop, in which step and at which atom.
 struct StepFailure {
   StepFault fault;
   Index step;
@@ -113,12 +117,13 @@ struct StageTime {
   double seconds;  // in a step, on average
 };
 
-// A system's forces and motion on one device. Each call returns when its work is done.
+// A Stepper computes a system's forces and integrates its motion, on one device. Each call returns when its work is
+// done.
 class Stepper {
  public:
   virtual ~Stepper() = default;
-  virtual void set_clusters(
-      std::span<const Cluster> clusters) = 0;  // before any step; later ones may differ in their pins
+  // Call this before any step. In later calls, the clusters may differ in which are pinned.
+  virtual void set_clusters(std::span<const Cluster> clusters) = 0;
   virtual void set_state(const DynamicsState& state) = 0;
   virtual DynamicsState state() = 0;
   virtual Forces forces() = 0;
@@ -135,11 +140,11 @@ inline void add_time(std::vector<StageTime>& stages, const char* name, double se
   stages.push_back({name, seconds});
 }
 
-// What a stepper is made for. The topology must outlive it.
+// A System is what a stepper is made for. The topology must outlive it.
 struct System {
   const Topology& topology;
   DynamicsSettings settings;
-  std::optional<Cell> cell;  // at the start, which sizes the grids
+  std::optional<Cell> cell;  // the box at the start, which sizes the grids
 };
 
 }  // namespace molvolt

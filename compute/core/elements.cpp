@@ -38,7 +38,7 @@ constexpr std::array<Spelling, 8> kCharmmIons{{{"SOD", "NA"},
 // are missing on purpose: there they are carbon, hydrogen and nitrogen.
 constexpr std::array<std::string_view, 8> kTwoLetterNames{"CL", "BR", "FE", "ZN", "MG", "MN", "CU", "SE"};
 
-// 0 unless an element weighs just that.
+// The element that has this atomic weight, or 0 if none has.
 std::uint8_t element_of_mass(double mass) {
   constexpr std::uint8_t kUranium = 92;
   for (std::uint8_t element = 1; element <= kUranium; ++element)
@@ -65,7 +65,8 @@ std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_
   return element_of_symbol(two_letters ? name : name.substr(0, 1));
 }
 
-// Repartitioned masses name the wrong light elements, so there a mass only decides between a name's readings.
+// Repartitioned masses name the wrong light elements, so for those a mass only decides between the elements that a name
+// could mean.
 std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_name, double mass) {
   constexpr std::uint8_t kSodium = 11;
   if (mass == 0) return 0;

@@ -8,8 +8,8 @@
 
 namespace molvolt {
 
-// A regular grid. Its values are stored with z fastest and x slowest, as in a DX file, so a run of
-// x planes is one piece of memory.
+// A Grid is a regular array of points in space. Its values are stored with z fastest and x slowest, as in a DX file, so
+// a run of x planes is one piece of memory.
 struct Grid {
   Vec3<Index> shape;
   Vec3d origin;  // the first point
@@ -32,7 +32,7 @@ struct Grid {
   bool operator==(const Grid&) const = default;
 };
 
-// The grid that the user asks for.
+// GridSettings describe the grid that the user asks for.
 struct GridSettings {
   double spacing = 0.5;
   double padding = 10;
@@ -41,11 +41,11 @@ struct GridSettings {
   bool operator==(const GridSettings&) const = default;
 };
 
-// The largest grid that a job can hold.
+// A GridBudget describes the largest grid that a job can hold.
 struct GridBudget {
   double max_points;
   double max_edge;             // points along one axis
-  std::string reason;          // as "the 12 GB of free memory"
+  std::string reason;          // what sets the limit, as "the 12 GB of free memory"
   double max_face = INFINITY;  // points in one plane
 };
 
@@ -55,7 +55,7 @@ bool fits(const Vec3d& counts, const GridBudget& budget);
 Grid plan_grid(const GridSettings& settings, const Box& molecule, const GridBudget& budget);
 
 GridSettings with_spacing(GridSettings settings, double spacing);  // over the same box
-double next_round_number(double value);                            // with two significant digits
+double next_round_number(double value);                            // the next larger with two significant digits
 
 // The same box with points about `factor` times as far apart.
 Grid coarsened(const Grid& grid, double factor);

@@ -19,7 +19,7 @@ constexpr double kMaxCoordinate = 1e6;           // Å, of atoms and of grid poi
 constexpr double kMaxCharge = 1000;              // e
 constexpr double kMaxRadius = 1000;              // Å
 
-// Of settings, whether they come from flags, a scene or a program.
+// Bounds are the limits of a setting, whether it comes from a flag, a scene or a program.
 struct Bounds {
   double least, most;
 };

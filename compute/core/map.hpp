@@ -8,12 +8,12 @@
 
 namespace molvolt {
 
-// The potential on a grid, in host memory.
+// A Map is the potential on a grid, in host memory.
 struct Map {
   Grid grid;
   std::vector<float> values;   // kcal/(mol e)
   std::string model;           // in words; empty where a file does not say
-  Unit unit = Unit::kt_per_e;  // that the file was in, or is to be written in
+  Unit unit = Unit::kt_per_e;  // the one that its file was in, or is to be written in
   double temperature = kRoomTemperature;
   std::string source;  // the file that the charges or the values came from
 

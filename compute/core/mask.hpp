@@ -7,7 +7,7 @@
 
 namespace molvolt {
 
-// A flag for each atom. Null stands for all of them.
+// A Mask selects atoms, with a flag for each. Null selects all of them.
 using Mask = std::shared_ptr<const std::vector<bool>>;
 
 inline bool holds(const Mask& mask, Index atom) { return !mask || (*mask)[atom]; }

@@ -18,13 +18,13 @@ struct Triangle {
   std::uint32_t vertex[3];  // anticlockwise, seen from the weaker potential
 };
 
-// Of the molecular surface, or of a cartoon.
+// A SurfaceVertex is a vertex of the molecular surface, or of a cartoon.
 struct SurfaceVertex {
   Vec3f position;
   float potential;  // a little way outside; NaN where there is none
   Vec3f normal;     // outwards, of unit length
   float openness;   // from 0 in a closed pocket to 1
-  int atom;         // the nearest
+  int atom;         // the nearest atom
 
   MOLVOLT_HOST_DEVICE Vec3f outside(float offset) const { return position + normal * offset; }
 };
@@ -42,13 +42,13 @@ struct LinePoint {
   float potential;
 };
 
-// The two isosurfaces of a map, in kcal/(mol e).
+// IsoLevels are the potentials of a map's two isosurfaces, in kcal/(mol e).
 struct IsoLevels {
   float negative = -1, positive = 1;
   bool operator==(const IsoLevels&) const = default;
 };
 
-// The negative surface's triangles come first.
+// A MeshSize counts a mesh's vertices and triangles. The negative surface's triangles come first.
 struct MeshSize {
   Index vertices = 0, negative_triangles = 0, triangles = 0;
 };
@@ -62,7 +62,8 @@ struct MeshJob {
 // With at most this many grid points, a mesh's vertices and triangles can be numbered in 32 bits.
 constexpr Index kMaxMeshedPoints = 400'000'000;
 
-// Turns a map into triangles in two steps, so that the caller can find room in between.
+// A Mesher turns a map into the triangles of its isosurfaces. It first counts them and then writes them, so that the
+// caller can find room in between.
 class Mesher {
  public:
   virtual ~Mesher() = default;

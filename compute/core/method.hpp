@@ -26,8 +26,8 @@ struct MethodSettings {
   bool operator==(const MethodSettings&) const = default;
 };
 
-// A plan is one of multilevel summation's grades (physics/splitting.hpp), the roughest first. Past the finest grade
-// comes the direct sum.
+// A SumPlan says how a pair law is summed: by one of multilevel summation's grades (physics/splitting.hpp), counted
+// from the roughest, or by the direct sum, which comes after the finest.
 struct SumPlan {
   static constexpr int kDirect = 4;
   int grade = kDirect;
@@ -35,10 +35,10 @@ struct SumPlan {
   Method method() const { return grade == kDirect ? Method::direct : Method::multilevel; }
 };
 
-// A solver returns this with each map, to say how the map came about.
+// A SolveReport says how a map came about. A solver returns one with each map.
 struct SolveReport {
   std::optional<Method> method;  // if the map is a direct or a multilevel sum
-  SumPlan plan;                  // likewise
+  SumPlan plan;                  // meaningful only if there is a method
   std::optional<double> error;   // relative, if it was measured
   int iterations = 0;            // if the solver iterates
   double seconds = 0;            // on the device's clock, without any check of the error

@@ -22,7 +22,8 @@ inline constexpr std::array<Choice<PairLaw>, 3> kPairLaws{
 
 constexpr const char* name_of(PairLaw law) { return kPairLaws[static_cast<int>(law)].name; }
 
-// This is all that a kernel knows of a model: the potential, in kcal/(mol e), is prefactor × Σ pair_potential.
+// A PairPotential is all that a kernel knows of a model. In kcal/(mol e), the potential is the prefactor times the sum
+// of pair_potential over the charges.
 struct PairPotential {
   PairLaw law = PairLaw::vacuum;
   double prefactor = kCoulomb;  // k / ε

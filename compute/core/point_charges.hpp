@@ -10,14 +10,14 @@
 
 namespace molvolt {
 
-// A structure's atoms at one moment, on the host. An atom that is left out of the field has no charge.
+// Atoms are a structure's atoms at one moment, on the host. An atom that is left out of the field has no charge.
 using Atoms = std::shared_ptr<const std::vector<PointCharge>>;
 
 // A pose says where a structure's atoms are: at one of its frames, or where a run from that frame has taken them.
 struct Pose {
   Index frame = 0;
   Atoms atoms;               // null for the frame's own
-  std::optional<Cell> cell;  // with the atoms, in a periodic box
+  std::optional<Cell> cell;  // the periodic box that goes with `atoms`, if they have one
   bool operator==(const Pose&) const = default;
 };
 

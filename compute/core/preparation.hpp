@@ -46,11 +46,12 @@ struct Protonation {
   bool operator==(const Protonation&) const = default;
 };
 
+// PreparationSettings are what the user asks of preparation.
 struct PreparationSettings {
   bool replace_charges = false;  // prepare even a file that has its own
   Keep keep = Keep::solute;
   std::optional<std::string> assembly;    // its name; empty for the file's first
-  std::vector<Protonation> protonations;  // of two for one residue, the later holds
+  std::vector<Protonation> protonations;  // if two name one residue, the later holds
   std::vector<std::filesystem::path> ligands;
   bool operator==(const PreparationSettings&) const = default;
 };
@@ -71,21 +72,22 @@ struct Solvation {
 // What became of atoms that are not in the field.
 enum class Fate : std::uint8_t { removed, drawn, partly_drawn };
 
-// Residues of one name that had the same thing done to them.
+// A Finding lists residues of one name that preparation treated in the same way.
 struct Finding {
   std::string residue;
   std::string what;
   std::vector<std::string> places;
   int atoms = 0;
-  Fate fate = Fate::removed;  // of those that are left out
+  Fate fate = Fate::removed;  // matters only for atoms that are left out of the field
 };
 
-// A residue whose protonation can be set.
+// A Site is a residue whose protonation can be set.
 struct Site {
   std::string place;
   std::string state;
 };
 
+// A PreparationReport says what preparation added, changed and left out.
 struct PreparationReport {
   int heavy_atoms_added = 0, hydrogens_added = 0, disulfides = 0;
   std::vector<Finding> changed;

@@ -4,7 +4,7 @@
 
 namespace molvolt {
 
-// At one point: the potential in kcal/(mol e), and minus its gradient.
+// A Reading is the potential at one point, in kcal/(mol e), and the field there, which is minus its gradient.
 struct Reading {
   double potential = 0;
   Vec3d field;
@@ -14,7 +14,8 @@ struct Reading {
   }
 };
 
-// The pointers are in the memory of the device that does the job.
+// A ProbeJob asks for the readings at some points, by the direct sum. Its pointers are in the memory of the device that
+// does it.
 struct ProbeJob {
   const PointCharge* charges;
   Index charge_count;

@@ -10,9 +10,10 @@ using Progress = std::function<bool(double done)>;
 
 inline bool ignore_progress(double /*done*/) { return true; }
 
-// A good time between two calls, where someone only watches.
+// This is a good time between two calls, if they only feed a display of progress.
 constexpr double kProgressSeconds = 0.1;
 
+// A Stopwatch measures the wall-clock time since it was made.
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }

@@ -17,12 +17,14 @@
 
 namespace molvolt {
 
+// A Location is an alternate-location letter and its occupancy, as PDB and mmCIF files give them.
 struct Location {
   char letter = 0;  // 0 unless it is one of several alternates
   float occupancy = 1;
   bool operator==(const Location&) const = default;
 };
 
+// A Residue is a named group of atoms, with the labels that its file gives it.
 struct Residue {
   std::string name, chain;
   std::string number;         // as written, with any insertion code
@@ -33,6 +35,7 @@ struct Residue {
   bool operator==(const Residue&) const = default;
 };
 
+// An Atom is what stays the same about an atom from frame to frame. Its position is in the Structure.
 struct Atom {
   std::string name;
   int residue = 0;
@@ -53,17 +56,17 @@ struct ChemicalBond {
   auto operator<=>(const ChemicalBond&) const = default;
 };
 
-// The frames of a trajectory or an ensemble, read one at a time, by one thread at a time.
+// A Trajectory reads the frames of a run or an ensemble on demand, one at a time. Only one thread at a time may use it.
 class Trajectory {
  public:
   virtual ~Trajectory() = default;
   virtual std::vector<Vec3d> read(Index frame) = 0;  // counting from 0
   virtual std::optional<Cell> cell(Index /*frame*/) { return std::nullopt; }
 
-  std::mutex turn;  // positions_in and cell_in take it
+  std::mutex turn;  // positions_in and cell_in lock it
 };
 
-// A recipe for a biological assembly.
+// An Assembly is the recipe for a biological assembly: which chains to copy, and how to move each copy.
 struct Assembly {
   struct Copy {
     std::vector<std::string> chains, segments;  // a residue is copied if it is in either
@@ -74,6 +77,8 @@ struct Assembly {
   std::vector<Copy> copies;
 };
 
+// A Structure is a molecule or a whole system: its atoms, its first frame, and whatever else its files or preparation
+// give. The atoms come in three runs: the solute, then any solvent, then any that have no charges.
 struct Structure {
   std::string source;  // the file that the atoms came from
   std::vector<Atom> atoms;
@@ -81,19 +86,19 @@ struct Structure {
   std::vector<Vec3d> positions;   // of the first frame
   std::vector<Vec3d> velocities;  // Å/ps; empty where the file has none
   double time = 0;                // of the first frame, where the file gives it
-  std::optional<Cell> cell;       // likewise, of a simulation
+  std::optional<Cell> cell;       // the first frame's periodic box, if it is from a simulation
   Index frame_count = 0;
   std::shared_ptr<Trajectory> frames;  // may be null where there is only one
   bool is_trajectory = false;          // the frames came in a file of their own
   std::vector<ChemicalBond> bonds;     // empty unless the file has them, or someone has looked for them
   std::vector<Assembly> assemblies;
 
-  Index passed_over = 0;  // lines of the file that are alternate locations
+  Index passed_over = 0;  // lines of the file that were skipped, as alternate locations
 
   bool has_charges = false;
-  Index uncharged = 0;               // the last so many atoms are only drawn: preparation found no charges for them
-  Index solvent = 0;                 // in a periodic box, the so many before those are water and salt
-  bool is_solvated = false;          // molvolt added them
+  Index uncharged = 0;               // this many atoms at the end are only drawn: preparation found no charges
+  Index solvent = 0;                 // in a periodic box, this many before the uncharged are water and salt
+  bool is_solvated = false;          // molvolt added that water and salt
   std::optional<Topology> topology;  // of the atoms with charges
   std::optional<PreparationReport> report;
   std::vector<std::string> notes;  // what the user should know about how the file was read

@@ -6,7 +6,7 @@
 
 namespace molvolt {
 
-// An atom as kernels and shaders see it. Its position is measured from the molecule's centroid, so
+// A PointCharge is an atom as kernels and shaders see it. Its position is measured from the molecule's centroid, so
 // that single precision is as good wherever the file puts the molecule.
 struct alignas(16) PointCharge {
   float x, y, z, charge;
@@ -18,13 +18,13 @@ MOLVOLT_HOST_DEVICE PointCharge point_charge(const Vec3d& position, double charg
   return {at.x, at.y, at.z, static_cast<float>(charge)};
 }
 
-// When a block ran on a multiprocessor, or a thread on the CPU was busy.
+// A WorkSpan records when a block ran on a multiprocessor, or a thread on the CPU was busy.
 struct WorkSpan {
-  unsigned long long start, end;  // ns, from any moment
-  int worker;
+  unsigned long long start, end;  // ns, from an arbitrary origin
+  int worker;                     // the multiprocessor or the thread
 };
 
-// One launch of a kernel. The pointers are in the memory of the kernel's device.
+// A SumJob is one launch of a kernel of the direct sum. Its pointers are in the memory of the kernel's device.
 struct SumJob {
   const PointCharge* charges;
   Index charge_count;
@@ -45,7 +45,8 @@ struct SumJob {
   MOLVOLT_HOST_DEVICE void store(Index at, float value) const { values[at] = accumulate ? values[at] + value : value; }
 };
 
-// A kernel reads the fields that it lists as tunable; the others are 0.
+// LaunchSettings are the parameters that a kernel is tuned by. A kernel reads the fields that it lists as tunable; the
+// others are 0.
 struct LaunchSettings {
   int block_size = 0;
   int tile_atoms = 0;

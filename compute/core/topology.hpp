@@ -35,6 +35,7 @@ struct Cmap {  // a function of two torsions in a row, φ and ψ
   int grid;
 };
 
+// A CmapGrid tabulates a CMAP term's energy over φ and ψ.
 struct CmapGrid {
   int size;
   std::vector<double> values;  // size × size, from -180° on, with ψ fastest
@@ -51,6 +52,7 @@ struct Pair14 {  // the ends of a torsion, with the 1-4 scaling applied
   LennardJones lennard_jones;
 };
 
+// A Topology holds one system's masses, charges and force-field terms.
 struct Topology {
   std::vector<double> charges, masses;
   std::vector<Bond> bonds;
@@ -63,7 +65,7 @@ struct Topology {
   int type_count = 0;
   std::vector<int> types;
   std::vector<LennardJones> lennard_jones;   // type_count × type_count
-  std::vector<std::vector<int>> exclusions;  // for each atom, the later atoms it has no plain pair with
+  std::vector<std::vector<int>> exclusions;  // for each atom, the later atoms that its nonbonded sum leaves out
 
   std::vector<double> born_radii, born_screens;  // empty where the file has none
 
@@ -83,7 +85,8 @@ struct Topology {
   }
 };
 
-// Atoms joined by constrained bonds, such as a methyl group or a water; or one free atom.
+// A Cluster is a set of atoms joined by constrained bonds, such as a methyl group or a water, or else one free atom.
+// The integrator moves each cluster on its own.
 struct Cluster {
   static constexpr int kMaxConstraints = 4;
   struct Constraint {
@@ -91,7 +94,8 @@ struct Cluster {
     double length;
   };
 
-  // A rigid water, about its centre of mass: the oxygen at (0, ra), and the hydrogens at (±rc, -rb).
+  // A Triangle is the shape of a rigid water, about its centre of mass: the oxygen at (0, ra), and the hydrogens at
+  // (±rc, -rb).
   struct Triangle {
     double ra, rb, rc;
     double hydrogen_share;  // of the mass, for each
@@ -106,7 +110,7 @@ struct Cluster {
   Triangle triangle;
 
   MOLVOLT_HOST_DEVICE bool is_water() const { return triangle.rc > 0; }
-  int kind() const { return 2 * constraint_count + (is_water() ? 1 : 0); }  // those of one kind take the same path
+  int kind() const { return 2 * constraint_count + (is_water() ? 1 : 0); }  // one kind takes one code path
 };
 
 }  // namespace molvolt

@@ -7,11 +7,12 @@
 
 namespace molvolt {
 
-// Counts and positions in arrays. A grid can hold more than 2³² points.
+// An Index is a count, or a position in an array. A grid can hold more than 2³² points.
 using Index = std::int64_t;
 
 MOLVOLT_HOST_DEVICE constexpr Index ceil_div(Index count, Index size) { return (count + size - 1) / size; }
 
+// A Vec3 is a position, a direction or a triple of counts, on the host or the GPU.
 template <class T>
 struct Vec3 {
   T x{}, y{}, z{};

@@ -13,8 +13,8 @@
 
 namespace molvolt {
 
-// Work that is the same for each of many items, written once for the CPU and the GPU. Its pointers are in the memory of
-// the device that does it.
+// A DeviceOp is work that is the same for each of many items, written once for the CPU and the GPU. Device::apply calls
+// its operator() with each item's number. Its pointers are in the memory of that device.
 struct DeviceOp {
   std::variant<Fill, Subtract, Accumulate, Summarise, Scatter, SampleSkin, FindDistances, DescribeVertices,
                ColourFromMap, ColourFromCharges, RankSeeds, TraceLines, StartEnergies, AddIon, FindLowest, ReadShares,

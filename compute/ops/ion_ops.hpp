@@ -1,4 +1,4 @@
-// An ion's energy at each grid point, which is infinite where it may not go.
+// These ops keep an ion's energy at each grid point, which is infinite where it may not go.
 #pragma once
 
 #include "compute/core/sum_job.hpp"
@@ -8,7 +8,7 @@
 
 namespace molvolt {
 
-// For each point.
+// StartEnergies sets the energy at each grid point from the map, and to infinity inside the barred spheres.
 struct StartEnergies {
   MapView map;
   SphereCells barred;
@@ -20,7 +20,7 @@ struct StartEnergies {
   }
 };
 
-// For each point: one more ion of the same kind is there.
+// AddIon updates the energy at each grid point for one more ion of the same kind.
 struct AddIon {
   Grid grid;
   PairPotential potential;
@@ -38,7 +38,8 @@ struct AddIon {
   }
 };
 
-// For each of `lanes` interleaved runs of points. Neighbours are in different runs, so close rivals are all reported.
+// FindLowest finds the lowest energy in each of `lanes` interleaved runs of points. Neighbours are in different runs,
+// so close rivals are all reported.
 struct FindLowest {
   struct Low {
     float energy;

@@ -1,4 +1,5 @@
-// From charges to their smoothed potential on a periodic lattice, with a Fourier transform between each two steps.
+// These ops take charges to their smoothed potential on a periodic lattice. A Fourier transform comes before Convolve,
+// and its inverse after.
 #pragma once
 
 #include <atomic>
@@ -36,6 +37,7 @@ MOLVOLT_HOST_DEVICE void spread_layer(const Stencil<float>& stencil, const Vec3<
   });
 }
 
+// A LayerSum is one layer's part of the potential at a point, and of its gradient in fractional coordinates.
 struct LayerSum {
   float potential;
   Vec3f by_fractions;
@@ -53,7 +55,7 @@ MOLVOLT_HOST_DEVICE LayerSum gather_layer(const Stencil<float>& stencil, const V
   return {sum.z * weight, {sum.x * weight, sum.y * weight, sum.z * pick(stencil.z.slope, k)}};
 }
 
-// For each layer of each charge.
+// SpreadCharges adds the charges to the lattice. An item is one layer of one charge's stencil.
 struct SpreadCharges {
   const PointCharge* charges;
   Cell reciprocal;
@@ -67,7 +69,7 @@ struct SpreadCharges {
   }
 };
 
-// For each point. It leaves zeros for the next time.
+// TakeCharges turns each lattice point's whole number into a float, and leaves a zero for the next time.
 struct TakeCharges {
   int* lattice;
   float* values;
@@ -78,7 +80,7 @@ struct TakeCharges {
   }
 };
 
-// For each wave.
+// Convolve multiplies each wave by the influence function.
 struct Convolve {
   Influence<float> influence;
   Wave<float>* waves;
@@ -89,7 +91,7 @@ struct Convolve {
   }
 };
 
-// For each point of a map.
+// SampleLattice interpolates the lattice's potential at each point of a map.
 struct SampleLattice {
   const float* lattice;
   Cell reciprocal;

@@ -6,9 +6,10 @@
 
 namespace molvolt {
 
+// ChargeBounds are the bounding box and the count of the atoms that have a charge.
 struct ChargeBounds {
   Vec3f low{INFINITY, INFINITY, INFINITY}, high{-INFINITY, -INFINITY, -INFINITY};
-  double total = 0;  // of the charges' sizes
+  double total = 0;  // of the charges' absolute values
   Index count = 0;
 
   MOLVOLT_HOST_DEVICE void add(const ChargeBounds& more) {
@@ -21,7 +22,7 @@ struct ChargeBounds {
   }
 };
 
-// For each run of `each` charges.
+// BoundCharges finds the bounds of each run of `each` charges.
 struct BoundCharges {
   const PointCharge* charges;
   Index count, each;
@@ -37,13 +38,13 @@ struct BoundCharges {
   }
 };
 
-// The run of inputs that one output along a sweep's axis is a weighted sum of.
+// Taps name the run of inputs that one output along a sweep's axis is a weighted sum of.
 struct Taps {
   int first, count;
   int weights;  // where they start
 };
 
-// A banded matrix, applied along the middle axis of values[outer][length][inner]. Restriction, convolution,
+// A Sweep is a banded matrix, applied along the middle axis of values[outer][length][inner]. Restriction, convolution,
 // prolongation and interpolation are each three of these. A convolution has a channel for each of its Gaussians: its
 // first sweep fans one input out to them, and its last adds them up. An item is an output value.
 struct Sweep {
@@ -82,7 +83,8 @@ struct Sweep {
   }
 };
 
-// The potential a little way outside each vertex, from the finest lattice and the charges near by.
+// ColourFromLevels finds the potential a little way outside each vertex, from the finest lattice and the charges near
+// by.
 struct ColourFromLevels {
   ChargeCells cells;
   NearSeries series;

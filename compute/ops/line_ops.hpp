@@ -25,8 +25,8 @@ MOLVOLT_HOST_DEVICE Vec3f seed_point(const Grid& grid, Index n) {
   return grid.origin.as<float>() + Vec3f{extent.x * evenly(n, 0), extent.y * evenly(n, 1), extent.z * evenly(n, 2)};
 }
 
-// For each candidate. Taking the highest priorities picks each with a chance in proportion to its field (Duffield, Lund
-// and Thorup, 2007), and mostly the same ones from frame to frame.
+// RankSeeds gives each candidate seed a priority. Taking the highest picks each with a chance in proportion to its
+// field (Duffield, Lund and Thorup, 2007), and mostly the same ones from frame to frame.
 struct RankSeeds {
   MapView map;
   SphereCells cells;
@@ -39,8 +39,8 @@ struct RankSeeds {
   }
 };
 
-// For each half of a line, by the midpoint rule. One that meets an atom, the grid's side or a turning point stays
-// there.
+// TraceLines follows each half of a field line from its seed, by the midpoint rule. A half that meets an atom, the
+// grid's side or a turning point stays there.
 struct TraceLines {
   MapView map;
   SphereCells cells;

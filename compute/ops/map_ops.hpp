@@ -18,8 +18,8 @@ struct Subtract {
   MOLVOLT_HOST_DEVICE void operator()(Index at) const { difference[at] = from[at] - less[at]; }
 };
 
-// For each point of a thinner grid, the mean of a cube of points. They are clamped first, or one beside an atom would
-// outweigh the rest.
+// Roughen gives each point of a coarser grid the mean of a cube of the map's points. They are clamped first, or one
+// beside an atom would outweigh the rest.
 struct Roughen {
   MapView map;
   Index stride;
@@ -46,19 +46,20 @@ struct Roughen {
 };
 
 struct Moments {
-  double mean, squares;  // the second is Σ (v - mean)²
+  double mean, squares;  // squares is Σ (v - mean)²
 };
 
-// Of two sets of values together: Chan, Golub and LeVeque (1979).
+// The moments of two sets of values together: Chan, Golub and LeVeque (1979).
 MOLVOLT_HOST_DEVICE Moments merged(const Moments& a, double count_a, const Moments& b, double count_b) {
   const double step = b.mean - a.mean;
   const double share = count_b / (count_a + count_b);
   return {a.mean + step * share, a.squares + b.squares + step * step * count_a * share};
 }
 
+// Accumulate adds one more map to the moments at each grid point.
 struct Accumulate {
   const float* values;
-  double count;  // with these
+  double count;  // of the maps, including this one
   Moments* moments;
 
   MOLVOLT_HOST_DEVICE void operator()(Index at) const {
@@ -66,6 +67,7 @@ struct Accumulate {
   }
 };
 
+// Summarise turns the moments at each grid point into a mean or a standard deviation.
 struct Summarise {
   const Moments* moments;
   double count;
@@ -77,7 +79,8 @@ struct Summarise {
   }
 };
 
-// For each sample. The stride is a prime, so the samples fall in no pattern with the grid's rows.
+// Scatter reads a map at scattered points, one for each sample. The stride is a prime, so the samples fall in no
+// pattern with the grid's rows.
 struct Scatter {
   const float* values;
   Index points;
@@ -85,7 +88,8 @@ struct Scatter {
   MOLVOLT_HOST_DEVICE void operator()(Index n) const { samples[n] = values[n * 2'654'435'761 % points]; }
 };
 
-// For each point of a thinner grid: both maps' values if it lies within `thickness` under the spheres, and else NaN.
+// SampleSkin reads two maps at each point of a coarser grid. The first value of a pair is NaN unless the point lies
+// within `thickness` under the spheres' surface.
 struct SampleSkin {
   const float *first, *second;
   Grid grid;

@@ -4,7 +4,7 @@
 
 namespace molvolt {
 
-// Values on a grid, in any device's memory.
+// A MapView points to values on a grid, in any device's memory.
 struct MapView {
   const float* values;
   Grid grid;
@@ -15,7 +15,7 @@ struct MapView {
     Vec3<Real> gradient;
   };
 
-  // By trilinear interpolation.
+  // Interpolates trilinearly.
   template <class Real>
   MOLVOLT_HOST_DEVICE Sample<Real> at(const Vec3<Real>& point) const {
     constexpr auto kRounding = static_cast<Real>(1e-4);  // of a cell

@@ -9,8 +9,8 @@
 // are shared, the order is the same on every device, and the scratch memory is per row.
 namespace molvolt {
 
-// A cell's corner c lies at (c >> 2 & 1, c >> 1 & 1, c & 1). Its edge along `axis` that starts at
-// corner c has the number 8 axis + c.
+// A CubeCase lists the triangles in a cell, by the edges that their vertices lie on. A cell's corner c lies at (c >> 2
+// & 1, c >> 1 & 1, c & 1). Its edge along `axis` that starts at corner c has the number 8 axis + c.
 struct CubeCase {
   static constexpr int kMaxTriangles = 5;
   std::uint8_t triangle_count;
@@ -23,7 +23,8 @@ struct CubeTable {
 
 const CubeTable& cube_table();
 
-// A row owns the edges that start at its points, and the cells between it and the next rows.
+// RowCounts count the vertices and triangles of one row of the grid. A row owns the edges that start at its points, and
+// the cells between it and the next rows.
 struct RowCounts {
   std::uint32_t vertices[3];  // by the axis of their edge
   std::uint32_t triangles;
@@ -35,14 +36,15 @@ struct RowCounts {
   }
 };
 
-// The negative surface's rows, then the positive one's.
+// Each row of the grid counts twice: the negative surface's rows come first, then the positive one's.
 MOLVOLT_HOST_DEVICE Index mesh_rows(const Grid& grid) { return 2 * grid.shape.x * grid.shape.y; }
 
-// From the scanned counts after the first half of the rows, and after all of them.
+// `half` and `all` are the scanned counts after the first half of the rows, and after all of them.
 inline MeshSize mesh_size(const RowCounts& half, const RowCounts& all) {
   return {.vertices = all.all_vertices(), .negative_triangles = half.triangles, .triangles = all.triangles};
 }
 
+// A MeshRow counts or writes the part of one isosurface that one row of the grid owns.
 class MeshRow {
  public:
   MOLVOLT_HOST_DEVICE MeshRow(const MeshJob& job, const CubeTable& table, Index row)

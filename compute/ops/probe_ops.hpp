@@ -26,7 +26,7 @@ MOLVOLT_HOST_DEVICE Reading partial_reading(const ProbeJob& job, Index point, In
   return sum;
 }
 
-// For each charge: its own part of the reading at the job's first point.
+// ReadShares finds each charge's own part of the reading at the job's first point.
 struct ReadShares {
   ProbeJob job;
 
@@ -37,7 +37,7 @@ struct ReadShares {
   }
 };
 
-// For each point: the reading in a map. Outside the map, the potential is NaN.
+// ReadMap interpolates a reading at each point from a map. Outside the map, the potential is NaN.
 struct ReadMap {
   MapView map;
   const Vec3d* points;

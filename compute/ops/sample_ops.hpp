@@ -1,4 +1,4 @@
-// What a map is checked with.
+// These ops check a map against float64 at sample points.
 #pragma once
 
 #include "compute/core/sum_job.hpp"
@@ -8,8 +8,8 @@ namespace molvolt {
 
 constexpr double kLeastSampleDistance = 1;  // Å from any atom
 
-// In float64, less the prefactor, for each run of `each` charges and each point, with the points fastest. NaN where a
-// charge is too near.
+// SumAtSamples sums the potential in float64, without the prefactor. An item is one point and one run of `each`
+// charges, with the points fastest. The sum is NaN where a charge is too near.
 struct SumAtSamples {
   const PointCharge* charges;
   Index charge_count, each;
@@ -33,6 +33,7 @@ struct SumAtSamples {
   }
 };
 
+// Gather picks the values at the given places.
 struct Gather {
   const float* values;
   const Index* places;

@@ -9,7 +9,7 @@ struct alignas(16) Sphere {
   float radius;
 };
 
-// Spheres sorted into cubic cells that are no smaller than any radius, with z fastest.
+// SphereCells are spheres sorted into cubic cells that are no smaller than any radius, with z fastest.
 struct SphereCells {
   const Sphere* spheres;
   const int* atoms;   // of each sphere

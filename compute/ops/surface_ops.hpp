@@ -13,13 +13,13 @@
 
 namespace molvolt {
 
-// For each grid point. The nearest place outside lies on one sphere, on the circle where two meet, or where three do.
-// A point looks for its own among the spheres in its way. That can miss a narrow gap, so points beside a crease also
-// pass what they find to their neighbours.
+// FindDistances finds each grid point's distance to the outside of the grown spheres. The nearest place outside lies on
+// one sphere, on the circle where two meet, or where three do. A point looks for its own among the spheres in its way.
+// That can miss a narrow gap, so points beside a crease also pass what they find to their neighbours.
 struct FindDistances {
   SphereCells cells;
   Grid grid;
-  float cap;  // that the distances start at
+  float cap;  // the distances start at this, and are only lowered
   float* distances;
 
   MOLVOLT_HOST_DEVICE void operator()(Index at) const {
@@ -126,7 +126,7 @@ struct FindDistances {
   }
 };
 
-// For each vertex: all but its potential.
+// DescribeVertices fills in all of each surface vertex but its potential.
 struct DescribeVertices {
   const MeshVertex* mesh;
   SphereCells cells;
@@ -165,7 +165,7 @@ struct DescribeVertices {
   }
 };
 
-// For each vertex: its potential, `offset` outside it, from a map.
+// ColourFromMap gives each vertex the potential `offset` outside it, from a map.
 struct ColourFromMap {
   MapView map;
   float offset;
@@ -176,7 +176,8 @@ struct ColourFromMap {
   }
 };
 
-// The same by the direct sum, which each back end does in its own arithmetic.
+// ColourFromCharges gives each vertex the potential `offset` outside it, by the direct sum. It has no operator(), since
+// each back end does it in its own arithmetic.
 struct ColourFromCharges {
   const PointCharge* charges;
   Index charge_count;

@@ -5,7 +5,7 @@
 namespace molvolt {
 
 // The weights of `order` neighbouring lattice points, for a place w of the way between the middle two (for an even
-// order), and their slopes times `slope_scale`. By Cox and de Boor's recursion.
+// order), and their slopes times `slope_scale`. They come from Cox and de Boor's recursion.
 template <int order, class T>
 MOLVOLT_HOST_DEVICE void b_spline(T w, T* weight, T* slope = nullptr, T slope_scale = 1) {
   weight[0] = 1 - w;
@@ -23,7 +23,7 @@ MOLVOLT_HOST_DEVICE void b_spline(T w, T* weight, T* slope = nullptr, T slope_sc
   }
 }
 
-// values[k], in a way that leaves the array in a GPU's registers.
+// Returns values[k], in a way that leaves the array in a GPU's registers.
 template <int size>
 MOLVOLT_HOST_DEVICE float pick(const float (&values)[size], int k) {
   float value = values[0];

@@ -31,7 +31,7 @@ MOLVOLT_HOST_DEVICE TermForces<Pair14> evaluate(const Pair14& pair, const Vec3d*
   return {energy, {d * -slope, d * slope}};
 }
 
-// Takes back what Ewald's lattice gives a pair that is excluded.
+// An ExcludedPair is a term that takes back what Ewald's lattice gives a pair of atoms that is excluded.
 struct ExcludedPair {
   static constexpr int kAtoms = 2;
   int atom[kAtoms];
@@ -59,8 +59,8 @@ MOLVOLT_HOST_DEVICE TermForces<Angle> evaluate(const Angle& angle, const Vec3d* 
   return {angle.stiffness * bend * bend, {first, -(first + last), last}};
 }
 
-// The angle φ, as the energy of a term whose energy is φ. The gradient is that of Blondel and Karplus, J. Comput. Chem.
-// 17:1132 (1996), in their symbols.
+// Returns the dihedral angle φ in the `energy` field, and minus its gradient as the forces. The gradient is that of
+// Blondel and Karplus, J. Comput. Chem. 17:1132 (1996), in their symbols.
 MOLVOLT_HOST_DEVICE TermForces<Torsion> dihedral(const Vec3d* x) {
   const Vec3d f = x[0] - x[1];
   const Vec3d g = x[1] - x[2];
@@ -82,11 +82,12 @@ MOLVOLT_HOST_DEVICE TermForces<Torsion> evaluate(const Torsion& torsion, const V
           {phi.on[0] * by_phi, phi.on[1] * by_phi, phi.on[2] * by_phi, phi.on[3] * by_phi}};
 }
 
-// A point of a CMAP grid, with its derivatives by the grid's steps.
+// A CmapNode is a point of a CMAP grid, with its derivatives per step of the grid.
 struct CmapNode {
   double value, by_phi, by_psi, by_both;
 };
 
+// A SplinedCmap is a CMAP term that points to its grid's nodes, ready for interpolation.
 struct SplinedCmap {
   static constexpr int kAtoms = Cmap::kAtoms;
   int atom[kAtoms];
@@ -99,7 +100,7 @@ MOLVOLT_HOST_DEVICE TermForces<SplinedCmap> evaluate(const SplinedCmap& cmap, co
   struct Cubic {
     double value, slope;
   };
-  // Hermite's, from the values and slopes at its two ends.
+  // Hermite's cubic, from the values and slopes at its two ends.
   const auto cubic = [](double t, double from, double leaving, double to, double arriving) {
     const double c2 = 3 * (to - from) - 2 * leaving - arriving;
     const double c3 = 2 * (from - to) + leaving + arriving;

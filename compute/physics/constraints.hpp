@@ -6,7 +6,7 @@
 
 namespace molvolt {
 
-// One vector for each atom of a cluster with `count` constraints.
+// ClusterVectors hold one vector for each atom of a cluster with `count` constraints.
 template <int count>
 struct ClusterVectors {
   static constexpr int kPlaces = count + 1;
@@ -26,9 +26,9 @@ struct ClusterVectors {
   }
 };
 
-// SHAKE and RATTLE with all of a cluster's constraints solved together (Kräutler, van Gunsteren and
-// Hünenberger, J. Comput. Chem. 22:501, 2001). Corrections act along the bonds as they lay when
-// the solver was made. The count is a template argument so that a GPU keeps all this in registers.
+// A ConstraintSolver does SHAKE and RATTLE with all of a cluster's constraints solved together (Kräutler, van Gunsteren
+// and Hünenberger, J. Comput. Chem. 22:501, 2001). Corrections act along the bonds as they lay when the solver was
+// made. The count is a template argument so that a GPU keeps all this in registers.
 template <int count>
 class ConstraintSolver {
  public:

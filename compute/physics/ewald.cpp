@@ -14,7 +14,8 @@ namespace {
 
 constexpr double kPi = std::numbers::pi;
 
-// Times the volume: Allen and Tildesley's correction for a uniform fluid, averaged over all pairs i ≤ j.
+// The dispersion energy past the cutoff, times the volume. It is Allen and Tildesley's correction for a uniform fluid,
+// averaged over all pairs i ≤ j.
 double dispersion(const Topology& topology, double cutoff) {
   std::vector<double> counts(topology.type_count);
   for (const int type : topology.types) ++counts[type];

@@ -19,6 +19,8 @@ MOLVOLT_HOST_DEVICE PairEnergy<double> smooth_coulomb(double alpha, double r2) {
   return {energy, (2 * std::numbers::inv_sqrtpi * alpha * std::exp(-alpha * alpha * r2) - energy) * (inv_r * inv_r)};
 }
 
+// An Ewald holds what follows from a system's cutoff and tolerance: the splitting parameter α, the lattice's shape, the
+// series for near pairs, and the terms of the energy that give no force.
 class Ewald {
  public:
   explicit Ewald(const System& system);
@@ -45,12 +47,12 @@ class Ewald {
   double self_ = 0, times_volume_ = 0;
 };
 
-// With at least so many points to the Å along each edge, and no prime factor over 7.
+// A lattice for the box, with at least so many points to the Å along each edge, and no prime factor over 7.
 Vec3<int> lattice_shape(const Cell& cell, double points_per_length);
 
 constexpr int kSplineOrder = 5;
 
-// How a charge is shared among the lattice points from `first` on, along one edge.
+// A Spline says how a charge is shared among the lattice points from `first` on, along one edge.
 template <class T>
 struct Spline {
   int first;
@@ -68,6 +70,7 @@ struct Spline {
   MOLVOLT_HOST_DEVICE int point(int k, int points) const { return first + k < points ? first + k : first + k - points; }
 };
 
+// A Stencil says how a charge is shared among the lattice points around it, with a spline along each edge.
 template <class T>
 struct Stencil {
   Spline<T> x, y, z;
@@ -80,7 +83,7 @@ struct Stencil {
 // 1 / |b(m)|² of the paper, for the waves along x, then y, then z.
 std::vector<float> spline_moduli(const Vec3<int>& shape);
 
-// What each wave of the lattice's charge is multiplied by, to give that of its potential.
+// The Influence function gives what each wave of the lattice's charge is multiplied by, to give that of its potential.
 template <class T>
 struct Influence {
   CellOf<T> reciprocal;

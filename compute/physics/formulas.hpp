@@ -15,8 +15,8 @@ constexpr double kSoftening = 1e-8;
 // Kernels that divide r² by q² take a smaller charge for zero, since the quotient could overflow.
 constexpr float kLeastCharge = 1e-12F;
 
-// erf(αr)/r and its slope within the cutoff, as polynomials in r² × scale - 1. They spare an exponential and a
-// division.
+// A SmoothSeries gives erf(αr)/r and its slope within the cutoff, as polynomials in r² × scale - 1. They spare an
+// exponential and a division.
 constexpr int kSmoothTerms = 15;
 template <class T>
 struct SmoothSeries {
@@ -24,8 +24,8 @@ struct SmoothSeries {
   T energy[kSmoothTerms], slope[kSmoothTerms];
 };
 
-// What the lattices of multilevel summation carry of a pair's potential within the cutoff, as a polynomial in 1 - r².
-// Lengths are in cutoffs.
+// A NearSeries gives what the lattices of multilevel summation carry of a pair's potential within the cutoff, as a
+// polynomial in 1 - r². Lengths are in cutoffs.
 constexpr int kMostNearTerms = 13;
 struct NearSeries {
   PairLaw law;

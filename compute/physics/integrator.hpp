@@ -19,8 +19,9 @@ MOLVOLT_HOST_DEVICE Vec3d acceleration_by(const Spring& spring, int atom, const 
   return way * (kAccelerationUnit * spring.stiffness_per_mass * spring.reach / std::fmax(length(way), spring.reach));
 }
 
-// Leapfrog Langevin dynamics with the thermostat in the middle of the drift: Zhang, Liu, Yan,
-// Tuckerman and Liu, J. Phys. Chem. A 123:6056 (2019). With no friction it is plain leapfrog.
+// A ClusterStep moves one cluster by one time step. It is leapfrog Langevin dynamics with the thermostat in the middle
+// of the drift: Zhang, Liu, Yan, Tuckerman and Liu, J. Phys. Chem. A 123:6056 (2019). With no friction it is plain
+// leapfrog.
 //
 // `Atoms` has position(atom), velocity(atom), await_forces(), force(atom) and store(atom, position, velocity). All
 // that needs no force comes first, because a GPU does that while the forces are still being summed.

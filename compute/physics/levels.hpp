@@ -9,7 +9,7 @@ namespace molvolt {
 
 constexpr int kLevelOrder = 8;  // of the B-splines
 
-// A box of a lattice whose point n lies at n times its spacing. Values are stored with z fastest.
+// A LatticeBox is a box of a lattice whose point n lies at n times its spacing. Values are stored with z fastest.
 struct LatticeBox {
   Vec3<int> low, shape;
 
@@ -19,7 +19,7 @@ struct LatticeBox {
   }
 };
 
-// The lattice points that a place is shared among, along one axis.
+// Shares are the lattice points that a position is shared among along one axis, and their B-spline weights.
 struct Shares {
   int first;
   float weight[kLevelOrder];
@@ -35,7 +35,7 @@ struct Shares {
 
 MOLVOLT_HOST_DEVICE bool is_charged(const PointCharge& atom) { return std::fabs(atom.charge) >= kLeastCharge; }
 
-// Charges sorted into cubic cells, with z fastest. Those of no charge are in none.
+// ChargeCells are point charges sorted into cubic cells, with z fastest. Atoms with no charge are in no cell.
 struct ChargeCells {
   Vec3<int> shape;
   Vec3f origin;
@@ -44,7 +44,7 @@ struct ChargeCells {
   const int* starts = nullptr;  // each cell's first charge, and then their count
 
   MOLVOLT_HOST_DEVICE int count() const { return shape.x * shape.y * shape.z; }
-  // From -1 before the first cell to the count past the last.
+  // The cell along an axis: -1 before the first, and the number of cells past the last.
   MOLVOLT_HOST_DEVICE int place_along(int axis, float coordinate) const {
     const float place = (coordinate - origin[axis]) * cells_per_length;
     return place < 0 ? -1 : place < static_cast<float>(shape[axis]) ? static_cast<int>(place) : shape[axis];
@@ -76,7 +76,7 @@ struct ChargeCells {
   }
 };
 
-// Adds to a map what the charges within the cutoff give beyond the lattices' part.
+// A NearJob adds to a map what the charges within the cutoff give beyond the lattices' part.
 struct NearJob {
   ChargeCells cells;
   NearSeries series;
@@ -88,7 +88,7 @@ struct NearJob {
   }
 };
 
-// A box of grid points that is summed together. It measures lengths in cutoffs from its middle.
+// A NearTile is a box of grid points that is summed together. It measures lengths in cutoffs from its middle.
 class NearTile {
  public:
   MOLVOLT_HOST_DEVICE NearTile(const NearJob& job, const Vec3<int>& size, Index number)
@@ -140,13 +140,14 @@ class NearTile {
   Vec3f middle_, half_, first_, step_;
 };
 
-// The parts that each device does in its own way. They may only queue their work.
+// LevelKernels are the parts of multilevel summation that each device does in its own way. A call may return while its
+// work is still queued.
 class LevelKernels {
  public:
   virtual ~LevelKernels() = default;
   // Fills in the cells' pointers, which hold until the next call. The order within a cell is the charges' own.
   virtual void sort(const PointCharge* charges, Index count, ChargeCells& cells) = 0;
-  // Shares the charges last sorted among the points of a box that holds them. Their sizes add up to `total`.
+  // Shares the charges last sorted among the points of a box that holds them. Their absolute values add up to `total`.
   virtual void spread(const LatticeBox& box, double spacing, double total, float* values) = 0;
   virtual void add_near(const NearJob& job) = 0;
 };

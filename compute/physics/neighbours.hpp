@@ -21,11 +21,12 @@ MOLVOLT_HOST_DEVICE bool has_strayed(const Vec3d& position, const Vec3d& listed)
   return !(dot(position - listed, position - listed) < kSkin * kSkin / 4);
 }
 
+// Columns divide the box's brick across x and y, and give each atom its key along the path that sorts them.
 struct Columns {
   static constexpr int kHeightBits = 20;
   int across_x, across_y;
 
-  // As wide as a block of atoms in water.
+  // Makes each column about as wide as a cube of water with a block's atoms in it.
   static Columns for_blocks(const Cell& cell, int block_atoms) {
     const auto across = [&](double side) {
       return static_cast<int>(std::clamp(side / std::cbrt(10.0 * block_atoms) + 0.5, 1.0, 64.0));
@@ -36,7 +37,7 @@ struct Columns {
   MOLVOLT_HOST_DEVICE int count() const { return across_x * across_y; }
   MOLVOLT_HOST_DEVICE int column(int i, int j) const { return i * across_y + (i % 2 == 0 ? j : across_y - 1 - j); }
 
-  // Of a coordinate in a side about the origin.
+  // The bin that a coordinate falls in, along a side that is centred on the origin.
   MOLVOLT_HOST_DEVICE static int bin(double at, double side, int bins) {
     return static_cast<int>(std::fmin(std::fmax((at / side + 0.5) * bins, 0.0), bins - 1.0));
   }
@@ -52,8 +53,8 @@ struct Columns {
   }
 };
 
-// So many times a, b and c, from -4 to 3 each, in nine bits. An image and its opposite lie on either side of
-// kSameImage.
+// An image is named by its shift: so many times a, b and c, from -4 to 3 each, packed in nine bits. An image and its
+// opposite lie on either side of kSameImage.
 constexpr int kImageBits = 9, kSameImage = 0444;
 
 template <class T>
@@ -85,7 +86,8 @@ MOLVOLT_HOST_DEVICE T gap2(const Vec3<T>& point, const Vec3<T>& half) {
   return dot(gap, gap);
 }
 
-// For each atom, all that it has no plain pair with: those from first[atom] to first[atom + 1].
+// Exclusions list, for each atom, all the atoms that its nonbonded sum leaves out. They are those in `atoms` from
+// first[atom] up to first[atom + 1].
 struct Exclusions {
   std::vector<int> first{0}, atoms;
 

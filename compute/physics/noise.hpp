@@ -29,7 +29,7 @@ MOLVOLT_HOST_DEVICE Bits128 philox(Bits128 counter, std::uint64_t key) {
   return counter;
 }
 
-// In (0, 1].
+// A uniform number in (0, 1].
 MOLVOLT_HOST_DEVICE float uniform_of(std::uint32_t bits) { return (static_cast<float>(bits) + 1) * 0x1p-32F; }
 
 // Three standard normal numbers, by Box and Muller's transform.

@@ -21,6 +21,7 @@ MOLVOLT_HOST_DEVICE Real offset_radius(Real radius) {
 // The size of an atom as a shield for others.
 inline double scaled_radius(double radius, double screen) { return offset_radius(radius) * screen; }
 
+// A BornMedium holds the constants that a system's generalised Born pairs share. κ is that of the salt.
 template <class T>
 struct BornMedium {
   T kappa = 0;

@@ -18,7 +18,7 @@ MOLVOLT_HOST_DEVICE PairEnergy<Real> nonbonded_pair(Real coulomb, Real a, Real b
           (Real(6) * dispersion - Real(12) * repulsion - electrostatic) * inv_r2};
 }
 
-// The same, less what Ewald's lattice carries.
+// nonbonded_pair, less what Ewald's lattice carries.
 template <class Real, class T>
 MOLVOLT_HOST_DEVICE PairEnergy<Real> ewald_pair(Real coulomb, Real a, Real b, Real r2, const SmoothSeries<T>& series) {
   const PairEnergy<Real> plain = nonbonded_pair(coulomb, a, b, inv_sqrt(r2));
@@ -58,7 +58,7 @@ MOLVOLT_HOST_DEVICE BornIntegral<Real> born_integral(Real r, Real inv_r, Real of
   return {choose(reaches, value + engulfed, Real(0)), choose(reaches, slope, Real(0))};
 }
 
-// The same for a far sphere, as the series (1/r) Σ k/(2k+1) (s/r)^(2k+1). It needs no logarithm, and in single
+// born_integral for a far sphere, as the series (1/r) Σ k/(2k+1) (s/r)^(2k+1). It needs no logarithm, and in single
 // precision it is the more exact of the two.
 template <class Real>
 MOLVOLT_HOST_DEVICE BornIntegral<Real> far_born_integral(Real inv_r, Real scaled) {

@@ -8,8 +8,9 @@
 namespace molvolt {
 namespace {
 
-constexpr int kPerLevel = 3;  // the series is then good to 1e-8
-// The widest of these is nearly flat across the top level, so one more can stand for all the rest.
+constexpr int kPerLevel = 3;  // Gaussians on each level; the series is then good to 1e-8
+// The top level has this many Gaussians. The widest of them is nearly flat across the top level, so one more can stand
+// for all the rest.
 constexpr int kOnTopLevel = 23;
 constexpr int kUntilNothing = 150;  // Gaussians, after which the weights have fallen by 2^50
 

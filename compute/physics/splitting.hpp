@@ -1,7 +1,7 @@
 // Multilevel summation (Hardy, Stone and Schulten, Parallel Computing 35:164, 2009), with B-splines (Hardy et al.,
 // J. Chem. Phys. 144:114112, 2016), and with the potential split into Gaussians.
 //
-// Each model is an integral of ρ(u) exp(-u²r²) over u, which the trapezoidal rule in ln u turns into a series of
+// Each pair law is an integral of ρ(u) exp(-u²r²) over u, which the trapezoidal rule in ln u turns into a series of
 // Gaussians, three to each doubling of the width. The narrow ones are summed over near pairs. Each lattice, twice as
 // coarse as the last, carries the next three, and the coarsest all that are left. A Gaussian is a product of one factor
 // for each axis, so a convolution is three short sweeps.
@@ -16,8 +16,9 @@
 
 namespace molvolt {
 
+// A Grade is one setting of the method's accuracy. kGrades lists them from the roughest to the finest.
 struct Grade {
-  double error;      // that it stays under on proteins and nucleic acids, in all models
+  double error;      // the relative error that it stays under on proteins and nucleic acids, for every pair law
   double sharpness;  // u of a lattice's narrowest Gaussian, times its spacing
   double reach;      // the cutoff, in spacings of the finest lattice
   int terms;         // of the near series
@@ -41,9 +42,10 @@ void with_near_series(const NearSeries& series, Work work) {
 // The coarsest lattice holds all charges and points within so many of its points along each axis.
 constexpr int kTopLevelSpan = 24;
 
+// A Splitting divides a pair potential into its near series and the filters of each level.
 class Splitting {
  public:
-  // A Gaussian as it acts between the splines' coefficients along one axis.
+  // A Filter is a Gaussian as it acts between the splines' coefficients along one axis.
   struct Filter {
     double weight;             // kcal/(mol e²), of the product over three axes
     std::vector<double> taps;  // from the middle outwards

@@ -7,8 +7,8 @@
 
 namespace molvolt {
 
-// All of a system's terms as one row of slots, in a device's memory. Each kind starts on a multiple of 32, so that a
-// warp has one kind.
+// TermLists lay out all of a system's bonded terms as one row of slots, in a device's memory. Each kind starts on a
+// multiple of 32, so that a warp has one kind.
 struct TermLists {
   static constexpr int kAlignment = 32;
 
@@ -21,6 +21,7 @@ struct TermLists {
 
   enum class Part : std::uint8_t { bond, angle, torsion, nonbonded, cmap };
 
+  // A Share is one term's energy, and the part of the total that it belongs to.
   struct Share {
     Part part;
     double energy;
