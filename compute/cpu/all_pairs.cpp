@@ -30,6 +30,8 @@ PairInputs<T> pair_inputs(const System& system) {
   return inputs;
 }
 
+// AllPairs computes the nonbonded forces with no cutoff: in one pass over all pairs in vacuum, and in three in implicit
+// water.
 template <class T>
 class AllPairs final : public Nonbonded {
  public:

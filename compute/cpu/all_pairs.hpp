@@ -6,7 +6,7 @@
 
 namespace molvolt::cpu {
 
-// In vacuum or implicit water, for float or double.
+// Makes the nonbonded forces for vacuum or implicit water. T is float or double.
 template <class T>
 std::unique_ptr<Nonbonded> make_all_pairs(StaticPartition& partition, const System& system);
 

@@ -13,7 +13,7 @@ namespace molvolt::cpu {
 
 void apply(ThreadPool& pool, const DeviceOp& step, Index count);
 
-// Steps that the CPU does in SIMD registers, for a range of items.
+// The CPU does these DeviceOps in SIMD registers, for a range of items.
 void colour_simd(const ColourFromCharges& work, Index begin, Index end);
 void sample_simd(const SumAtSamples& work, Index begin, Index end);
 void sweep_simd(const Sweep& work, Index begin, Index end);

@@ -18,6 +18,7 @@ pocketfft::stride_t strides(Index rows, Index row) {
   return {rows * row * kBytes, row * kBytes, kBytes};
 }
 
+// A PooledFft shares each transform among a pool's threads.
 class PooledFft final : public Fft {
  public:
   PooledFft(ThreadPool& pool, const Vec3<int>& shape) : pool_(pool), shape_(shape) {}

@@ -7,11 +7,11 @@
 
 namespace molvolt::cpu {
 
-// A transform in three dimensions, in parts that threads can share. For float or double.
+// FftParts does a transform in three dimensions, in parts that threads can share. T is float or double.
 template <class T>
 struct FftParts {
   Vec3<int> shape;
-  int row;  // from one row of values to the next
+  int row;  // the stride from one row of values to the next
   T* values;
   Wave<T>* waves;
 

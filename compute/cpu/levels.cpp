@@ -9,6 +9,7 @@
 namespace molvolt::cpu {
 namespace {
 
+// CpuLevelKernels sort the charges by counting, and leave the spreading and the near pairs to SIMD loops.
 class CpuLevelKernels final : public LevelKernels {
  public:
   explicit CpuLevelKernels(ThreadPool& pool) : pool_(pool) {}

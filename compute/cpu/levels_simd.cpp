@@ -67,7 +67,8 @@ HWY_INLINE bool slides(const Sweep& work, Index place) {
   return work.out_channels == 1;
 }
 
-// Along the fastest axis, a register holds such outputs where it can, and else one output's taps.
+// Sweeps along the fastest axis. A register holds neighbouring outputs where `slides` allows, and else one output's
+// taps.
 HWY_INLINE void sweep_along(const Sweep& work, Index begin, Index end) {
   const Floats::Tag tag;
   for (Index item = begin; item < end;) {
@@ -107,7 +108,8 @@ HWY_INLINE void sweep_along(const Sweep& work, Index begin, Index end) {
   }
 }
 
-// Along the other two, registers hold neighbouring outputs: `packs` of them, or `count` lanes of one.
+// Sweeps along one of the two slower axes. Registers hold neighbouring outputs: `packs` of them, or `count` lanes of
+// one.
 template <int packs>
 HWY_INLINE void sweep_across(const Sweep& work, Index line, Index item, Index count) {
   const Floats::Tag tag;

@@ -9,6 +9,7 @@
 namespace molvolt::cpu {
 namespace {
 
+// A CpuMesher runs marching cubes with the grid's rows shared among a pool's threads.
 class CpuMesher final : public Mesher {
  public:
   explicit CpuMesher(ThreadPool& pool) : pool_(pool) {}

@@ -15,12 +15,13 @@ struct NearAtom {
   int type;
 };
 
+// NearInputs are what the loop over near pairs reads. A slot is an atom's place in the neighbour list's order.
 template <class T>
 struct NearInputs {
   const Topology* topology;
   SmoothSeries<T> series;
   std::vector<NearAtom<T>> atoms;  // by slot, and padded to whole blocks
-  std::vector<Vec3<T>> timings;    // for each image
+  std::vector<Vec3<T>> timings;    // the shift of each periodic image
 };
 
 int near_block_atoms(std::size_t number_bytes);

@@ -47,7 +47,7 @@ void NeighbourList::build(std::span<const Vec3d> positions, const Cell& cell) {
   });
 }
 
-// With the atoms in its own and later slots. `excluded` is all zeros, before and after.
+// Lists a block's neighbours among the atoms in its own and later slots. `excluded` is all zeros, before and after.
 void NeighbourList::list_block(int block, const Cell& cell, std::vector<std::uint16_t>& excluded) {
   const int first = block * block_atoms_;
   const int end = std::min(first + block_atoms_, static_cast<int>(atoms.size()));

@@ -8,13 +8,15 @@
 
 namespace molvolt::cpu {
 
+// A Neighbour is one periodic image of an atom that lies near a block.
 struct Neighbour {
   int slot;
   std::uint16_t image;
   std::uint16_t partners;  // a bit for each atom of the block that it has a pair with
 };
 
-// A slot is an atom's place in the sorted order. Each pair is in one block's list.
+// A NeighbourList sorts the atoms into blocks and lists each block's neighbours, as physics/neighbours.hpp describes. A
+// slot is an atom's place in the sorted order. Each pair is in one block's list.
 class NeighbourList {
  public:
   NeighbourList(StaticPartition& partition, const System& system, int block_atoms);

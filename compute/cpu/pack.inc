@@ -1,4 +1,4 @@
-// A SIMD vector with the arithmetic of compute/physics/scalar.hpp. Included once for each
+// A Pack is a SIMD vector with the arithmetic of compute/physics/scalar.hpp. This file is included once for each
 // instruction set, inside its namespace.
 namespace hn = hwy::HWY_NAMESPACE;
 

@@ -20,7 +20,7 @@ namespace molvolt::cpu::HWY_NAMESPACE {
 
 static_assert(Pack<float>::kLanes <= kPairPadding);
 
-// Walks along row i, one vector of later atoms j at a time.
+// A Row walks along row i, one vector of later atoms j at a time.
 template <class T>
 class Row {
  public:

@@ -13,7 +13,7 @@ namespace molvolt::cpu {
 // Arrays run this far past the last atom, so that a row's last vector can be loaded whole.
 constexpr int kPairPadding = 16;
 
-// What the loops read: one array for each quantity.
+// PairInputs are what the loops over all pairs read, with one array for each quantity.
 template <class T>
 struct PairInputs {
   const Topology* topology;
@@ -27,8 +27,8 @@ struct PairInputs {
   BornMedium<T> medium;
 };
 
-// What one share of the rows adds up. Each share has its own, so threads never write to one place
-// and the result does not depend on which thread took which.
+// PairSums are what one share of the rows adds up. Each share has its own, so threads never write to one place and the
+// result does not depend on which thread took which.
 template <class T>
 struct alignas(64) PairSums {
   std::vector<T> fx, fy, fz;

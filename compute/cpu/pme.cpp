@@ -10,8 +10,8 @@
 namespace molvolt::cpu {
 namespace {
 
-// The smooth part of the Coulomb sum. Each row along z runs on into a copy of its start, so that a stencil's points
-// there lie side by side. Each share spreads to planes of its own.
+// A Lattice computes the smooth part of the Coulomb sum. Each row along z runs on into a copy of its start, so that a
+// stencil's points there lie side by side. Each share spreads to planes of its own.
 template <class T>
 class Lattice {
  public:
@@ -138,10 +138,12 @@ class Lattice {
   std::vector<T> values_;
   std::vector<Wave<T>> waves_;
   std::vector<T> influence_;
-  std::optional<Cell> cell_;  // that the influence is for
+  std::optional<Cell> cell_;  // the box that influence_ was computed for
   std::vector<double> energies_;
 };
 
+// Pme computes the nonbonded forces in a periodic box: the pairs within the cutoff from a neighbour list, and the rest
+// on Ewald's lattice.
 template <class T>
 class Pme final : public Nonbonded {
  public:

@@ -6,7 +6,7 @@
 
 namespace molvolt::cpu {
 
-// In a periodic box, for float or double.
+// Makes the nonbonded forces for a periodic box. T is float or double.
 template <class T>
 std::unique_ptr<Nonbonded> make_pme(StaticPartition& partition, const System& system);
 

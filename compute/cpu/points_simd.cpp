@@ -56,7 +56,7 @@ void colour_range(const ColourFromCharges& work, Index begin, Index end) {
   });
 }
 
-// For items of one run.
+// The items from `begin` to `end` must all be of one run of charges.
 template <PairLaw law>
 HWY_NOINLINE HWY_FLATTEN void sample_pack(const SumAtSamples& work, Index begin, Index end) {
   using Doubles = Pack<double>;

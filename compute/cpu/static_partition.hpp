@@ -8,14 +8,15 @@
 
 namespace molvolt::cpu {
 
-// Splits each stage of a step into the same shares, so that the result does not depend on which thread took which.
+// A StaticPartition splits each stage of a time step into the same shares, so that the result does not depend on which
+// thread took which.
 class StaticPartition {
  public:
   StaticPartition(ThreadPool& pool, int atoms)
       : pool_(pool), shares_(std::clamp(atoms / kLeastAtomsPerShare, 1, pool.threads())) {}
 
   int shares() const { return shares_; }
-  std::vector<StageTime> times;  // so far
+  std::vector<StageTime> times;  // the seconds that each stage has taken so far
 
   template <class Work>
   void each_share(const char* stage, Work work) {
@@ -45,11 +46,11 @@ class StaticPartition {
   int shares_;
 };
 
-// The forces between atoms that no list of terms joins.
+// A Nonbonded computes the forces between atoms that no list of terms joins.
 class Nonbonded {
  public:
   virtual ~Nonbonded() = default;
-  virtual void forget() {}  // the state has been set
+  virtual void forget() {}  // called when the state has been set, which outdates a neighbour list
   // Sets each atom's force, and adds to the energy. It may renew the state's neighbour list.
   virtual void compute(DynamicsState& state, bool with_energy, Forces& forces) = 0;
 };

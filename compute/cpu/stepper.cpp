@@ -16,6 +16,7 @@ std::unique_ptr<Nonbonded> make_nonbonded(StaticPartition& partition, const Syst
                                                  : make_all_pairs<T>(partition, system);
 }
 
+// Moving gives a ClusterStep access to the atoms' positions, velocities and forces.
 struct Moving {
   Vec3d *positions, *velocities;
   const Vec3d* forces;
@@ -30,6 +31,7 @@ struct Moving {
   }
 };
 
+// A CpuStepper runs dynamics on a pool's threads.
 class CpuStepper final : public Stepper {
  public:
   CpuStepper(ThreadPool& pool, const System& system, Precision precision)
@@ -82,6 +84,7 @@ class CpuStepper final : public Stepper {
   }
 
  private:
+  // A Share is what one part of the partition adds up: its bonded forces and energy, and any failure of its clusters.
   struct alignas(64) Share {
     const Vec3d* positions;
     std::vector<Vec3d> forces;

@@ -8,7 +8,7 @@
 
 namespace molvolt::cpu {
 
-// Of the pairs and of Ewald's lattice. Bonded terms and the integrator are float64 either way.
+// This is the precision of the pairs and of Ewald's lattice. Bonded terms and the integrator are float64 either way.
 enum class Precision : std::uint8_t { float32, float64 };
 
 // The pool must outlive the stepper.

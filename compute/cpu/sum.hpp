@@ -23,7 +23,7 @@ void sum_scalar(const SumJob& job);
 // it keeps in registers: 1, 2, 4, 8 or 16.
 void sum_simd(ThreadPool& pool, Partition partition, const SumJob& job, const LaunchSettings& launch);
 
-// The one that the SIMD kernels use on this CPU, as "AVX2".
+// The instruction set that the SIMD kernels use on this CPU, as "AVX2".
 std::string instruction_set();
 
 void probe(ThreadPool& pool, const ProbeJob& job);

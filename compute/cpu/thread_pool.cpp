@@ -20,6 +20,7 @@ void wait_for_change(const std::atomic<T>& value, T seen) {
 
 }  // namespace
 
+// A Batch is the tasks of one call to run(). Each thread takes the next until none is left.
 struct ThreadPool::Batch {
   Index count;
   const std::function<void(Index)>* work;

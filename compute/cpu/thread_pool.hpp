@@ -11,6 +11,7 @@
 
 namespace molvolt::cpu {
 
+// A ThreadPool runs numbered tasks on threads that it keeps, and on the caller's.
 class ThreadPool {
  public:
   explicit ThreadPool(int threads);  // the caller counts as one; 0 for one on each core

@@ -9,8 +9,8 @@
 
 namespace molvolt::cpu {
 
-// Atoms as the SIMD sum takes them, less those with no charge. In vacuum each has 1/q² for its charge, and the first
-// `paired` are positive and negative by turns, which keeps the running sum small and so accurate.
+// A Tile is a run of atoms as the SIMD sum takes them, less those with no charge. In vacuum each has 1/q² for its
+// charge, and the first `paired` are positive and negative by turns, which keeps the running sum small and so accurate.
 struct Tile {
   std::vector<PointCharge> atoms;
   Index paired = 0;

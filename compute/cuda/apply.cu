@@ -41,7 +41,7 @@ auto kernel_for(const ColourFromCharges& work) { return MOLVOLT_FOR_LAW(work.pot
 
 void apply(const DeviceOp& step, Index count, cudaStream_t stream) {
   if (count == 0) return;
-  // Few items are long ones, and should spread over the card.
+  // An op with few items has long ones, so small blocks spread them over the card.
   const bool fills_warps =
       std::holds_alternative<ColourFromCharges>(step.work) || std::holds_alternative<Sweep>(step.work);
   const int threads = count < 4096 && !fills_warps ? 8 : kThreads;

@@ -8,6 +8,7 @@ namespace molvolt::cuda {
 
 static_assert(TermLists::kAlignment == kWarpSize);
 
+// BondedWork evaluates one slot of the term lists on each thread, and adds its forces to the job's sums.
 struct BondedWork {
   TermLists terms;
   ForceJob job;
@@ -24,6 +25,7 @@ struct BondedWork {
   }
 };
 
+// BondedForces owns a system's term lists in the GPU's memory.
 class BondedForces {
  public:
   BondedForces(const System& system, cudaStream_t stream)

@@ -8,8 +8,9 @@
 // What the kernels of a dynamics step share.
 namespace molvolt::cuda {
 
-// Kernels in a row on one stream. If they overlap, each starts while the one before is at work, and may read all but
-// that one's results until it calls await_last_kernel. That hides most of a launch's latency, on Hopper and later.
+// A Chain launches kernels one after another on one stream. If they overlap, each starts while the one before is at
+// work, and may read all but that one's results until it calls await_last_kernel. That hides most of a launch's
+// latency, on Hopper and later.
 struct Chain {
   cudaStream_t stream;
   bool overlapping = false;
@@ -36,12 +37,12 @@ __device__ __forceinline__ void await_last_kernel() {
 #endif
 }
 
-// Past this multiprocessor's cache, which may be stale before await_last_kernel.
+// Loads past this multiprocessor's cache, which may be stale before await_last_kernel.
 __device__ __forceinline__ Vec3d load_fresh(const Vec3d& vector) {
   return {__ldcg(&vector.x), __ldcg(&vector.y), __ldcg(&vector.z)};
 }
 
-// For a whole warp.
+// Adds up a warp's shares. The whole warp must call it.
 __device__ __forceinline__ void add_energy(double& total, double share) {
   for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
     share += __shfl_down_sync(kWholeWarp, share, distance);
@@ -63,11 +64,11 @@ inline Array<float2> upload_lennard_jones(const Topology& topology, cudaStream_t
   return {table, stream};
 }
 
-// One evaluation of the forces.
+// A ForceJob is one evaluation of the forces.
 struct ForceJob {
   const Vec3d* positions;
   ForceSums sums;
-  Energy* energy;  // null in a step
+  Energy* energy;  // null in a time step, which needs no energy
 };
 
 }  // namespace molvolt::cuda

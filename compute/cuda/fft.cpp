@@ -23,6 +23,7 @@ void check(cufftResult result, const char* call) {
 
 #define MOLVOLT_CUFFT(name, ...) check(reinterpret_cast<decltype(&(name))>(kCufft.find(#name))(__VA_ARGS__), #name)
 
+// A CuFft transforms with cuFFT, which is loaded at run time.
 class CuFft final : public StreamFft {
  public:
   explicit CuFft(const Vec3<int>& shape) : forward_(shape, CUFFT_R2C), backward_(shape, CUFFT_C2R) {}
@@ -38,6 +39,7 @@ class CuFft final : public StreamFft {
   }
 
  private:
+  // A Plan owns one cuFFT plan.
   struct Plan {
     Plan(const Vec3<int>& shape, cufftType type) {
       MOLVOLT_CUFFT(cufftPlan3d, &handle, shape.x, shape.y, shape.z, type);
@@ -57,6 +59,7 @@ class CuFft final : public StreamFft {
   Plan forward_, backward_;
 };
 
+// A HostFft stands in where cuFFT is missing. On the stream, it copies to the host, transforms there and copies back.
 class HostFft final : public StreamFft {
  public:
   explicit HostFft(const Vec3<int>& shape)
@@ -89,7 +92,7 @@ class HostFft final : public StreamFft {
   static constexpr int kMostThreads = 8;  // a lattice is too small for more
   cpu::ThreadPool pool_{std::min(kMostThreads, usable_cores())};
   std::unique_ptr<Fft> fft_;
-  // Freeing these waits for the stream, so they go first.
+  // Freeing these waits for the stream, so they are declared last, to be destroyed first.
   PinnedMemory values_ = allocate_pinned(value_bytes_), waves_ = allocate_pinned(wave_bytes_);
 };
 

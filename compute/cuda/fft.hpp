@@ -8,13 +8,13 @@
 
 namespace molvolt::cuda {
 
-// Queues its work on the stream, which may be changed between calls, or be recording a graph.
+// A StreamFft queues its transforms on a stream, which may be changed between calls, or be recording a graph.
 class StreamFft : public Fft {
  public:
   cudaStream_t stream = nullptr;
 };
 
-// cuFFT's, if that is there. Otherwise the CPU's, between copies.
+// Uses cuFFT if that is installed, and otherwise the CPU's transform between two copies.
 std::unique_ptr<StreamFft> make_fft(const Vec3<int>& shape, cudaStream_t stream);
 
 }  // namespace molvolt::cuda

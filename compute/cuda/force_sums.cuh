@@ -8,6 +8,7 @@ namespace molvolt::cuda {
 // Steps of 2⁻²⁶ = 1.5e-8 leave room for 137 times kMaxForce.
 constexpr float kFixedPointScale = 0x1p26F;
 
+// A FixedPoint is a sum, in fixed point, that any thread may add to.
 struct FixedPoint {
   unsigned long long bits;
 
@@ -22,7 +23,8 @@ struct FixedPoint {
   }
 };
 
-// One array for each quantity, so that a warp's additions fall side by side.
+// ForceSums hold each atom's force, Born integral and dE/dR. There is one array for each quantity, so that a warp's
+// additions fall side by side.
 struct ForceSums {
   static constexpr int kArrays = 5;
   FixedPoint* data;

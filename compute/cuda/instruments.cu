@@ -44,7 +44,8 @@ struct Flags {
   int arrived, released;
 };
 
-// With all of a multiprocessor's shared memory, it leaves no room for another block. It gives up by itself.
+// Each block holds a multiprocessor idle: it takes all the shared memory, which leaves no room for another block. It
+// ends when it is released, or by itself after 5 s.
 __global__ void squat(volatile Flags* flags, int* count) {
   constexpr unsigned long long kPatience = 5'000'000'000;
   if (threadIdx.x == 0) {
@@ -100,6 +101,7 @@ void withhold(int multiprocessors, const cudaDeviceProp& card, const std::functi
   Array<int> count(1);
   count.clear(stream.get());
   volatile Flags* flags = new (memory.get()) Flags{};
+  // A Release lets the idle blocks go when its scope ends, however that happens.
   struct Release {
     volatile Flags* flags;
     cudaStream_t stream;

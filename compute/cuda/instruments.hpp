@@ -13,7 +13,7 @@ double measure_flops(int multiprocessors, cudaStream_t stream);
 
 void withhold(int multiprocessors, const cudaDeviceProp& card, const std::function<void()>& work);
 
-// From NVML, which comes with the driver.
+// The energy that the card has used, from NVML, which comes with the driver.
 std::optional<double> joules_so_far();
 
 }  // namespace molvolt::cuda

@@ -1,4 +1,4 @@
-// Multilevel summation's sort, spreading and near pairs. The lattices' sweeps are in physics/level_steps.hpp.
+// Multilevel summation's sort, spreading and near pairs. The lattices' sweeps are in ops/level_ops.hpp.
 #include <bit>
 #include <cub/device/device_radix_sort.cuh>
 
@@ -98,6 +98,7 @@ __global__ void __launch_bounds__(kThreads) add_tiles(const __grid_constant__ Ne
   for (int n = 0; n < 2 * kSide; ++n) tile.add(n / 2, j + n % 2 * (kSide / 2), k, sums[n % 2][n / 2]);
 }
 
+// CudaLevelKernels sort the charges by radix, spread them as whole numbers, and sum the near pairs a tile to a warp.
 class CudaLevelKernels final : public LevelKernels {
  public:
   explicit CudaLevelKernels(cudaStream_t stream) : stream_(stream) {}

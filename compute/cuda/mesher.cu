@@ -22,6 +22,7 @@ __global__ void write_rows(const __grid_constant__ MeshJob job, const CubeTable*
   if (row < mesh_rows(job.grid)) MeshRow(job, *table, row).write(before, vertices, triangles);
 }
 
+// A CudaMesher runs marching cubes with a thread for each row of the grid.
 class CudaMesher final : public Mesher {
  public:
   explicit CudaMesher(cudaStream_t stream) : stream_(stream), table_({&cube_table(), 1}, stream) {}

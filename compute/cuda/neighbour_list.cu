@@ -13,7 +13,7 @@ constexpr int kMostCandidates = 2048;  // images of blocks, near one block
 
 __device__ Vec3f xyz(const float4& v) { return {v.x, v.y, v.z}; }
 
-// A block for each column. An atom's rank is the number of smaller keys.
+// Sorts the atoms, with a thread block for each column. An atom's rank is the number of smaller keys.
 __global__ void __launch_bounds__(kSortThreads)
     sort_columns(const __grid_constant__ ListView list, const Vec3d* positions) {
   if (list.status->stale == 0) return;
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(kSortThreads)
   }
 }
 
-// A warp for each block.
+// Finds each block's bounding box, with a warp for each.
 __global__ void bound_blocks(const __grid_constant__ ListView list) {
   const auto slot = static_cast<int>(thread_index());
   if (list.status->stale == 0 || slot - lane() >= list.atom_count) return;
@@ -160,7 +160,7 @@ __global__ void __launch_bounds__(kListThreads) find_neighbours(const __grid_con
   for (int tile = threadIdx.x; tile < tiles; tile += kListThreads) list.tile_blocks[first_tile + tile] = block;
 }
 
-// Three times what water needs.
+// The tiles to allocate: three times what water needs.
 int tiles_for(int atoms, double reach) {
   constexpr double kAtomsPerVolume = 0.1, kBlockRadius = 4.5;
   const double each = kAtomsPerVolume * 2 * std::numbers::pi / 3 * std::pow(reach + kBlockRadius, 3) / kWarpSize + 1;

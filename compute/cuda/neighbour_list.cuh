@@ -5,6 +5,7 @@
 
 namespace molvolt::cuda {
 
+// A Neighbour is one periodic image of an atom that lies near a block.
 struct alignas(8) Neighbour {
   unsigned slot : 32 - kImageBits;
   unsigned image : kImageBits;
@@ -17,7 +18,8 @@ struct ListStatus {
   int overflowed;  // so pairs are missing
 };
 
-// A slot is an atom's place in the sorted order, a block is 32 slots, and a tile is 32 neighbours of one block.
+// A ListView is the neighbour list as kernels see it. A slot is an atom's place in the sorted order, a block is 32
+// slots, and a tile is 32 neighbours of one block.
 struct ListView {
   int atom_count, tile_capacity;
   Columns columns;
@@ -39,7 +41,7 @@ struct ListView {
   int* tile_blocks;
   Neighbour* neighbours;
 
-  // Is given each new position.
+  // The integrator calls this with each new position.
   __device__ void put(int atom, const Vec3d& position) const {
     const Vec3f at = (position - homes[atom]).as<float>();
     sorted[slots[atom]] = {at.x, at.y, at.z, charges[atom]};
@@ -48,6 +50,8 @@ struct ListView {
   }
 };
 
+// A NeighbourList owns the list's memory, and makes the list on the GPU without waiting for the host.
+// physics/neighbours.hpp has the scheme.
 class NeighbourList {
  public:
   NeighbourList(const System& system, const Cell* cell, cudaStream_t stream);

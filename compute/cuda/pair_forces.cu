@@ -11,6 +11,7 @@ namespace {
 constexpr int kMostThreads = 256;
 constexpr Index kMaxWarps = 1 << 15;  // beyond this, a warp takes several tiles
 
+// Pairs is the argument of every pass over all pairs.
 struct Pairs {
   const float4* positions;
   const PairAtom* atoms;
@@ -21,7 +22,7 @@ struct Pairs {
   Energy* energy;
   BornMedium<float> medium;
   int type_count;
-  int work_items, steps;  // an item is so many of a tile's 32 steps
+  int work_items, steps;  // a work item is `steps` of a tile's 32 steps
 
   __device__ Vec3f position(int i) const {
     const float4 at = positions[i];
@@ -44,6 +45,8 @@ struct Pairs {
 };
 
 // A pass says what it loads for an atom, what a pair adds to the two atoms' sums, and where those go.
+
+// BornIntegrals is the pass that sums how much each atom is shielded from the solvent.
 struct BornIntegrals {
   static constexpr int kSums = 1;
   static constexpr bool kExcludes = false;
@@ -75,6 +78,7 @@ struct BornIntegrals {
   __device__ static void store(const Pairs& pairs, int i, const float* sums) { pairs.sums.integral(i).add(sums[0]); }
 };
 
+// PlainForces is the pass for Lennard-Jones and Coulomb, and in water for generalised Born at fixed radii.
 template <Solvent solvent, bool salted, bool with_energy>
 struct PlainForces {
   static constexpr bool kInWater = solvent == Solvent::obc2;
@@ -125,7 +129,7 @@ struct PlainForces {
   }
 };
 
-// The force that comes from the Born radii changing as atoms move.
+// BornForces is the pass for the force that comes from the Born radii changing as atoms move.
 struct BornForces {
   static constexpr int kSums = 3;
   static constexpr bool kExcludes = false;
@@ -163,7 +167,7 @@ __device__ int2 blocks_of_tile(int tile) {
   return {tile - second * (second + 1) / 2, second};
 }
 
-// With the blocks from `first_block` on.
+// Runs a pass on the thread blocks from `first_block` on.
 template <class Pass>
 __device__ __forceinline__ void sum_tiles(const Pairs& pairs, int first_block) {
   __shared__ typename Pass::Atom all_others[kMostThreads];

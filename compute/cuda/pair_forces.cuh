@@ -5,23 +5,23 @@
 
 namespace molvolt::cuda {
 
-// What the pair kernels know of an atom besides its position.
+// A PairAtom is what the pair kernels know of an atom besides its position.
 struct alignas(16) PairAtom {
   float charge;  // times sqrt(k)
   int type;
   float radius, scaled_radius;
 };
 
-// Of the 32 atoms of `block`, those that an atom has no plain pair with.
+// An ExclusionMask flags which of the 32 atoms of `block` an atom's nonbonded sum leaves out.
 struct ExclusionMask {
   int block;
   unsigned bits;
 };
 
-// Lennard-Jones, Coulomb and generalised Born between all pairs of atoms.
+// PairForces computes Lennard-Jones, Coulomb and generalised Born between all pairs of atoms.
 class PairForces {
  public:
-  // Is given each new position.
+  // The integrator gives an Outlet each new position, which it rounds for the pair kernels.
   struct Outlet {
     float4* rounded;
 

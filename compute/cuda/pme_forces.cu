@@ -6,12 +6,13 @@ namespace {
 
 constexpr int kThreads = 128, kMostThreads = 256;
 
+// NearPairs is the argument of the kernel for the pairs within the cutoff.
 struct NearPairs {
   ListView list;
   SmoothSeries<float> series;
   const float2* lennard_jones;
   int type_count;
-  int steps;  // of a tile's 32, that a warp takes
+  int steps;  // how many of a tile's 32 steps a warp takes
   ForceJob job;
 };
 
@@ -78,7 +79,7 @@ __global__ void for_each(const __grid_constant__ Work work, Index count) {
   if (thread_index() < count) work(thread_index());
 }
 
-// A thread for each layer of each atom.
+// Layers gives each thread one layer of one atom's stencil.
 struct Layers {
   ForceJob job;
   const float* charges;  // times sqrt(k)

@@ -7,7 +7,7 @@
 
 namespace molvolt::cuda {
 
-// The forces in a periodic box. The pairs, the lattice and the bonded terms run side by side.
+// PmeForces computes the forces in a periodic box. The pairs, the lattice and the bonded terms run side by side.
 class PmeForces {
  public:
   using Outlet = ListView;
@@ -17,7 +17,7 @@ class PmeForces {
   const Outlet& outlet() const { return list_.view(); }
   void queue(const BondedWork& bonded, const Chain& chain);
 
-  // The list is then stale; `list_now` makes it for the positions that were last put.
+  // Setting the box makes the list stale; `list_now` makes it for the positions that were last put.
   void set_cell(const Cell& cell, cudaStream_t stream);
   void list_now(const Vec3d* positions, cudaStream_t stream);
   void add_to(DynamicsState& state, cudaStream_t stream) const;  // the box and the list

@@ -12,7 +12,7 @@
 namespace molvolt::cuda {
 namespace {
 
-// Those of which the runtime's manual says that any further work will fail too.
+// Whether the runtime's manual says that, after this error, any further work will fail too.
 bool ends_all_work(cudaError_t result) {
   constexpr std::array kLasting{cudaErrorIllegalAddress,
                                 cudaErrorLaunchTimeout,

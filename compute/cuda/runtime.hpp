@@ -22,6 +22,7 @@ void check(cudaError_t result, const char* call, std::source_location where = st
 // For destructors, which cannot throw: a failure is printed.
 void report_failed_release(cudaError_t result) noexcept;
 
+// A Release is the deleter of an Owner. It frees a CUDA handle, and prints any failure.
 template <auto release>
 struct Release {
   template <class Handle>
@@ -43,10 +44,10 @@ Event make_event(unsigned flags = cudaEventDefault);
 Memory allocate(Index bytes);
 PinnedMemory allocate_pinned(Index bytes);  // host memory that kernels can write to
 
-// Between any two memories. Returns when the copy, and all before it on the stream, is done.
+// Copies between any two memories. Returns when the copy, and all before it on the stream, is done.
 void copy(void* to, const void* from, Index bytes, cudaStream_t stream);
 
-// Seconds on the GPU's clock for what `work` puts on the stream. Waits for it.
+// A Timer measures the seconds on the GPU's clock for what `work` puts on a stream, and waits for that work.
 class Timer {
  public:
   template <class Work>
@@ -61,6 +62,7 @@ class Timer {
   Event start_ = make_event(), stop_ = make_event();
 };
 
+// An Array owns elements in the GPU's memory.
 template <class T>
 class Array {
  public:

@@ -14,11 +14,11 @@ using RunnableGraph = Owner<cudaGraphExec_t, cudaGraphExecDestroy>;
 
 constexpr std::array kStepsPerGraph{50, 10, 1};
 
-// What changes between replays of a graph.
+// A Control holds what changes between replays of a graph.
 struct Control {
   StepParameters parameters;
   Index step;
-  unsigned long long failure;  // packed with the step on top, so that the least is the first
+  unsigned long long failure;  // packed with the step in the top bits, so that the least is the earliest
 };
 
 constexpr unsigned long long kNoFailure = ~0ULL;
@@ -36,6 +36,7 @@ StepFailure unpack(unsigned long long bits) {
           .atom = static_cast<int>((bits >> kFaultBits) % (1 << kAtomBits))};
 }
 
+// Moving gives a ClusterStep access to the atoms, and passes each new position on to the pair kernels' outlet.
 template <class Outlet>
 struct Moving {
   Vec3d *positions, *velocities;
@@ -83,6 +84,7 @@ bool can_overlap() {
   return attributes.ptxVersion >= 90;
 }
 
+// A CudaStepper runs dynamics on the GPU by replaying CUDA graphs. `Nonbonded` is PairForces or PmeForces.
 template <class Nonbonded>
 class CudaStepper final : public Stepper {
  public:
@@ -99,7 +101,7 @@ class CudaStepper final : public Stepper {
     sums_.clear(stream);
   }
 
-  // Each kind fills whole warps, with empty clusters.
+  // Each kind of cluster is padded with empty ones, to fill whole warps.
   void set_clusters(std::span<const Cluster> clusters) override {
     std::vector<Cluster> padded;
     for (std::size_t n = 0; n < clusters.size(); ++n) {

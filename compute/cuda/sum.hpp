@@ -8,7 +8,7 @@
 // The sums and the probe only queue their work.
 namespace molvolt::cuda {
 
-// What one block of a kernel needs from the card.
+// BlockNeeds are what one block of a kernel needs from the card.
 struct BlockNeeds {
   const void* kernel;
   Index shared_bytes = 0;
@@ -19,7 +19,8 @@ struct Queue {
   int multiprocessors;
 };
 
-// Block sizes and tiles are multiples of 32; a thread has 1, 2, 4, 8, 16 or 32 points.
+// A SumKernel is one CUDA kernel of the direct sum. Block sizes and tiles are multiples of 32; a thread has 1, 2, 4, 8,
+// 16 or 32 points.
 struct SumKernel {
   void (*launch)(const SumJob&, const LaunchSettings&, const Queue&);
   BlockNeeds (*needs)(PairLaw, const LaunchSettings&);

@@ -31,7 +31,7 @@ __device__ __forceinline__ unsigned long long nanoseconds() {
   return now;
 }
 
-// Records where and when its block ran, if the job asks for that.
+// A Traced records where and when its block ran, if the job asks for that.
 class Traced {
  public:
   __device__ explicit Traced(const SumJob& job) : job_(job) {

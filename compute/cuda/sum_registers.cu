@@ -1,5 +1,5 @@
 // A block stages atoms in shared memory a tile at a time, and each thread sums them on a patch of points that it keeps
-// in registers. `Method` is the inner loop: Plain, or one of tuned_models.cuh.
+// in registers. `Method` is the inner loop: Plain, or one of tuned_laws.cuh.
 #include "compute/cuda/sum_parts.cuh"
 #include "compute/cuda/tuned_laws.cuh"
 #include "compute/physics/dispatch.hpp"
@@ -7,7 +7,8 @@
 namespace molvolt::cuda {
 namespace {
 
-// An atom's load and most of its distance serve the whole patch: r² costs one addition.
+// Plain is the inner loop with the formula as it is written. An atom's load and most of its distance serve the whole
+// patch: r² costs one addition.
 template <PairLaw law, class Patch>
 struct Plain {
   __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
@@ -86,6 +87,7 @@ __global__ void __maxnreg__(registers_for(law, columns* rows))
   }
 }
 
+// A Variant is the instance of the kernel for one pair law and one size of patch.
 struct Variant {
   void (*kernel)(SumJob, int);
   int columns, rows;

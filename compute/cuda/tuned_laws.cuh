@@ -5,12 +5,12 @@
 #include "compute/cuda/launch.cuh"
 #include "compute/physics/formulas.hpp"
 
-// The inner loops of the tuned kernel, one for each model. Each rearranges pair_potential to get
-// past the special-function units, which take one root for every eight multiply-adds.
-// Plain, they could not pass 1, 1 and 0.5 times those units' rate.
+// The inner loops of the tuned kernel, one for each pair law. Each rearranges pair_potential to get past the
+// special-function units, which take one root for every eight multiply-adds. As plainly written, vacuum, distance and
+// debye could not pass 1, 1 and 0.5 times those units' rate.
 namespace molvolt::cuda {
 
-// An atom as a block sees it. All the block's threads have the same z coordinates, so the squared
+// A TileAtom is an atom as a block sees it. All the block's threads have the same z coordinates, so the squared
 // distances along z are worked out once for the block.
 template <int columns>
 struct alignas(16) TileAtom {
@@ -20,7 +20,7 @@ struct alignas(16) TileAtom {
   float along[columns];                  // dz², softened
 };
 
-// A thread's points: `rows` neighbours in y by `columns` neighbours in z.
+// A Patch is a thread's points: `rows` neighbours in y by `columns` neighbours in z.
 template <int columns, int rows>
 struct Patch {
   static constexpr int kColumns = columns, kRows = rows;
@@ -67,10 +67,12 @@ __device__ __forceinline__ int sort_in_warp(TileAtom<columns>& atom, bool is_fir
   return __popc(is_first ? first & before : is_second ? first | (second & before) : first | second | before);
 }
 
+// Tuned is the inner loop for one pair law. It prepares each atom as the tile is filled, adds a tile to a patch, and
+// gives the factor that it has left out of each point's sum.
 template <PairLaw law, class Patch>
 struct Tuned;
 
-// q/r = ±1/sqrt(r²/q²), and 11 roots in 32 go to the FMA pipe.
+// In vacuum, q/r = ±1/sqrt(r²/q²), and 11 roots in 32 go to the FMA pipe.
 template <class Patch>
 struct Tuned<PairLaw::vacuum, Patch> {
   // Which 11, and the order of the points, decide how the compiler's registers fall into their two banks: up to 4 %
@@ -170,8 +172,8 @@ struct Tuned<PairLaw::distance, Patch> {
   __device__ static float scale(int /*point*/) { return 1; }
 };
 
-// The exponentials fill half of the special-function units' time, so half of the roots go to the
-// FMA pipe.
+// With screening, the exponentials fill half of the special-function units' time, so half of the roots go to the FMA
+// pipe.
 template <class Patch>
 struct Tuned<PairLaw::debye, Patch> {
   __device__ static constexpr bool is_on_fma(int point) { return point % 2 == 0 && Patch::kPoints > 1; }

@@ -7,6 +7,7 @@
 
 namespace molvolt {
 
+// A CpuDevice computes on a pool of threads, in the host's memory.
 class CpuDevice : public Device {
  public:
   explicit CpuDevice(int threads);  // 0 for all cores

@@ -18,6 +18,7 @@
 namespace molvolt {
 namespace {
 
+// A CudaDevice computes on one NVIDIA GPU, and queues its work on a stream of its own.
 class CudaDevice final : public Device, private Instruments {
  public:
   CudaDevice(int number, const cudaDeviceProp& properties) : number_(number), properties_(properties) {}

@@ -7,13 +7,14 @@
 
 namespace molvolt {
 
+// A CudaSearch is the result of looking for a GPU: the device, or else why there is none.
 struct CudaSearch {
   std::unique_ptr<Device> device;
-  std::string why_not;  // where there is none
+  std::string why_not;
 };
 
 std::string describe_cuda_driver();  // empty if there is none
 int count_cuda_devices();
-CudaSearch open_cuda_device(int number = 0);  // it becomes the calling thread's
+CudaSearch open_cuda_device(int number = 0);  // it becomes the calling thread's current GPU
 
 }  // namespace molvolt

@@ -53,7 +53,7 @@ std::vector<KernelVariant> cuda_kernels(const cudaDeviceProp& card, cudaStream_t
   const auto one_load_a_warp = [](const LaunchSettings&) { return kSector / kWarp; };
 
   std::vector<KernelVariant> table;
-  // `points_each` is for each of 512 threads on each multiprocessor.
+  // A kernel fills the card with `points_each` grid points for each of 512 threads on each multiprocessor.
   const auto add = [&](const cuda::SumKernel& kernel, double points_each, KernelVariant row) {
     row.backend = Backend::cuda;
     row.saturating_points = static_cast<Index>(card.multiProcessorCount * 512 * points_each);

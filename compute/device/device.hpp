@@ -23,8 +23,8 @@ struct DeviceOp;
 
 using DeviceMemory = std::unique_ptr<void, std::function<void(void*)>>;
 
-// Something that computes, with the memory it computes in. All else in the engine is written
-// against this, and so is the same for the CPU and the GPU.
+// A Device is a processor with the memory that it computes in. Solvers, analyses and dynamics are written against this,
+// and so are the same for the CPU and the GPU.
 class Device {
  public:
   virtual ~Device() = default;
@@ -33,11 +33,11 @@ class Device {
   virtual std::string name() const = 0;
   virtual Index free_bytes() const = 0;
   virtual void bind() {}  // a thread calls this first, if the device may not be the first GPU
-  // Reciprocal square roots a second, measured now. A CPU has none.
+  // Measures how many reciprocal square roots the device takes in a second. A CPU returns nothing.
   virtual std::optional<double> measure_ceiling() = 0;
 
   virtual DeviceMemory allocate(Index bytes) = 0;
-  // Between host and device memory in any direction. Returns when it is done.
+  // Copies between host and device memory in any direction. Returns when it is done.
   virtual void copy(void* to, const void* from, Index bytes) = 0;
   // Runs `work`, waits for what it started, and returns the seconds on the device's own clock.
   virtual double timed(const std::function<void()>& work) = 0;
@@ -46,8 +46,9 @@ class Device {
 
   virtual std::span<const KernelVariant> kernels() const = 0;  // in the order of the ladder
   const KernelVariant& fastest_kernel() const { return *std::ranges::find_if(kernels(), &KernelVariant::is_fastest); }
-  virtual void probe(const ProbeJob& job) = 0;                // may only queue it
-  virtual void apply(const DeviceOp& step, Index items) = 0;  // likewise
+  // These two may return while their work is still queued.
+  virtual void probe(const ProbeJob& job) = 0;
+  virtual void apply(const DeviceOp& step, Index items) = 0;
   virtual std::unique_ptr<LevelKernels> make_level_kernels() = 0;
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
   virtual std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) = 0;

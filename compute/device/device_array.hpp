@@ -7,7 +7,7 @@
 
 namespace molvolt {
 
-// Elements in a device's memory, which is kept when they become fewer.
+// A DeviceArray owns elements in a device's memory. It keeps that memory when they become fewer.
 template <class T>
 class DeviceArray {
  public:

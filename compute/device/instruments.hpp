@@ -7,12 +7,13 @@
 
 namespace molvolt {
 
+// Roofs are a card's measured limits, for the roofline chart.
 struct Roofs {
   double memory, cache;  // bytes a second
   double flops;          // of multiply-adds, at two each
 };
 
-// What the lab needs of a GPU, besides computing on it.
+// Instruments are what the lab needs of a GPU, besides computing on it.
 class Instruments {
  public:
   virtual ~Instruments() = default;
@@ -24,7 +25,7 @@ class Instruments {
 
   virtual DeviceMemory allocate_pinned(Index bytes) = 0;
   virtual void copy_aside(void* to, const void* from, Index bytes) = 0;  // on a stream of its own, from any one thread
-  virtual std::optional<double> joules() = 0;  // that the card has used so far; nothing if NVML cannot tell
+  virtual std::optional<double> joules() = 0;  // the card's energy use so far; nothing if NVML cannot tell
 };
 
 }  // namespace molvolt

@@ -17,6 +17,7 @@ constexpr const char* name_of(Backend backend) {
   return backend == Backend::cpu ? "cpu" : backend == Backend::gl ? "gl" : "cuda";
 }
 
+// A Tunable is one launch setting of a kernel, with the values that it may take.
 struct Tunable {
   const char* flag;  // without the dashes
   const char* label;
@@ -33,14 +34,15 @@ Tunable points_per_thread_of(
     const char* explanation =
         "Grid points that a thread keeps in registers. They share each atom's load and most of its distance.");
 
-// How many blocks of a kernel one multiprocessor could hold, if each resource were the only limit.
+// An Occupancy says how many blocks of a kernel one multiprocessor could hold, if each resource were the only limit.
 struct Occupancy {
   int by_registers, by_shared_memory, by_block_size;
   int registers;     // of a thread
   int most_threads;  // of a multiprocessor
 };
 
-// One rung of the ladder of kernels. The panels, the commands, the tuner and the tests all loop over them.
+// A KernelVariant is one rung of the ladder: the kernels of the direct sum, in order from the textbook loop to the
+// tuned one. The panels, the commands, the tuner and the tests all loop over them.
 struct KernelVariant {
   const char* name;
   Backend backend;
@@ -60,11 +62,12 @@ struct KernelVariant {
   std::function<std::optional<std::string>(PairLaw, const LaunchSettings&)> obstacle;  // why it cannot be launched
   std::function<std::string()> device_name;  // if it is neither the CPU nor the CUDA device
   std::function<Occupancy(PairLaw, const LaunchSettings&)> occupancy;
-  double (*bytes_per_evaluation)(const LaunchSettings&) = nullptr;  // that it asks of global memory, for the atoms
+  double (*bytes_per_evaluation)(const LaunchSettings&) = nullptr;  // read from global memory, for the atoms
 };
 
 using Ladder = std::vector<const KernelVariant*>;
 
+// A KernelChoice is a kernel together with its launch settings.
 struct KernelChoice {
   const KernelVariant* variant = nullptr;
   LaunchSettings launch;

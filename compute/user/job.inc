@@ -1,4 +1,4 @@
-// What a user's kernel is given. It is compiled into molvolt, and again in front of that kernel.
+// A Job is what a user's kernel is given. It is compiled into molvolt, and again in front of that kernel.
 struct Job {
   const float4* atoms;
   float* values;

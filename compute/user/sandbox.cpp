@@ -65,8 +65,8 @@ class Server {
     if (cubin != cubin_) load(cubin);
     const cuda::Array<float4> atoms(charges, stream_.get());
     const cuda::Array<float> sums(points_of(request.job));
-    MOLVOLT_CUDA(
-        cudaMemsetAsync(sums.data(), 0xff, sums.bytes(), stream_.get()));  // NaN, so that an unwritten point shows
+    // These bytes are NaNs, so that an unwritten point shows.
+    MOLVOLT_CUDA(cudaMemsetAsync(sums.data(), 0xff, sums.bytes(), stream_.get()));
     request.job.atoms = atoms.data();
     request.job.values = sums.data();
     std::array<void*, 1> arguments{&request.job};

@@ -13,6 +13,7 @@
 namespace molvolt::user {
 namespace {
 
+// A Runner compiles the user's kernel for each pair law and launch setting, and runs it in a sandbox.
 class Runner {
  public:
   explicit Runner(std::shared_ptr<const KernelFile> file) : file_(std::move(file)) {}

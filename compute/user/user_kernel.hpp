@@ -15,7 +15,7 @@ constexpr const char* kKernelName = "yours";
 constexpr const char* kSandboxFlag = "--serve-kernel";
 void serve_sandbox();
 
-// The file of the user's own kernel. Any thread may use it.
+// A KernelFile holds the source of the user's own kernel, and reads it again when it is saved. Any thread may use it.
 class KernelFile {
  public:
   struct Text {
@@ -34,7 +34,7 @@ class KernelFile {
   std::filesystem::file_time_type saved_;
 };
 
-// Adds its rung to the ladder, if there is a CUDA device.
+// Adds the user's kernel to the ladder, if there is a CUDA device.
 void add_user_kernel(Devices& devices, const std::shared_ptr<const KernelFile>& file);
 
 }  // namespace molvolt::user
