@@ -20,13 +20,14 @@ Vec3f square_to(const Vec3f& along, const Vec3f& hint) {
   return unit(length(rest) > 1e-3F ? rest : cross(along, std::abs(along.x) < 0.9F ? Vec3f{1, 0, 0} : Vec3f{0, 1, 0}));
 }
 
+// A Ring is one elliptical cross-section of a tube or a ribbon.
 struct Ring {
   Vec3f centre, along, across;
   float width, thickness;
   int atom;
 };
 
-// Elliptical rings, joined, with a lid at each end.
+// Joins the rings into a tube, with a lid at each end.
 void add_tube(SurfaceMesh& mesh, std::vector<Ring> rings) {
   static const auto circle = [] {
     std::array<std::pair<float, float>, kSides> points;

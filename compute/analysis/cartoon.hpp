@@ -9,7 +9,8 @@
 
 namespace molvolt {
 
-// Ribbons for helices, arrows for strands, a tube for the rest, and a rung for each base.
+// A Cartoon meshes a molecule's backbone: ribbons for helices, arrows for strands, a tube for the rest, and a rung for
+// each base.
 class Cartoon {
  public:
   Cartoon(const Structure& structure, const Mask& drawn);
@@ -17,6 +18,7 @@ class Cartoon {
   // Each vertex names its residue's Cα or C4'.
   SurfaceMesh mesh(std::span<const PointCharge> atoms) const;
 
+  // A Knot is one residue's point on the backbone's spline.
   struct Knot {
     int atom;
     int side = -1, side_from = -1;  // the ribbon lies along the line between these two, if there are such

@@ -19,7 +19,7 @@ std::vector<int> counting(std::size_t count) {
   return numbers;
 }
 
-// With nothing that depends on the order of the atoms.
+// A copy of the molecule without its atoms, or anything that depends on their order.
 Structure shell_of(const Structure& molecule) {
   return {.source = molecule.source,
           .residues = molecule.residues,
@@ -104,7 +104,7 @@ Counterpart with_ions(const Structure& molecule, const Structure& ion, Index cou
   result.positions = molecule.positions;
   result.bonds = molecule.bonds;
   Counterpart other{.sources = counting(molecule.atoms.size()), .ions = count};
-  // They come before the atoms that have no charges.
+  // The ions come before the atoms that have no charges.
   const auto first = static_cast<int>(molecule.charged());
   for (ChemicalBond& bond : result.bonds)
     for (int* atom : {&bond.first, &bond.second}) *atom += *atom < first ? 0 : static_cast<int>(count);

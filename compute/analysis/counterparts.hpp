@@ -16,10 +16,11 @@ Counterpart same_atoms(std::shared_ptr<const Structure> molecule);
 // Another structure, laid on the molecule's flagged atoms. Without flags it stays where its file has it.
 Counterpart superposed(const Structure& molecule, const std::vector<bool>* flags, const Structure& other);
 
-// The molecule with these residues' atoms replaced by those of the same residues in `mutant`.
+// A Graft pairs a residue of the molecule with the residue of a mutant that replaces it.
 struct Graft {
   int residue, in_mutant;
 };
+// The molecule with these residues' atoms replaced by those of the same residues in `mutant`.
 Counterpart grafted(const Structure& molecule, const Structure& mutant, std::span<const Graft> grafts);
 
 // The molecule and so many copies of an ion, which is a structure of one atom.

@@ -7,11 +7,13 @@
 
 namespace molvolt {
 
-// Puts ions one by one at the grid point where their energy is lowest, each in the field of those before it.
+// An IonPlacer puts ions one by one at the grid point where their energy is lowest, each in the field of those before
+// it.
 class IonPlacer {
  public:
   explicit IonPlacer(Device& device) : device_(device), sorter_(device), energies_(device), lows_(device) {}
 
+  // A Job says how many ions of what charge to place, and in which field.
   struct Job {
     MapView map;  // of the atoms
     PairPotential potential;

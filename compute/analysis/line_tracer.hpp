@@ -5,7 +5,7 @@
 
 namespace molvolt {
 
-// Field lines in a device's memory, more of them where the field is stronger.
+// A LineTracer traces field lines into a device's memory, more of them where the field is stronger.
 class LineTracer {
  public:
   explicit LineTracer(Device& device)

@@ -10,6 +10,7 @@ namespace molvolt {
 // The skin in which two maps are compared, as PIPSA has it (Blomberg et al., Proteins 37:379, 1999).
 constexpr double kSkinFrom = 3, kSkinTo = 7;  // Å from the van der Waals surface
 
+// A MapSampler measures whole maps from a sample of their points.
 class MapSampler {
  public:
   explicit MapSampler(Device& device) : device_(device), sorter_(device), samples_(device) {}
@@ -24,7 +25,8 @@ class MapSampler {
   DeviceArray<float> samples_;
 };
 
-// The mean and the standard deviation of maps on one grid. The deviation is that of those maps, with a divisor of n.
+// An Averager accumulates the mean and the standard deviation of maps on one grid. The deviation is that of those maps,
+// with a divisor of n.
 class Averager {
  public:
   explicit Averager(Device& device) : device_(device), moments_(device) {}

@@ -9,9 +9,11 @@
 #include "compute/core/point_charges.hpp"
 #include "compute/core/probe.hpp"
 
-// What is measured on a frame. Potentials are in kcal/(mol e), and places are measured from the molecule's centre.
+// What is measured on one pose of a molecule. Potentials are in kcal/(mol e), and places are measured from the
+// molecule's centre.
 namespace molvolt {
 
+// A ProbeResult is where a probe lies and what it reads there.
 struct ProbeResult {
   Probe probe;
   Vec3d position;
@@ -27,14 +29,15 @@ struct ProbeResult {
   }
 };
 
-// A piece of the molecular surface.
+// A Region is a piece of the molecular surface: one residue's part of it, or a patch.
 struct Region {
   double area = 0;
   double mean = 0, least = 0, most = 0;  // of the potential; the mean is by area
-  Vec3d centre, normal;                  // of the vertex nearest its middle; and its mean direction
+  Vec3d centre, normal;                  // the vertex nearest its middle, and the mean of its normals
   std::vector<int> residues;             // by the area that each has in it, the largest first
 };
 
+// SurfaceTables divide the molecular surface by residue, and into patches of one sign.
 struct SurfaceTables {
   double area = 0;
   std::vector<Region> residues;  // those that reach the surface
@@ -47,7 +50,7 @@ struct SurfaceTables {
   }
 };
 
-// Of a map's values, by their sign and the logarithm of their size.
+// A Histogram counts a map's values, by their sign and the logarithm of their size.
 struct Histogram {
   static constexpr int kBinsPerDecade = 8, kBins = 6 * kBinsPerDecade;
   static constexpr double kLeast = 1e-3;  // the first bin's lower edge; the end bins take what lies beyond them
@@ -57,7 +60,7 @@ struct Histogram {
   static double edge(double bin) { return kLeast * std::pow(10, bin / kBinsPerDecade); }
 };
 
-// Of two maps a and b, in a skin around the molecules.
+// A Similarity compares two maps a and b, in a skin around the molecules.
 struct Similarity {
   double hodgkin;  // 2 Σab / (Σa² + Σb²)
   double carbo;    // Σab / sqrt(Σa² Σb²)
@@ -65,9 +68,10 @@ struct Similarity {
   Index points;
 };
 
+// Measures are the results of an analysis that are numbers and not geometry, with the atoms that they are of.
 struct Measures {
   std::shared_ptr<const Structure> molecule;
-  Vec3d centre;  // that places are measured from, in the file's coordinates
+  Vec3d centre;  // what places are measured from, in the file's coordinates
   std::optional<Cell> cell;
   Atoms atoms;
   std::shared_ptr<const Counterpart> other;
@@ -84,7 +88,7 @@ struct Measures {
   std::vector<Vec3d> ions;
   std::vector<double> ion_energies;  // kcal/mol, in the field of the molecule and the ions before
 
-  double net_charge() const {  // of the atoms that count
+  double net_charge() const {  // of the atoms that are in the field
     double sum = 0;
     for (const PointCharge& atom : *atoms) sum += atom.charge;
     return sum;

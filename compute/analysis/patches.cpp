@@ -7,6 +7,7 @@
 namespace molvolt {
 namespace {
 
+// A Tabulator adds up a surface's vertices into regions, weighting each by its area.
 class Tabulator {
  public:
   Tabulator(const Structure& structure, std::span<const SurfaceVertex> vertices, std::span<const Triangle> triangles)

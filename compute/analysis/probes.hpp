@@ -13,19 +13,19 @@
 
 namespace molvolt {
 
-// By trilinear interpolation. Nothing for a point outside the map.
+// Reads a map by trilinear interpolation. Gives nothing for a point outside the map.
 std::optional<Reading> read_from(const Map& map, const Vec3d& point);
 
 // Where a probe is among atoms that are measured from `centre`; with no reading yet.
 ProbeResult locate(const Probe& probe, std::span<const PointCharge> atoms, const Vec3d& centre);
 
-// What a probe does not feel.
+// LeftOut lists the atoms and residues whose charges a probe does not feel.
 struct LeftOut {
   std::vector<int> atoms, residues;
   LeftOut for_counterpart(const Counterpart& other) const;
 };
 
-// Its own atoms always, since the potential on a charge has no meaning.
+// A probe always leaves out its own atoms, since the potential on a charge has no meaning.
 LeftOut left_out_by(const Probe& probe, const Structure& structure, bool feels_own_residue);
 
 // A probe reader reads probes in a field. If that is a sum over pairs, it also finds each residue's share, in float64.

@@ -17,7 +17,7 @@
 // What is wanted of a molecule beside its map.
 namespace molvolt {
 
-// Of the solvent-excluded surface.
+// SurfaceSettings say how the solvent-excluded surface is made and coloured.
 struct SurfaceSettings {
   double probe_radius = 1.4;
   double spacing = 0.5;
@@ -25,10 +25,10 @@ struct SurfaceSettings {
   bool operator==(const SurfaceSettings&) const = default;
 };
 
-// Where a reading is taken: at a point, on an atom, or midway along a bond.
+// A Probe says where a reading is taken: at a point, on an atom, or midway along a bond.
 struct Probe {
   std::vector<int> atoms;  // none, one or two
-  Vec3d point;             // with none; in the file's coordinates
+  Vec3d point;             // used if there are no atoms; in the file's coordinates
   bool operator==(const Probe&) const = default;
 };
 
@@ -40,6 +40,7 @@ inline constexpr std::array<Choice<Statistic>, 3> kStatistics{{
     {Statistic::deviation, "deviation", "Their standard deviation: where the potential varies most."},
 }};
 
+// An IonSpecies is a kind of ion that can be placed.
 struct IonSpecies {
   int value;  // its place in kIons
   const char *name, *explanation;
@@ -58,9 +59,10 @@ struct IonSpacing {
   bool operator==(const IonSpacing&) const = default;
 };
 
-// What a molecule is compared with. It moves with that molecule.
+// A Counterpart is what a molecule is compared with, such as a mutant, another structure or the same atoms in another
+// model. It moves with that molecule.
 struct Counterpart {
-  // Atoms that move as one, so that the anchors stay as near to the molecule's atoms as they can.
+  // A Body is a set of atoms that move as one, so that the anchors stay as near to the molecule's atoms as they can.
   struct Body {
     std::vector<int> atoms;
     std::vector<int> anchors;        // atoms of the molecule
@@ -76,7 +78,7 @@ struct Counterpart {
 
   std::optional<PotentialSettings> potential;  // in place of the molecule's
   std::shared_ptr<const Map> map;              // in place of a sum; on the same grid
-  Index ions = 0;                              // the last so many atoms are placed in the molecule's field
+  Index ions = 0;                              // this many charged atoms at the end are ions to be placed
   IonSpacing ion_spacing;
 };
 
@@ -88,10 +90,12 @@ inline constexpr std::array<Choice<View>, 3> kViews{{
     {View::difference, "difference", "The other one's map, less this one's."},
 }};
 
+// An AnalysisRequest says what is wanted of a molecule beside its map: meshes, lines, probes, a statistic or a
+// comparison.
 struct AnalysisRequest {
   Mask drawn, charged;
   std::optional<IsoLevels> levels;  // nothing for no isosurfaces
-  Index rough_triangles = 0;        // if they have over twice this many, a mesh of about this many is made too
+  Index rough_triangles = 0;        // isosurfaces of over twice this many get a rough mesh of about this many too
   std::optional<SurfaceSettings> surface;
   std::optional<double> patch_level;  // for the surface's tables, in kcal/(mol e)
   int lines = 0;
@@ -101,8 +105,8 @@ struct AnalysisRequest {
   bool probes_feel_own_residue = false;
 
   Statistic statistic = Statistic::none;
-  Mask aligned;      // with a statistic, these are laid on their first positions; here null stands for none
-  int restarts = 0;  // of the statistic
+  Mask aligned;      // a statistic superposes these atoms on the first frame; here null stands for none
+  int restarts = 0;  // when this count changes, the statistic starts anew
 
   bool anchored = false;  // frames stay where the file has them; else each is centred in the grid
   std::shared_ptr<const Counterpart> other;

@@ -9,7 +9,7 @@ namespace molvolt {
 
 enum class Fold : std::uint8_t { coil, helix, strand };
 
-// For each residue, in the first frame.
+// Assigns a fold to each residue, from the first frame.
 std::vector<Fold> secondary_structure(const Structure& structure);
 
 }  // namespace molvolt

@@ -20,7 +20,7 @@ std::vector<AtomSphere> spheres_of(const Structure& structure, std::span<const P
 
 Box bounds_of(std::span<const AtomSphere> spheres);
 
-// Sorts spheres into cells, in a device's memory. What it returns holds until the next call.
+// A SphereSorter sorts spheres into cells, in a device's memory. What it returns holds until the next call.
 class SphereSorter {
  public:
   explicit SphereSorter(Device& device) : spheres_(device), atoms_(device), starts_(device) {}

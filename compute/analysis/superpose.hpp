@@ -9,9 +9,11 @@
 
 namespace molvolt {
 
+// A Superposition is the rigid motion that lays one structure on another, with the pairs of atoms that it was fitted
+// to.
 struct Superposition {
   std::vector<AtomPair> pairs;  // of the fixed and the moving structure, less the outliers
-  Index aligned = 0;            // pairs before those were dropped
+  Index aligned = 0;            // the number of pairs before the outliers were dropped
   Transform motion;
   double rmsd = 0;
 };

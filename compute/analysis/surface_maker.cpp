@@ -12,7 +12,7 @@
 namespace molvolt {
 namespace {
 
-// On multiples of the spacing, so that atoms that stand still keep their triangles.
+// The grid's points lie on multiples of the spacing, so that atoms that stand still keep their triangles.
 Grid grid_around(const Box& box, double spacing) {
   constexpr double kMostPoints = 48e6, kCoarsest = 4;
   const Vec3d extent = box.high - box.low;
@@ -96,7 +96,8 @@ std::optional<double> SurfaceMaker::colour_error(std::span<const PointCharge> ch
   return misfit.relative();
 }
 
-// As with a map, the first of a run is checked, and made more finely until it is good. False if no grade is.
+// As with a map, the first colouring for these settings is checked, and made more finely until it meets the accuracy.
+// Returns false if no grade does.
 bool SurfaceMaker::colour_by_levels(std::span<const PointCharge> charges, const PairPotential& potential,
                                     double accuracy) {
   const auto offset = static_cast<float>(settings_.offset);

@@ -9,17 +9,18 @@
 
 namespace molvolt {
 
-// The solvent-excluded surface of some atoms, in a device's memory.
+// A SurfaceMaker meshes and colours the solvent-excluded surface of some atoms, in a device's memory.
 class SurfaceMaker {
  public:
   explicit SurfaceMaker(Device& device);
 
-  // Of those atoms in the mask that are not water, if there are such. Does nothing if all is as it was.
+  // Meshes the surface of the atoms in the mask, without the water unless that is all there is. Does nothing if all is
+  // as it was.
   void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings);
 
   void colour(const MapView& map);
-  void colour(std::span<const PointCharge> charges, const PairPotential& potential,
-              const MethodSettings& method);  // the atoms last given
+  // The charges must be those of the atoms that shape() was last given.
+  void colour(std::span<const PointCharge> charges, const PairPotential& potential, const MethodSettings& method);
 
   MeshSize size() const { return {.vertices = vertices_.size(), .triangles = triangles_.size()}; }
   float spacing() const { return spacing_; }  // more than was asked for, around a large molecule
@@ -45,7 +46,7 @@ class SurfaceMaker {
   Grid grid_{};
   std::optional<std::pair<PairPotential, MethodSettings>> coloured_in_;
   std::optional<MultilevelSum> levels_;
-  std::optional<std::tuple<PairPotential, double, SurfaceSettings>> checked_;  // that the grade is known to be good for
+  std::optional<std::tuple<PairPotential, double, SurfaceSettings>> checked_;  // what grade_ has been checked for
   std::size_t grade_ = 0;
 };
 

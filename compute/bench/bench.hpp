@@ -9,7 +9,7 @@
 
 namespace molvolt {
 
-// Seeded; spread evenly through the grid, with charges within ±0.8.
+// Makes the same random atoms each time, spread evenly through the grid, with charges within ±0.8.
 std::vector<PointCharge> random_charges(Index count, const Grid& grid);
 
 struct SumTiming {
@@ -21,9 +21,11 @@ struct SumTiming {
 // That part is left in `sum`.
 SumTiming time_part(StandaloneSum& sum, const SumTask& task, double seconds);
 
-// The same for the multilevel sum, on a slab. Its time is the way up, and the slab's way down over its share.
+// Estimates the multilevel sum's time from a slab: the time to take the charges up the levels, plus the time to bring
+// the slab's potential down divided by its share of the grid.
 SumTiming time_slab(Device& device, StandaloneSum& sum, const SumTask& task, SumPlan plan, Index points);
 
+// A BenchResult is a sum's speed, and its error against float64.
 struct BenchResult {
   Method method;
   SumTiming timing;
@@ -31,6 +33,7 @@ struct BenchResult {
   std::optional<double> error;
 };
 
+// BenchLimits say how many seconds a benchmark may take.
 struct BenchLimits {
   double longest_run = 10;  // a kernel that would take longer runs on a part of the grid
   double part_seconds = 0.5;

@@ -76,9 +76,8 @@ void explain_occupancy(const Run& run) {
     const Occupancy found = kernel.occupancy(task.potential.law, task.kernel.launch);
     const std::array limits{found.by_registers, found.by_shared_memory, found.by_block_size};
     const auto* const least = std::ranges::min_element(limits);
-    const auto percent = [&](int blocks) {
-      return std::min(110.0, 100.0 * blocks * size / found.most_threads);
-    };  // 110 is off the scale
+    // 110 is off the chart's scale.
+    const auto percent = [&](int blocks) { return std::min(110.0, 100.0 * blocks * size / found.most_threads); };
     run.result.charts[0].series[0].add(size, percent(*least));
     for (std::size_t n = 0; n < limits.size(); ++n) run.result.charts[0].series[n + 1].add(size, percent(limits[n]));
     if (size == chosen) {

@@ -8,10 +8,10 @@
 
 namespace molvolt::lab {
 
-// What of the chosen kernel an experiment's result depends on.
+// This says how much of the kernel choice an experiment's result depends on, and so when it must be run again.
 enum class Studies : std::uint8_t { all_kernels, chosen_kernel, chosen_settings };
 
-// The tabs of the lab, and the `lab` command, both loop over these.
+// An Experiment is a row of the lab's table. The tabs of the lab, and the `lab` command, both loop over these.
 struct Experiment {
   const char* name;
   const char* title;
@@ -24,7 +24,8 @@ struct Experiment {
 std::span<const Experiment> experiments();
 const Experiment* find_experiment(std::string_view name);
 
-// Says in the result what it is of, and in its summary why it failed, if it does. Only a cancellation gets through.
+// Runs the experiment and names the job in its result. A failure is not thrown but told in the summary; only Cancelled
+// gets through.
 void conduct(const Experiment& experiment, const Run& run, const std::string& job);
 
 std::string describe_machine(Devices& devices);

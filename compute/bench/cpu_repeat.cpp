@@ -10,7 +10,7 @@ constexpr double kSampleSeconds = 0.02;
 
 constexpr Index kMostSamplePoints = 1 << 23;  // of a multilevel sum, and of a mesh
 
-// Of a large map, by its middle planes.
+// Times the isosurfaces. For a large map, the time is estimated from its middle planes.
 double time_meshing(CpuDevice& cpu, MeshJob job) {
   const Index all = job.grid.shape.x;
   const Index planes = std::min(all, std::max<Index>(4 * kMostSamplePoints / job.grid.plane_points(), 2));

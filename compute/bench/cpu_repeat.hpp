@@ -11,6 +11,7 @@
 // Runs what the window has just computed again on the CPU, for the time and for the error.
 namespace molvolt {
 
+// A SumSnapshot is a copy of the window's map and of all that the CPU needs to sum it again.
 struct SumSnapshot {
   std::vector<PointCharge> charges;
   SumTask rival_task;
@@ -19,6 +20,7 @@ struct SumSnapshot {
   std::optional<IsoLevels> levels;
 };
 
+// A SumComparison is the CPU's times for a snapshot, and the error of the window's map against float64.
 struct SumComparison {
   SumTiming timing;
   double mesh_seconds;
@@ -27,6 +29,7 @@ struct SumComparison {
 
 SumComparison compare_sum(CpuDevice& cpu, const SumSnapshot& snapshot);
 
+// A StepSnapshot is a copy of all that the CPU needs to repeat a step of the window's dynamics.
 struct StepSnapshot {
   std::shared_ptr<const Structure> structure;
   std::vector<Cluster> clusters;

@@ -44,7 +44,7 @@ Chart busy_times(const Run& run) {
 
 double amdahl(double serial_share, double threads) { return 1 / (serial_share + (1 - serial_share) / threads); }
 
-// By least squares in the speed-up, to a tenth of a percent.
+// Fits Amdahl's law by least squares in the speed-up, to a tenth of a percent.
 double fit_serial_share(const Series& measured) {
   const auto misfit = [&](int thousandths) {
     double sum = 0;

@@ -52,7 +52,7 @@ void fill_slice(const Run& run, const SumTask& task, Race::Runner& runner) {
   }
 }
 
-// There and back again, which must give the values times their number.
+// Times a transform and its inverse, which together must give the values times their number.
 void time_transforms(const Run& run, Chart& chart) {
   for (int side = 8; side <= 256 && (chart.series[0].y.empty() || chart.series[0].y.back() < 3e4); side *= 2) {
     const Vec3<int> shape{side, side, side};

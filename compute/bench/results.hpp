@@ -11,7 +11,7 @@
 // What the lab has measured, as plain values that can be saved and shown on any machine.
 namespace molvolt::lab {
 
-// Counted as the plain formula has them: 3 subtractions, 5 for r², the root, and 2 to add the term.
+// The operations are counted as the plain formula has them: 3 subtractions, 5 for r², the root, and 2 to add the term.
 constexpr double kFlopsPerEvaluation = 11;
 
 enum class Style : std::uint8_t {
@@ -22,6 +22,7 @@ enum class Style : std::uint8_t {
   spans,   // x holds a start and an end for each y
 };
 
+// A Series is one line, or one set of points or bars, in a chart.
 struct Series {
   std::string name;
   Style style = Style::line;
@@ -34,6 +35,7 @@ struct Series {
   }
 };
 
+// A Chart is one plot of a result.
 struct Chart {
   std::string title, x_label, y_label;
   bool log_x = false, log_y = false;
@@ -41,6 +43,7 @@ struct Chart {
   std::vector<Series> series;
 };
 
+// A Rung is the measurement of one kernel of the ladder.
 struct Rung {
   std::string kernel, backend, launch;
   double seconds = 0;  // 0 if there is a problem
@@ -50,7 +53,7 @@ struct Rung {
   std::string problem;
 };
 
-// Contestants fill the same square, a row at a time.
+// A Race has kernels fill the same square of the map, a row at a time.
 struct Race {
   static constexpr int kSide = 120;
   struct Runner {
@@ -61,10 +64,10 @@ struct Race {
   std::vector<Runner> runners;
 };
 
-// Of one experiment. It uses the fields that it needs.
+// A Result is what one experiment found. Each experiment uses only the fields that it needs.
 struct Result {
   std::string job;         // the molecule, the grid and the model
-  std::string kernel;      // that was studied, if one was
+  std::string kernel;      // the kernel that was studied, if one was
   std::string summary;     // what was found, or why it could not be measured
   double evaluations = 0;  // in one map
   std::vector<Chart> charts;
@@ -73,13 +76,14 @@ struct Result {
   Race race;
 };
 
+// Results are all the experiments' results from one machine.
 struct Results {
   std::string machine;
-  std::string file;  // that they were read from; empty for those of this run
+  std::string file;  // the file that they were read from; empty for those of this run
   std::map<std::string, Result> by_experiment;
 };
 
-// As JSON, or as a CSV table if the name ends so.
+// Writes JSON, or a CSV table if the name ends in .csv.
 void save_results(const std::filesystem::path& path, const Results& results);
 void require_results_name(const std::filesystem::path& path);
 Results load_results(const std::filesystem::path& path);

@@ -10,11 +10,11 @@
 
 namespace molvolt::lab {
 
-// The experiments' own controls.
+// Switches are the experiments' own controls.
 struct Switches {
   int heat_x = 0, heat_y = 2;  // places among the kernel's tunables
   bool exhaustive = false;
-  bool interop = false, pinned = true, overlap = true;
+  bool interop = false, pinned = true, overlap = true;  // how the update experiment gets a map to OpenGL
   DynamicsSettings dynamics;
   std::string workers;  // a list of devices; empty for all that there are
   bool operator==(const Switches&) const = default;
@@ -23,7 +23,7 @@ struct Switches {
 // The two tunables that the heat map is of: the same one twice if there is no other, and none if there is none.
 std::vector<const Tunable*> heat_axes(const KernelVariant& kernel, const Switches& switches);
 
-// One run of an experiment: the job on screen, and the result so far.
+// A Run is one run of an experiment: the job on screen, and the result so far.
 struct Run {
   Devices& devices;
   std::shared_ptr<const Structure> structure;
@@ -33,13 +33,15 @@ struct Run {
   Switches switches;
   Result& result;
   std::function<void(double done)> report;    // shows the result so far, and throws if the run is cancelled
-  void (*time_update)(const Run&) = nullptr;  // the one experiment that draws, from a program that can
+  void (*time_update)(const Run&) = nullptr;  // the one experiment that draws; null without OpenGL
 
-  // With this kernel, if it is a CUDA kernel of ours; else with the fastest of those. Names it in the result.
+  // The task with the chosen kernel, if that is a CUDA kernel of ours, and else with the fastest of those. It names
+  // that kernel in the result.
   SumTask cuda_task() const;
-  // The chosen launch settings, if it is the chosen kernel.
+  // The task with this kernel, at the chosen launch settings if it is the chosen kernel, and else at its defaults.
   SumTask task_for(const KernelVariant& kernel) const;
-  // Quickly, on a part of the grid if need be. The first says what went wrong; the second throws.
+  // These two time a sum quickly, on a part of the grid if need be. The first puts any problem in the rung; the second
+  // throws it.
   Rung measure(const SumTask& what) const;
   double verified_seconds(const SumTask& what) const;
 };

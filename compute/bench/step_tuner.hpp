@@ -5,7 +5,7 @@
 
 namespace molvolt {
 
-// The launch settings of a GPU's pair kernels. Each may also be 0, which leaves it to the system's size.
+// The launch settings of a GPU's pair kernels. Each may also be 0, for a default that follows the system's size.
 const std::vector<Tunable>& step_tunables();
 bool is_step_launch(const LaunchSettings& launch);
 

@@ -22,8 +22,8 @@ Trial Tuner::try_out(const LaunchSettings& launch) {
   task_.kernel.launch = launch;
   if (const auto obstacle = task_.kernel.obstacle(task_.potential.law)) return {.launch = launch, .problem = *obstacle};
   try {
-    sum_.map.upload(task_.grid,
-                    std::vector<float>(task_.grid.points(), NAN));  // so that it cannot pass on what another wrote
+    // The map is filled with NaN first, so that a kernel cannot pass the check on values that another wrote.
+    sum_.map.upload(task_.grid, std::vector<float>(task_.grid.points(), NAN));
     sum_.sum_at_once(task_);
   } catch (const KernelFault& fault) {
     return {.launch = launch, .problem = fault.what()};

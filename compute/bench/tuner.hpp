@@ -11,6 +11,7 @@
 
 namespace molvolt {
 
+// A Trial is the measurement of one launch setting.
 struct Trial {
   LaunchSettings launch;
   double seconds = 0;  // for the whole grid; 0 if there is a problem
@@ -18,10 +19,10 @@ struct Trial {
   std::string problem;  // why it cannot run, or is wrong
 };
 
-// Times launch settings of one kernel on one job, each once it is verified.
+// A Tuner times launch settings of one kernel on one job. It verifies each before it times it.
 class Tuner {
  public:
-  // Is told of each trial, with the share of the work that is done. It may throw, to cancel.
+  // A Listener is told of each trial, with the share of the work that is done. It may throw, to cancel.
   using Listener = std::function<void(const std::vector<Trial>& so_far, double done)>;
 
   Tuner(Devices& devices, std::span<const PointCharge> charges, const SumTask& task, Listener listener);
@@ -29,7 +30,7 @@ class Tuner {
   // Each throws if no setting works.
   Trial search();
   Trial search_exhaustively();
-  // Every pair of values of two of the kernel's tunables, with the others as the task has them.
+  // Tries every pair of values of two of the kernel's tunables, with the others as the task has them.
   void sweep(const Tunable& first, const Tunable& second);
 
   const std::vector<Trial>& trials() const { return trials_; }

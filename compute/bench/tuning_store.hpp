@@ -10,7 +10,8 @@
 
 namespace molvolt {
 
-// The best launch settings that the tuner has found, for each device, kernel, model and size of job.
+// A TuningStore remembers the best launch settings that the tuner has found, for each device, kernel, pair law and size
+// of job.
 class TuningStore {
  public:
   // Reads $XDG_CONFIG_HOME/molvolt/tuning.json. A file that cannot be used counts as empty, and `problem` says why.
@@ -20,10 +21,11 @@ class TuningStore {
 
   // The task's kernel with the remembered settings, if there are any and they still run; else with its defaults.
   KernelChoice recall(const SumTask& task, Index atoms) const;
-  // Also in the file, beside whatever other runs have put there. Returns its name.
+  // Stores the task's launch settings here and in the file, beside whatever other runs have put there. Returns the
+  // file's name.
   std::filesystem::path remember(const SumTask& task, Index atoms);
 
-  // The same for a step of dynamics. With nothing remembered, the settings are zeros.
+  // These two do the same for a step of dynamics. With nothing remembered, the settings are zeros.
   LaunchSettings recall_step(Solvent solvent, Index atoms) const;
   std::filesystem::path remember_step(Solvent solvent, Index atoms, const LaunchSettings& launch);
 

@@ -13,10 +13,11 @@ Solvent usual_solvent(const Structure& structure);
 
 // Why this structure has no forces that we can compute, if it has none.
 std::optional<std::string> dynamics_obstacle(const Structure& structure, const DynamicsSettings& settings);
-// Whatever the settings are.
+// The part of dynamics_obstacle that holds whatever the settings are.
 std::optional<std::string> force_field_obstacle(const Structure& structure);
 
-// Each throws that obstacle. The state is at rest, and measured from the frame's centre.
+// system_of throws an InputError if there is an obstacle. The resting state has no velocity, and is measured from the
+// frame's centre.
 System system_of(const Structure& structure, const DynamicsSettings& settings, Index frame = 0);
 DynamicsState resting_state(const Structure& structure, Index frame);
 

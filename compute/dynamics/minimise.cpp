@@ -31,6 +31,7 @@ double longest(const Vectors& vectors) {
   return most;
 }
 
+// A Curvature is one pair of L-BFGS's history: a move s, the change y in the gradient, and s·y.
 struct Curvature {
   Vectors move, gradient_change;
   double product;

@@ -114,7 +114,7 @@ void Simulation::set_state(const DynamicsState& state) {
 
 void Simulation::adjust(const DynamicsSettings& settings) {
   const DynamicsSettings before = std::exchange(system_.settings, settings);
-  system_.settings.seed = before.seed;  // which may have been stirred
+  system_.settings.seed = before.seed;  // a restart's velocities may have been mixed into it
   if (settings.launch == before.launch) return;
   const DynamicsState state = stepper_->state();
   stepper_ = device_.make_stepper(system_);
@@ -133,7 +133,7 @@ void Simulation::hold(const Restraints& restraints) {
   pinned_centre_ = restraints.pinned.empty() ? std::nullopt : std::optional(centre_in(stepper_->state()));
 }
 
-// From where the atoms were last seen, which the window renews with each picture.
+// The anchors are set from the last snapshot, which the window renews with each picture.
 Spring Simulation::spring() const {
   constexpr double kStiffness = 10, kReach = 3;  // so 30 kcal/(mol Å) at most, or 2 nN
   if (!restraints_.grab || !snapshot_ || restraints_.grab->atom >= structure_.charged()) return {};

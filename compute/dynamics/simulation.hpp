@@ -15,12 +15,14 @@ namespace molvolt {
 
 StepParameters step_parameters(const DynamicsSettings& settings);
 
+// BlowUp is thrown when a run cannot go on, as when atoms overlap or move too fast.
 class BlowUp : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Energies at one instant. The potential leaves out the user's spring and field.
+// An Observation is a run's energies and other figures at one instant. The potential leaves out the user's spring and
+// field.
 struct Observation {
   Index step = 0;
   double time = 0;
@@ -30,20 +32,20 @@ struct Observation {
   double total() const { return potential + kinetic; }
 };
 
-// All that a run needs to go on exactly as it would have.
+// A RunState is all that a run needs to go on exactly as it would have.
 struct RunState {
   DynamicsState state;  // measured from the first positions' centre
   Barostat barostat;
 };
 
-// The last frame that was observed.
+// A Snapshot is a run as it was when it was observed: its state, with the forces and energies there.
 struct Snapshot : RunState {
   Observation observation;
   Forces forces;
   std::vector<Vec3d> velocities;  // at the instant of the positions
 };
 
-// What the user holds.
+// Restraints are the atoms that the user has pinned, and any that is being dragged.
 struct Restraints {
   struct Grab {
     int atom;
@@ -56,8 +58,8 @@ struct Restraints {
   bool operator==(const Restraints&) const = default;
 };
 
-// A run of molecular dynamics on one device, from a frame of the structure, which must outlive it. Atoms with no
-// charges take no part.
+// A Simulation is a run of molecular dynamics on one device, from a frame of the structure, which must outlive it.
+// Atoms with no charges take no part.
 class Simulation {
  public:
   Simulation(Device& device, const Structure& structure, const DynamicsSettings& settings, Index frame = 0);
@@ -66,12 +68,12 @@ class Simulation {
   void adjust(const DynamicsSettings& settings);
   void hold(const Restraints& restraints);
 
-  // After it, a run that has begun goes on with new velocities.
+  // After minimising, a run that has begun goes on with new velocities.
   void minimise(Index steps, const Progress& progress);
   void restore(const RunState& run);
 
-  // These throw BlowUp, and go back to the last frame observed. `advance` returns the seconds
-  // that the steps took on the device's clock.
+  // These throw BlowUp, and go back to the last snapshot. `advance` returns the seconds that the steps took on the
+  // device's clock.
   double advance(Index steps);
   const Snapshot& observe();
   std::vector<StageTime> time_stages(Index steps);  // and goes back to where it was
@@ -80,9 +82,10 @@ class Simulation {
   const System& system() const { return system_; }
   const std::vector<Cluster>& clusters() const { return clusters_; }
 
-  // With the solvent in the images nearest the solute.
+  // The state's positions, with the solvent in the images nearest the solute.
   std::vector<Vec3d> gathered(const DynamicsState& state) const;
-  // Those, as they are now, measured from their centre; or, while some are pinned, from where that was.
+  // The gathered atoms as they are now. They are measured from their centre or, while some are pinned, from where the
+  // centre was at the pinning.
   std::vector<PointCharge> atoms() const;
   Pose pose(Index first_frame) const {
     return {first_frame, std::make_shared<const std::vector<PointCharge>>(atoms()), cell()};
@@ -117,7 +120,7 @@ class Simulation {
   std::vector<Vec3d> first_guides_;
   bool has_velocities_;  // from the file
   bool started_ = false;
-  bool is_observed_ = false;  // the stepper is at the good frame
+  bool is_observed_ = false;  // the stepper has not moved since snapshot_ was taken
   std::optional<Snapshot> snapshot_;
 };
 

@@ -11,9 +11,9 @@
 
 namespace molvolt {
 
-// Sums of squares, so that those of a map's parts can be added.
+// A Misfit measures values against exact ones. It keeps sums of squares, so that those of a map's parts can be added.
 struct Misfit {
-  double error = 0, size = 0;
+  double error = 0, size = 0;  // Σ (got - exact)², and Σ exact²
 
   void add(const Misfit& more) {
     error += more.error;
@@ -26,12 +26,12 @@ struct Misfit {
 
 constexpr Index kSamplePoints = 1000;
 
-// In float64, of charges in the device's memory. NaN where one is within 1 Å.
+// The potential at each point in float64, of charges in the device's memory. It is NaN where a charge is within 1 Å.
 std::vector<double> exact_potentials(Device& device, std::span<const PointCharge> charges,
                                      const PairPotential& potential, std::span<const Vec3d> points);
 
-// Holds maps against float64, on seeded points that each lie 1 Å or more from every atom: at least so many, unless they
-// are hard to find. The charges and the maps lie in the device's memory.
+// A Verifier checks maps against float64, on seeded grid points that each lie 1 Å or more from every atom. It takes at
+// least `samples` of them, unless they are hard to find. The charges and the maps lie in the device's memory.
 class Verifier {
  public:
   Verifier(Device& device, std::span<const PointCharge> charges, const Grid& grid, const PairPotential& potential,
@@ -46,7 +46,7 @@ class Verifier {
   std::vector<double> exact_;
 };
 
-// Single precision stays far below this. A kernel that does not has no time worth showing.
+// Single precision stays far below this relative error. A kernel that does not is wrong, and its time is not shown.
 constexpr double kWrongAbove = 1e-4;
 inline bool is_wrong(const std::optional<double>& error, double bound = kWrongAbove) {
   return error && !(*error <= bound);

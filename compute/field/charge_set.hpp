@@ -24,7 +24,8 @@ class ChargeSet {
   const DeviceArray<float>& radii() const { return radii_; }  // in Å; 0 where the input gives none
   Index size() const { return charges_.size(); }
 
-  // The atoms after so many have no charge, as those of a solvent that is left out, so a sum can stop there.
+  // The number of atoms up to and including the last that has a charge. A sum can stop there, which spares it a solvent
+  // that is left out.
   Index last_charged() const { return last_charged_; }
 
   // It changes with each upload and is never that of another set, so a solver can tell what it has seen before.

@@ -11,7 +11,7 @@ namespace {
 // then grows with the batch, not with the molecule; and a launch stays short however large that is.
 constexpr Index kAtomsPerBatch = 8192;
 
-// One for each batch of atoms.
+// Makes one job for each batch of atoms.
 std::vector<SumJob> jobs_for(const ChargeSet& charges, const Grid& grid, const PairPotential& potential,
                              float* values) {
   const Index atoms = charges.last_charged();
@@ -71,7 +71,7 @@ std::optional<double> DirectSolver::sum(const ChargeSet& charges, const SumTask&
   const Index least_planes = ceil_div(task.kernel.variant->saturating_points, task.grid.plane_points());
   double seconds = 0;
   for (Index first = 0, planes = least_planes; first < all_planes;) {
-    if (all_planes - first < planes + least_planes) planes = all_planes - first;  // no crumb at the end
+    if (all_planes - first < planes + least_planes) planes = all_planes - first;  // no tiny piece at the end
     double last_piece = 0;
     for (Index batch = 0; batch < batches; ++batch) {
       last_piece = run(task.kernel, std::array{jobs[batch].planes(first, planes)});

@@ -4,8 +4,9 @@
 
 namespace molvolt {
 
-// The direct solver sums every charge at every grid point, with the task's kernel. A kernel that works in the host's
-// memory is brought its job. The functions that sum return the seconds that it took on the device's clock.
+// The direct solver sums every charge at every grid point, with the task's kernel. For a kernel that works in the
+// host's memory, it copies the job there and the values back. The functions that sum return the seconds that it took on
+// the device's clock.
 class DirectSolver : public FieldSolver {
  public:
   using FieldSolver::FieldSolver;

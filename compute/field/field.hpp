@@ -7,8 +7,8 @@
 
 namespace molvolt {
 
-// A field is one molecule's charges and map on a device, with the solver that its latest task took. The window and all
-// commands get their maps through this, so none of them knows which solvers there are.
+// A field is one molecule's charges and map on a device, with the solver that its latest task needed. The window and
+// all commands get their maps through this, so none of them knows which solvers there are.
 class Field {
  public:
   Field(Device& device, const Structure& structure, std::span<const PointCharge> atoms);
@@ -19,7 +19,7 @@ class Field {
   const DeviceMap& map() const { return map_; }
   const SolveReport& report() const { return report_; }  // of the last solve that was finished
 
-  // Returns false if the progress says to stop. FieldSolver describes the others.
+  // Returns false if the progress says to stop. FieldSolver describes this and the functions below.
   bool solve(const FieldTask& task, const Pacing& pacing = {});
   std::vector<Reading> read(const FieldTask& task, std::span<const Vec3d> points) {
     return solver_for(task).read(charges_, task, map_, points);

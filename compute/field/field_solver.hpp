@@ -22,7 +22,7 @@ struct Pacing {
   bool is_watched() const { return std::isfinite(piece_seconds); }
 };
 
-// For a solver that paces itself by the size of its pieces: the grid points that make a short one.
+// The grid points that make a short piece of work, for a solver that paces itself by size and not by time.
 inline Index points_in_piece(const Device& device) { return device.backend() == Backend::cpu ? 1 << 21 : 1 << 23; }
 
 // A field solver turns charges into a map on one device. It may keep what it learns from one solve for the next. Only

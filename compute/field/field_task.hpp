@@ -35,7 +35,7 @@ struct FieldTask {
     return law ? std::optional(SumTask{grid, *law, kernel, method}) : std::nullopt;
   }
 
-  // The same, but only if it is what the map shows. Then the potential at any point follows from the charges alone.
+  // model_sum(), but only if it is what the map shows. Then the potential at any point follows from the charges alone.
   std::optional<SumTask> pair_sum() const { return file_map || whole_box ? std::nullopt : model_sum(); }
 
   // Tasks that differ only in their kernel give the same map.

@@ -6,17 +6,18 @@
 namespace molvolt {
 namespace {
 
-// In evaluations of the same device's direct sum in vacuum, as measured on an H100 and with AVX-512.
+// LevelCosts are what the parts of a multilevel sum cost, in evaluations of the same device's direct sum in vacuum, as
+// measured on an H100 and with AVX-512.
 struct LevelCosts {
   double fixed, atom, point, lattice_point, near_pair;
-  std::array<double, kPairLaws.size()> direct;
+  std::array<double, kPairLaws.size()> direct;  // one evaluation of the direct sum, for each pair law
 };
 constexpr LevelCosts kCpuCosts{4e7, 4500, 40, 800, 6, {1, 0.8, 3}};
 constexpr LevelCosts kGpuCosts{1.3e9, 12000, 50, 1300, 5, {1, 0.7, 2.3}};
 
 double volume_of(const Vec3d& extent) { return extent.x * extent.y * extent.z; }
 
-// Nothing is allocated for one that is too large, so its counts stay in floating point.
+// The counts stay in floating point, since this spacing may give a lattice far too large to allocate.
 LevelPlan plan_at(double spacing, const ChargeBounds& charges, const Grid& grid, const Grade& grade) {
   constexpr double kTile = 6;  // points along a tile's side, less one; the CPU's are smaller and the GPU's larger
   const Box atoms = box_of(charges);

@@ -15,6 +15,7 @@ LatticeBox coarser(const LatticeBox& box);
 inline Box box_of(const Grid& grid) { return {grid.origin, grid.last_point()}; }
 inline Box box_of(const ChargeBounds& bounds) { return {bounds.low.as<double>(), bounds.high.as<double>()}; }
 
+// A LevelPlan is a spacing for the finest lattice, with estimates of the work that it brings.
 struct LevelPlan {
   double spacing;  // of the finest lattice, in Å
   double lattice_points, near_pairs;

@@ -19,7 +19,8 @@ enum class Model : std::uint8_t { vacuum, distance, debye };
 
 using SolverFactory = std::unique_ptr<FieldSolver> (*)(Device&);
 
-// This row is all that the flags, the scenes, the panels and the engine know of a model.
+// A ModelInfo is a row of the table of models. It is all that the flags, the scenes, the panels and the engine know of
+// a model.
 struct ModelInfo {
   Model value{};
   const char* name;
@@ -40,10 +41,10 @@ struct ModelInfo {
 const std::deque<ModelInfo>& models();
 inline const ModelInfo& info(Model model) { return models().at(static_cast<int>(model)); }
 
-// For a program with a solver of its own, before it starts any thread. Returns the new row's value.
+// Adds a model, for a program with a solver of its own. Call it before any thread starts. Returns the new row's value.
 Model add_model(ModelInfo row);
 
-// The user sets these to choose a model, and the unit that its potential is given in.
+// PotentialSettings are the user's choice of a model, and of the unit that its potential is given in.
 struct PotentialSettings {
   Model model = Model::distance;
   std::optional<double> dielectric;  // in place of the model's own

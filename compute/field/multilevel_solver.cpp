@@ -74,7 +74,7 @@ std::optional<double> MultilevelSolver::sum_by_levels(const ChargeSet& charges, 
                                                       const Pacing& pacing) {
   constexpr Index kLargestPiece = 1 << 25;
   const Index piece_points = pacing.is_watched() ? points_in_piece(device_) : kLargestPiece;
-  taken_.reset();  // a timing includes the way up
+  taken_.reset();  // so that the timing includes taking the charges up the levels
   float* values = map.make_room(task.grid);
   const Index all = task.grid.shape.x;
   const Index pieces = ceil_div(all, std::max(4 * kSlabPlanes, piece_points / task.grid.plane_points()));

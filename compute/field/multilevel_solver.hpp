@@ -52,7 +52,7 @@ class MultilevelSolver : public FieldSolver {
 
   DirectSolver direct_;
   std::unique_ptr<MultilevelSum> levels_;
-  std::optional<std::tuple<Index, Grid, PairPotential, int>> taken_;  // what the lattices hold charges for
+  std::optional<std::tuple<Index, Grid, PairPotential, int>> taken_;  // what the lattices now hold the charges for
   std::optional<SumTask> settled_;                                    // the task that the plan is known to suit
   SumPlan plan_;
   SolveReport report_;

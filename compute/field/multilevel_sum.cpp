@@ -112,7 +112,8 @@ void MultilevelSum::convolve(int level, const Level& to) {
                  });
 }
 
-// Leaves the sweeps with the sweeper.
+// Returns the finest level of the potential around the box. Its sweeps are only added to separable_; the caller runs
+// them.
 MultilevelSum::Level MultilevelSum::bring_down(const Box& box) {
   const std::vector<Level> levels = stack_on(lattice_around(box, spacing_), potential_memory_);
   std::array<Taps, 2> by_parity{};

@@ -10,18 +10,20 @@
 
 namespace molvolt {
 
-// Multilevel summation on one device (physics/splitting.hpp has the method). Charges go up through the levels once;
-// the potential then comes down for any part of the grid, at a cost that follows that part's size. Pointers are in the
-// device's memory, and work may only be queued.
+// A MultilevelSum does multilevel summation on one device (physics/splitting.hpp has the method). Charges go up through
+// the levels once; the potential then comes down for any part of the grid, at a cost that follows that part's size.
+// Pointers are in the device's memory, and a call may return while its work is still queued.
 class MultilevelSum {
  public:
   explicit MultilevelSum(Device& device);
 
   ChargeBounds bounds_of(const PointCharge* charges, Index count);
 
+  // Takes the charges up through the levels, for any later sum or colouring within this grid.
   void take(const PointCharge* charges, Index count, const Grid& grid, const PairPotential& potential, int grade);
   void sum(const Grid& part, float* values);
-  void colour(SurfaceVertex* vertices, Index count, float offset);  // whose points outside lie within the grid
+  // Gives each vertex the potential `offset` outside it. Those points must lie within the grid.
+  void colour(SurfaceVertex* vertices, Index count, float offset);
 
  private:
   struct Level {

@@ -10,8 +10,8 @@
 
 namespace molvolt {
 
-// Carries values from one box to another by a sweep along each axis. It collects many such moves, so that their tables
-// reach the device in one copy.
+// A SeparableOperator carries values from one box to another by a sweep along each axis. It collects many such moves,
+// so that their tables reach the device in one copy.
 class SeparableOperator {
  public:
   explicit SeparableOperator(Device& device)
@@ -20,20 +20,22 @@ class SeparableOperator {
         weights_(device),
         between_{DeviceArray<float>(device), DeviceArray<float>(device)} {}
 
+  // A Move takes the values `in`, on one box of a lattice, to the values `out` on another.
   struct Move {
     LatticeBox from, to;
     const float* in;
     float* out;
-    std::array<int, 3> axes;  // in their order; fewest values lie between the sweeps if those that shrink come first
+    std::array<int, 3> axes;  // in sweep order; putting those that shrink first keeps the values between few
     int channels = 1;
     bool accumulate = false;
   };
-  // For an output's number on the lattice. Its run counts on the input's lattice, and may reach past the box.
+  // Gives the taps of an output, which is numbered on its own lattice. The taps are numbered on the input's lattice,
+  // and may reach past its box.
   using TapsOf = std::function<Taps(int axis, int channel, int output)>;
 
   int add_weights(std::span<const float> weights);  // returns where they start
   void add(const Move& move, const TapsOf& taps_of);
-  void run();  // may only queue them
+  void run();  // it may return while the moves are still queued
 
  private:
   struct Pending {

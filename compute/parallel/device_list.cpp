@@ -21,7 +21,7 @@ std::vector<DeviceName> parse_devices(std::string_view list) {
     if (word == "CPU" || word == "CUDA") {
       names.push_back({word == "CPU" ? Backend::cpu : Backend::cuda});
     } else if (word == "ALL") {
-      // With none, opening the first says why.
+      // With no GPU, this still names GPU 0, whose failure to open says why.
       for (number = 0; number < std::max(count_cuda_devices(), 1); ++number) names.push_back({Backend::cuda, number});
     } else if (std::from_chars(digits.begin(), digits.end(), number).ptr == digits.end() && number >= 0) {
       names.push_back({Backend::cuda, number});

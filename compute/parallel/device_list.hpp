@@ -12,6 +12,7 @@
 // Who is to work, and how the tasks are dealt out.
 namespace molvolt {
 
+// A DeviceName names the device of one worker: the CPU, or a GPU by its number.
 struct DeviceName {
   Backend backend;
   int number = 0;  // of a GPU

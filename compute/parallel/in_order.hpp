@@ -11,8 +11,8 @@
 
 namespace molvolt {
 
-// Passes parcels on by their tasks' numbers, however they come. Early ones wait in memory, and past so many bytes in a
-// scratch file.
+// InOrder passes tasks' outputs on in the order of their numbers, whatever order they come in. Early ones wait in
+// memory, and past so many bytes in a scratch file.
 class InOrder {
  public:
   InOrder(std::function<void(const TaskOutput&)> pass_on, std::filesystem::path scratch_folder,

@@ -9,20 +9,21 @@
 
 namespace molvolt {
 
-// What a task gives: bytes for a file, and something about them.
+// A TaskOutput is what a task gives: bytes for a file in `body`, and figures about them in `note`.
 struct TaskOutput {
   std::string body, note;
 };
 
-// The processes of a job on a cluster, as MPI has them. One thread at a time uses this.
+// Ranks are the processes of a job on a cluster, as MPI has them. One thread at a time uses this.
 class Ranks {
  public:
   struct Place {
     int rank, size;
     int on_host, size_on_host;
   };
+  // A Message is what one rank sends to another.
   struct Message {
-    int rank;  // that it goes to, or came from
+    int rank;  // the rank that it goes to, or came from
     int kind;
     Index number = 0;
     TaskOutput output;

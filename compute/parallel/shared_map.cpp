@@ -32,7 +32,8 @@ void exchange_axes(std::vector<PointCharge>& charges, Grid& grid) {
   for (Vec3d* vector : {&grid.origin, &grid.spacing}) std::swap(vector->x, vector->z);
 }
 
-// Many slabs keep a team even and the progress fine, but a thin multilevel slab pays for the planes beside it.
+// Many slabs keep the workers' loads even and the progress smooth, but a thin multilevel slab pays for the planes
+// beside it.
 Index planes_in_slab(WorkerGroup& group, const SumTask& task, SumPlan plan) {
   const Index all = task.grid.shape.x;
   const Index plane = task.grid.plane_points();
@@ -82,7 +83,7 @@ double sum_slabs(const Worker& place, const SharedMap& order, std::span<const Po
   std::array buffers{DeviceArray<float>(device), DeviceArray<float>(device)};
   const DeviceMemory pinned =
       card != nullptr ? card->allocate_pinned(planes * grid.plane_points() * Index{sizeof(float)}) : nullptr;
-  std::future<void> sending;  // after all that it uses, so that it ends first
+  std::future<void> sending;  // declared after all that it uses, so that it is destroyed first
   double seconds = 0;
   for (int turn = 0; const std::optional<Index> number = place.next_task(); turn = card != nullptr ? 1 - turn : 0) {
     const Index first = *number * planes;
@@ -139,7 +140,7 @@ MapReport share_map(WorkerGroup& group, const SharedMap& order, const Progress& 
   for (Index grade = group.leads() ? choose(std::nullopt) : 0; (grade = group.agree(grade)) != kDone;) {
     const SumPlan plan{static_cast<int>(grade)};
     const Index planes = group.agree(planes_in_slab(group, task, plan));
-    // A pipe cannot take a map back, so one that might miss the accuracy is first made for nobody.
+    // A pipe cannot take a map back, so one that might miss the accuracy is first made without being written.
     const bool is_risky = is_stream(order.path) && plan.method() == Method::multilevel && !proven;
     const bool rehearses = group.agree(is_risky ? 1 : 0) != 0;  // only the leader knows
     const bool writes = group.leads() && !order.path.empty() && !rehearses;

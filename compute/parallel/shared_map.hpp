@@ -8,7 +8,8 @@
 
 namespace molvolt {
 
-// A map that a team sums in slabs, straight into its file. It is never whole in any memory.
+// A SharedMap describes a map that a group of workers sums in slabs, straight into its file. The map is never whole in
+// any memory.
 struct SharedMap {
   std::span<const PointCharge> charges;
   SumTask task;
@@ -20,13 +21,14 @@ struct SharedMap {
   std::function<void(const SolveReport&)> approve;  // may throw, before the file gets its name
 };
 
+// A MapReport says how a shared map was summed, and how long each worker took.
 struct MapReport {
   SolveReport used;
   double seconds = 0;  // of the sum alone, on the device that spent longest on it
   std::vector<WorkerTiming> timings;
 };
 
-// What the disk has room for, in slabs that the devices have room for.
+// The largest grid that the disk has room for, in slabs that the devices have room for.
 GridBudget streaming_budget(Devices& devices, const MapWriter& writer, const std::filesystem::path& path);
 
 // Only the leader gets the report.

@@ -21,7 +21,8 @@ KernelChoice Worker::kernel_for(const KernelChoice& wanted) const {
                                                                   : with_defaults(devices.chosen().fastest_kernel());
 }
 
-// The leader's side of one assignment. After a failure it deals no more tasks.
+// A Dispatcher is the leader's side of one job: it deals out the tasks and collects their outputs. After a failure it
+// deals no more.
 class WorkerGroup::Dispatcher {
  public:
   Dispatcher(const SharedJob& job, int workers)
@@ -165,7 +166,7 @@ std::vector<WorkerTiming> WorkerGroup::carry_out(const SharedJob& job) {
   } else {
     work_for_leader(job);
   }
-  agree(0);  // so that no rank starts on the next assignment while this one is served
+  agree(0);  // so that no rank starts on the next job while this one is served
   return timings;
 }
 

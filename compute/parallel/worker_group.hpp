@@ -15,7 +15,7 @@
 
 namespace molvolt {
 
-// What a worker has: its devices, a source of tasks and a place for what they give.
+// A Worker is what one member of a group has: its devices, a source of tasks and a place for their outputs.
 struct Worker {
   Devices& devices;
   std::function<std::optional<Index>()> next_task;
@@ -25,11 +25,12 @@ struct Worker {
   KernelChoice kernel_for(const KernelChoice& wanted) const;
 };
 
-// Tasks that count from 0. Every process gives the same, but only the leader's collects.
+// A SharedJob is a set of tasks, numbered from 0, for a group to share. Every process passes the same job, but only the
+// leader's collects the outputs.
 struct SharedJob {
   Index tasks;
   cpu::Partition partition;
-  std::function<std::string(const Worker&)> work;  // on each worker's thread; returns what is left at the end
+  std::function<std::string(const Worker&)> work;  // runs on each worker's thread; returns bytes for collect_remainder
   // These are called by one thread at a time.
   std::function<void(const TaskOutput&)> collect;  // in the tasks' order
   std::function<void(const std::string&)> collect_remainder;
@@ -43,7 +44,8 @@ struct WorkerTiming {
   double seconds = 0;  // by the wall clock, from its start to its last delivery
 };
 
-// Workers that share an assignment: threads with a device each, or the ranks of a cluster. The first one leads.
+// A WorkerGroup is the workers that share a job: threads with a device each, or the ranks of a cluster. The first one
+// leads.
 class WorkerGroup {
  public:
   explicit WorkerGroup(Devices& alone);
@@ -55,9 +57,9 @@ class WorkerGroup {
   int size() const;
   bool leads() const { return ranks_ == nullptr || ranks_->place().rank == 0; }
 
-  // Throws what a worker here threw. Only the leader gets the shifts.
+  // Throws what a worker here threw. Only the leader gets the timings.
   std::vector<WorkerTiming> carry_out(const SharedJob& job);
-  Index agree(Index value);  // gives every process the leader's
+  Index agree(Index value);  // returns the leader's value in every process
 
  private:
   class Dispatcher;
