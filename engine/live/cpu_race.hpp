@@ -38,6 +38,7 @@ class CpuRace {
   bool is_cpu_free() const { return devices_.has_gpu() && request_.task.kernel.variant->backend != Backend::cpu; }
 
  private:
+  // A Repeat is what the CPU measured when it repeated a map, a step or both.
   struct Repeat {
     int generation;
     std::optional<SumComparison> sum;

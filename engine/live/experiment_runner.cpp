@@ -18,7 +18,7 @@ SumTask direct_task(const LiveRequest& job) {
 ExperimentRunner::ExperimentRunner(Devices& devices, void (*time_update)(const Run&))
     : devices_(devices), time_update_(time_update), results_{describe_machine(devices)} {}
 
-// Without whatever the result does not depend on.
+// It leaves out whatever this experiment's result does not depend on.
 ExperimentRunner::Subject ExperimentRunner::subject_of(const Experiment& experiment, const LiveRequest& job,
                                                        const Switches& switches) {
   Subject subject{job.structure, direct_task(job)};

@@ -11,21 +11,21 @@
 
 namespace molvolt::lab {
 
-// Has the window's worker run experiments, one at a time, and holds their results. Nothing here waits for one.
+// An ExperimentRunner has the window's worker run experiments, one at a time, and holds their results. Nothing here
+// waits for one.
 class ExperimentRunner {
  public:
   ExperimentRunner(Devices& devices, void (*time_update)(const Run&));
 
-  // Each replaces any that is under way. The second does nothing if the last run of the experiment was of the same
-  // thing.
+  // Both replace any experiment that is under way. keep_current does nothing if the experiment's last run had the same
+  // subject.
   void start(const Experiment& experiment, const LiveRequest& job, Switches switches);
   void keep_current(const Experiment& experiment, const LiveRequest& job, const Switches& switches);
   void cancel();
-  const std::shared_ptr<const ExclusiveWork>& exclusive_work() const {
-    return exclusive_work_;
-  }  // for the worker's request
+  // The running experiment, to be put in the worker's request.
+  const std::shared_ptr<const ExclusiveWork>& exclusive_work() const { return exclusive_work_; }
 
-  void take_news();  // once a frame; what follows changes only then
+  void take_news();  // call it once for each picture; the functions below see the worker's news only then
   const Results& results() const { return results_; }
   const Experiment* running() const { return running_; }
   double progress() const { return progress_; }
@@ -35,11 +35,13 @@ class ExperimentRunner {
   std::optional<LaunchSettings> take_tuned_step() { return std::exchange(tuned_step_, std::nullopt); }
 
  private:
+  // A Subject is all that an experiment's result depends on.
   struct Subject {
     std::weak_ptr<const Structure> structure;
     SumTask task;
     Switches switches;
   };
+  // A Mailbox carries the result so far from the worker's thread to the window's, and a cancellation back.
   struct Mailbox {
     std::mutex mutex;
     std::optional<Result> result;

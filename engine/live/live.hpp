@@ -16,15 +16,16 @@
 // What the window and its worker say to each other: plain values, copied under a lock.
 namespace molvolt {
 
-// Work that needs the devices to itself. It is given the atoms as they are on screen.
+// ExclusiveWork is work that needs the devices to itself. It is given the atoms as they are on screen.
 using ExclusiveWork = std::function<void(std::span<const PointCharge>, const std::stop_token&)>;
 
+// A LiveRequest is all that the window wants of the worker. Each replaces the one before.
 struct LiveRequest {
   std::shared_ptr<const Structure> structure;
   FieldTask task;
   AnalysisRequest analysis;
   DynamicsSettings dynamics;
-  Index minimise_first = 0;  // steps, before each run's first
+  Index minimise_first = 0;  // steps of minimisation before each run starts
   RunControls controls;
   Pose pose;  // dynamics starts from it
   Restraints restraints;
@@ -34,7 +35,7 @@ struct LiveRequest {
 
 constexpr double kSlowMapSeconds = 0.4;  // a slower map is shown coarse first, and is timed only once
 
-// The latest measurements of one quantity, oldest first.
+// A History keeps the latest measurements of one quantity, oldest first.
 class History {
  public:
   struct Sample {
@@ -55,23 +56,25 @@ class History {
   int current_ = 0;
 };
 
-// The chosen device against its rival: the CPU's best where there is a GPU, else another CPU kernel.
+// A Race times the chosen device against its rival: the CPU's best kernel where there is a GPU, else another CPU
+// kernel.
 struct Race {
   History own, rival;
   std::optional<double> error;  // of the chosen device, against float64
   bool checked = false;         // its error has been looked for
 };
 
+// A LiveStatus is all that the worker reports to the window, apart from the render data.
 struct LiveStatus {
-  Race kernel, update, step;
-  std::optional<Method> method;                 // of the map, if it is a sum over pairs
-  const KernelVariant* rival_kernel = nullptr;  // beside a GPU's multilevel sum, the CPU's runs in its place
+  Race kernel, update, step;     // of the sum alone, of new positions to a mesh, and of a step of dynamics
+  std::optional<Method> method;  // of the map, if it is a sum over pairs
+  const KernelVariant* rival_kernel = nullptr;  // against a multilevel sum, the CPU's fastest
   double rival_share = 1;                       // of the grid that the rival ran on
   double evaluations = 0;                       // in one map
-  std::optional<double> ceiling;
+  std::optional<double> ceiling;                // the GPU's reciprocal square roots a second
 
   std::vector<Observation> energies;  // the latest, oldest first
-  int rewindable = 0;                 // of those, so many before the last can be gone back to
+  int rewindable = 0;                 // how many energies before the last the run can go back to
   Index steps_taken = 0;              // since the worker began
 
   const char* activity = nullptr;  // long work that is under way

@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kPieceSeconds = 0.002;  // the GPU is shared with drawing, so work comes in short pieces
 constexpr double kBatchSeconds = 0.001;  // of dynamics; drawing often has to wait for one
-// Of dynamics between two maps, or a window that no screen paces would take the whole GPU.
+// Dynamics gets at least this long between two maps, or a window that no screen paces would take the whole GPU.
 constexpr double kLeastDynamicsSeconds = 0.004;
 constexpr double kCoarseSeconds = 0.05;  // what the coarse map may take
 constexpr double kGraceSeconds = 0.1;    // a map is finished within this, even if no longer wanted
@@ -50,7 +50,7 @@ std::optional<double> LiveScheduler::work() {
     done_ = request_.controls;
     status_.activity = nullptr;
     link_.report(status_);
-    // A blow-up leaves a good frame to show. After anything else, trying again would fail again.
+    // A blow-up leaves the last snapshot to show. After anything else, trying again would fail again.
     if (dynamic_cast<const BlowUp*>(&error) == nullptr) return std::nullopt;
     atoms_moved_ = true;
   }
@@ -238,8 +238,8 @@ bool LiveScheduler::is_wanted(const char* activity, double done) {
          newest.analysis == request_.analysis && newest.controls == request_.controls;
 }
 
-// Of the sum's map, which is for this task. Returns the seconds that meshing and writing it took, without the wait for
-// the window, and without what else the study asks for.
+// Sends the window the render data of the field's map, which is for this task. Returns the seconds that meshing and
+// writing it took, without the wait for the window, and without whatever else the analysis asks for.
 std::optional<double> LiveScheduler::publish(const FieldTask& task) {
   const bool coarse = task.grid != request_.task.grid;
   const bool repeat = !picture_stale_ && !data_stale_;

@@ -18,6 +18,7 @@ namespace molvolt {
 // picture. All of it runs on the worker's thread.
 class LiveScheduler {
  public:
+  // A Link is the scheduler's connection to the worker that runs it.
   struct Link {
     std::stop_token stop;
     std::function<LiveRequest()> newest_request;
@@ -57,7 +58,7 @@ class LiveScheduler {
   RunHistory history_{status_};
 
   std::unique_ptr<AnalysisPipeline> pipeline_;
-  Structure posed_;  // that a run from a pose is of
+  Structure posed_;  // what simulation_ runs on, if it started from a pose with atoms
   std::unique_ptr<Simulation> simulation_;
   std::shared_ptr<const ExclusiveWork> exclusive_work_done_;
   RunControls done_;  // the presses that have been served
@@ -74,7 +75,7 @@ class LiveScheduler {
   Index batch_steps_ = 1;
   int runs_ = 0;
   double next_tables_ = 0;
-  Index shown_frame_ = 0;  // that the field's charges are of, or started from
+  Index shown_frame_ = 0;  // the frame that the field's charges are of, or that their run started from
 };
 
 }  // namespace molvolt

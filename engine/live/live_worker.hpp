@@ -10,7 +10,7 @@
 
 namespace molvolt {
 
-// The thread that computes for the window. It never calls OpenGL, and neither call here waits for it.
+// A LiveWorker is the thread that computes for the window. It never calls OpenGL, and neither call here waits for it.
 class LiveWorker {
  public:
   LiveWorker(Devices& devices, std::span<RenderExchange> exchanges);

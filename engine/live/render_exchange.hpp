@@ -10,14 +10,14 @@
 
 namespace molvolt {
 
-// Passes one target from the drawing thread to the worker, and one frame back. The drawing
-// thread's calls never wait for the worker.
+// A RenderExchange passes one target, the memory for a picture's data, from the drawing thread to the worker, and one
+// RenderData back. The drawing thread's calls never wait for the worker.
 class RenderExchange {
  public:
   // `wake` is called, on the worker's thread, when the drawing thread has something to collect.
   explicit RenderExchange(std::function<void()> wake) : wake_(std::move(wake)) {}
 
-  // What came back in place of the target: a frame in it, or a request for a larger one.
+  // A Reply is what comes back in place of the target: the data that was written to it, or a request for a larger one.
   struct Reply {
     std::optional<RenderData> data;
     RenderBytes bytes;

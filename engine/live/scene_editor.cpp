@@ -121,7 +121,7 @@ LiveRequest SceneEditor::request() const {
   return request;
 }
 
-// Throws, with nothing changed, if they cannot be computed.
+// Throws, with nothing changed, if this state cannot be computed.
 void SceneEditor::become(Document document, SceneState state, Selected selected) {
   FieldTask task = plan_field(state.settings, document, selected, budget_);
   KernelChoice& kernel = state.controls.kernel;

@@ -37,7 +37,8 @@ class SceneEditor {
   void change(const Settings& wanted) { change({wanted, state().pose, controls()}); }
   void change(const Controls& wanted) { change({settings(), state().pose, wanted}); }
 
-  // What has changed since the last call becomes one step to undo. The pose and the controls are no part of those.
+  // What has changed since the last call becomes one step to undo. The pose and the controls are no part of such a
+  // step.
   void end_step();
   bool can_undo() const { return !past_.empty(); }
   bool can_redo() const { return !future_.empty(); }
@@ -51,7 +52,8 @@ class SceneEditor {
   void prepare(const PreparationSettings& preparation);
   bool is_opening() const { return opening_.valid(); }
   bool finish_opening();
-  // Once after each: a scene's camera, and what a scene lacks.
+  // Each gives its value once: the camera of a scene that was just opened, and the input that a scene was found to
+  // lack.
   std::optional<Camera> take_camera() { return std::exchange(camera_, std::nullopt); }
   std::optional<MissingInput> take_missing_input() { return std::exchange(incomplete_scene_, std::nullopt); }
 
@@ -66,12 +68,14 @@ class SceneEditor {
   }
 
  private:
+  // A Version is the scene at one moment, with the selections and the task that follow from it. Undo keeps these.
   struct Version {
     Document document;
     SceneState state;
     Selected selected;
     FieldTask task;
   };
+  // Opened is what the opening thread hands back.
   struct Opened {
     Document document;
     std::optional<Scene> scene;
@@ -91,7 +95,7 @@ class SceneEditor {
   GridBudget budget_;
   const TuningStore* tuning_;
   Ladder ladder_;
-  Version now_, step_;  // and as it was when the last step ended
+  Version now_, step_;  // step_ is as it was when the last step ended
   std::vector<Version> past_, future_;
   Index revision_ = 0;
 

@@ -9,17 +9,18 @@
 // What a result is, in words.
 namespace molvolt {
 
+// A Caption says in words what a picture or an exported file shows.
 struct Caption {
   std::string title;
   std::string model;
   std::string quantity;  // as "Potential"
 };
 
-// `other` is what the frame's molecule is compared with, if anything.
+// `other` is what the picture's molecule is compared with, if anything.
 Caption caption_of(const RenderData& data, const Document& document, const Settings& settings,
                    const Counterpart* other);
 
-// For a paper: force field, model, grid, and what was left out.
+// A methods text for a paper: force field, model, grid, and what was left out.
 std::string methods_of(const Document& document, const Settings& settings, const Pose& pose, const Grid& grid,
                        std::optional<Method> method, const Counterpart* other, Index samples);
 

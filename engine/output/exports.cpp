@@ -21,7 +21,7 @@ bool writes_structures(const Format& format) {
   return format.write_structure != nullptr && format.read_structure != nullptr;
 }
 
-// In one line of ASCII, for a file's header.
+// The caption in one line of ASCII, for a file's header.
 std::string summary_of(const ExportSource& source) {
   const Caption caption = caption_of(source.data, source.document, source.settings, source.other());
   std::string text = caption.model.substr(caption.model.find(' ') + 1);
@@ -29,12 +29,13 @@ std::string summary_of(const ExportSource& source) {
   return caption.quantity == "Potential" ? text : text + "; " + caption.quantity;
 }
 
+// A Painter collects coloured meshes for export, in the input's coordinates and the user's unit.
 class Painter {
  public:
   explicit Painter(const ExportSource& source)
       : centre_(source.centre()), scale_(static_cast<float>(source.settings.field.potential.units_per_kcal())) {}
 
-  // With only the vertices that the triangles use. `paint` gives a vertex's colour, opacity and potential.
+  // Adds a mesh, with only the vertices that the triangles use. `paint` gives a vertex's colour, opacity and potential.
   template <class Vertex, class Paint>
   void add(const char* name, const std::vector<Vertex>& vertices, std::span<const Triangle> triangles, Paint paint) {
     if (triangles.empty()) return;

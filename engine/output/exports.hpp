@@ -8,16 +8,16 @@
 #include "engine/pipeline/render_data.hpp"
 #include "engine/settings/settings.hpp"
 
-// Files made from a finished frame, for the window and the commands alike. All are in the input's coordinates.
+// Files made from finished render data, for the window and the commands alike. All are in the input's coordinates.
 namespace molvolt {
 
 // An export source is a finished picture's data, with all that is needed to describe it in a file.
 struct ExportSource {
   const Document& document;
   const Settings& settings;
-  const RenderData& data;  // that has the measures
+  const RenderData& data;  // of the side that has the measures
   PartReader read;
-  bool has_cartoon = false;  // which is meshed only for the export
+  bool has_cartoon = false;  // the cartoon is not in the data, and is meshed for the export
 
   Vec3d centre() const { return data.measures->centre; }
   const Counterpart* other() const { return data.measures->other.get(); }
@@ -32,7 +32,7 @@ struct PlacedMap {
   Map map;
   Molecule molecule;
   Atoms atoms;   // if they are not where the molecule has them
-  Vec3d centre;  // that those are measured from
+  Vec3d centre;  // what `atoms` are measured from
 };
 PlacedMap map_of(const ExportSource& source);
 void export_map(const std::filesystem::path& path, const PlacedMap& placed, const Progress& progress = ignore_progress);

@@ -36,7 +36,7 @@ constexpr std::array<glm::vec3, 8> kChainColours{{{0.30F, 0.74F, 0.58F},
                                                   {0.58F, 0.74F, 0.30F},
                                                   {0.72F, 0.58F, 0.44F}}};
 
-// For each residue. Where the file names no chains, a TER starts a new one.
+// A colour for each residue. Where the file names no chains, a TER starts a new one.
 std::vector<glm::vec3> chain_colours(const Structure& structure) {
   const std::vector<ResidueKind> kinds = residue_kinds(structure);
   std::map<std::string, std::size_t> numbers;

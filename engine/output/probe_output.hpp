@@ -19,12 +19,14 @@ struct ProbeLayout {
   Index first_frame = 0, frames = 1;
 };
 
+// A ProbeRow is one point's or probe's reading in one frame.
 struct ProbeRow {
   Vec3d at;  // in the input's coordinates
   Reading reading;
   double along_bond = NAN;  // the field's component, in the reading's unit
 };
 
+// A ProbeFrame is all the readings in one frame of a trajectory.
 struct ProbeFrame {
   Index number = 0;  // from 0, among those that are read
   std::vector<ProbeRow> rows;

@@ -14,19 +14,19 @@ Table residue_table(const Structure& structure, const SurfaceTables& tables, con
 Table patch_table(const Structure& structure, const SurfaceTables& tables, const PotentialSettings& units,
                   const Vec3d& centre);
 
-// By the size of their field along the bond, or along the whole field. Those with no share are left out.
+// The residues by the size of their field along the bond, or along the whole field. Those with no share are left out.
 std::vector<int> ranked_residues(const ProbeResult& result);
 Table share_table(const Structure& structure, std::span<const ProbeResult> results, const PotentialSettings& units);
 
-// A probe's readings, by time in ps or by frame.
+// A ProbeHistory holds a probe's readings, by time in ps or by frame.
 struct ProbeHistory {
   bool by_time = false;
   std::map<double, ProbeResult> readings;
 };
 Table history_table(const ProbeHistory& history, const PotentialSettings& units);
 
-// One quantity of those readings, for a plot: the potential in the user's unit, or else the field along the bond in
-// MV/cm.
+// A ProbeSeries is one quantity of a probe's history, for a plot: the potential in the user's unit, or else the field
+// along the bond in MV/cm.
 struct ProbeSeries {
   std::vector<double> times, values;
   double mean = 0;

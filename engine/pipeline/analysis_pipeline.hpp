@@ -22,10 +22,11 @@ class AnalysisPipeline {
   const std::shared_ptr<const Structure>& structure() const { return structure_; }
   Field& field() { return own_.field(); }
 
+  // Puts the pose's atoms in the field, with the request's charges and alignment.
   void place(const Pose& pose, const AnalysisRequest& analysis);
 
-  // This says which step of which run of dynamics the atoms are from. In a run, a statistic gains each new step's map;
-  // otherwise it is of the structure's frames.
+  // A RunStep says which step of which run of dynamics the atoms are from. In a run, a statistic gains each new step's
+  // map; otherwise it is of the structure's frames.
   struct RunStep {
     int run = 0;  // 0 for none
     Index step = 0;
@@ -36,12 +37,14 @@ class AnalysisPipeline {
 
   // The statistic so far. It starts anew if it was of something else.
   Averager& averager_for(const FieldTask& task, const AnalysisRequest& analysis, int run = 0);
+  // Solves one of the structure's frames and adds its map to the statistic. Returns false if told to give up.
   bool add_frame(Index frame, const FieldTask& task, const AnalysisRequest& analysis, const Progress& progress);
 
   static int sides(const AnalysisRequest& analysis) { return analysis.other && analysis.view == View::both ? 2 : 1; }
   RenderDataMaker& maker(int side, const AnalysisRequest& analysis) {
     return shows_other(side, analysis) ? *other_ : own_;
   }
+  // Starts one side's render data: it counts the isosurfaces, and writes no buffer yet.
   RenderData plan(int side, const AnalysisRequest& analysis);
   // Adds the surface and the lines, and to the first side the measures.
   void add_details(RenderData& data, int side, const FieldTask& task, const AnalysisRequest& analysis);
@@ -62,8 +65,8 @@ class AnalysisPipeline {
   Device& device_;
   std::shared_ptr<const Structure> structure_;
   Index frame_ = 0;
-  Vec3d frame_centre_;  // the centre of that frame
-  Vec3d centre_;        // what the atoms are measured from: that, or the first frame's if they are anchored
+  Vec3d frame_centre_;  // the centre of frame_
+  Vec3d centre_;        // the atoms' origin: frame_centre_, or the first frame's centre if they are anchored
   RenderDataMaker own_;
   DeviceArray<float> derived_;  // a statistic or a difference
   MapSampler sampler_;
@@ -73,7 +76,7 @@ class AnalysisPipeline {
   Averager averager_;
   std::optional<std::tuple<FieldTask, Mask, Mask, int, int>> averaged_;  // what the statistic is of
   Index averaged_step_ = -1;
-  std::optional<Field> of_frame_;  // while frames are added
+  std::optional<Field> of_frame_;  // solves each frame of a statistic; it exists only while they are added
 
   std::unique_ptr<RenderDataMaker> other_;
   std::shared_ptr<const Structure> other_structure_;

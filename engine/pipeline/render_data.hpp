@@ -11,9 +11,9 @@
 #include "compute/core/method.hpp"
 #include "compute/core/sum_job.hpp"
 
-// A frame is all that one picture needs. Its large parts lie in buffers, which a device fills.
 namespace molvolt {
 
+// The large parts of a picture's data lie in buffers, which a device fills. This names each buffer and its elements.
 enum RenderPart : std::uint8_t {
   kAtomsPart,             // PointCharge
   kValuesPart,            // float
@@ -29,6 +29,8 @@ enum RenderPart : std::uint8_t {
 
 using RenderBytes = std::array<Index, kRenderParts>;
 
+// RenderData describes all that one picture needs. It holds the small parts itself, and the sizes of those that lie in
+// buffers.
 struct RenderData {
   std::shared_ptr<const Structure> structure;
   Atoms atoms;
@@ -40,12 +42,12 @@ struct RenderData {
   std::optional<MeshSize> rough;  // to draw in the mesh's place while the picture moves
   float surface_spacing = 0;
   Index lines = 0;
-  std::shared_ptr<const Measures> measures;  // with the first of two frames that stand side by side
+  std::shared_ptr<const Measures> measures;  // of two sides, only the first has them
   bool of_other = false;                     // it shows the counterpart
-  bool has_second = false;                   // it is one of two
+  bool has_second = false;                   // it is one of two sides
 
-  Index serial = 0;            // counts the frames that have been shown
-  Index number = 0;            // among the structure's frames
+  Index serial = 0;            // counts the pictures' data that the window has received
+  Index number = 0;            // which of the structure's frames it shows
   std::optional<double> time;  // since dynamics began
   Index samples = 0;           // maps in the statistic
   bool coarse = false;         // a stand-in for a slow map
@@ -65,7 +67,7 @@ struct RenderData {
   }
 };
 
-// Copies bytes of a frame to the host, from wherever they lie.
+// A PartReader copies bytes of one part to the host, from wherever they lie.
 using PartReader = std::function<void(RenderPart part, Index offset, Index bytes, void* to)>;
 
 template <class Element>

@@ -12,7 +12,7 @@
 
 namespace molvolt {
 
-// Memory that the device can write a frame to: mapped OpenGL buffers, or memory on the host.
+// RenderMemory is where the device can write the parts of a RenderData: mapped OpenGL buffers, or memory on the host.
 struct RenderMemory {
   std::array<void*, kRenderParts> memory{};
   RenderBytes capacity{};
@@ -21,27 +21,28 @@ struct RenderMemory {
   bool holds(const RenderBytes& bytes) const;
 };
 
-// Makes frames of one structure.
+// A RenderDataMaker owns one structure's field, and makes the render data of its map, surface and field lines.
 class RenderDataMaker {
  public:
   RenderDataMaker(Device& device, std::shared_ptr<const Structure> structure);
 
   Field& field() { return field_; }
   const Atoms& atoms() const { return atoms_; }
-  void set_atoms(std::vector<PointCharge> atoms);  // in the sum too
+  void set_atoms(std::vector<PointCharge> atoms);  // it uploads them to the field too
 
-  // Other values on the sum's grid to make frames of; null goes back to the sum's.
+  // Shows other values on the field's grid in place of its map; null goes back to the field's own.
   void show(const float* values) { shown_ = values; }
   MapView map() const { return {shown_ != nullptr ? shown_ : field_.map().values(), field_.map().grid()}; }
 
-  // A frame of that map is sized, with isosurfaces if there are levels; perhaps dressed; and then written.
+  // Render data is made in three calls: plan, perhaps add_details, and write. This one sizes the map, and the
+  // isosurfaces if there are levels.
   RenderData plan(const std::optional<IsoLevels>& levels);
-  // Adds the rough mesh, the surface and the lines. With a potential the surface is coloured from the charges, else
-  // from the map.
+  // Adds the rough mesh, the surface and the lines. If the map on show is a sum over pairs, the surface is coloured
+  // from the charges, and else from the map.
   void add_details(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task);
   void write(const RenderData& data, const RenderMemory& target);
-  void write_mesh(const RenderData& data, void* vertices, void* triangles);  // that part alone
-  PartReader keep(const RenderData& data);                                   // writes it to memory of the reader's own
+  void write_mesh(const RenderData& data, void* vertices, void* triangles);  // the isosurfaces alone
+  PartReader keep(const RenderData& data);  // writes all parts to memory that the returned reader owns
 
   const SurfaceMaker& surface() const { return surface_; }
 
