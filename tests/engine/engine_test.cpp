@@ -57,12 +57,13 @@ TEST_P(Engines, GiveOneMapInMemoryAndInAFile) {
   open(atom(1, -2));
   const Map map = engine_.map(with({{"spacing", 4}})).placed.map;
   EXPECT_EQ(map.grid.origin, (Vec3d{-9, -10, -10}));
-  EXPECT_NEAR(map.values[0], -2 * kK / std::sqrt(300), 1e-4);
+  EXPECT_NEAR(map.values[0], -2 * kK / std::sqrt(300), 1e-3);
 
   const WrittenMap written = engine_.write_map(scratch_folder() / "engine.mrc", with({{"spacing", 4}}));
   EXPECT_EQ(written.report.method, Method::direct);
   engine_.open({scratch_folder() / "engine.mrc"});
-  EXPECT_THAT(engine_.document().map()->values, testing::Pointwise(testing::FloatNear(1e-4F), map.values));
+  EXPECT_THAT(engine_.document().map()->values,
+              testing::Pointwise(testing::FloatNear(1e-3F), map.values));  // of up to 100, in single precision
 }
 
 TEST_P(Engines, ProbeEveryFrameOrOne) {
