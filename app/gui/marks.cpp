@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/panels/widgets.hpp"
+#include "engine/output/tables.hpp"
 #include "render/picking.hpp"
 
 namespace molvolt {
@@ -53,21 +54,14 @@ class Sketch {
   const TextColours& inks_;
 };
 
-// About the centroid of the charges that count, from negative to positive. Its length on screen means nothing.
+// The arrow's length suits the molecule's size, and says nothing of the dipole's.
 void draw_dipole(const Sketch& sketch, const RenderData& data, const TextColours& colours) {
-  std::vector<Vec3d> positions;
-  for (const PointCharge& atom : *data.atoms)
-    if (atom.charge != 0) positions.push_back(atom.position().as<double>());
-  const Vec3d centre = centroid(positions);
-  Vec3d moment;
-  for (const PointCharge& atom : *data.atoms) moment += (atom.position().as<double>() - centre) * atom.charge;
-  if (length(moment) == 0) return;
-  const Box box = bounding_box(positions);
-  const Vec3d half = moment * ((0.3 * length(box.high - box.low) + 2) / length(moment));
-  sketch.arrow(centre - half, centre + half, em(0.4F));
-  if (const auto tip = sketch.pixel(centre + half))
-    draw_label(to_imgui(*tip),
-               fmt::format("dipole {} D", signed_figure(length(moment) * kDebyePerChargeLength).substr(1)), colours);
+  const std::optional<CentredDipole> dipole = centred_dipole(*data.atoms);
+  if (!dipole) return;
+  const Vec3d half = dipole->moment * ((0.3 * dipole->extent + 2) / length(dipole->moment));
+  sketch.arrow(dipole->centre - half, dipole->centre + half, em(0.4F));
+  if (const auto tip = sketch.pixel(dipole->centre + half))
+    draw_label(to_imgui(*tip), fmt::format("dipole {} D", signed_figure(dipole->debye).substr(1)), colours);
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include "app/gui/measure_view.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "app/gui/marks.hpp"
 #include "app/panels/widgets.hpp"
-#include "compute/core/limits.hpp"
+#include "engine/output/tables.hpp"
 
 namespace molvolt {
 
@@ -18,29 +18,7 @@ void MeasureView::take_data() {
     state_.tables = data.measures->tables;
     state_.tabled = data.structure;
   }
-  if (viewport_.shows(editor_)) record_probes(data);
-}
-
-void MeasureView::record_probes(const RenderData& data) {
-  constexpr std::size_t kMostReadings = 20'000;
-  const std::tuple subject{data.measures->potential, data.measures->charged, data.measures->feels_own_residue,
-                           data.time.has_value()};
-  if (std::exchange(recorded_, subject) != subject) state_.histories.clear();
-  std::vector<ProbeHistory> histories;
-  for (ProbeResult result : data.measures->probes) {
-    const auto old = std::ranges::find_if(state_.histories, [&](const ProbeHistory& history) {
-      return !history.readings.empty() && history.readings.begin()->second.probe == result.probe;
-    });
-    auto& readings =
-        histories
-            .emplace_back(old == state_.histories.end() ? ProbeHistory{data.time.has_value()} : std::exchange(*old, {}))
-            .readings;
-    if (data.time && !readings.empty() && readings.rbegin()->first > *data.time) readings.clear();  // a new run
-    if (readings.size() == kMostReadings) readings.erase(readings.begin());
-    result.shares = std::vector<Reading>();
-    readings[data.time.value_or(static_cast<double>(data.number + 1))] = std::move(result);
-  }
-  state_.histories = std::move(histories);
+  if (viewport_.shows(editor_)) record_probes(state_.probe_log, data);
 }
 
 void MeasureView::pin(const Pick& pick) {

@@ -21,7 +21,6 @@ class MeasureView {
   void draw_pick(const Area& area) const;
 
  private:
-  void record_probes(const RenderData& data);
   void pin(const Pick& pick);
   void serve(const ui::MeasureRequests& requests);
 
@@ -30,7 +29,6 @@ class MeasureView {
   Exporter& exporter_;
   ui::MeasureState state_;
   Molecule molecule_;  // that the state is of
-  std::optional<std::tuple<PotentialSettings, Mask, bool, bool>> recorded_;
   FileDialog other_dialog_{"Compare with", "Choose a structure, a topology with its coordinates, or a map."};
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/panels/widgets.hpp"
 
@@ -51,11 +52,7 @@ void price_row(const char* label, double& dollars) {
 // The clock starts when the last runner does, and never runs ahead of what has been measured.
 void race_page(const lab::Race& race, double& began) {
   if (race.runners.empty() || race.runners[0].picture.empty()) return;
-  std::vector<float> sizes = race.runners[0].picture;  // a tenth of the points get the full colour
-  for (float& size : sizes) size = std::abs(size);
-  const auto tenth = sizes.begin() + std::ssize(sizes) * 9 / 10;
-  std::ranges::nth_element(sizes, tenth);
-  const float colour_range = std::max(*tenth, 1e-20F);
+  const float colour_range = lab::colour_range_of(race.runners[0]);
   const std::vector<double>& last = race.runners.back().finishes;
   if (button("Replay", 0, "Show the race again, at the rates that were measured.")) began = ImGui::GetTime();
   if (last.size() < lab::Race::kSide) began = ImGui::GetTime() - (last.empty() ? 0 : last.back());
@@ -77,19 +74,16 @@ void energy_page(const lab::Result& result, LabState& state) {
   ImGui::TableHeadersRow();
   for (const lab::Rung& rung : result.rungs) {
     if (!(rung.seconds > 0)) continue;
-    const double gflop = lab::kFlopsPerEvaluation * result.evaluations / 1e9;
-    const double dollars = rung.backend == "cpu" ? state.cpu_dollars : state.gpu_dollars;
-    const auto figure = [&](bool known, double value, const char* otherwise) {
-      return known ? (rung.share < 1 ? "≈ " : "") +
-                         (value < 100 ? fmt::format("{:.3g}", value) : with_separators(std::llround(value)))
-                   : otherwise;
+    const lab::Efficiency efficiency = lab::efficiency_of(result, rung, state.cpu_dollars, state.gpu_dollars);
+    const auto figure = [&](std::optional<double> value, const char* otherwise) -> std::string {
+      if (!value) return otherwise;
+      return (rung.share < 1 ? "≈ " : "") +
+             (*value < 100 ? fmt::format("{:.3g}", *value) : with_separators(std::llround(*value)));
     };
-    const bool metered = rung.joules > 0;
     for (const std::string& words :
-         {rung.backend + ' ' + rung.kernel, figure(true, gflop / rung.seconds, ""),
-          figure(metered, rung.joules / rung.seconds, "not measured"), figure(metered, rung.joules, "not measured"),
-          figure(metered, gflop / rung.joules, "not measured"),
-          figure(dollars > 0, gflop / rung.seconds / dollars, "type a price")}) {
+         {rung.backend + ' ' + rung.kernel, figure(efficiency.gflops, ""), figure(efficiency.watts, "not measured"),
+          figure(efficiency.joules, "not measured"), figure(efficiency.gflops_per_watt, "not measured"),
+          figure(efficiency.gflops_per_dollar, "type a price")}) {
       ImGui::TableNextColumn();
       text(words);
     }

@@ -28,14 +28,13 @@ void figure(const std::string& words, const ImVec4& colour) {
   text_on_right(words, colour);
 }
 
-void figures(const lab::Rung& rung, double first, double slowest, double fastest) {
+void figures(const lab::Rung& rung, double gain, double slowest, double fastest) {
   ImGui::TableNextColumn();
   if (!(rung.seconds > 0)) {
     text(rung.problem.substr(0, rung.problem.find('\n')));
     return;
   }
   speed_bar(rung, slowest, fastest);
-  const double gain = first / rung.seconds;
   for (const std::string& words : {(rung.share < 1 ? "≈ " : "") + duration(rung.seconds),
                                    gain < 10 ? fmt::format("{:.1f}×", gain) : with_separators(std::llround(gain)) + "×",
                                    fmt::format("{:.0e}", rung.error)}) {
@@ -80,7 +79,7 @@ const lab::Rung* rung_table(const std::vector<lab::Rung>& rungs, const std::stri
               (rung.share < 1 ? fmt::format("\nEstimated from {:.2g} % of the grid.", 100 * rung.share) : ""));
       ImGui::SameLine(0, 0);
       text(in_capitals(rung.backend) + ' ' + rung.kernel);
-      figures(rung, rungs.front().seconds, slowest, fastest);
+      figures(rung, lab::speed_up(rungs, rung), slowest, fastest);
       if (presenting && rung.kernel == chosen) break;
     }
     ImGui::EndTable();

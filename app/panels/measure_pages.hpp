@@ -28,7 +28,7 @@ struct MeasureState {
   std::string chosen_row;  // by its first cell
   std::string probe_text;
 
-  std::vector<ProbeHistory> histories;  // of the frame's probes
+  ProbeLog probe_log;
   std::optional<SurfaceTables> tables;  // the latest
   Molecule tabled;                      // that those are of
 };

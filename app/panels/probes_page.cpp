@@ -61,18 +61,18 @@ void probe_list(const MeasureContext& page) {
 
 void readings(const ProbeResult& result, const PotentialSettings& units) {
   const char* unit = info(units.unit).name;
+  const ProbeFigures own = figures_of(result, result.reading, units);
   const auto line = [&](const char* label, const std::string& in, const auto& figure) {
     text(label);
     ImGui::SameLine(em(6.6F));
-    text(fmt::format("{} {}", figure(result.reading), in));
-    if (result.other) text_on_right("the other: " + figure(*result.other), kRival);
+    text(fmt::format("{} {}", figure(own), in));
+    if (result.other) text_on_right("the other: " + figure(figures_of(result, *result.other, units)), kRival);
   };
-  line("Potential", unit, [&](const Reading& r) { return signed_figure(r.potential * units.units_per_kcal()); });
-  line("Field", fmt::format("MV/cm, or {:.3g} {}/Å", length(result.reading.field) * units.units_per_kcal(), unit),
-       [](const Reading& r) { return fmt::format("{:.3g}", length(r.field) * kMegavoltsPerCmPerKcal); });
+  line("Potential", unit, [](const ProbeFigures& figures) { return signed_figure(figures.potential); });
+  line("Field", fmt::format("MV/cm, or {:.3g} {}/Å", own.field, unit),
+       [](const ProbeFigures& figures) { return fmt::format("{:.3g}", figures.field_mv_per_cm); });
   if (result.axis)
-    line("Along bond", "MV/cm",
-         [&](const Reading& r) { return signed_figure(result.along(r.field) * kMegavoltsPerCmPerKcal); });
+    line("Along bond", "MV/cm", [](const ProbeFigures& figures) { return signed_figure(figures.along_mv_per_cm); });
 }
 
 void probe_plot(const MeasureContext& page, const ProbeHistory& history) {
@@ -118,7 +118,8 @@ void probes_page(const MeasureContext& page) {
   const PotentialSettings& units = page.settings.field.potential;
   readings(*result, units);
   const auto number = static_cast<std::size_t>(result - results.begin());
-  const ProbeHistory* history = number < page.state.histories.size() ? &page.state.histories[number] : nullptr;
+  const std::vector<ProbeHistory>& histories = page.state.probe_log.histories;
+  const ProbeHistory* history = number < histories.size() ? &histories[number] : nullptr;
   if (history != nullptr) probe_plot(page, *history);
   if (result->shares.empty()) return text("This is read from the file's map, so no residue's share is known.", kQuiet);
 

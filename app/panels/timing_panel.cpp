@@ -6,6 +6,7 @@
 
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "compute/bench/results.hpp"
 #include "compute/field/accuracy.hpp"
 
 namespace molvolt::ui {
@@ -99,10 +100,8 @@ void figure(const char* label, const std::string& value, const std::string& help
 
 std::string error_text(const std::optional<double>& error) { return error ? fmt::format("{:.1e}", *error) : "…"; }
 
-// Only the first multilevel map of moving atoms is held to the accuracy.
 bool is_wrong(const LiveStatus& status, double accuracy) {
-  return molvolt::is_wrong(status.kernel.error,
-                           std::max(kWrongAbove, status.method == Method::direct ? 0 : 3 * accuracy));
+  return molvolt::is_wrong(status.kernel.error, lab::live_error_bound(status.method == Method::direct, accuracy));
 }
 
 bool is_verified(const LiveStatus& status, double accuracy) {
@@ -110,11 +109,13 @@ bool is_verified(const LiveStatus& status, double accuracy) {
 }
 
 void rate_figures(const LiveStatus& status, bool on_card) {
-  const double rate = is_verified(status, 0) ? status.evaluations / status.kernel.own.latest().value_or(INFINITY) : 0;
+  const std::optional<double> seconds = is_verified(status, 0) ? status.kernel.own.latest() : std::nullopt;
+  const auto [rate, share] =
+      seconds ? lab::throughput_of(status.evaluations, *seconds, status.ceiling) : lab::Throughput{};
   figure("Evaluations a second", rate > 0 ? with_prefix(rate) : "…", "An evaluation is one atom at one grid point.");
   if (!status.ceiling || !on_card) return;
   figure(
-      "Share of the ceiling", rate > 0 ? fmt::format("{:.0f} %", 100 * rate / *status.ceiling) : "…",
+      "Share of the ceiling", rate > 0 ? fmt::format("{:.0f} %", 100 * share) : "…",
       fmt::format("This card's special-function units were measured at {} roots a second. A kernel gets past that by "
                   "taking some roots on other units, or by needing fewer.",
                   with_prefix(*status.ceiling)));

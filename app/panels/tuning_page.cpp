@@ -2,7 +2,7 @@
 #include <implot.h>
 
 #include <algorithm>
-#include <set>
+#include <vector>
 
 #include "app/panels/lab_pages.hpp"
 #include "app/panels/widgets.hpp"
@@ -20,18 +20,6 @@ void axis_row(const char* label, const std::vector<Tunable>& tunables, int& plac
   if (now == before) return;
   if (now == std::min(other, last)) other = before;
   place = now;
-}
-
-// Another machine's results say only which settings were tried.
-std::vector<Tunable> axes_of(const std::vector<Trial>& trials) {
-  std::vector<Tunable> axes;
-  for (Tunable tunable : {block_size_of({}), tile_atoms_of({}), points_per_thread_of({})}) {
-    std::set<int> values;
-    for (const Trial& trial : trials) values.insert(trial.launch.*tunable.field);
-    tunable.choices.assign(values.begin(), values.end());
-    if (values.size() > 1 && values.size() <= 16) axes.push_back(tunable);
-  }
-  return axes;
 }
 
 // Returns whether it was clicked.
@@ -61,9 +49,7 @@ bool cell(const Trial* trial, double best, bool chosen, ImVec2 size) {
 }
 
 void heat_map(const std::vector<Trial>& trials, const Tunable& across, const Tunable& down, KernelChoice* choice) {
-  double best = INFINITY;
-  for (const Trial& trial : trials)
-    if (trial.seconds > 0) best = std::min(best, trial.seconds);
+  const double best = lab::best_seconds(trials);
   const std::vector<int> rows = down.field == across.field ? std::vector{0} : down.choices;
   const ImVec2 gap = ImGui::GetStyle().ItemSpacing;
   const ImVec2 room = ImGui::GetContentRegionAvail();
@@ -104,8 +90,10 @@ void heat_map(const std::vector<Trial>& trials, const Tunable& across, const Tun
 
 void tuning_page(const lab::Result& result, KernelChoice* choice, lab::Switches& switches) {
   if (choice == nullptr) {
-    if (const std::vector<Tunable> axes = axes_of(result.trials); !axes.empty())
-      heat_map(result.trials, axes.front(), axes.back(), nullptr);
+    constexpr std::size_t kMostCells = 16;  // along one side
+    std::vector<Tunable> axes = lab::tunables_tried(result.trials);
+    std::erase_if(axes, [](const Tunable& axis) { return axis.choices.size() > kMostCells; });
+    if (!axes.empty()) heat_map(result.trials, axes.front(), axes.back(), nullptr);
     return;
   }
   const std::vector<Tunable>& tunables = choice->variant->tunables;

@@ -4,9 +4,13 @@
 #include <fmt/ostream.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
+#include "compute/device/kernel_table.hpp"
+#include "compute/field/accuracy.hpp"
 #include "compute/io/json.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/table.hpp"
@@ -113,6 +117,54 @@ Results load_results(const std::filesystem::path& path) {
   } catch (const Json::exception& error) {
     throw InputError(path.string(), fmt::format("the results are damaged ({})", error.what()));
   }
+}
+
+Efficiency efficiency_of(const Result& result, const Rung& rung, double cpu_dollars, double gpu_dollars) {
+  const double gflop = kFlopsPerEvaluation * result.evaluations / 1e9;
+  Efficiency efficiency{.gflops = gflop / rung.seconds};
+  if (rung.joules > 0) {
+    efficiency.watts = rung.joules / rung.seconds;
+    efficiency.joules = rung.joules;
+    efficiency.gflops_per_watt = gflop / rung.joules;
+  }
+  if (const double dollars = rung.backend == "cpu" ? cpu_dollars : gpu_dollars; dollars > 0)
+    efficiency.gflops_per_dollar = efficiency.gflops / dollars;
+  return efficiency;
+}
+
+double speed_up(const std::vector<Rung>& ladder, const Rung& rung) { return ladder.front().seconds / rung.seconds; }
+
+float colour_range_of(const Race::Runner& runner) {
+  std::vector<float> sizes = runner.picture;
+  for (float& size : sizes) size = std::abs(size);
+  const auto tenth = sizes.begin() + std::ssize(sizes) * 9 / 10;
+  std::ranges::nth_element(sizes, tenth);
+  return std::max(*tenth, 1e-20F);
+}
+
+double best_seconds(const std::vector<Trial>& trials) {
+  double best = INFINITY;
+  for (const Trial& trial : trials)
+    if (trial.seconds > 0) best = std::min(best, trial.seconds);
+  return best;
+}
+
+std::vector<Tunable> tunables_tried(const std::vector<Trial>& trials) {
+  std::vector<Tunable> tunables;
+  for (Tunable tunable : {block_size_of({}), tile_atoms_of({}), points_per_thread_of({})}) {
+    std::set<int> values;
+    for (const Trial& trial : trials) values.insert(trial.launch.*tunable.field);
+    tunable.choices.assign(values.begin(), values.end());
+    if (values.size() > 1) tunables.push_back(tunable);
+  }
+  return tunables;
+}
+
+double live_error_bound(bool is_direct, double accuracy) { return std::max(kWrongAbove, is_direct ? 0 : 3 * accuracy); }
+
+Throughput throughput_of(double evaluations, double seconds, std::optional<double> ceiling) {
+  const double rate = evaluations / seconds;
+  return {rate, ceiling ? rate / *ceiling : 0};
 }
 
 }  // namespace lab

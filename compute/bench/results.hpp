@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -87,5 +88,37 @@ struct Results {
 void save_results(const std::filesystem::path& path, const Results& results);
 void require_results_name(const std::filesystem::path& path);
 Results load_results(const std::filesystem::path& path);
+
+// An Efficiency says what a kernel achieves for its power and its price. A figure is empty where the energy was not
+// measured, or no price is known.
+struct Efficiency {
+  double gflops = 0;  // GFLOP/s
+  std::optional<double> watts, joules, gflops_per_watt, gflops_per_dollar;
+};
+// The rung must have a time. A price of 0 is not known.
+Efficiency efficiency_of(const Result& result, const Rung& rung, double cpu_dollars, double gpu_dollars);
+
+// How many times faster the rung is than the first of its ladder.
+double speed_up(const std::vector<Rung>& ladder, const Rung& rung);
+
+// The size of potential that a tenth of the runner's points exceed, in kcal/(mol e). Its picture must not be empty.
+float colour_range_of(const Race::Runner& runner);
+
+// The least time among the trials; infinite if none has one.
+double best_seconds(const std::vector<Trial>& trials);
+// The settings that vary among the trials, each with the values that were tried. Saved results say no more of a kernel.
+std::vector<Tunable> tunables_tried(const std::vector<Trial>& trials);
+
+// The relative error above which a live map counts as wrong. Any but a direct sum may reach three times the accuracy
+// that was asked for, since only the first multilevel map of moving atoms is held to it.
+double live_error_bound(bool is_direct, double accuracy);
+
+// A Throughput is the speed of a direct sum, which evaluates each atom at each grid point.
+struct Throughput {
+  double evaluations_per_second = 0;
+  double share_of_ceiling = 0;  // 0 if the device has no ceiling
+};
+// `ceiling` is the reciprocal square roots that the device can take in a second.
+Throughput throughput_of(double evaluations, double seconds, std::optional<double> ceiling);
 
 }  // namespace molvolt::lab

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compute/core/elements.hpp"
 #include "engine/output/captions.hpp"
@@ -90,6 +91,33 @@ Table history_table(const ProbeHistory& history, const PotentialSettings& units)
   return table;
 }
 
+void record_probes(ProbeLog& log, const RenderData& data) {
+  constexpr std::size_t kMostReadings = 20'000;
+  const Measures& measures = *data.measures;
+  const std::tuple conditions{measures.potential, measures.charged, measures.feels_own_residue, data.time.has_value()};
+  if (std::exchange(log.conditions, conditions) != conditions) log.histories.clear();
+  std::vector<ProbeHistory> histories;
+  for (ProbeResult result : measures.probes) {
+    const auto old = std::ranges::find_if(log.histories, [&](const ProbeHistory& history) {
+      return !history.readings.empty() && history.readings.begin()->second.probe == result.probe;
+    });
+    histories.push_back(old == log.histories.end() ? ProbeHistory{data.time.has_value()} : std::exchange(*old, {}));
+    auto& readings = histories.back().readings;
+    if (data.time && !readings.empty() && readings.rbegin()->first > *data.time) readings.clear();  // a new run
+    if (readings.size() == kMostReadings) readings.erase(readings.begin());
+    result.shares = std::vector<Reading>();
+    readings[data.time.value_or(static_cast<double>(data.number + 1))] = std::move(result);
+  }
+  log.histories = std::move(histories);
+}
+
+ProbeFigures figures_of(const ProbeResult& result, const Reading& reading, const PotentialSettings& units) {
+  return {.potential = reading.potential * units.units_per_kcal(),
+          .field = length(reading.field) * units.units_per_kcal(),
+          .field_mv_per_cm = length(reading.field) * kMegavoltsPerCmPerKcal,
+          .along_mv_per_cm = result.along(reading.field) * kMegavoltsPerCmPerKcal};
+}
+
 ProbeSeries series_of(const ProbeHistory& history, bool of_potential, const PotentialSettings& units) {
   ProbeSeries series;
   for (const auto& [when, result] : history.readings) {
@@ -99,6 +127,19 @@ ProbeSeries series_of(const ProbeHistory& history, bool of_potential, const Pote
     series.mean += series.values.back() / static_cast<double>(history.readings.size());
   }
   return series;
+}
+
+std::optional<CentredDipole> centred_dipole(std::span<const PointCharge> atoms) {
+  std::vector<Vec3d> positions;
+  for (const PointCharge& atom : atoms)
+    if (atom.charge != 0) positions.push_back(atom.position().as<double>());
+  if (positions.empty()) return std::nullopt;
+  const Vec3d centre = centroid(positions);
+  Vec3d moment;
+  for (const PointCharge& atom : atoms) moment += (atom.position().as<double>() - centre) * atom.charge;
+  if (length(moment) == 0) return std::nullopt;
+  const Box box = bounding_box(positions);
+  return CentredDipole{centre, moment, length(moment) * kDebyePerChargeLength, length(box.high - box.low)};
 }
 
 Table atom_table(const Structure& structure, std::span<const int> atoms) {

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
+#include <tuple>
+#include <vector>
 
 #include "compute/io/table.hpp"
 #include "engine/pipeline/render_data.hpp"
@@ -25,6 +28,25 @@ struct ProbeHistory {
 };
 Table history_table(const ProbeHistory& history, const PotentialSettings& units);
 
+// A ProbeLog holds the history of each probe of the latest RenderData, in the same order.
+struct ProbeLog {
+  std::vector<ProbeHistory> histories;
+  // What the readings were taken with: the model, the charged atoms, whether a probe feels its own residue, and whether
+  // they are of dynamics.
+  std::optional<std::tuple<PotentialSettings, Mask, bool, bool>> conditions;
+};
+// Adds the data's readings, and keeps each probe's last 20,000. Other conditions or a new run start a history anew.
+void record_probes(ProbeLog& log, const RenderData& data);
+
+// ProbeFigures are one reading of a probe, converted to the units that the user sees.
+struct ProbeFigures {
+  double potential;                         // in the user's unit
+  double field;                             // its size, in the user's unit per Å
+  double field_mv_per_cm, along_mv_per_cm;  // its size, and its part along the probe's bond
+};
+// `reading` is the result's own, or that of the molecule it is compared with.
+ProbeFigures figures_of(const ProbeResult& result, const Reading& reading, const PotentialSettings& units);
+
 // A ProbeSeries is one quantity of a probe's history, for a plot: the potential in the user's unit, or else the field
 // along the bond in MV/cm.
 struct ProbeSeries {
@@ -32,6 +54,14 @@ struct ProbeSeries {
   double mean = 0;
 };
 ProbeSeries series_of(const ProbeHistory& history, bool of_potential, const PotentialSettings& units);
+
+// A CentredDipole is the dipole moment of the atoms that have a charge, taken about their centroid.
+struct CentredDipole {
+  Vec3d centre, moment;  // the moment is in e Å, and points from negative to positive
+  double debye;          // the moment's size
+  double extent;         // the diagonal of those atoms' bounding box
+};
+std::optional<CentredDipole> centred_dipole(std::span<const PointCharge> atoms);  // nothing if it is zero
 
 Table atom_table(const Structure& structure, std::span<const int> atoms);
 Table ion_table(const Measures& measures, const Vec3d& centre);
