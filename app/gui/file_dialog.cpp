@@ -65,6 +65,7 @@ bool FileDialog::draw_entries() {
       // The name is drawn apart: as a label, a "##" in it would hide the rest.
       const bool clicked = ImGui::Selectable(
           "##entry", entry.selected, ImGuiSelectableFlags_AllowDoubleClick | ImGuiSelectableFlags_NoAutoClosePopups);
+      ui::name_control(entry.name);
       ImGui::SameLine(0, 0);
       ImGui::PushStyleColor(ImGuiCol_Text, entry.is_folder ? ui::kQuiet : ImGui::GetStyleColorVec4(ImGuiCol_Text));
       ui::text(entry.is_folder ? entry.name + "/" : entry.name);
@@ -115,10 +116,13 @@ std::vector<fs::path> FileDialog::draw() {
   ImGui::SetNextWindowSize({em(36), em(27)}, ImGuiCond_Appearing);
   if (!ImGui::BeginPopupModal(title_)) return {};
 
+  ui::begin_group("dialog");
   ui::text(folder_.string(), ui::kAccent);
   ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
   ImGui::BeginChild("entries", {0, -2 * ImGui::GetFrameHeightWithSpacing()}, ImGuiChildFlags_FrameStyle);
+  ui::begin_group("files");
   bool confirmed = draw_entries();
+  ui::end_group();
   ImGui::EndChild();
   ImGui::PopStyleColor();
   ui::text(problem_.empty() ? hint_ : problem_, problem_.empty() ? ui::kQuiet : ui::kWarning);
@@ -127,6 +131,7 @@ std::vector<fs::path> FileDialog::draw() {
   ImGui::SetNextItemWidth(-2 * (em(5) + ImGui::GetStyle().ItemSpacing.x));
   confirmed |=
       ImGui::InputTextWithHint("##path", "or type a file or folder", &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
+  ui::name_control("path");
   ImGui::SameLine();
   confirmed |= saving_ ? ui::button("Save", em(5), "Write the file.")
                        : ui::button("Open", em(5), "Open the chosen files, or go into the chosen folder.");
@@ -136,6 +141,7 @@ std::vector<fs::path> FileDialog::draw() {
 
   std::vector<fs::path> files = confirmed ? chosen_files() : std::vector<fs::path>{};
   if (cancelled || !files.empty()) ImGui::CloseCurrentPopup();
+  ui::end_group();
   ImGui::EndPopup();
   return files;
 }

@@ -133,9 +133,11 @@ void LabView::tune_step_button() {
   const lab::Experiment& tune = *lab::find_experiment("tune-step");
   if (!info(editor_.settings().field.potential.model).law) return;  // an experiment is always given a sum
   const bool running = runner_.running() == &tune;
+  ui::begin_group("Dynamics kernels");
   if (ui::button(running ? "Cancel###step" : "Auto-tune###step", em(6),
                  "Time every setting on this molecule, use the fastest, and remember it."))
     running ? runner_.cancel() : runner_.start(tune, editor_.request(), state_.switches);
+  ui::end_group();
   ImGui::SameLine();
   ui::text(result_of(runner_.results(), tune.name).summary, ui::kQuiet);
 }
@@ -151,7 +153,7 @@ void LabView::tabs() {
   titles.push_back({"Yours", "Write a kernel of your own."});
   names.emplace_back(user::kKernelName);
   const auto current = std::min(std::ranges::find(names, state_.page) - names.begin(), std::ssize(names) - 1);
-  state_.page = names[ui::segments("pages", titles, static_cast<int>(current))];
+  state_.page = names[ui::segments("lab", titles, static_cast<int>(current))];
 }
 
 void LabView::experiment_page(const lab::Experiment& experiment, KernelChoice& kernel) {
@@ -165,9 +167,9 @@ void LabView::experiment_page(const lab::Experiment& experiment, KernelChoice& k
   if (!saved_) {
     const bool running = runner_.running() == &experiment;
     ImGui::SameLine();
-    if (ImGui::SmallButton(running ? "Cancel###again" : "Measure again###again"))
+    if (ui::small_button(running ? "Cancel###again" : "Measure again###again",
+                         running ? "Stop measuring." : "Repeat this on the atoms as they are now."))
       running ? runner_.cancel() : runner_.start(experiment, editor_.request(), state_.switches);
-    ui::tooltip(running ? "Stop measuring." : "Repeat this on the atoms as they are now.");
   }
   const lab::Result& now = result_of(shown(), experiment.name);
   if (saved_) ui::text(fmt::format("From {}, measured on {}", saved_->file, saved_->machine), ui::kRival);
@@ -187,9 +189,11 @@ void LabView::experiment_page(const lab::Experiment& experiment, KernelChoice& k
                         if (!list.empty()) parse_devices(list);
                       });
   if (state_.page == "heat-map") {
+    ui::begin_group("heat map");
     if (!saved_) tune_button();
     ui::tuning_page(result_of(shown(), saved_ && now.trials.empty() ? "tune" : experiment.name),
                     saved_ ? nullptr : &kernel, state_.switches);
+    ui::end_group();
   }
   ui::draw_charts(now.charts);
 }
@@ -226,6 +230,7 @@ void LabView::file_row() {
   }
   ImGui::SetNextItemWidth(em(9));
   ImGui::InputText("##name", &export_name_);
+  ui::name_control("export name");
   ui::tooltip("The name of the file to export to, without its extension.");
   for (const auto& [label, extension] : {std::pair("Export JSON", ".json"), {"Export CSV", ".csv"}}) {
     ImGui::SameLine();

@@ -23,7 +23,9 @@ inline void notice(const char* id, const Area& picture, const ImVec4& colour, co
   if (ImGui::Begin(id, nullptr,
                    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing)) {
     ui::text(words, colour);
+    ui::begin_group(id);
     buttons();
+    ui::end_group();
   }
   ImGui::End();
   ImGui::PopStyleVar(2);

@@ -8,6 +8,7 @@
 
 #include "app/gui/autosave.hpp"
 #include "app/gui/layout.hpp"
+#include "app/gui/places_file.hpp"
 #include "app/gui/window.hpp"
 #include "app/panels/widgets.hpp"
 #include "engine/live/live_worker.hpp"
@@ -154,6 +155,7 @@ class Viewer {
         viewport_.draw(editor_, area, window_.pixels().y, is_playing(), mouse.dragging || options_.spin || last);
     measure_.draw_pick(area);
     window_.draw_overlay();
+    places_file_.update(area);
     return new_map;
   }
 
@@ -219,6 +221,7 @@ class Viewer {
   MeasureView measure_;
   Layout layout_;
   Autosave autosave_;
+  PlacesFile places_file_;
   LiveWorker worker_;  // last of these, so that it stops before the buffers go
 
   LiveStatus status_;

@@ -36,20 +36,22 @@ void export_buttons(const MeasureContext& page, bool with_structure) {
 const Residue* residue_row(const MeasureContext& page) {
   const std::vector<Residue>& residues = page.molecule().residues;
   int& chosen = page.state.residue;
-  if (ImGui::BeginCombo(row("Residue").c_str(),
-                        chosen < 0 ? "click one in the picture, or here" : describe(residues[chosen]).c_str(),
-                        ImGuiComboFlags_HeightLarge)) {
+  if (begin_combo(row("Residue").c_str(),
+                  chosen < 0 ? "click one in the picture, or here" : describe(residues[chosen]).c_str(), "",
+                  ImGuiComboFlags_HeightLarge)) {
     ImGuiListClipper clipper;
     for (clipper.Begin(static_cast<int>(residues.size())); clipper.Step();) {
       for (int r = clipper.DisplayStart; r < clipper.DisplayEnd; ++r) {
         ImGui::PushID(r);
         if (ImGui::Selectable("##residue", r == chosen)) chosen = r;
+        const std::string name = describe(residues[r]);
+        name_control(name);
         ImGui::SameLine(0, 0);
-        text(describe(residues[r]));
+        text(name);
         ImGui::PopID();
       }
     }
-    ImGui::EndCombo();
+    end_combo();
   }
   return chosen < 0 ? nullptr : &residues[chosen];
 }

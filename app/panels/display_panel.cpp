@@ -38,6 +38,7 @@ void histogram_view(const Histogram& histogram, IsoLevels& levels) {
   const float middle = corner.x + size.x / 2;
   const float bin_width = size.x / 2 / Histogram::kBins;
   ImGui::InvisibleButton("histogram", size);
+  name_control("Histogram/plot");
   if (ImGui::IsItemActive()) {
     const bool negative = ImGui::GetIO().MouseClickedPos[0].x < middle;
     const float sign = negative ? -1 : 1;
@@ -75,11 +76,13 @@ void isosurface_controls(Settings& settings, const Histogram* histogram) {
   ImGui::SameLine(em(11.5F));
   checkbox("Histogram", settings.picture.shows_histogram, "Pick the levels from a histogram of the map.");
   if (settings.picture.shows_histogram && histogram != nullptr) histogram_view(*histogram, settings.picture.levels);
+  begin_group("Isosurfaces");
   potential_slider("Red at", settings.picture.levels.negative, -1, settings.field.potential,
                    "The level of the negative surface.");
   potential_slider("Blue at", settings.picture.levels.positive, 1, settings.field.potential,
                    "The level of the positive surface.");
   slider("Opacity", settings.picture.look.isosurface_opacity, {5, 100, "%.0f %%"}, "How much the surfaces hide.", 100);
+  end_group();
 }
 
 void slice_controls(Look& look) {
@@ -87,7 +90,7 @@ void slice_controls(Look& look) {
                "Draw a plane, coloured by the potential on it. Its handle in the picture drags it.");
   checkbox("Cut away the front", look.clip, "Draw nothing on your side of the slice's plane.");
   if (!look.slice && !look.clip) return;
-  ImGui::PushID("slice");
+  begin_group("Slice");
   choose("Across", kSliceAxes, look.slice_axis);
   slider("Position", look.slice_offset, {-100, 100, "%+.0f %%"}, "From one side of the grid to the other.", 100);
   if (look.slice) {
@@ -96,20 +99,20 @@ void slice_controls(Look& look) {
     checkbox("Arrows", look.arrows,
              "The field's direction in the plane. A longer arrow is a stronger field, on a logarithmic scale.");
   }
-  ImGui::PopID();
+  end_group();
 }
 
 void surface_controls(Settings& settings) {
   checkbox("Surface", settings.picture.look.surface, "Draw the solvent-excluded surface, coloured by the potential.");
   if (!settings.picture.look.surface) return;
   ImGui::SameLine(em(6.6F));
-  ImGui::PushID("surface");
+  begin_group("Surface");
   checkbox("Shade pockets", settings.picture.look.occlusion,
            "Darken what little light would reach (ambient occlusion).");
   slider("Colour from", settings.measure.surface.offset, {0, 5, "%.1f Å outside"},
          "Where the potential is taken. At 1.4 Å, a water's centre would be there.");
   slider("Opacity", settings.picture.look.surface_opacity, {5, 100, "%.0f %%"}, "How much the surface hides.", 100);
-  ImGui::PopID();
+  end_group();
 }
 
 }  // namespace

@@ -112,9 +112,10 @@ void solvent_row(DynamicsSettings& dynamics, const Structure& structure) {
 }
 
 void more_rows(DynamicsSettings& dynamics) {
-  if (!ImGui::TreeNodeEx("Field, pressure and time step",
-                         ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_FramePadding))
-    return;
+  constexpr const char* kTitle = "Field, pressure and time step";
+  const bool open = ImGui::TreeNodeEx(kTitle, ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_FramePadding);
+  name_control(kTitle);
+  if (!open) return;
   const std::array labels{"Field along x", "Field along y", "Field along z"};
   for (int axis = 0; axis < 3; ++axis)
     slider(labels[axis], dynamics.field_mv_per_cm[axis], {-50, 50, "%+.0f MV/cm"},

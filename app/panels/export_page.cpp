@@ -11,6 +11,7 @@ namespace {
 
 void figure_rows(FigureSettings& figure) {
   ImGui::InputInt2(row("Pixels").c_str(), &figure.size.x);
+  name_control("Pixels");
   tooltip(fmt::format("Width and height. At 300 dots to the inch this is {:.1f} × {:.1f} cm.",
                       figure.size.x * 2.54 / 300, figure.size.y * 2.54 / 300));
   figure.size = glm::clamp(figure.size, 16, kMaxPictureSide);

@@ -19,13 +19,13 @@ void model_rows(PotentialSettings& potential) {
 }
 
 void unit_row(PotentialSettings& potential) {
-  if (ImGui::BeginCombo(row("Units").c_str(), info(potential.unit).name)) {
-    for (const UnitInfo& unit : kUnits)
-      if (ImGui::Selectable(unit.name, unit.value == potential.unit)) potential.unit = unit.value;
-    ImGui::EndCombo();
-  } else {
-    tooltip(fmt::format("The unit of the levels and the colour bar. kT is taken at {:g} K.", potential.temperature));
-  }
+  if (!begin_combo(
+          row("Units").c_str(), info(potential.unit).name,
+          fmt::format("The unit of the levels and the colour bar. kT is taken at {:g} K.", potential.temperature)))
+    return;
+  for (const UnitInfo& unit : kUnits)
+    if (combo_entry(unit.name, unit.value == potential.unit)) potential.unit = unit.value;
+  end_combo();
 }
 
 void grid_rows(Settings& settings, const Grid& grid) {
@@ -36,9 +36,8 @@ void grid_rows(Settings& settings, const Grid& grid) {
   text(fmt::format("{} × {} × {} points", grid.shape.x, grid.shape.y, grid.shape.z), kQuiet);
   if (!settings.field.grid.shape) return;
   ImGui::SameLine();
-  if (ImGui::SmallButton("Fit to molecule"))
+  if (small_button("Fit to molecule", "Let the grid's shape follow the molecule again."))
     settings.field.grid = {.spacing = settings.field.grid.spacing, .padding = settings.field.grid.padding};
-  tooltip("Let the grid's shape follow the molecule again.");
 }
 
 }  // namespace

@@ -20,11 +20,10 @@ std::string count_residues(const std::vector<Finding>& findings) {
   return fmt::format("{}{}", fmt::join(counts, ", "), findings.size() > kMostNamed ? " and more" : "");
 }
 
-bool arrow_button(ImGuiDir way, bool enabled, const char* help) {
+bool history_button(const char* name, ImGuiDir way, bool enabled, const char* help) {
   ImGui::BeginDisabled(!enabled);
-  const bool pressed = ImGui::ArrowButton(help, way);
+  const bool pressed = arrow_button(name, way, help);
   ImGui::EndDisabled();
-  tooltip(help);
   ImGui::SameLine(0, em(0.2F));
   return pressed;
 }
@@ -41,17 +40,15 @@ FileChoice file_panel(const Document& document, bool can_undo, bool can_redo) {
   choice.save =
       button("Save…", 0, "Save all that you see as a scene (Ctrl+S). Figures and data are under Measure, Export.");
   ImGui::SameLine(0, em(0.2F));
-  choice.undo = arrow_button(ImGuiDir_Left, can_undo, "Undo (Ctrl+Z).");
-  choice.redo = arrow_button(ImGuiDir_Right, can_redo, "Redo (Ctrl+Y).");
+  choice.undo = history_button("Undo", ImGuiDir_Left, can_undo, "Undo (Ctrl+Z).");
+  choice.redo = history_button("Redo", ImGuiDir_Right, can_redo, "Redo (Ctrl+Y).");
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ImGui::BeginCombo("##samples", "Samples")) {
+  if (begin_combo("##Samples", "Samples", "Molecules that come with molvolt.")) {
     for (const Sample& sample : kSamples) {
-      if (ImGui::Selectable(sample.title, structure.source == sample.title)) choice.sample = &sample;
+      if (combo_entry(sample.title, structure.source == sample.title)) choice.sample = &sample;
       tooltip(sample.explanation);
     }
-    ImGui::EndCombo();
-  } else {
-    tooltip("Molecules that come with molvolt.");
+    end_combo();
   }
   if (!structure.atoms.empty()) {
     text(fmt::format(

@@ -31,7 +31,8 @@ void tunable_row(const Tunable& tunable, KernelChoice& choice, PairLaw law) {
 }  // namespace
 
 bool step_panel(LaunchSettings& launch) {
-  if (!ImGui::CollapsingHeader("Dynamics kernels")) return false;
+  if (!section("Dynamics kernels", false)) return false;
+  begin_group("Dynamics kernels");
   for (const Tunable& tunable : step_tunables()) {
     std::vector<Segment> options{{"auto", "Chosen by the system's size."}};
     for (const int value : tunable.choices) options.push_back({std::to_string(value), tunable.explanation});
@@ -42,6 +43,7 @@ bool step_panel(LaunchSettings& launch) {
         value == 0 ? 0 : 1 + static_cast<int>(std::ranges::find(tunable.choices, value) - tunable.choices.begin()));
     value = chosen == 0 ? 0 : tunable.choices[chosen - 1];
   }
+  end_group();
   return true;
 }
 
@@ -59,18 +61,16 @@ void kernel_panel(KernelChoice& choice, const Ladder& ladder, PairLaw law) {
     return in_capitals(name_of(kernel.backend)) + ' ' + kernel.name;
   };
   ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ImGui::BeginCombo("##kernel", title(*choice.variant).c_str(), ImGuiComboFlags_HeightLargest)) {
+  if (begin_combo("##kernel", title(*choice.variant).c_str(), choice.variant->explanation,
+                  ImGuiComboFlags_HeightLargest)) {
     for (const KernelVariant* kernel : ladder) {
       const auto obstacle = with_defaults(*kernel).obstacle(law);
-      if (ImGui::Selectable(title(*kernel).c_str(), kernel == choice.variant,
-                            obstacle ? ImGuiSelectableFlags_Disabled : 0) &&
+      if (combo_entry(title(*kernel).c_str(), kernel == choice.variant, obstacle ? ImGuiSelectableFlags_Disabled : 0) &&
           kernel != choice.variant)
         choice = with_defaults(*kernel);
       tooltip(obstacle ? fmt::format("This cannot run: {}.", *obstacle) : kernel->explanation);
     }
-    ImGui::EndCombo();
-  } else {
-    tooltip(choice.variant->explanation);
+    end_combo();
   }
   for (const Tunable& tunable : choice.variant->tunables) tunable_row(tunable, choice, law);
 }

@@ -43,6 +43,7 @@ void price_row(const char* label, double& dollars) {
   const std::string id = row(label);
   ImGui::SetNextItemWidth(em(8));
   ImGui::InputDouble(id.c_str(), &dollars, 0, 0, "%.0f");
+  name_control(label);
   tooltip("What it costs, in dollars.");
   if (!(dollars >= 0 && dollars < 1e9)) dollars = 0;
 }

@@ -54,6 +54,7 @@ const lab::Rung* rung_table(const std::vector<lab::Rung>& rungs, const std::stri
   const lab::Rung* clicked = nullptr;
   ImGui::PushStyleVarY(ImGuiStyleVar_CellPadding, presenting ? 0 : em(0.06F));
   if (ImGui::BeginTable("rungs", 5)) {
+    begin_group("ladder");
     for (const auto& [name, width] :
          {std::pair("kernel", 8.0F), {"speed (log)", 0.0F}, {"a map", 4.8F}, {"speed-up", 4.6F}, {"error", 3.2F}})
       ImGui::TableSetupColumn(name, width > 0 ? ImGuiTableColumnFlags_WidthFixed : ImGuiTableColumnFlags_WidthStretch,
@@ -73,6 +74,7 @@ const lab::Rung* rung_table(const std::vector<lab::Rung>& rungs, const std::stri
       if (ImGui::Selectable("##rung", rung.kernel == chosen, ImGuiSelectableFlags_SpanAllColumns) &&
           rung.problem.empty())
         clicked = &rung;
+      name_control(rung.kernel);
       ImGui::PopStyleColor();
       ImGui::PopID();
       tooltip(rung.problem + rung.launch +
@@ -82,6 +84,7 @@ const lab::Rung* rung_table(const std::vector<lab::Rung>& rungs, const std::stri
       figures(rung, lab::speed_up(rungs, rung), slowest, fastest);
       if (presenting && rung.kernel == chosen) break;
     }
+    end_group();
     ImGui::EndTable();
   }
   ImGui::PopStyleVar();

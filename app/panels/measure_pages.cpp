@@ -27,15 +27,15 @@ void measure_tabs(MeasureState& state) {
   std::vector<Segment> tabs;
   tabs.reserve(kPages.size());
   for (const Page& page : kPages) tabs.push_back({page.name, page.help});
-  state.page = static_cast<MeasurePage>(segments("page", tabs, static_cast<int>(state.page)));
+  state.page = static_cast<MeasurePage>(segments("measure", tabs, static_cast<int>(state.page)));
   ImGui::Spacing();
 }
 
 void measure_page(const MeasureContext& page) {
   const Page& chosen = kPages[static_cast<int>(page.state.page)];
-  ImGui::PushID(chosen.name);
+  begin_group(chosen.name);
   chosen.draw(page);
-  ImGui::PopID();
+  end_group();
 }
 
 Highlight highlight_of(const Molecule& molecule, std::span<const int> residues, float level) {

@@ -13,14 +13,13 @@ void assembly_row(std::optional<std::string>& chosen, const std::vector<Assembly
   if (assemblies.empty()) return;
   constexpr const char* kAsDeposited = "as deposited";
   const std::string current = !chosen ? kAsDeposited : chosen->empty() ? assemblies.front().name : *chosen;
-  if (!ImGui::BeginCombo(row("Assembly").c_str(), current.c_str())) {
-    tooltip("The atoms as the file has them, or a biological assembly built from them.");
+  if (!begin_combo(row("Assembly").c_str(), current.c_str(),
+                   "The atoms as the file has them, or a biological assembly built from them."))
     return;
-  }
-  if (ImGui::Selectable(kAsDeposited, !chosen)) chosen.reset();
+  if (combo_entry(kAsDeposited, !chosen)) chosen.reset();
   for (const Assembly& assembly : assemblies)
-    if (ImGui::Selectable(assembly.name.c_str(), assembly.name == current)) chosen = assembly.name;
-  ImGui::EndCombo();
+    if (combo_entry(assembly.name.c_str(), assembly.name == current)) chosen = assembly.name;
+  end_combo();
 }
 
 bool ligand_rows(PreparationSettings& settings) {
@@ -29,9 +28,9 @@ bool ligand_rows(PreparationSettings& settings) {
   const bool browse = button("Add charges…", 0, "Take a ligand's charges and hydrogens from a MOL2 or PQR file.");
   ImGui::EndDisabled();
   std::erase_if(settings.ligands, [&](const std::filesystem::path& path) {
-    ImGui::PushID(path.c_str());
+    begin_group(path.c_str());
     const bool remove = button("Remove", 0, "Go without this file's charges.") || settings.keep == Keep::polymer;
-    ImGui::PopID();
+    end_group();
     ImGui::SameLine();
     text(path.filename().string());
     return remove;
@@ -55,7 +54,9 @@ void long_list(std::size_t rows, Row draw_row) {
 }
 
 void findings_tab(const char* title, const std::vector<Finding>& findings) {
-  if (!ImGui::BeginTabItem(fmt::format("{0} ({1})###{0}", title, findings.size()).c_str())) return;
+  const bool open = ImGui::BeginTabItem(fmt::format("{0} ({1})###{0}", title, findings.size()).c_str());
+  name_control(title);
+  if (!open) return;
   long_list(findings.size(), [&](int n) {
     const std::string words = describe(findings[n]);
     text(words);
@@ -65,7 +66,9 @@ void findings_tab(const char* title, const std::vector<Finding>& findings) {
 }
 
 void protonation_tab(std::vector<Protonation>& wishes, const std::vector<Site>& sites) {
-  if (!ImGui::BeginTabItem("Protonation")) return;
+  const bool open = ImGui::BeginTabItem("Protonation");
+  name_control("Protonation");
+  if (!open) return;
   ImGui::BeginDisabled(wishes.empty());
   if (button("Standard states", 0, "Undo every choice made here.")) wishes.clear();
   ImGui::EndDisabled();

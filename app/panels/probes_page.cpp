@@ -46,14 +46,14 @@ void pin_rows(const MeasureContext& page) {
 void probe_list(const MeasureContext& page) {
   std::vector<Probe>& probes = page.settings.measure.probes;
   for (int n = 0; n < std::ssize(probes); ++n) {
-    ImGui::PushID(n);
-    const bool removed = ImGui::SmallButton("×");
-    tooltip("Remove this probe.");
+    begin_group(std::to_string(n + 1).c_str());
+    const bool removed = small_button("×", "Remove this probe.");
     ImGui::SameLine();
     if (ImGui::RadioButton("##probe", page.state.probe == n)) page.state.probe = n;
+    name_control("choose");
     ImGui::SameLine();
     text(fmt::format("{}  {}", n + 1, name_probe(page.molecule(), probes[n])));
-    ImGui::PopID();
+    end_group();
     if (removed) probes.erase(probes.begin() + n--);
   }
   page.state.probe = std::clamp(page.state.probe, 0, std::max(static_cast<int>(probes.size()) - 1, 0));

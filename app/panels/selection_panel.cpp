@@ -43,6 +43,7 @@ void checked_field(const char* label, std::string& value, const char* hint, cons
   const std::string id = row(label);
   Draft& draft = draft_of(ImGui::GetID(id.c_str()), value);
   if (ImGui::InputTextWithHint(id.c_str(), hint, &draft.text)) draft.problem.clear();
+  name_control(label);
   const bool entered = ImGui::IsItemDeactivated() && draft.text != value;
   tooltip(help);
   try {
@@ -75,7 +76,7 @@ void selection_panel(Settings& settings, const Structure& structure) {
   Selections& selections = settings.selections;
   const bool in_use = !(selections.drawn + selections.charged + selections.boxed).empty();
   if (structure.atoms.empty() ||
-      !ImGui::CollapsingHeader(in_use ? "Selections (in use)###selections" : "Selections###selections"))
+      !section(in_use ? "Selections (in use)###selections" : "Selections###selections", false))
     return;
   selection_field("Draw", selections.drawn, structure, "all",
                   "The atoms that are drawn, and that the surface encloses.");

@@ -23,7 +23,7 @@ void trajectory_panel(SceneState& state, const Structure& structure) {
       !section(structure.is_trajectory ? "Trajectory" : "Models"))
     return;
   Playback& playback = state.controls.playback;
-  ImGui::PushID("film");
+  begin_group("Trajectory");
   if (button(playback.playing ? "Pause###play" : "Play###play", em(4),
              "Show the frames one after another. The field follows."))
     playback.playing = !playback.playing;
@@ -31,22 +31,24 @@ void trajectory_panel(SceneState& state, const Structure& structure) {
   Index number = state.pose.frame + 1;
   for (const ImGuiDir way : {ImGuiDir_Left, ImGuiDir_Right}) {
     ImGui::PushItemFlag(ImGuiItemFlags_ButtonRepeat, true);
-    if (ImGui::ArrowButton(way == ImGuiDir_Left ? "back" : "on", way)) number += way == ImGuiDir_Left ? -1 : 1;
+    const bool back = way == ImGuiDir_Left;
+    if (arrow_button(back ? "Previous" : "Next", way, back ? "The frame before." : "The next frame."))
+      number += back ? -1 : 1;
     ImGui::PopItemFlag();
-    tooltip(way == ImGuiDir_Left ? "The frame before." : "The next frame.");
     ImGui::SameLine(0, em(0.15F));
   }
   const Index first = 1;
   ImGui::SetNextItemWidth(-FLT_MIN);
   ImGui::SliderScalar("##frame", ImGuiDataType_S64, &number, &first, &structure.frame_count,
                       fmt::format("%lld of {}", structure.frame_count).c_str());
+  name_control("Frame");
   tooltip("The frame on show. Ctrl+click to type its number.");
   const Index frame = std::clamp(number, first, structure.frame_count) - 1;
   if (frame != state.pose.frame || ImGui::IsItemActive()) playback.playing = false;
   state.pose.frame = frame;
   slider("Speed", playback.frames_per_second, {1, 240, "%.0f frames/s", true},
          "The most frames a second. None is skipped.");
-  ImGui::PopID();
+  end_group();
 }
 
 }  // namespace molvolt::ui

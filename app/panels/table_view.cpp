@@ -69,6 +69,7 @@ std::optional<int> table_view(const char* id, const Table& table, int columns, s
   const std::vector<int> order = sorted_rows(table);
   std::optional<int> clicked;
   ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive));
+  begin_group(id);
   ImGuiListClipper clipper;
   for (clipper.Begin(static_cast<int>(order.size())); clipper.Step();) {
     for (int n = clipper.DisplayStart; n < clipper.DisplayEnd; ++n) {
@@ -81,6 +82,7 @@ std::optional<int> table_view(const char* id, const Table& table, int columns, s
         clicked = order[n];
         chosen = name == chosen ? "" : name;
       }
+      name_control(name);
       ImGui::PopID();
       ImGui::SameLine(0, 0);
       for (int column = 0; column < columns; ++column) {
@@ -89,6 +91,7 @@ std::optional<int> table_view(const char* id, const Table& table, int columns, s
       }
     }
   }
+  end_group();
   ImGui::PopStyleColor();
   ImGui::EndTable();
   return clicked;

@@ -23,7 +23,7 @@ void axis_row(const char* label, const std::vector<Tunable>& tunables, int& plac
 }
 
 // Returns whether it was clicked.
-bool cell(const Trial* trial, double best, bool chosen, ImVec2 size) {
+bool cell(const std::string& name, const Trial* trial, double best, bool chosen, ImVec2 size) {
   const bool timed = trial != nullptr && trial->seconds > 0;
   const float speed = timed ? static_cast<float>(best / trial->seconds) : 0;
   const ImVec4 colour = timed ? ImPlot::SampleColormap(speed * speed * speed, ImPlotColormap_Viridis)
@@ -39,6 +39,7 @@ bool cell(const Trial* trial, double best, bool chosen, ImVec2 size) {
                                       "###cell")
                                          .c_str(),
                                      size);
+  name_control(name);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(5);
   if (trial != nullptr)
@@ -78,7 +79,8 @@ void heat_map(const std::vector<Trial>& trials, const Tunable& across, const Tun
       const auto found = std::ranges::find_if(trials, is_here, &Trial::launch);
       ImGui::SameLine(x == across.choices.front() ? margin : 0);
       ImGui::PushID(y * 10000 + x);
-      if (cell(found == trials.end() ? nullptr : &*found, best, choice != nullptr && is_here(choice->launch), size) &&
+      if (cell(fmt::format("{}, {}", x, y), found == trials.end() ? nullptr : &*found, best,
+               choice != nullptr && is_here(choice->launch), size) &&
           choice != nullptr)
         choice->launch = found->launch;
       ImGui::PopID();

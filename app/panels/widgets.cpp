@@ -36,7 +36,11 @@ void tooltip(const std::string& words) {
   ImGui::EndTooltip();
 }
 
-bool section(const char* title) { return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen); }
+bool section(const char* title, bool starts_open) {
+  const bool open = ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+  name_control(title);
+  return open;
+}
 
 std::string row(const char* label) {
   ImGui::AlignTextToFramePadding();
@@ -48,13 +52,50 @@ std::string row(const char* label) {
 
 bool button(const char* label, float width, const std::string& help) {
   const bool pressed = ImGui::Button(label, {width, 0});
+  name_control(label);
+  tooltip(help);
+  return pressed;
+}
+
+bool small_button(const char* label, const std::string& help) {
+  const bool pressed = ImGui::SmallButton(label);
+  name_control(label);
+  tooltip(help);
+  return pressed;
+}
+
+bool arrow_button(const char* name, ImGuiDir way, const std::string& help) {
+  const bool pressed = ImGui::ArrowButton(name, way);
+  name_control(name);
   tooltip(help);
   return pressed;
 }
 
 void checkbox(const char* label, bool& value, const char* help) {
   ImGui::Checkbox(label, &value);
+  name_control(label);
   tooltip(help);
+}
+
+bool begin_combo(const char* id, const char* shown, const std::string& help, ImGuiComboFlags flags) {
+  if (ImGui::BeginCombo(id, shown, flags)) {
+    begin_group(id);
+    return true;
+  }
+  name_control(id);
+  tooltip(help);
+  return false;
+}
+
+bool combo_entry(const char* label, bool chosen, ImGuiSelectableFlags flags) {
+  const bool clicked = ImGui::Selectable(label, chosen, flags);
+  name_control(label);
+  return clicked;
+}
+
+void end_combo() {
+  end_group();
+  ImGui::EndCombo();
 }
 
 void slider(const char* label, double& value, const Range& range, const char* help, double scale) {
@@ -64,6 +105,7 @@ void slider(const char* label, double& value, const Range& range, const char* he
                           flags) &&
       std::isfinite(shown))
     value = std::clamp(range.logarithmic ? std::abs(shown) : shown, range.least, range.most) / scale;
+  name_control(label);
   tooltip(fmt::format("{} Ctrl+click to type a value.", help));
 }
 
@@ -86,7 +128,7 @@ int segments(const char* id, std::span<const Segment> choices, int chosen) {
   float spare = ImGui::GetContentRegionAvail().x - gap * (count - 1);
   for (const Segment& choice : choices) spare -= ImGui::CalcTextSize(choice.label.c_str()).x;
 
-  ImGui::PushID(id);
+  begin_group(id);
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
   const ImGuiID dragging_key = ImGui::GetID("dragging");
   const bool dragging = ImGui::GetStateStorage()->GetBool(dragging_key);
@@ -102,6 +144,7 @@ int segments(const char* id, std::span<const Segment> choices, int chosen) {
     ImGui::BeginDisabled(!choice.enabled);
     const bool pressed =
         ImGui::Button(choice.label.c_str(), {ImGui::CalcTextSize(choice.label.c_str()).x + spare / count, 0});
+    name_control(choice.label);
     ImGui::EndDisabled();
     ImGui::PopStyleColor(3);
     held = held || ImGui::IsItemActive();
@@ -112,7 +155,7 @@ int segments(const char* id, std::span<const Segment> choices, int chosen) {
   }
   ImGui::GetStateStorage()->SetBool(dragging_key, held && ImGui::IsMouseDown(ImGuiMouseButton_Left));
   ImGui::PopStyleVar();
-  ImGui::PopID();
+  end_group();
   return result;
 }
 

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
-// The few controls that the panels are made of. Each has a label on its left and a tooltip.
+#include "app/panels/control_places.hpp"
+
+// The few controls that the panels are made of. Each has a tooltip, and a name by which a script finds it.
 namespace molvolt::ui {
 
 constexpr ImVec4 kAccent{0.36F, 0.82F, 0.55F, 1};  // also the chosen device's bars
@@ -24,11 +26,18 @@ void text(const std::string& words, const ImVec4& colour);  // wraps
 void text_on_right(const std::string& words, const ImVec4& colour);
 void tooltip(const std::string& words);  // of the last item, even a disabled one
 
-bool section(const char* title);
+bool section(const char* title, bool starts_open = true);  // returns whether it is open
 // Starts a row with a label, and returns an ID for the control that fills the rest of it.
 std::string row(const char* label);
 bool button(const char* label, float width, const std::string& help);
+bool small_button(const char* label, const std::string& help);
+bool arrow_button(const char* name, ImGuiDir way, const std::string& help);
 void checkbox(const char* label, bool& value, const char* help);
+
+// A list that drops down. If it is open, the caller draws its entries and then calls end_combo.
+bool begin_combo(const char* id, const char* shown, const std::string& help, ImGuiComboFlags flags = 0);
+bool combo_entry(const char* label, bool chosen, ImGuiSelectableFlags flags = 0);
+void end_combo();
 
 struct Range {
   double least, most;

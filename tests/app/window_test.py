@@ -1,4 +1,8 @@
-"""Drives the real window under Xvfb with the mouse and keys, and looks at the screen. MOLVOLT names the binary."""
+"""Drives the real window under Xvfb with the mouse and keys, and looks at the screen. MOLVOLT names the binary.
+
+Controls are found by name, in the file that the window keeps for MOLVOLT_PLACES (docs/window.md). With no window
+manager the window lies in the screen's corner, so its places are the screen's.
+"""
 
 import json
 import os
@@ -14,19 +18,11 @@ from pathlib import Path
 MOLVOLT = os.environ.get("MOLVOLT", "build/molvolt")
 PATIENCE = 60  # seconds; only a failing test waits this long
 
-# Places in a window of the default size.
-PLAY = (45, 89)
-RESET = (205, 89)
-AUTO_TUNE = (1300, 283)
-NEXT_FRAME = (118, 114)
-VACUUM = (150, 240)
-ISOSURFACES = (20, 560)
-UNDO = (157, 18)
-SAVE = (110, 18)
-SURFACE_PRESET = (160, 435)
-RECOVER = (541, 132)
-PICTURE = (400, 120, 1180, 740)  # left, top, right, bottom; clear of the legend and the panels
-BELOW_MESSAGES = (400, 300, 1180, 740)
+# Parts of the picture, as shares of it: left, top, right, bottom.
+MIDDLE = (0.075, 0.138, 0.931, 0.852)  # clear of the legend
+LEFT = (0.075, 0.138, 0.47, 0.852)
+BELOW_MESSAGES = (0.075, 0.345, 0.931, 0.852)
+CLEAR_SPOT = (0.514, 0.035)  # the mouse here brings up no tooltip, and names no atom
 
 
 class Window(unittest.TestCase):
@@ -50,6 +46,8 @@ class Window(unittest.TestCase):
         self.environment = {key: value for key, value in os.environ.items() if key != "WAYLAND_DISPLAY"}
         self.environment["XDG_CONFIG_HOME"] = self.environment["XDG_STATE_HOME"] = str(self.folder)
         self.environment["DISPLAY"] = ":" + server.stdout.readline().strip()
+        self.places_file = self.folder / "places.json"
+        self.environment["MOLVOLT_PLACES"] = str(self.places_file)
 
     def start(self, *words, env=None):
         errors = self.enterContext(open(self.folder / "errors", "a"))
@@ -60,6 +58,7 @@ class Window(unittest.TestCase):
         return process
 
     def open_window(self, *files):
+        self.places_file.unlink(missing_ok=True)  # of an earlier window
         self.window = self.start(MOLVOLT, *files, "--spacing", 1, env=self.environment)
         self.wait_for("the first picture", lambda: min(self.red_and_blue()) > 1000)
         return self.settled()
@@ -69,27 +68,45 @@ class Window(unittest.TestCase):
             ["xdotool", *map(str, words)], env=self.environment, capture_output=True, text=True, check=True
         ).stdout
 
-    def click(self, place):
-        self.xdotool("mousemove", *place, "sleep", 0.3, "mousedown", 1, "sleep", 0.3, "mouseup", 1, "sleep", 0.3)
-        self.xdotool("mousemove", 800, 30)  # away, or a tooltip would cover the picture
+    def places(self):
+        return json.loads(self.places_file.read_text()) if self.places_file.exists() else {}
+
+    def point_in(self, name, shares=(0.5, 0.5)):
+        places = {}
+        self.wait_for(f'"{name}"', lambda: places.update(self.places()) or name in places)
+        self.assertEqual([repeated for repeated in places if repeated.endswith(" #2")], [], "names are ambiguous")
+        left, top, right, bottom = places[name]
+        return round(left + shares[0] * (right - left)), round(top + shares[1] * (bottom - top))
+
+    def move_away(self):
+        self.xdotool("mousemove", *self.point_in("picture", CLEAR_SPOT))
+
+    def click(self, name):
+        def aim():  # a box that has just appeared may still move
+            point = self.point_in(name)
+            self.xdotool("mousemove", *point, "sleep", 0.3)
+            return point == self.point_in(name)
+
+        self.wait_for(f'"{name}" at rest', aim)
+        self.xdotool("mousedown", 1, "sleep", 0.3, "mouseup", 1, "sleep", 0.3)
+        self.move_away()
 
     def open_by_dialog(self, path):
-        self.xdotool(
-            "mousemove", 800, 30, "keydown", "ctrl", "sleep", 0.3, "key", "o", "sleep", 0.3, "keyup", "ctrl", "sleep", 1
-        )
+        self.move_away()
+        self.xdotool("keydown", "ctrl", "sleep", 0.3, "key", "o", "sleep", 0.3, "keyup", "ctrl", "sleep", 1)
         self.xdotool("type", path)
         self.xdotool("sleep", 1, "key", "Return")
 
-    def pixels(self, box=PICTURE):
+    def pixels(self, part=MIDDLE):
         """Blue, green, red and a spare byte for each pixel, from the XWD file that Xvfb keeps."""
+        (left, top), (right, bottom) = self.point_in("picture", part[:2]), self.point_in("picture", part[2:])
         screen = (self.folder / "Xvfb_screen0").read_bytes()
         header = struct.unpack(">25I", screen[:100])
         start, row = header[0] + 12 * header[19], header[12]
-        left, top, right, bottom = box
         return b"".join(screen[start + y * row + 4 * left : start + y * row + 4 * right] for y in range(top, bottom))
 
-    def red_and_blue(self, box=PICTURE):
-        pixels = self.pixels(box)
+    def red_and_blue(self, part=MIDDLE):
+        pixels = self.pixels(part)
         redness = [red - blue for blue, red in zip(pixels[0::16], pixels[2::16])]
         return sum(value > 60 for value in redness), sum(value < -60 for value in redness)
 
@@ -107,26 +124,53 @@ class Window(unittest.TestCase):
     def test_a_control_changes_the_picture_and_changes_it_back(self):
         first = self.open_window()
         _, blue = self.red_and_blue()
-        self.click(ISOSURFACES)
+        self.click("Isosurfaces")
         self.wait_for("the isosurfaces go", lambda: self.red_and_blue()[1] < 0.8 * blue)
-        self.click(ISOSURFACES)
+        self.click("Isosurfaces")
         self.wait_for("the isosurfaces return", lambda: self.pixels() == first)
-        self.click(VACUUM)
+        self.click("Model/vacuum")
         self.wait_for("another model's field", lambda: abs(self.red_and_blue()[1] - blue) > 0.1 * blue)
-        self.click(UNDO)
+        self.click("Undo")
         self.wait_for("the first model again", lambda: self.pixels() == first)
+
+    def test_controls_are_found_in_a_window_of_another_size(self):
+        self.open_window()
+        before = self.places()
+        window = self.xdotool("search", "--onlyvisible", "--class", "molvolt").split()[0]
+        self.xdotool("windowsize", window, 1000, 700)
+        self.wait_for("a smaller picture", lambda: self.places()["picture"] != before["picture"])
+        self.move_away()  # the slice's ring is drawn only while the mouse is over the picture
+        first = self.settled()
+        for name in ("Isosurfaces", "Auto-tune"):  # the old places would miss
+            left, top, right, bottom = before[name]
+            x, y = self.point_in(name)
+            self.assertFalse(left <= x <= right and top <= y <= bottom, name)
+        _, blue = self.red_and_blue()
+        self.click("Isosurfaces")
+        self.wait_for("the isosurfaces go", lambda: self.red_and_blue()[1] < 0.8 * blue)
+        self.click("Undo")
+        self.wait_for("the isosurfaces return", lambda: self.pixels() == first)
+        self.click("mode/Measure")
+        self.wait_for("the Measure pages", lambda: "measure/Probes" in self.places())
+        self.assertNotIn("Auto-tune", self.places())
+
+    def test_the_places_are_not_written_again_while_nothing_moves(self):
+        self.open_window()
+        written = self.places_file.stat().st_mtime_ns
+        self.settled()
+        self.assertEqual(self.places_file.stat().st_mtime_ns, written)
 
     def test_a_saved_scene_opens_to_the_same_picture(self):
         first = self.open_window()
-        self.click(SURFACE_PRESET)
+        self.click("preset/Surface")
         self.wait_for("the surface", lambda: self.pixels() != first)
-        self.xdotool("mousemove", 800, 30, "click", 4, "click", 4)  # nearer
+        self.xdotool("click", 4, "click", 4)  # nearer
         saved = self.settled()
-        self.click(SAVE)
+        self.click("Save…")
         self.xdotool("sleep", 1, "type", self.folder / "saved.molvolt")
         self.xdotool("sleep", 1, "key", "Return")
         self.wait_for("the scene's file", (self.folder / "saved.molvolt").exists)
-        self.click(UNDO)
+        self.click("Undo")
         self.xdotool("click", 5)
         self.wait_for("another picture", lambda: self.pixels() != saved)
         self.open_by_dialog(self.folder / "saved.molvolt")
@@ -134,7 +178,7 @@ class Window(unittest.TestCase):
 
     def test_after_a_crash_the_unsaved_scene_is_offered(self):
         first = self.open_window()
-        self.click(SURFACE_PRESET)
+        self.click("preset/Surface")
         self.wait_for("the surface", lambda: self.pixels() != first)
         unsaved = self.settled()
         self.wait_for("the copy", lambda: any(self.folder.glob("molvolt/*/*.molvolt")))
@@ -143,38 +187,22 @@ class Window(unittest.TestCase):
         self.window.kill()
         self.wait_for("the window go", lambda: max(self.red_and_blue()) == 0)
         self.open_window()
-        self.click(RECOVER)
+        self.click("recovery/Open it")
         self.wait_for("the unsaved picture", lambda: self.pixels() == unsaved)
         self.wait_for("the old copy go", lambda: not copy.exists())
 
     def test_play_moves_the_field_and_reset_brings_it_back(self):
         first = self.open_window()
-        self.click(PLAY)
+        self.click("Play")
         seen = set()
         self.wait_for("the field move", lambda: seen.add(self.pixels()) or len(seen) > 5)
-        self.click(RESET)
+        self.click("Reset")
         self.wait_for("the first picture again", lambda: self.pixels() == first)
 
     def test_dragging_turns_the_molecule(self):
         first = self.open_window()
-        self.xdotool(
-            "mousemove",
-            700,
-            400,
-            "sleep",
-            0.3,
-            "mousedown",
-            1,
-            "sleep",
-            0.5,
-            "mousemove",
-            900,
-            450,
-            "sleep",
-            0.5,
-            "mouseup",
-            1,
-        )
+        self.xdotool("mousemove", *self.point_in("picture", (0.4, 0.46)), "sleep", 0.3, "mousedown", 1, "sleep", 0.5)
+        self.xdotool("mousemove", *self.point_in("picture", (0.62, 0.52)), "sleep", 0.5, "mouseup", 1)
         self.assertNotEqual(self.settled(), first)
 
     def test_a_bad_file_keeps_the_scene_and_a_good_one_replaces_it(self):
@@ -193,14 +221,13 @@ class Window(unittest.TestCase):
         frames = (f"ATOM 1 NA NA 1 {x}.0 0.0 0.0 1.0 2.0\nATOM 2 CL CL 2 0.0 0.0 0.0 -1.0 2.0\nEND\n" for x in (6, -6))
         (self.folder / "pair.pqr").write_text("".join(frames))
         self.open_window(self.folder / "pair.pqr")
-        left = (*PICTURE[:2], 760, PICTURE[3])
-        self.assertGreater(*self.red_and_blue(left))
-        self.click(NEXT_FRAME)
-        self.wait_for("the poles change sides", lambda: self.red_and_blue(left)[0] < self.red_and_blue(left)[1])
+        self.assertGreater(*self.red_and_blue(LEFT))
+        self.click("Trajectory/Next")
+        self.wait_for("the poles change sides", lambda: self.red_and_blue(LEFT)[0] < self.red_and_blue(LEFT)[1])
 
     def test_auto_tune_remembers_what_it_finds(self):
         self.open_window()
-        self.click(AUTO_TUNE)
+        self.click("Auto-tune")
         self.wait_for("the tuning file", (self.folder / "molvolt/tuning.json").exists)
 
     def test_the_shader_sum_runs_beside_the_window_with_no_egl_driver(self):
