@@ -10,11 +10,12 @@
 
 namespace molvolt {
 
-// Spheres and sticks, as flat shapes that their shaders make look round.
+// The AtomPass draws spheres and sticks, as flat shapes that their shaders make look round.
 class AtomPass {
  public:
+  // Of more than `most_atoms` atoms, unless that is 0, it draws a sample as larger spheres.
   void draw(const RenderView& data, const Look& look, const Mask& marked, const Viewpoint& viewpoint, bool multisampled,
-            Index most_atoms);  // with more, unless that is 0, it draws a sample as larger spheres
+            Index most_atoms);
 
  private:
   void upload_styles_and_bonds(const RenderData& data, const Look& look, const Mask& marked);

@@ -11,7 +11,7 @@ void Canvas::resize(glm::ivec2 size, int samples) {
   if (const int most = gl::limit(GL_MAX_RENDERBUFFER_SIZE); std::max(size.x, size.y) > most)
     throw std::runtime_error(fmt::format("this OpenGL driver draws at most {0} × {0} pixels", most));
 
-  size_ = {};  // until it has the memory
+  size_ = {};  // stays so if the memory cannot be had
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
   const auto attach = [&](const gl::Renderbuffer& buffer, GLenum format, GLenum attachment) {
     glBindRenderbuffer(GL_RENDERBUFFER, buffer.id());

@@ -5,7 +5,7 @@
 
 namespace molvolt {
 
-// An off-screen picture with depth. With more than one sample a pixel it must be copied to be read.
+// A Canvas is an off-screen picture with depth. With more than one sample a pixel it must be copied to be read.
 class Canvas {
  public:
   void resize(glm::ivec2 size, int samples);  // loses the picture, unless nothing changes
@@ -22,7 +22,7 @@ class Canvas {
   int samples_ = 0;
 };
 
-// Of the bound framebuffer.
+// Reads the bound framebuffer.
 Image read_pixels(glm::ivec2 size, int channels = 3);
 
 }  // namespace molvolt

@@ -30,6 +30,7 @@ enum class Kind : std::uint8_t { buffer, texture, vertex_array, framebuffer, ren
 GLuint create(Kind kind);
 void destroy(Kind kind, GLuint id) noexcept;
 
+// An Object is the move-only owner of one OpenGL object.
 template <Kind kind>
 class Object {
  public:

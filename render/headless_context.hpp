@@ -5,12 +5,12 @@
 
 namespace molvolt {
 
-// An OpenGL context that draws on no screen, current on this thread for as long as it lives. Throws
-// NoOpenGl if there is none to be had.
+// A HeadlessContext is an OpenGL context that draws on no screen, and is current on its thread for as long as it lives.
+// Its constructor throws NoOpenGl if there is none to be had.
 class HeadlessContext {
  public:
-  // NVIDIA's driver gives no EGL context to a process that has a GLX one. So while there is a window, contexts come
-  // from it. One is current until the lease is dropped.
+  // A Lender supplies the contexts while there is a window, since NVIDIA's driver gives no EGL context to a process
+  // that has a GLX one. A lent context is current until its lease is dropped.
   struct Lender {
     std::function<std::shared_ptr<void>()> lease;
     void* (*find)(const char* function) = nullptr;

@@ -6,8 +6,8 @@
 
 namespace molvolt {
 
-// The translucent isosurfaces. Only the layer nearest the viewer is blended in, so no triangles need
-// sorting, and the many small surfaces around single atoms do not cloud the picture.
+// The IsosurfacePass draws the translucent isosurfaces. Only the layer nearest the viewer is blended in, so no
+// triangles need sorting, and the many small surfaces around single atoms do not cloud the picture.
 class IsosurfacePass {
  public:
   // Each triangle is drawn twice, for depth and then for colour. This does those draws from `first` to `end`.

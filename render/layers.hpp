@@ -6,7 +6,8 @@
 
 namespace molvolt {
 
-// Pictures with depth, which are sorted and blended pixel by pixel. That is right however translucent things cross.
+// Layers are pictures with depth, which are sorted and blended pixel by pixel. That is right however translucent things
+// cross.
 class Layers {
  public:
   static constexpr int kCount = 7;  // as in layers.frag

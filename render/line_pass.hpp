@@ -6,7 +6,7 @@
 
 namespace molvolt {
 
-// Field lines, as ribbons that face the viewer, each with an arrowhead.
+// The LinePass draws field lines, as ribbons that face the viewer, each with an arrowhead.
 class LinePass {
  public:
   void draw(const RenderView& data, const Look& look, const Viewpoint& viewpoint) const;

@@ -9,7 +9,7 @@
 
 namespace molvolt {
 
-// The molecular surface and the cartoon.
+// The MeshPass draws the molecular surface and the cartoon.
 class MeshPass {
  public:
   // With a depth texture, only what lies behind that depth is drawn.

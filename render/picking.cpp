@@ -7,6 +7,7 @@
 namespace molvolt {
 namespace {
 
+// A Ray is the line of sight through one place in a picture.
 struct Ray {
   glm::vec3 from, direction;
 

@@ -7,17 +7,18 @@
 
 namespace molvolt {
 
-// Places in a picture are shares of it, from its upper left corner. Nothing for a point behind the viewer.
+// Places in a picture are shares of it, from its upper left corner. A point behind the viewer has none.
 std::optional<glm::vec2> project(const Viewpoint& viewpoint, const glm::vec3& point);
 
+// A Pick is what a picture shows at one place.
 struct Pick {
   Vec3f point;
-  int atom = -1;                    // that was hit, or whose surface or cartoon was
+  int atom = -1;                    // the one that was hit, or whose surface or cartoon was
   std::optional<double> potential;  // on the slice, or the surface's colour; in kcal/(mol e)
   Vec3f normal;                     // of the surface; else zero
 };
 
-// Finds what a picture shows at a place. Isosurfaces and lines are looked through.
+// A Picker finds what a picture shows at a place. It looks through isosurfaces and lines.
 class Picker {
  public:
   std::optional<Pick> pick(const RenderView& data, const Shot& shot, glm::vec2 place);

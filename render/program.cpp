@@ -34,8 +34,8 @@ void attach(GLuint program, GLenum stage, const char* name, std::string_view pre
 Program::Program(const char* vertex_shader, const char* fragment_shader)
     : Program({{GL_VERTEX_SHADER, vertex_shader}, {GL_FRAGMENT_SHADER, fragment_shader}}, embedded("common.glsl")) {}
 
-Program::Program(std::initializer_list<Viewport> stages, std::string_view prelude) {
-  for (const auto& [kind, name] : stages) attach(program_.id(), kind, name, prelude);
+Program::Program(std::initializer_list<Shader> shaders, std::string_view prelude) {
+  for (const auto& [kind, name] : shaders) attach(program_.id(), kind, name, prelude);
   glLinkProgram(program_.id());
   GLint linked = GL_FALSE;
   glGetProgramiv(program_.id(), GL_LINK_STATUS, &linked);
@@ -43,7 +43,7 @@ Program::Program(std::initializer_list<Viewport> stages, std::string_view prelud
   if (linked == GL_TRUE) return;
   Log log{};
   glGetProgramInfoLog(program_.id(), log.size(), nullptr, log.data());
-  throw std::runtime_error(fmt::format("linking {}: {}", stages.begin()->name, log.data()));
+  throw std::runtime_error(fmt::format("linking {}: {}", shaders.begin()->name, log.data()));
 }
 
 void Program::use(const Viewpoint& viewpoint) const {

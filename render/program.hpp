@@ -5,16 +5,16 @@
 
 namespace molvolt::gl {
 
-// Shaders from the shaders folder, each with common.glsl or another prelude in front.
+// A Program links shaders from the shaders folder, each with common.glsl or another prelude in front.
 class Program {
  public:
   Program(const char* vertex_shader, const char* fragment_shader);
 
-  struct Viewport {
+  struct Shader {
     GLenum kind;
     const char* name;
   };
-  Program(std::initializer_list<Viewport> stages, std::string_view prelude);
+  Program(std::initializer_list<Shader> shaders, std::string_view prelude);
 
   void use() const { glUseProgram(program_.id()); }
   void use(const Viewpoint& viewpoint) const;

@@ -5,7 +5,7 @@
 
 namespace molvolt {
 
-// A finished frame in OpenGL's memory. It owns none of the objects it names.
+// A RenderView is a finished RenderData whose parts lie in OpenGL's memory. It owns none of the objects it names.
 struct RenderView : RenderData {
   std::array<GLuint, kRenderParts> buffers;
   GLuint map;  // a 3D texture, with the grid's z along its width
@@ -14,7 +14,7 @@ struct RenderView : RenderData {
     return [this](RenderPart part, Index offset, Index bytes, void* to) {
       glBindBuffer(GL_COPY_READ_BUFFER, buffers[part]);
       glGetBufferSubData(GL_COPY_READ_BUFFER, offset, bytes, to);
-      gl::check("reading a frame back");
+      gl::check("reading a buffer back");
     };
   }
 };

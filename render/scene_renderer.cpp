@@ -10,7 +10,7 @@ constexpr int kSamples = 4;  // OpenGL 3.3 promises this many
 
 float scene_radius(const RenderData& data) {
   const glm::vec3 grid = glm::max(glm::abs(gl::to_glm(data.grid.origin)), glm::abs(gl::to_glm(data.grid.last_point())));
-  return 2 * std::max(glm::length(grid), static_cast<float>(data.extent)) + 5;  // atoms move
+  return 2 * std::max(glm::length(grid), static_cast<float>(data.extent)) + 5;  // with room for atoms to move
 }
 
 // Makes the part of the view from `corner` to `corner + size`, as shares of it, fill the viewport.

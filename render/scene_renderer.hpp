@@ -14,12 +14,13 @@
 
 namespace molvolt {
 
-// A part of a larger picture, in pixels from its lower left corner.
+// A Tile is a part of a larger picture, in pixels from that picture's lower left corner.
 struct Tile {
   glm::ivec2 corner, size;
   bool operator==(const Tile&) const = default;
 };
 
+// A Shot says how to draw a RenderView: with what look and camera, and at what size and quality.
 struct Shot {
   Look look;
   Camera camera;
@@ -35,19 +36,19 @@ struct Shot {
 
 Viewpoint viewpoint_of(const RenderData& data, const Shot& shot);  // of the whole picture
 
-// Draws a frame into a picture of its own. A slow driver can do so a part at a time; the old picture stays until the
-// new one is whole.
+// A SceneRenderer draws a RenderView into a picture of its own. A slow driver can do so a part at a time; the old
+// picture stays until the new one is whole.
 class SceneRenderer {
  public:
   static constexpr Index kAllAtOnce = std::numeric_limits<Index>::max();
 
-  // The frame's buffers must stay as they are until the picture is finished, or another is begun.
+  // The view's buffers must stay as they are until the picture is finished, or another is begun.
   void begin(const RenderView& data, const Shot& shot);
   void proceed(Index triangles = kAllAtOnce);
   void abandon() { job_.reset(); }
   bool is_drawing() const { return job_.has_value(); }
 
-  const Canvas& picture() const { return picture_; }  // with its opacity multiplied in
+  const Canvas& picture() const { return picture_; }  // its colours are premultiplied by opacity
 
  private:
   struct Job {

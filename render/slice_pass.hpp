@@ -6,10 +6,11 @@
 
 namespace molvolt {
 
+// A SlicePlacement says where the slice lies in the scene.
 struct SlicePlacement {
   glm::vec3 centre, normal;
   float radius;  // reaches every corner of the grid
-  float reach;   // that an offset of 1 moves it by
+  float reach;   // how far an offset of 1 moves the slice
 };
 
 SlicePlacement place_slice(const Grid& grid, const Look& look, const Viewpoint& viewpoint);
@@ -17,6 +18,7 @@ SlicePlacement place_slice(const Grid& grid, const Look& look, const Viewpoint& 
 // The slice's plane as (normal, offset), with the viewer on its positive side.
 glm::vec4 slice_plane(const Grid& grid, const Look& look, const Viewpoint& viewpoint);
 
+// The SlicePass draws the slice, coloured by the potential, with its contours and arrows.
 class SlicePass {
  public:
   void draw(const RenderView& data, const Look& look, const Viewpoint& viewpoint) const;

@@ -1,4 +1,4 @@
-// Put in front of every shader.
+// This is put in front of every shader that draws the picture.
 #version 330 core
 
 uniform mat4 view;
@@ -14,7 +14,7 @@ vec3 potential_colour(float potential) {
   return mix(zero_colour, potential < 0.0 ? negative_colour : positive_colour, min(abs(potential) / colour_range, 1.0));
 }
 
-// For gl_ClipDistance[0].
+// The value for gl_ClipDistance[0]: negative on the side that is cut away.
 float kept(vec3 position) {
   return -dot(clip_plane, vec4(position, 1.0));
 }

@@ -12,7 +12,7 @@ in vec2 corner;
 
 out vec4 pixel;
 
-// At an offset from this pixel, in halves of the square.
+// The potential at an offset from this pixel, in halves of the square.
 float potential_at(vec2 offset) {
   return textureLod(map, texel + ((right * offset.x + up * offset.y) / grid_spacing / grid_shape).zyx, 0.0).r;
 }
@@ -27,7 +27,7 @@ float arrow() {
   vec2 apart = vec2(0.5 * grid_spacing.x / length(right), 0.0);
   vec2 fall = vec2(potential_at(middle - apart) - potential_at(middle + apart),
                    potential_at(middle - apart.yx) - potential_at(middle + apart.yx));
-  float strength = length(fall) / grid_spacing.x / colour_range;  // ranges for each Å
+  float strength = length(fall) / grid_spacing.x / colour_range;  // in colour ranges per Å
   if (strength == 0.0) return 0.0;
   float half_length = 0.45 * clamp(1.0 + log2(strength) / 10.0, 0.0, 1.0);
   vec2 along = normalize(fall);

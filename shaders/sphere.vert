@@ -2,7 +2,7 @@
 uniform samplerBuffer atoms;   // x, y, z, charge
 uniform samplerBuffer styles;  // red, green, blue, radius
 uniform isamplerBuffer drawn;  // the atoms' numbers
-uniform int stride;            // through those; each one then has the volume of so many
+uniform int stride;            // only every stride-th is drawn, with the volume of that many
 
 out vec2 offset;  // from the centre, in radii
 flat out vec3 colour;

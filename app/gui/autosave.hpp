@@ -8,14 +8,14 @@
 
 namespace molvolt {
 
-// Keeps a copy of the scene as the user changes it, and offers the one that a crash has left.
+// Autosave keeps a copy of the scene as the user changes it, and offers the copy that a crash has left.
 class Autosave {
  public:
-  // The copy's place outlives this, so that a viewer which takes over after a fault has it too.
+  // The caller owns `copy`, so that the viewer which takes over after a GPU fault goes on with the same file.
   Autosave(SceneEditor& editor, const Viewport& viewport, std::optional<UnsavedScene>& copy)
       : editor_(editor), viewport_(viewport), own_(copy) {}
 
-  void keep_up(bool has_opened);  // once a frame, with whether a document has just come
+  void keep_up(bool has_opened);  // Call it in each turn of the loop, with whether a document has just opened.
   void draw_offer(const Area& picture);
 
  private:

@@ -10,7 +10,7 @@
 
 namespace molvolt {
 
-// Asks for a file's name, and writes what the window shows to it.
+// The Exporter asks for a file's name, and writes what the window shows to that file.
 class Exporter {
  public:
   Exporter(SceneEditor& editor, Viewport& viewport) : editor_(editor), viewport_(viewport) {}
@@ -18,16 +18,17 @@ class Exporter {
   void ask(ui::Export what);
   void ask(Table table, const char* suffix);
   void draw_dialog();
-  // Between two frames of the window, since a figure has an ImGui context of its own.
+  // Writes what was asked for. Call it between two drawings of the window, since a figure has its own ImGui context.
   void work(bool new_data);
 
   Index filmed() const { return film_ ? film_->written : -1; }  // -1 unless a film is being made
   void stop_film() { film_.reset(); }
   bool is_busy() const { return pending_ || (film_ && film_->turning); }
-  const std::string& news() const { return news_; }  // of the last file
+  const std::string& news() const { return news_; }  // names the file last written
 
  private:
   using Writer = std::function<void(const std::filesystem::path&)>;
+  // A Film is a series of numbered figures that is being written.
   struct Film {
     std::filesystem::path path;
     bool turning;

@@ -7,7 +7,8 @@
 namespace molvolt {
 namespace {
 
-// Each pixel of the image becomes the mean of a square of the tile's, whose opacity is multiplied in.
+// Each pixel of the image becomes the mean of a square of the tile's pixels, whose colours are premultiplied by
+// opacity.
 void shrink_into(Image& image, glm::ivec2 corner, const Image& tile, int factor) {
   for (Index y = 0; y < tile.height / factor; ++y) {
     for (Index x = 0; x < tile.width / factor; ++x) {
@@ -45,7 +46,7 @@ void annotate(const ViewState& view_state, int side, const Area& area, const Fig
 }
 
 Image FigureMaker::draw(const ViewState& view_state, const FigureSettings& figure, std::optional<float> type_scale) {
-  constexpr int kTileSide = 2048;  // as drawn
+  constexpr int kTileSide = 2048;  // in pixels, before supersampling shrinks it
   const int factor = figure.supersampling;
   const int channels = figure.background == Background::transparent ? 4 : 3;
   Image image{figure.size.x, figure.size.y, std::vector<std::uint8_t>(Index{channels} * figure.size.x * figure.size.y),

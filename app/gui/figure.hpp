@@ -10,7 +10,7 @@
 
 namespace molvolt {
 
-// What a picture shows: one frame, or two side by side.
+// A ViewState is all that a picture shows: one RenderView, or two side by side, with the settings and the camera.
 struct ViewState {
   const Document& document;
   const Settings& settings;
@@ -24,13 +24,13 @@ struct ViewState {
   Shot shot_of(int side, glm::ivec2 size) const;
 };
 
-// The legend and the marks of one side, with the current ImGui context.
+// Draws the legend and the marks of one side, with the current ImGui context.
 void annotate(const ViewState& view_state, int side, const Area& area, const FigureSettings& figure);
 
-// Draws pictures of any size, a tile at a time, with the current OpenGL context.
+// A FigureMaker draws pictures of any size, a tile at a time, with the current OpenGL context.
 class FigureMaker {
  public:
-  // The type is as large as suits the size, unless `type_scale` says.
+  // The lettering is as large as suits the figure's size, unless `type_scale` is given.
   Image draw(const ViewState& view_state, const FigureSettings& figure, std::optional<float> type_scale = std::nullopt);
 
  private:

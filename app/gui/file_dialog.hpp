@@ -6,7 +6,8 @@
 
 namespace molvolt {
 
-// A file chooser that lists folders and the files that molvolt reads.
+// A FileDialog lets the user choose files to open, or a name to save under. It lists folders and the files that molvolt
+// reads.
 class FileDialog {
  public:
   // Lists the files with this extension, or else those of every format.
@@ -34,7 +35,7 @@ class FileDialog {
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
   std::string typed_, problem_;
-  std::filesystem::path to_replace_;  // that the user has been warned of
+  std::filesystem::path to_replace_;  // the existing file that the user has been warned of
   bool opening_ = false, saving_ = false;
 };
 

@@ -7,13 +7,14 @@
 
 namespace molvolt {
 
+// Rates say how fast the window has drawn and computed. A frame here is one drawing of the window.
 struct Rates {
   double frames_per_second = 0, slowest_frame_seconds = 0;
   double maps_per_second = 0, mean_triangles = 0;
   double steps_per_second = 0;
 };
 
-// Counts what the window has really drawn since this was made.
+// FrameStats counts what the window has really drawn since the count began.
 class FrameStats {
  public:
   explicit FrameStats(Index steps_so_far) : first_step_(steps_so_far) {}

@@ -11,7 +11,7 @@
 
 namespace molvolt {
 
-// Joins the lab's pages to the laboratory, the workspace and the user's files.
+// The LabView joins the lab's pages to the ExperimentRunner, the SceneEditor and the user's files.
 class LabView {
  public:
   LabView(ComputeContext& context, SceneEditor& editor, ui::LabState state);

@@ -10,7 +10,7 @@
 
 namespace molvolt {
 
-// Places the panels round the picture, and passes what the user does in them to the workspace.
+// The Layout places the panels round the picture, and passes what the user does in them to the SceneEditor.
 class Layout {
  public:
   Layout(ComputeContext& context, LabView& lab, MeasureView& measure, Exporter& exporter)

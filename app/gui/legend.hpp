@@ -6,6 +6,7 @@
 
 namespace molvolt {
 
+// An Area is a rectangle of the window or of a figure, in ImGui's coordinates.
 struct Area {
   ImVec2 top_left, bottom_right;
 
@@ -14,7 +15,7 @@ struct Area {
   glm::vec2 share_of(ImVec2 point) const { return glm::vec2(point.x - top_left.x, point.y - top_left.y) / size(); }
 };
 
-// The colours of what is written on a picture.
+// TextColours are the colours of what is written on a picture, chosen to suit its background.
 struct TextColours {
   explicit TextColours(Background background);
   ImU32 plain, quiet, mark, uncharged, backdrop;

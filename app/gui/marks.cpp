@@ -13,10 +13,11 @@ using ui::em;
 
 ImVec2 to_imgui(glm::vec2 point) { return {point.x, point.y}; }
 
+// A Sketch draws flat arrows and dots over the picture, at the places where points of the scene appear.
 class Sketch {
  public:
   Sketch(const Viewpoint& viewpoint, const Area& area, const TextColours& colours)
-      : viewpoint_(viewpoint), area_(area), inks_(colours) {}
+      : viewpoint_(viewpoint), area_(area), colours_(colours) {}
 
   std::optional<glm::vec2> pixel(const Vec3d& point) const {
     const std::optional<glm::vec2> share = project(viewpoint_, gl::to_glm(point));
@@ -35,7 +36,7 @@ class Sketch {
                              to_imgui(neck - aside * (1.6F * width)), to_imgui(*tip),
                              to_imgui(neck + aside * (1.6F * width)), to_imgui(neck + aside * (width / 2)),
                              to_imgui(*tail + aside * (width / 2))};
-    list_.AddConcavePolyFilled(outline.data(), outline.size(), inks_.mark);
+    list_.AddConcavePolyFilled(outline.data(), outline.size(), colours_.mark);
     list_.AddPolyline(outline.data(), outline.size(), IM_COL32_BLACK, ImDrawFlags_Closed, em(0.06F));
   }
 
@@ -43,15 +44,15 @@ class Sketch {
     const auto at = pixel(point);
     if (!at) return;
     list_.AddCircleFilled(to_imgui(*at), em(0.36F), IM_COL32_BLACK);
-    list_.AddCircleFilled(to_imgui(*at), em(0.28F), inks_.mark);
-    draw_label(to_imgui(*at), words, inks_);
+    list_.AddCircleFilled(to_imgui(*at), em(0.28F), colours_.mark);
+    draw_label(to_imgui(*at), words, colours_);
   }
 
  private:
   ImDrawList& list_ = *ImGui::GetBackgroundDrawList();
   const Viewpoint& viewpoint_;
   const Area& area_;
-  const TextColours& inks_;
+  const TextColours& colours_;
 };
 
 // The arrow's length suits the molecule's size, and says nothing of the dipole's.

@@ -10,6 +10,6 @@ namespace molvolt {
 void draw_marks(const RenderData& data, const Measures& measures, const Look& look, const Viewpoint& viewpoint,
                 const Area& area, const TextColours& colours);
 
-void draw_label(ImVec2 at, const std::string& words, const TextColours& colours);  // above and to the right
+void draw_label(ImVec2 at, const std::string& words, const TextColours& colours);  // above `at`, to its right
 
 }  // namespace molvolt

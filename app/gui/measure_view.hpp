@@ -5,7 +5,7 @@
 
 namespace molvolt {
 
-// Joins the Measure pages to the workspace, the picture and the user's files.
+// The MeasureView joins the Measure pages to the SceneEditor, the picture and the user's files.
 class MeasureView {
  public:
   MeasureView(SceneEditor& editor, Viewport& viewport, Exporter& exporter)
@@ -14,7 +14,7 @@ class MeasureView {
   ui::MeasureState& state() { return state_; }
   bool wants_tables() const { return state_.open && state_.page == ui::MeasurePage::surface; }
 
-  void take_data();  // after each new one
+  void take_data();  // Call it whenever the viewport has new RenderData.
   void click(const std::optional<Pick>& pick);
   void draw(Settings& settings, RunControls& run);
   void draw_dialog();
@@ -28,7 +28,7 @@ class MeasureView {
   Viewport& viewport_;
   Exporter& exporter_;
   ui::MeasureState state_;
-  Molecule molecule_;  // that the state is of
+  Molecule molecule_;  // the one whose atoms and residues state_ refers to
   FileDialog other_dialog_{"Compare with", "Choose a structure, a topology with its coordinates, or a map."};
 };
 

@@ -58,7 +58,7 @@ Overlay::Overlay() : imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateConte
   io.IniFilename = nullptr;
   for (const std::string_view font : {embedded("font.ttf"), embedded("code_font.ttf")}) {
     ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;  // so it is only read
+    config.FontDataOwnedByAtlas = false;  // so ImGui only reads it, and the cast is safe
     io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), 0, &config);
   }
   if (!ImGui_ImplOpenGL3_Init("#version 330 core")) throw std::runtime_error("Dear ImGui could not load OpenGL");

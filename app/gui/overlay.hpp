@@ -7,7 +7,8 @@ struct ImPlotContext;
 
 namespace molvolt {
 
-// Dear ImGui and ImPlot with molvolt's font and colours, drawing with the current OpenGL context.
+// An Overlay owns a Dear ImGui and an ImPlot context with molvolt's font and colours. It draws with the current OpenGL
+// context.
 class Overlay {
  public:
   Overlay();
@@ -15,7 +16,7 @@ class Overlay {
   Overlay& operator=(const Overlay&) = delete;
   ~Overlay();
 
-  // The first overlay is ImGui's current context. Another is, for as long as this lives.
+  // A Use makes an overlay ImGui's current context for as long as it lives. The first overlay is current without one.
   class Use {
    public:
     explicit Use(const Overlay& overlay);
@@ -31,7 +32,7 @@ class Overlay {
   void set_scale(float scale);
   void begin();
   void draw();                                         // into the bound framebuffer
-  void draw_part(glm::ivec2 corner, glm::ivec2 size);  // only this, from the upper left
+  void draw_part(glm::ivec2 corner, glm::ivec2 size);  // only this rectangle, measured from the upper left
 
  private:
   ImGuiContext* imgui_;

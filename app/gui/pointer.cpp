@@ -14,7 +14,7 @@ using ui::em;
 
 glm::vec2 to_glm(ImVec2 point) { return {point.x, point.y}; }
 
-// The frame of a press also holds the pointer's way to that spot.
+// When a button has just been pressed, ImGui's delta includes the move to that spot, which is no drag.
 glm::vec2 mouse_movement() {
   const ImGuiIO& io = ImGui::GetIO();
   return std::ranges::any_of(io.MouseClicked, std::identity{}) ? glm::vec2(0) : to_glm(io.MouseDelta);

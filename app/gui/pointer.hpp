@@ -5,14 +5,14 @@
 
 namespace molvolt {
 
-// What the mouse does over the picture: it turns, pans and zooms, drags the slice, reads the potential, picks,
-// pulls and pins.
+// The Pointer handles the mouse over the picture: it turns, pans and zooms, drags the slice, reads the potential,
+// picks, pulls and pins.
 class Pointer {
  public:
   struct Result {
     bool dragging = false;
     bool clicked = false;
-    std::optional<Pick> pick;  // of the click; its atom is the molecule's, or -1
+    std::optional<Pick> pick;  // what is under the mouse; its atom is the first molecule's, or -1
   };
 
   Result handle(Viewport& viewport, SceneEditor& editor, const Area& area);
@@ -23,8 +23,9 @@ class Pointer {
   std::optional<Pick> hover(const ViewState& view_state, int side, const Area& area);
 
   std::array<Picker, 2> pickers_;
-  std::optional<glm::vec2> grip_;    // while the slice is held: the handle's way on screen for an offset of 1
-  std::optional<Vec3f> grabbed_at_;  // while an atom is held
+  // While the slice is held, this is how far its handle moves on screen when its offset grows by 1.
+  std::optional<glm::vec2> grip_;
+  std::optional<Vec3f> grabbed_at_;  // where the atom that is held was when it was grabbed
   bool pressed_here_ = false;
 };
 

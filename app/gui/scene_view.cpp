@@ -7,8 +7,8 @@
 namespace molvolt {
 namespace {
 
-constexpr Index kSoftwareTriangles = 65'000;     // about 25 ms on two cores
-constexpr Index kRefiningTriangles = 3'000'000;  // of a GPU
+constexpr Index kSoftwareTriangles = 65'000;     // in one turn of the loop: about 25 ms on two cores
+constexpr Index kRefiningTriangles = 3'000'000;  // in one turn, when a GPU refines a large scene
 constexpr double kRestSeconds = 0.3;
 
 }  // namespace

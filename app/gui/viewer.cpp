@@ -1,4 +1,4 @@
-// The window's loop: take the worker's newest frame, draw it with the panels, and pass on what the
+// The window's loop: take the worker's newest RenderData, draw it with the panels, and pass on what the
 // user asked for. Nothing here waits for a computation.
 #include "app/gui/viewer.hpp"
 
@@ -16,13 +16,14 @@
 namespace molvolt {
 namespace {
 
-// What a new viewer needs to go on where one has had to stop.
+// A Handover is what a new viewer needs to go on where another has had to stop.
 struct Handover {
   Document document;
   SceneState state;
   ViewerOptions options;
 };
 
+// The Viewer owns all that the window shows and edits, and runs its loop, on one set of devices.
 class Viewer {
  public:
   Viewer(Window& window, ComputeContext& devices, const Document& document, const SceneState& state,
@@ -75,7 +76,7 @@ class Viewer {
   }
 
  private:
-  // On standard error too, where a script can see it.
+  // A message goes to standard error too, where a script can see it.
   void tell_new_message() {
     const std::string& message = editor_.message();
     if (std::exchange(told_, message) != message && !message.empty()) fmt::print(stderr, "molvolt: {}\n", message);
@@ -123,7 +124,7 @@ class Viewer {
     if (std::exchange(title_, title) != title) window_.set_title(title + " – molvolt");
   }
 
-  // The next frame is asked for when this one has come, so that none is skipped.
+  // A trajectory's next frame is asked for when this one has come, so that none is skipped.
   void advance_playback() {
     SceneState state = editor_.state();
     Index& frame = state.pose.frame;
@@ -193,7 +194,7 @@ class Viewer {
     recent_ = FrameStats(status_.steps_taken);
   }
 
-  // From the start of one frame to the next, unless input or a new map comes sooner.
+  // The seconds from the start of one drawing to the next, unless input or a new map comes sooner.
   double time_to_rest() {
     constexpr int kFramesToSettle = 3;  // ImGui takes queued input a step at a time
     const ImGuiIO& io = ImGui::GetIO();
@@ -227,7 +228,7 @@ class Viewer {
   LiveStatus status_;
   std::string title_, told_;
   Stopwatch playback_clock_;
-  std::optional<Index> failed_frame_;  // that Play must not wait for
+  std::optional<Index> failed_frame_;  // a trajectory frame that failed, so Play must not wait for it
 
   int quiet_frames_ = 0;
 

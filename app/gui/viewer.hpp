@@ -14,16 +14,18 @@
 
 namespace molvolt {
 
+// ViewerOptions say how the window starts and when it ends, apart from the scene that it shows.
 struct ViewerOptions {
-  std::optional<Camera> camera;  // of a scene
+  std::optional<Camera> camera;  // from a scene's file
   bool spin = false;
   bool allow_interop = true;
   ui::LabState lab;
   std::filesystem::path lab_results;
   std::optional<double> quit_after;  // seconds from the first map
-  std::string fault;                 // that ended the viewer before this one
+  std::string fault;                 // the GPU fault that ended the viewer before this one
 };
 
+// A ViewerReport says how the window ran, once it has closed.
 struct ViewerReport {
   Rates rates;  // since the first map
   bool interop;

@@ -10,7 +10,7 @@
 
 namespace molvolt {
 
-// The middle of the window: a picture, or two side by side, with their camera.
+// The Viewport is the middle of the window: a picture, or two side by side, with their camera.
 class Viewport {
  public:
   Viewport(Device& device, bool allow_interop, const std::function<void()>& wake);
@@ -19,24 +19,24 @@ class Viewport {
   const Route& route() const { return views_[0]->route(); }
   bool is_drawing() const { return views_[0]->is_drawing() || (views_[1] && views_[1]->is_drawing()); }
 
-  // Takes the worker's frames. Returns whether there is a new one.
+  // Takes the worker's RenderData. Returns whether any is new.
   bool collect(const SceneEditor& editor);
   const RenderData& data() const { return views_[0]->data(); }  // has no structure before the first
-  // Whether the frames are of the workspace's molecule and counterpart. They lag behind a change.
+  // Whether the data is of the editor's molecule and counterpart. It lags behind a change.
   bool shows(const SceneEditor& editor) const;
 
   SceneState state_as_shown(const SceneEditor& editor) const;  // with the atoms where dynamics has put them
 
   Camera camera;
   Highlight highlight;
-  void set_camera(const Camera& of_scene);  // and keeps it when the scene's first frame comes
+  void set_camera(const Camera& of_scene);  // and keeps it when the scene's first data comes
 
   ViewState view_state(const SceneEditor& editor) const {
     return {editor.document(), editor.settings(), sides_, camera, highlight};
   }
   Area area_of(int side, const Area& whole) const;
 
-  // Into the window's framebuffer, whose height is given. Returns whether a new map has reached the screen.
+  // Draws into the window's framebuffer, whose height is given. Returns whether a new map has reached the screen.
   bool draw(const SceneEditor& editor, const Area& area, int window_height, bool animating, bool urgent);
   Viewing viewing() const { return viewing_; }  // as last drawn
 

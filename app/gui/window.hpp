@@ -15,13 +15,14 @@ struct GLFWwindow;
 
 namespace molvolt {
 
+// NoDisplay is thrown where there is no display to open a window on.
 class NoDisplay : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// A desktop window with an OpenGL context and the overlay in it, hidden at first. It must outlive every HeadlessContext
-// made meanwhile. Throws NoDisplay or NoOpenGl.
+// A Window is a desktop window with an OpenGL context and the overlay in it, hidden at first. It must outlive every
+// HeadlessContext made meanwhile. Its constructor throws NoDisplay or NoOpenGl.
 class Window {
  public:
   explicit Window(glm::ivec2 size);
@@ -44,6 +45,7 @@ class Window {
   void present();
 
  private:
+  // A Library keeps GLFW initialised for as long as it lives.
   struct Library {
     Library();
     Library(const Library&) = delete;
@@ -55,7 +57,7 @@ class Window {
     void operator()(GLFWwindow* window) const;
   };
   using Handle = std::unique_ptr<GLFWwindow, Destroy>;
-  // A hidden window whose context another thread may borrow. Only the main thread can make one.
+  // A Spare is a hidden window whose context another thread may borrow. Only the main thread can make one.
   struct Spare {
     Handle handle;
     std::atomic<bool> lent = false;

@@ -72,7 +72,7 @@ void set_up_axes(const lab::Chart& chart, float width) {
   if (!labels.empty()) ImPlot::SetupAxisTicks(ImAxis_Y1, places.data(), static_cast<int>(labels.size()), labels.data());
 }
 
-// So that the axes reach this point.
+// Plots an invisible point, so that the axes reach it.
 void include(double x, double y) {
   ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle, 0, {0, 0, 0, 0}, 0, {0, 0, 0, 0});
   ImPlot::PlotScatter("##reach", &x, &y, 1);
@@ -104,7 +104,7 @@ void draw_bars(const lab::Series& series, const ImVec4& colour, std::vector<doub
   }
 }
 
-// Shaded by when each ended, so that the rounds can be told apart.
+// Each span is shaded by when it ended, so that successive rounds of work can be told apart.
 void draw_spans(const lab::Series& series) {
   if (series.y.empty()) return;
   double height = 1;

@@ -6,7 +6,7 @@
 
 namespace molvolt::ui {
 
-// Side by side, in all the room that is left.
+// Draws them side by side, in all the room that is left.
 void draw_charts(std::span<const lab::Chart> charts);
 
 }  // namespace molvolt::ui

@@ -32,6 +32,7 @@ void run_buttons(RunControls& controls) {
     ++controls.minimisations;
 }
 
+// A Plot is one quantity of a run that can be drawn against time.
 struct Plot {
   const char *name, *help, *unit;
   double Observation::* value;

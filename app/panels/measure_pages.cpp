@@ -7,6 +7,7 @@
 namespace molvolt::ui {
 namespace {
 
+// A Page is one tab under Measure. kPages lists them in the order of MeasurePage.
 struct Page {
   const char *name, *help;
   void (*draw)(const MeasureContext&);

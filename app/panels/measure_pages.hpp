@@ -16,6 +16,7 @@ enum class MeasurePage : std::uint8_t { surface, probes, average, compare, ions,
 enum class Pin : std::uint8_t { atom, bond, point };
 enum class Export : std::uint8_t { scene, figure, turn, recording, meshes, map, structure, lines };
 
+// The MeasureState is what the Measure pages remember between two drawings. It is not saved with a scene.
 struct MeasureState {
   bool open = false;
   MeasurePage page = MeasurePage::surface;
@@ -23,26 +24,27 @@ struct MeasureState {
   int picked = -1;     // the atom last clicked
   int residue = -1;    // to mutate
   int bond_from = -1;  // the first of a bond's two clicks
-  int probe = 0;       // whose details are shown
+  int probe = 0;       // the one whose details are shown
   bool plots_potential = false, lists_residues = false;
-  std::string chosen_row;  // by its first cell
+  std::string chosen_row;  // the first cell of the table's chosen row
   std::string probe_text;
 
   ProbeLog probe_log;
   std::optional<SurfaceTables> tables;  // the latest
-  Molecule tabled;                      // that those are of
+  Molecule tabled;                      // the molecule that `tables` describe
 };
 
+// MeasureRequests are what a page asks the window to do, beyond changing the settings.
 struct MeasureRequests {
   std::optional<Highlight> highlight;
-  std::optional<Vec3d> look_against;
+  std::optional<Vec3d> look_against;  // turn the camera so that this direction faces the viewer
   std::optional<Export> file;
   std::optional<Table> table;  // to export
   const char* table_name = "";
   bool stop_film = false, browse_for_other = false;
 };
 
-// A measure context is all that a page may read or edit.
+// A MeasureContext is all that a page may read or edit.
 struct MeasureContext {
   Settings& settings;
   RunControls& run;
@@ -51,8 +53,8 @@ struct MeasureContext {
   MeasureRequests& requests;
   const Selected& selected;
   const Grid& grid;
-  ExportSource shown;  // with no reader
-  Index filmed;        // -1 unless a film is being made
+  ExportSource shown;  // its reader is empty, since a page reads no buffers
+  Index filmed;        // the figures written so far; -1 unless a film is being made
 
   const Structure& molecule() const { return *shown.document.molecule(); }
   const Measures& measures() const { return *shown.data.measures; }

@@ -12,9 +12,10 @@
 // Each panel edits plain values, or returns what was asked for. The viewer acts on that.
 namespace molvolt::ui {
 
+// A FileChoice says what the user has asked for in the file panel.
 struct FileChoice {
   bool browse = false, save = false, undo = false, redo = false;
-  bool prepare = false;  // or show how it was prepared
+  bool prepare = false;  // prepare the molecule, or show how it was prepared
   const Sample* sample = nullptr;
 };
 
@@ -32,7 +33,7 @@ void kernel_panel(KernelChoice& choice, const Ladder& ladder, PairLaw law);
 
 bool step_panel(LaunchSettings& launch);  // returns whether it is open
 
-// Of a potential's size, in the user's unit.
+// A slider for a potential's size, shown in the user's unit. `sign` is that of the value.
 void potential_slider(const char* label, float& kcal, float sign, const PotentialSettings& potential, const char* help);
 // The value changes only if `check` throws no UsageError. If it does, the field shows why.
 void checked_field(const char* label, std::string& value, const char* hint, const std::string& help,
@@ -40,14 +41,16 @@ void checked_field(const char* label, std::string& value, const char* hint, cons
 void selection_field(const char* label, std::string& value, const Structure& structure, const char* hint,
                      const std::string& help, bool may_be_none = false);
 
+// RaceDevices describe, for the timing panel, the hardware whose times it compares.
 struct RaceDevices {
   bool has_gpu;
-  std::string kernel, device;  // that run
+  std::string kernel, device;  // the names of those that compute the map
   std::string cpu_resources;   // threads and instruction set
   std::string why_no_gpu;
   bool sums_directly;
 };
 
+// Names label the two bars of a race: the chosen device's or kernel's, and its rival's.
 struct Names {
   std::string own, rival;
 };
@@ -55,6 +58,7 @@ struct Names {
 void kernel_race(const LiveStatus& status, const Names& names, double accuracy = 0);
 void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const RaceDevices& devices);
 
+// A StatusLine is what the bar at the window's foot shows.
 struct StatusLine {
   std::string device;
   std::string rates;

@@ -11,7 +11,7 @@
 namespace molvolt::ui {
 namespace {
 
-// What is being typed in a field, or was refused there.
+// A Draft is the text that is being typed in a field, or was refused there.
 struct Draft {
   std::string text, of_value, problem;
   std::optional<std::size_t> place;

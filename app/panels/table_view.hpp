@@ -7,8 +7,8 @@
 
 namespace molvolt::ui {
 
-// The first `columns` of a table, down to one row of buttons above the panel's foot. A click on a header sorts it.
-// Returns the row that was clicked; `chosen` is then its first cell, or empty if it was chosen already.
+// Draws the first `columns` of a table, leaving room for one row of buttons at the panel's foot. A click on a header
+// sorts it. Returns the row that was clicked; `chosen` is then its first cell, or empty if it was chosen already.
 std::optional<int> table_view(const char* id, const Table& table, int columns, std::string& chosen);
 
 }  // namespace molvolt::ui

@@ -45,7 +45,7 @@ void race_bars(const char* title, const char* help, const Race& race, const Name
   bar(names.rival, rival, longest, kRival, estimated);
 }
 
-// Each has its own axis, from zero, so that a change in the faster one can be seen.
+// Each device has its own axis, from zero, so that a change in the faster one can be seen.
 void history_plot(const char* id, const Race& race) {
   constexpr double kSecondsShown = 11;
   if (race.own.samples().empty() ||

@@ -20,7 +20,7 @@ constexpr ImVec4 kQuiet{0.62F, 0.66F, 0.73F, 1};
 // Lengths are in multiples of the font's size, so that all scales with the display.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
 
-// These take text as it is, never as a format.
+// These take text as it is, never as a printf format.
 void text(const std::string& words);
 void text(const std::string& words, const ImVec4& colour);  // wraps
 void text_on_right(const std::string& words, const ImVec4& colour);
@@ -39,6 +39,7 @@ bool begin_combo(const char* id, const char* shown, const std::string& help, ImG
 bool combo_entry(const char* label, bool chosen, ImGuiSelectableFlags flags = 0);
 void end_combo();
 
+// A Range gives a slider's ends, and the printf format of its value.
 struct Range {
   double least, most;
   const char* format;
@@ -51,14 +52,15 @@ void slider(const char* label, float& value, const Range& range, const char* hel
 
 bool slider(const char* label, int& value, const Range& range, const char* help);  // whether it changed
 
-// Buttons side by side, of which one is chosen. Dragging across them chooses too.
+// A Segment is one of several buttons side by side, of which one is chosen.
 struct Segment {
   std::string label, help;
   bool enabled = true;
 };
+// Draws them, and returns the one that is chosen now. Dragging across them chooses too.
 int segments(const char* id, std::span<const Segment> choices, int chosen);
 
-// For a table whose rows have a value, a name and an explanation.
+// Segments for a table whose rows have a value, a name and an explanation.
 template <class Table, class Value>
 void choose_among(const char* id, const Table& table, Value& value) {
   std::vector<Segment> choices;

@@ -16,9 +16,10 @@ namespace molvolt {
 namespace {
 
 constexpr Index kWidth = 1024;          // of the texture that the fragment shader draws into
-constexpr Index kMostPoints = 1 << 22;  // at a time
+constexpr Index kMostPoints = 1 << 22;  // in one draw or dispatch
 
-// All of it is made and used on the context's thread.
+// ShaderSums computes the direct sum with a fragment or a compute shader. It is made and used only on its context's
+// thread.
 class ShaderSums {
  public:
   static bool has_compute() { return 10 * gl::limit(GL_MAJOR_VERSION) + gl::limit(GL_MINOR_VERSION) >= 43; }
@@ -123,12 +124,14 @@ class ShaderSums {
   std::vector<float> values_;
 };
 
+// The GlBackend runs the shader sums on a thread of their own, and starts OpenGL there when it is first needed.
 class GlBackend {
  public:
   ~GlBackend() {
     thread_.call([this] { sums_.reset(); });
   }
 
+  // A Driver says which OpenGL was found, or why none can be used.
   struct Driver {
     std::string name, problem;
     bool has_compute = false;

@@ -9,7 +9,8 @@
 
 namespace molvolt {
 
-// A thread for an OpenGL context to live on, so that any other thread can use it, whatever context that has.
+// A GlThread is a thread for an OpenGL context to live on. Any other thread can use that context through it, whatever
+// context it has itself.
 class GlThread {
  public:
   // Returns when the work is done, and throws what it throws.

@@ -12,7 +12,7 @@ namespace {
 
 using Registration = cuda::Owner<cudaGraphicsResource_t, cudaGraphicsUnregisterResource>;
 
-// Kernels write straight into the OpenGL buffers. Mapping has a stream of its own: behind the
+// An InteropSlot lets kernels write straight into the OpenGL buffers. Mapping has a stream of its own: behind the
 // worker's kernels it would hold up drawing.
 class InteropSlot final : public DisplaySlot {
  public:

@@ -6,8 +6,8 @@
 namespace molvolt {
 
 GridBudget drawing_budget(Devices& devices) {
-  // The map, two slots, the texture and meshes; and on the host, the copy that is checked and
-  // the slots' staging memory.
+  // These bytes a point cover, on the host, the copy that is checked and the slots' staging memory; and on the device,
+  // the map, two slots, the texture and meshes.
   GridBudget budget = devices.grid_budget(16, 24);
   budget.max_points = std::min(budget.max_points, static_cast<double>(kMaxMeshedPoints));
   budget.max_edge = gl::limit(GL_MAX_3D_TEXTURE_SIZE);
@@ -29,7 +29,7 @@ RenderMemory DisplayBuffers::open(const RenderBytes& bytes) {
   if (std::exchange(is_open_, false)) slots_[1]->close({});
   RenderBytes capacity = std::exchange(capacity_, {});  // after a failure, the next starts small
   for (int part = 0; part < kRenderParts; ++part) {
-    // A mesh changes size with every frame, so it gets room to spare.
+    // A mesh changes size with every map, so it gets room to spare.
     const Index spare = part >= kVerticesPart ? std::min(bytes[part] / 2, bytes[part] / 16 + kMostSpareBytes) : 0;
     const Index wanted = std::max(bytes[part] + spare, kLeastBytes);
     if (capacity[part] < std::max(bytes[part], kLeastBytes)) capacity[part] = wanted;

@@ -13,7 +13,7 @@ namespace molvolt {
 // The grids that can be computed, meshed and drawn with the current OpenGL context.
 GridBudget drawing_budget(Devices& devices);
 
-// Two slots: OpenGL draws from one while a device fills the other.
+// DisplayBuffers hold two slots: OpenGL draws from one while a device fills the other.
 class DisplayBuffers {
  public:
   explicit DisplayBuffers(Route route);
@@ -24,7 +24,7 @@ class DisplayBuffers {
   // Opens the slot that is not on show, with room for at least `bytes`. If it is open already,
   // what was written to it is dropped.
   RenderMemory open(const RenderBytes& bytes);
-  // Closes it, and puts it on show.
+  // Closes that slot, and puts it on show.
   const RenderView& show(const RenderData& data);
 
   const std::optional<RenderView>& shown() const { return shown_; }
@@ -33,7 +33,7 @@ class DisplayBuffers {
   void update_texture(const Grid& grid, GLuint values);
 
   Route route_;
-  std::array<std::unique_ptr<DisplaySlot>, 2> slots_;  // on show, and the other
+  std::array<std::unique_ptr<DisplaySlot>, 2> slots_;  // the one on show, then the one to fill
   RenderBytes capacity_{};
   bool is_open_ = false;
   gl::Texture map_;

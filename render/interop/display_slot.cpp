@@ -7,6 +7,7 @@
 namespace molvolt {
 namespace {
 
+// A HostSlot gives the device host memory to write to, and copies that to OpenGL when it is closed.
 class HostSlot final : public DisplaySlot {
  public:
   explicit HostSlot(std::function<DeviceMemory(Index)> allocate) : allocate_(std::move(allocate)) {}

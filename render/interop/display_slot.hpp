@@ -11,8 +11,8 @@
 
 namespace molvolt {
 
-// The OpenGL buffers of one frame, and a way for a device to fill them. While a slot is open, OpenGL
-// must not use its buffers.
+// A DisplaySlot holds the OpenGL buffers of one RenderData, and gives a device a way to fill them. While a slot is
+// open, OpenGL must not use its buffers.
 class DisplaySlot {
  public:
   virtual ~DisplaySlot() = default;
@@ -28,7 +28,7 @@ class DisplaySlot {
 // The device writes to host memory, which is then copied to OpenGL.
 std::unique_ptr<DisplaySlot> make_host_slot(std::function<DeviceMemory(Index)> allocate);
 
-// How frames reach OpenGL.
+// A Route is the way by which a device's results reach OpenGL: directly (interop), or through host memory.
 struct Route {
   bool interop;
   std::string description;  // for the user; says why, where a GPU goes through the host

@@ -18,6 +18,7 @@ namespace {
 constexpr std::array kStages{"upload", "kernel", "meshing", "hand-over", "drawing"};
 using Times = std::array<double, kStages.size()>;
 
+// A Way is one setting of the lab's switches for getting a map to OpenGL.
 struct Way {
   bool interop, pinned, overlap;
   bool operator==(const Way&) const = default;

@@ -19,6 +19,7 @@ std::vector<T> read_back(GLuint buffer, Index count) {
   return values;
 }
 
+// A Picture test runs on each device with a headless OpenGL context, and is skipped where there is none.
 class Picture : public OnEachDevice {
  protected:
   void SetUp() override {
