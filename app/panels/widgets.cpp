@@ -153,7 +153,8 @@ int segments(const char* id, std::span<const Segment> choices, int chosen) {
     if (choice.enabled && (pressed || under_mouse)) result = n;
     tooltip(choice.help);
   }
-  ImGui::GetStateStorage()->SetBool(dragging_key, held && ImGui::IsMouseDown(ImGuiMouseButton_Left));
+  // A press alone is no drag: a choice may move the buttons, and so bring another one under a mouse that is still down.
+  ImGui::GetStateStorage()->SetBool(dragging_key, held && ImGui::IsMouseDragging(ImGuiMouseButton_Left));
   ImGui::PopStyleVar();
   end_group();
   return result;

@@ -230,6 +230,12 @@ class Window(unittest.TestCase):
         self.click("Auto-tune")
         self.wait_for("the tuning file", (self.folder / "molvolt/tuning.json").exists)
 
+    def test_a_click_on_lab_does_not_go_on_to_the_button_that_takes_its_place(self):
+        self.open_window()
+        self.click("mode/Lab")
+        self.wait_for("the lab", lambda: "lab/Ladder" in self.places())
+        self.assertIn("Export JSON", self.places())  # Present has no such button
+
     def test_the_shader_sum_runs_beside_the_window_with_no_egl_driver(self):
         self.environment["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(self.folder / "none.json")
         self.open_window("--backend", "gl")
