@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/panels/widgets.hpp"
+#include "engine/settings/look.hpp"
 
 namespace molvolt::ui {
 namespace {

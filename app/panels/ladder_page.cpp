@@ -8,6 +8,7 @@
 #include "assets/embedded.hpp"
 #include "compute/core/text.hpp"
 #include "compute/user/user_kernel.hpp"
+#include "engine/settings/look.hpp"
 
 namespace molvolt::ui {
 namespace {
