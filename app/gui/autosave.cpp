@@ -29,7 +29,7 @@ void Autosave::keep_up(bool has_opened) {
     abandoned_.reset();
   } catch (const std::runtime_error& error) {
     if (!std::exchange(has_failed_, true))
-      editor_.complain(fmt::format("an unsaved scene will not outlive a crash: {}", error.what()));
+      editor_.show_problem(fmt::format("an unsaved scene will not outlive a crash: {}", error.what()));
   }
 }
 

@@ -102,7 +102,7 @@ void Exporter::work(bool new_data) {
     if (film_) advance_film(new_data);
   } catch (const std::exception& error) {
     film_.reset();
-    editor_.complain(error.what());
+    editor_.show_problem(error.what());
   }
 }
 

@@ -41,7 +41,7 @@ void LabView::attempt(Work work) {
   try {
     work();
   } catch (const std::exception& error) {
-    editor_.complain(error.what());
+    editor_.show_problem(error.what());
   }
 }
 

@@ -44,7 +44,7 @@ class Viewer {
       fmt::print(stderr, "molvolt: {}\n", viewport_.route().description);
     if (!options.lab_results.empty()) lab_.open(options.lab_results);
     if (options.camera) viewport_.set_camera(*options.camera);
-    if (!options.fault.empty()) editor_.complain(options.fault);
+    if (!options.fault.empty()) editor_.show_problem(options.fault);
     ask_worker();
   }
 
@@ -106,12 +106,12 @@ class Viewer {
       stopped.run.playing = stopped.playback.playing = false;
       failed_frame_ = editor_.state().pose.frame;
       editor_.change(stopped);
-      status_.lacked_memory ? editor_.complain_of_memory(status_.problem) : editor_.complain(status_.problem);
+      status_.lacked_memory ? editor_.show_lack_of_memory(status_.problem) : editor_.show_problem(status_.problem);
     }
     if (!total_ && ((viewport_.data().structure && !viewport_.is_drawing()) || status_.problem_count > 0))
       total_.emplace(status_.steps_taken);
     const bool new_data = viewport_.collect(editor_);
-    if (const auto lack = viewport_.take_lack_of_memory()) editor_.complain_of_memory(*lack);
+    if (const auto lack = viewport_.take_lack_of_memory()) editor_.show_lack_of_memory(*lack);
     if (new_data) take_data();
     exporter_.work(new_data);
     advance_playback();

@@ -152,14 +152,14 @@ void compare_page(const MeasureContext& page) {
 void ions_page(const MeasureContext& page) {
   if (!has_charges(page)) return;
   ComparisonSettings& comparison = page.settings.comparison;
-  const double net = page.measures().net_charge();
+  const double net = total_charge(*page.measures().atoms);
   const IonSpecies& species = choose_ions(comparison, net).species;
   int kind = species.value;
   choose("Ion", kIons, kind);
   if (kind != species.value) {
     comparison.ion = kind;
     comparison.ion_count.reset();
-    if (comparison.with == Compared::ions && choose_ions(comparison, net).count < 1) comparison.ion_count = 1;
+    if (comparison.with == Compared::ions) want_at_least_one_ion(comparison, net);
   }
   auto count = static_cast<int>(std::max<Index>(choose_ions(comparison, net).count, 1));
   if (slider("Count", count, {1, std::max(100.0, 2 * std::abs(net)), "%.0f"},
@@ -174,14 +174,13 @@ void ions_page(const MeasureContext& page) {
              "Each goes to the grid point of lowest energy, in the field of those before it.")) {
     comparison.with = placed ? Compared::none : Compared::ions;
     page.settings.picture.view = View::other;
-    if (choose_ions(comparison, net).count < 1) comparison.ion_count = count;
+    want_at_least_one_ion(comparison, net);
   }
   const Measures& measures = page.measures();
   if (!placed || measures.other != page.selected.other) return;
   choose("View", kViews, page.settings.picture.view);
   text(fmt::format("The net charge goes from {} to {} e. While the molecule moves, they are placed anew in each frame.",
-                   describe_charge(net),
-                   describe_charge(net + static_cast<double>(measures.ions.size()) * species.charge)),
+                   describe_charge(net), describe_charge(total_charge(*measures.other_atoms))),
        kQuiet);
   if (const auto clicked = table_view("ions", ion_table(measures, {}), 2, page.state.chosen_row)) {
     const Molecule& with_ions = measures.other->structure;

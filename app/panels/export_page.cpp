@@ -59,7 +59,7 @@ void export_page(const MeasureContext& page) {
 
   ImGui::SeparatorText("Methods");
   const std::string methods =
-      methods_of(page.shown.document, page.shown.settings, page.pose, page.grid, page.shown.data.used.method,
+      methods_of(page.shown.document, page.shown.settings, page.pose, page.grid, page.shown.data.solved.method,
                  page.selected.other.get(), page.shown.data.samples);
   text(methods, kQuiet);
   if (button("Copy", 0, "Put this text on the clipboard.")) ImGui::SetClipboardText(methods.c_str());

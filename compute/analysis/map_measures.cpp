@@ -21,10 +21,10 @@ std::optional<Similarity> MapSampler::similarity(const MapView& first, const flo
                                                  std::span<const AtomSphere> spheres) {
   constexpr double kMostPoints = 100'000;
   const auto stride = static_cast<Index>(std::ceil(std::cbrt(static_cast<double>(first.grid.points()) / kMostPoints)));
-  SampleSkin step{first.values, second, first.grid, stride, sorter_.sort(spheres), float{kSkinTo - kSkinFrom}};
-  const Index count = step.shape().x * step.shape().y * step.shape().z;
-  step.pairs = samples_.resize(2 * count);
-  device_.apply({step}, count);
+  SampleSkin op{first.values, second, first.grid, stride, sorter_.sort(spheres), float{kSkinTo - kSkinFrom}};
+  const Index count = op.shape().x * op.shape().y * op.shape().z;
+  op.pairs = samples_.resize(2 * count);
+  device_.apply({op}, count);
 
   const std::vector<float> pairs = samples_.download();
   double aa = 0;

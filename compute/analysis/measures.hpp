@@ -87,12 +87,6 @@ struct Measures {
   std::optional<Similarity> similarity;
   std::vector<Vec3d> ions;
   std::vector<double> ion_energies;  // kcal/mol, in the field of the molecule and the ions before
-
-  double net_charge() const {  // of the atoms that are in the field
-    double sum = 0;
-    for (const PointCharge& atom : *atoms) sum += atom.charge;
-    return sum;
-  }
 };
 
 }  // namespace molvolt

@@ -19,7 +19,7 @@ void time_drawn_update(const Run& run) {
 }  // namespace
 
 std::span<const Experiment> experiments() {
-  using enum Studies;
+  using enum DependsOn;
   static constexpr std::array<Experiment, 16> kTable{{
       {"ladder", "Ladder", "The same sum, from a textbook loop to a tuned kernel.", false, all_kernels, climb_ladder},
       {"race", "Race", "What does that ratio look like?", false, chosen_settings, run_race},

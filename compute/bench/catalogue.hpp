@@ -9,7 +9,7 @@
 namespace molvolt::lab {
 
 // This says how much of the kernel choice an experiment's result depends on, and so when it must be run again.
-enum class Studies : std::uint8_t { all_kernels, chosen_kernel, chosen_settings };
+enum class DependsOn : std::uint8_t { all_kernels, chosen_kernel, chosen_settings };
 
 // An Experiment is a row of the lab's table. The tabs of the lab, and the `lab` command, both loop over these.
 struct Experiment {
@@ -17,7 +17,7 @@ struct Experiment {
   const char* title;
   const char* question;
   bool needs_cuda;
-  Studies studies;
+  DependsOn depends_on;
   void (*conduct)(const Run&);
 };
 

@@ -50,11 +50,11 @@ StepComparison compare_step(CpuDevice& cpu, const StepSnapshot& snapshot) {
     auto stepper = cpu::make_stepper(
         cpu.pool(), {snapshot.structure->topology.value(), snapshot.settings, snapshot.first_cell}, precision);
     stepper->set_clusters(snapshot.clusters);
-    stepper->set_state(snapshot.frame.state);
+    stepper->set_state(snapshot.run.state);
     return stepper;
   };
   auto rival = stepper_in(cpu::Precision::float64);
-  const double error = relative_error(snapshot.frame.forces.on_atoms, rival->forces().on_atoms);
+  const double error = relative_error(snapshot.run.forces.on_atoms, rival->forces().on_atoms);
   if (!snapshot.rival_in_float64) rival = stepper_in(cpu::Precision::float32);
 
   std::vector<double> seconds;

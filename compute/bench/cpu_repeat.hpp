@@ -35,7 +35,7 @@ struct StepSnapshot {
   std::vector<Cluster> clusters;
   DynamicsSettings settings;
   std::optional<Cell> first_cell;  // of the run
-  Snapshot frame;
+  Snapshot run;
   bool rival_in_float64;
 };
 

@@ -27,9 +27,9 @@ std::vector<PointCharge> fill_cube(std::span<const PointCharge> molecule, double
     reach[axis] = static_cast<int>(std::lround(side / 2 / pitch[axis]));
   }
   std::vector<PointCharge> atoms;
-  const auto add_copy = [&](const Vec3d& shift) {
+  const auto add_copy = [&](const Vec3d& timing) {
     for (std::size_t n = 0; n < positions.size(); ++n) {
-      const Vec3d at = positions[n] - box.centre() + shift;
+      const Vec3d at = positions[n] - box.centre() + timing;
       if (std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) < side / 2 && molecule[n].charge != 0)
         atoms.push_back(point_charge(at, molecule[n].charge));
     }
@@ -115,7 +115,7 @@ void time_workers(const Run& run) {
   SharedMap order{run.charges, task, {task.grid}, *run.structure, kMrcWriter, {}, cpu::Partition::cyclic};
   const auto share = [&] {
     const MapReport report = share_map(group, order, [](double) { return true; });
-    if (is_wrong(report.used.error)) throw KernelFault(describe_wrong(report.used.error.value_or(0)));
+    if (is_wrong(report.solved.error)) throw KernelFault(describe_wrong(report.solved.error.value_or(0)));
     return report.timings;
   };
   share();  // loads the kernels
@@ -126,10 +126,10 @@ void time_workers(const Run& run) {
   for (const Choice<cpu::Partition>& partition : kPartitions) {
     order.partition = partition.value;
     Chart chart{.title = partition.name, .x_label = "busy (ms)", .series = {{"", Style::bars}}};
-    for (const WorkerTiming& shift : share()) {
+    for (const WorkerTiming& timing : share()) {
       chart.categories.push_back(
-          fmt::format("{}: {}", describe(names[chart.categories.size()]), counted(shift.tasks, "slab")));
-      chart.series[0].x.push_back(1e3 * shift.seconds);
+          fmt::format("{}: {}", describe(names[chart.categories.size()]), counted(timing.tasks, "slab")));
+      chart.series[0].x.push_back(1e3 * timing.seconds);
     }
     run.result.summary += fmt::format(" {} {:.3g} ms{}", partition.name, std::ranges::max(chart.series[0].x),
                                       &partition == &kPartitions.back() ? '.' : ',');

@@ -10,6 +10,12 @@ std::vector<PointCharge> charges_from(const Vec3d& centre, const Structure& stru
   return charges;
 }
 
+double total_charge(std::span<const PointCharge> atoms) {
+  double sum = 0;
+  for (const PointCharge& atom : atoms) sum += atom.charge;
+  return sum;
+}
+
 Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre,
                 const std::optional<Cell>& cell) {
   if (cell) structure.cell = cell;

@@ -31,6 +31,8 @@ inline std::vector<PointCharge> centred_charges(const Structure& structure) {
   return centred_charges(structure, structure.positions);
 }
 
+double total_charge(std::span<const PointCharge> atoms);
+
 // The structure with one frame, and its atoms at these places from `centre`.
 Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre,
                 const std::optional<Cell>& cell = std::nullopt);

@@ -18,10 +18,10 @@ void do_range(const Sweep& work, Index begin, Index end) { sweep_simd(work, begi
 
 }  // namespace
 
-void apply(ThreadPool& pool, const DeviceOp& step, Index count) {
+void apply(ThreadPool& pool, const DeviceOp& op, Index count) {
   const Index share = std::clamp<Index>(count / 16 / pool.threads(), 16, 4096);
   pool.run(ceil_div(count, share), [&](Index task) {
-    std::visit([&](const auto& work) { do_range(work, task * share, std::min(count, (task + 1) * share)); }, step.work);
+    std::visit([&](const auto& work) { do_range(work, task * share, std::min(count, (task + 1) * share)); }, op.work);
   });
 }
 

@@ -11,7 +11,7 @@ struct Sweep;
 
 namespace molvolt::cpu {
 
-void apply(ThreadPool& pool, const DeviceOp& step, Index count);
+void apply(ThreadPool& pool, const DeviceOp& op, Index count);
 
 // The CPU does these DeviceOps in SIMD registers, for a range of items.
 void colour_simd(const ColourFromCharges& work, Index begin, Index end);

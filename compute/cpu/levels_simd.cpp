@@ -40,9 +40,9 @@ HWY_FLATTEN void spread_range(const ChargeCells& cells, const LatticeBox& box, d
   cells.for_runs({place(begin - kReach), -INFINITY, -INFINITY}, {place(end + kReach), INFINITY, INFINITY},
                  [&](int first, int last) HWY_ATTR {
                    for (const PointCharge& atom : std::span(cells.charges + first, last - first)) {
-                     const Shares x(atom.x, spacing);
-                     const Shares y(atom.y, spacing);
-                     const Shares z(atom.z, spacing);
+                     const SplineWeights x(atom.x, spacing);
+                     const SplineWeights y(atom.y, spacing);
+                     const SplineWeights z(atom.z, spacing);
                      for (int i = std::max(x.first, begin); i < std::min(x.first + kLevelOrder, end); ++i) {
                        float* row = values + box.offset(i, y.first, z.first);
                        for (int j = 0; j < kLevelOrder; ++j, row += box.shape.z) {

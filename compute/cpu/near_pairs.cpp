@@ -52,7 +52,7 @@ HWY_FLATTEN double add_block(const NearInputs<T>& in, int block, std::span<const
   Real energy;
   for (const Neighbour& neighbour : list) {
     const NearAtom<T>& other = in.atoms[neighbour.slot];
-    const Vec3<T>& shift = in.timings[neighbour.image];
+    const Vec3<T>& shift = in.shifts[neighbour.image];
     const Real dx = x - Real(other.position.x + shift.x);
     const Real dy = y - Real(other.position.y + shift.y);
     const Real dz = z - Real(other.position.z + shift.z);

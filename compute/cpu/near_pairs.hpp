@@ -21,7 +21,7 @@ struct NearInputs {
   const Topology* topology;
   SmoothSeries<T> series;
   std::vector<NearAtom<T>> atoms;  // by slot, and padded to whole blocks
-  std::vector<Vec3<T>> timings;    // the shift of each periodic image
+  std::vector<Vec3<T>> shifts;     // the shift of each periodic image
 };
 
 int near_block_atoms(std::size_t number_bytes);

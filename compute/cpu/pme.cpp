@@ -198,8 +198,8 @@ class Pme final : public Nonbonded {
     }
     if (std::exchange(is_listed_, true)) return;
     list_.build(state.listed, cell);
-    for (int image = 0; image < std::ssize(inputs_.timings); ++image)
-      inputs_.timings[image] = shift_of(cell, image).template as<T>();
+    for (int image = 0; image < std::ssize(inputs_.shifts); ++image)
+      inputs_.shifts[image] = shift_of(cell, image).template as<T>();
   }
 
   StaticPartition& partition_;

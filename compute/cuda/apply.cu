@@ -39,14 +39,13 @@ auto kernel_for(const ColourFromCharges& work) { return MOLVOLT_FOR_LAW(work.pot
 
 }  // namespace
 
-void apply(const DeviceOp& step, Index count, cudaStream_t stream) {
+void apply(const DeviceOp& op, Index count, cudaStream_t stream) {
   if (count == 0) return;
   // An op with few items has long ones, so small blocks spread them over the card.
-  const bool fills_warps =
-      std::holds_alternative<ColourFromCharges>(step.work) || std::holds_alternative<Sweep>(step.work);
+  const bool fills_warps = std::holds_alternative<ColourFromCharges>(op.work) || std::holds_alternative<Sweep>(op.work);
   const int threads = count < 4096 && !fills_warps ? 8 : kThreads;
   std::visit([&](const auto& work) { launch(kernel_for(work), one_thread_each(count, threads, stream), work, count); },
-             step.work);
+             op.work);
 }
 
 }  // namespace molvolt::cuda

@@ -8,6 +8,6 @@ struct DeviceOp;
 
 namespace molvolt::cuda {
 
-void apply(const DeviceOp& step, Index count, cudaStream_t stream);
+void apply(const DeviceOp& op, Index count, cudaStream_t stream);
 
 }  // namespace molvolt::cuda

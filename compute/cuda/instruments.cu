@@ -46,7 +46,7 @@ struct Flags {
 
 // Each block holds a multiprocessor idle: it takes all the shared memory, which leaves no room for another block. It
 // ends when it is released, or by itself after 5 s.
-__global__ void squat(volatile Flags* flags, int* count) {
+__global__ void hold_multiprocessor(volatile Flags* flags, int* count) {
   constexpr unsigned long long kPatience = 5'000'000'000;
   if (threadIdx.x == 0) {
     if (atomicAdd(count, 1) + 1 == gridDim.x) flags->arrived = 1;
@@ -110,7 +110,7 @@ void withhold(int multiprocessors, const cudaDeviceProp& card, const std::functi
       report_failed_release(cudaStreamSynchronize(stream));
     }
   } release{flags, stream.get()};
-  launch(squat,
+  launch(hold_multiprocessor,
          {multiprocessors, card.maxThreadsPerBlock, stream.get(), static_cast<Index>(card.sharedMemPerBlockOptin)},
          flags, count.data());
   for (const Stopwatch watch; flags->arrived == 0;)

@@ -41,7 +41,7 @@ __global__ void spread_wholes(ChargeCells cells, LatticeBox box, double spacing,
   const Index n = thread_index() / kLevelOrder;
   if (n >= cells.starts[cells.count()]) return;
   const PointCharge atom = cells.charges[n];
-  const Shares x(atom.x, spacing), y(atom.y, spacing), z(atom.z, spacing);
+  const SplineWeights x(atom.x, spacing), y(atom.y, spacing), z(atom.z, spacing);
   const int k = threadIdx.x % kLevelOrder;
   const float share = atom.charge * scale * pick(z.weight, k);
 #pragma unroll

@@ -94,7 +94,7 @@ double CpuDevice::timed(const std::function<void()>& work) {
 
 void CpuDevice::probe(const ProbeJob& job) { cpu::probe(pool_, job); }
 
-void CpuDevice::apply(const DeviceOp& step, Index items) { cpu::apply(pool_, step, items); }
+void CpuDevice::apply(const DeviceOp& op, Index items) { cpu::apply(pool_, op, items); }
 
 std::unique_ptr<LevelKernels> CpuDevice::make_level_kernels() { return cpu::make_level_kernels(pool_); }
 

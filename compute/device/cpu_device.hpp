@@ -25,7 +25,7 @@ class CpuDevice : public Device {
   double timed(const std::function<void()>& work) override;
   std::span<const KernelVariant> kernels() const override { return kernels_; }
   void probe(const ProbeJob& job) override;
-  void apply(const DeviceOp& step, Index items) override;
+  void apply(const DeviceOp& op, Index items) override;
   std::unique_ptr<LevelKernels> make_level_kernels() override;
   std::unique_ptr<Mesher> make_mesher() override;
   std::unique_ptr<Stepper> make_stepper(const System& system) override;

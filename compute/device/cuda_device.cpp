@@ -47,7 +47,7 @@ class CudaDevice final : public Device, private Instruments {
 
   std::span<const KernelVariant> kernels() const override { return kernels_; }
   void probe(const ProbeJob& job) override { cuda::probe(job, stream_.get()); }
-  void apply(const DeviceOp& step, Index items) override { cuda::apply(step, items, stream_.get()); }
+  void apply(const DeviceOp& op, Index items) override { cuda::apply(op, items, stream_.get()); }
   std::unique_ptr<LevelKernels> make_level_kernels() override { return cuda::make_level_kernels(stream_.get()); }
   std::unique_ptr<Mesher> make_mesher() override { return cuda::make_mesher(stream_.get()); }
 

@@ -48,7 +48,7 @@ class Device {
   const KernelVariant& fastest_kernel() const { return *std::ranges::find_if(kernels(), &KernelVariant::is_fastest); }
   // These two may return while their work is still queued.
   virtual void probe(const ProbeJob& job) = 0;
-  virtual void apply(const DeviceOp& step, Index items) = 0;
+  virtual void apply(const DeviceOp& op, Index items) = 0;
   virtual std::unique_ptr<LevelKernels> make_level_kernels() = 0;
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
   virtual std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) = 0;

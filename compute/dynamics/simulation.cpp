@@ -225,17 +225,18 @@ std::vector<StageTime> Simulation::time_stages(Index steps) {
 
 // In a bath it is the velocities half a step away that have the right temperature, so the kinetic energy is the mean of
 // theirs. At constant energy it is that of the mean velocities, with which the total varies half as much.
-void Simulation::measure_motion(Snapshot& frame) const {
+void Simulation::measure_motion(Snapshot& snapshot) const {
   const double half_step = step_parameters(system_.settings).timestep / 2;
   const bool in_bath = system_.settings.thermostat != Thermostat::none;
-  Observation& now = frame.observation;
-  frame.velocities.resize(masses_.size());
-  for_each_motion(clusters_, frame.state, frame.forces, [&](int atom, const Vec3d& before, const Vec3d& acceleration) {
-    const Vec3d kick = acceleration * half_step;
-    const Vec3d& velocity = frame.velocities[atom] = before + kick;
-    now.kinetic +=
-        masses_[atom] * (dot(velocity, velocity) + (in_bath ? dot(kick, kick) : 0)) / (2 * kAccelerationUnit);
-  });
+  Observation& now = snapshot.observation;
+  snapshot.velocities.resize(masses_.size());
+  for_each_motion(
+      clusters_, snapshot.state, snapshot.forces, [&](int atom, const Vec3d& before, const Vec3d& acceleration) {
+        const Vec3d kick = acceleration * half_step;
+        const Vec3d& velocity = snapshot.velocities[atom] = before + kick;
+        now.kinetic +=
+            masses_[atom] * (dot(velocity, velocity) + (in_bath ? dot(kick, kick) : 0)) / (2 * kAccelerationUnit);
+      });
   int freedom = 0;
   for (const Cluster& cluster : clusters_)
     freedom += cluster.pinned ? 0 : 3 * cluster.atom_count - cluster.constraint_count;
@@ -245,21 +246,21 @@ void Simulation::measure_motion(Snapshot& frame) const {
 const Snapshot& Simulation::observe() {
   if (!started_) start();
   if (is_observed_ && snapshot_) return *snapshot_;
-  Snapshot frame;
-  frame.forces = stepper_->forces();
-  frame.state = stepper_->state();
-  frame.barostat = barostat_;
-  if (const auto overlap = find_overlap(structure_, frame.state, frame.forces)) blow_up(step_, *overlap);
-  const std::optional<Cell>& cell = frame.state.cell;
-  frame.observation = {
+  Snapshot snapshot;
+  snapshot.forces = stepper_->forces();
+  snapshot.state = stepper_->state();
+  snapshot.barostat = barostat_;
+  if (const auto overlap = find_overlap(structure_, snapshot.state, snapshot.forces)) blow_up(step_, *overlap);
+  const std::optional<Cell>& cell = snapshot.state.cell;
+  snapshot.observation = {
       .step = step_,
       .time = static_cast<double>(step_) * step_parameters(system_.settings).timestep,
-      .potential = frame.forces.energy.total(),
+      .potential = snapshot.forces.energy.total(),
       .density = cell ? kDensityUnit * std::accumulate(masses_.begin(), masses_.end(), 0.0) / cell->volume() : 0,
-      .rmsd = fitted_rmsd(positions_of(guides_, frame.state.positions), first_guides_)};
-  measure_motion(frame);
+      .rmsd = fitted_rmsd(positions_of(guides_, snapshot.state.positions), first_guides_)};
+  measure_motion(snapshot);
   is_observed_ = true;
-  return snapshot_.emplace(std::move(frame));
+  return snapshot_.emplace(std::move(snapshot));
 }
 
 std::vector<Vec3d> Simulation::gathered(const DynamicsState& state) const {

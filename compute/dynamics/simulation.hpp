@@ -101,7 +101,7 @@ class Simulation {
     return pinned_centre_.value_or(centre_of(structure_, state.positions));
   }
   Spring spring() const;
-  void measure_motion(Snapshot& frame) const;
+  void measure_motion(Snapshot& snapshot) const;
   [[noreturn]] void blow_up(Index step, const std::string& cause,
                             const char* advice = "Minimise first, or take a shorter time step");
 

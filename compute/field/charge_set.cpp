@@ -13,8 +13,8 @@ ChargeSet::ChargeSet(Device& device, std::span<const PointCharge> charges, std::
 void ChargeSet::upload(std::span<const PointCharge> charges) {
   static std::atomic<Index> uploads = 0;
   revision_ = ++uploads;
-  last_charged_ = std::ssize(charges);
-  while (last_charged_ > 1 && charges[last_charged_ - 1].charge == 0) --last_charged_;
+  charged_count_ = std::ssize(charges);
+  while (charged_count_ > 1 && charges[charged_count_ - 1].charge == 0) --charged_count_;
   charges_.upload(charges);
 }
 

@@ -26,7 +26,7 @@ class ChargeSet {
 
   // The number of atoms up to and including the last that has a charge. A sum can stop there, which spares it a solvent
   // that is left out.
-  Index last_charged() const { return last_charged_; }
+  Index charged_count() const { return charged_count_; }
 
   // It changes with each upload and is never that of another set, so a solver can tell what it has seen before.
   Index revision() const { return revision_; }
@@ -36,7 +36,7 @@ class ChargeSet {
  private:
   DeviceArray<PointCharge> charges_;
   DeviceArray<float> radii_;
-  Index last_charged_ = 0, revision_ = 0;
+  Index charged_count_ = 0, revision_ = 0;
 };
 
 }  // namespace molvolt

@@ -14,7 +14,7 @@ constexpr Index kAtomsPerBatch = 8192;
 // Makes one job for each batch of atoms.
 std::vector<SumJob> jobs_for(const ChargeSet& charges, const Grid& grid, const PairPotential& potential,
                              float* values) {
-  const Index atoms = charges.last_charged();
+  const Index atoms = charges.charged_count();
   const Index batches = ceil_div(atoms, kAtomsPerBatch);
   std::vector<SumJob> jobs;
   for (Index batch = 0; batch < batches; ++batch) {
@@ -98,7 +98,7 @@ std::vector<Reading> DirectSolver::read(const ChargeSet& charges, const FieldTas
   // Rounded as the atoms are, so that a point on an atom feels no field from that atom.
   std::vector<Vec3f> rounded(points.size());
   std::ranges::transform(points, rounded.begin(), &Vec3d::as<float>);
-  device_.probe({charges.on_device().data(), charges.last_charged(), points_.upload(rounded), std::ssize(points),
+  device_.probe({charges.on_device().data(), charges.charged_count(), points_.upload(rounded), std::ssize(points),
                  task.pair_sum().value().potential, readings_.resize(std::ssize(points))});
   return readings_.download();
 }

@@ -48,8 +48,8 @@ LevelPlan plan_at(double spacing, const ChargeBounds& charges, const Grid& grid,
 LatticeBox lattice_around(const Box& box, double spacing) {
   LatticeBox lattice;
   for (int axis = 0; axis < 3; ++axis) {
-    lattice.low[axis] = Shares::first_for(box.low[axis], spacing);
-    lattice.shape[axis] = Shares::first_for(box.high[axis], spacing) + kLevelOrder - lattice.low[axis];
+    lattice.low[axis] = SplineWeights::first_for(box.low[axis], spacing);
+    lattice.shape[axis] = SplineWeights::first_for(box.high[axis], spacing) + kLevelOrder - lattice.low[axis];
   }
   return lattice;
 }

@@ -26,7 +26,7 @@ SumPlan MultilevelSolver::plan_for(const ChargeSet& charges, const SumTask& task
   int grade = failed ? failed->grade + 1 : 0;
   while (grade < SumPlan::kDirect - (chooses ? 0 : 1) && kGrades[grade].error > accuracy) ++grade;
   if (grade >= SumPlan::kDirect ||
-      (chooses && !beats_direct_sum(levels().bounds_of(charges.on_device().data(), charges.last_charged()), task.grid,
+      (chooses && !beats_direct_sum(levels().bounds_of(charges.on_device().data(), charges.charged_count()), task.grid,
                                     task.potential.law, kGrades[grade], device_.backend())))
     return {};
   return {grade};
@@ -38,7 +38,7 @@ double MultilevelSolver::sum_slab(const ChargeSet& charges, const SumTask& task,
   return device_.timed([&] {
     if (const std::tuple subject{charges.revision(), task.grid, task.potential, plan.grade}; taken_ != subject) {
       taken_.reset();
-      levels().take(charges.on_device().data(), charges.last_charged(), task.grid, task.potential, plan.grade);
+      levels().take(charges.on_device().data(), charges.charged_count(), task.grid, task.potential, plan.grade);
       taken_ = subject;
     }
     levels().sum(task.grid.planes(first, count), values);

@@ -140,7 +140,7 @@ void MultilevelSum::sum(const Grid& part, float* values) {
   const Level finest = bring_down(box_of(part));
   separable_.add({finest.box, {{}, part.shape.as<int>()}, finest.values, values, {2, 1, 0}},
                  [&](int axis, int, int output) {
-                   const Shares shares(part.point(output, output, output)[axis], spacing_);
+                   const SplineWeights shares(part.point(output, output, output)[axis], spacing_);
                    return Taps{shares.first, kLevelOrder, separable_.add_weights(shares.weight)};
                  });
   separable_.run();

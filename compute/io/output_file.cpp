@@ -102,7 +102,7 @@ void OutputFile::commit_as(const fs::path& path) {
   const fs::path target = target_of(path);
   if (fs::exists(target)) fs::permissions(partial_, fs::status(target).permissions());
   try {
-    unfinished_ ? unfinished_->become(target) : fs::rename(partial_, target);
+    unfinished_ ? unfinished_->make_current(target) : fs::rename(partial_, target);
   } catch (const std::system_error& error) {
     refuse(path, error.code().value());
   }

@@ -118,9 +118,9 @@ struct ColourFromLevels {
 
   MOLVOLT_HOST_DEVICE void operator()(Index n) const {
     const Vec3f point = vertices[n].outside(offset);
-    const Shares x(point.x, spacing);
-    const Shares y(point.y, spacing);
-    const Shares z(point.z, spacing);
+    const SplineWeights x(point.x, spacing);
+    const SplineWeights y(point.y, spacing);
+    const SplineWeights z(point.z, spacing);
     Real sum = with_law(series.law, [&](auto law) { return near_part<decltype(law)::value>(point); });
     for (int column = 0; column < kLevelOrder * kLevelOrder; ++column) {
       const float* values =

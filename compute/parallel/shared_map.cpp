@@ -51,7 +51,7 @@ Index planes_in_slab(WorkerGroup& group, const SumTask& task, SumPlan plan) {
   return std::clamp<Index>(std::min(planes, most), 1, all);
 }
 
-TaskOutput encode_slab(cpu::ThreadPool& pool, const SharedMap& order, bool is_written, std::span<const float> values,
+TaskOutput encode_slab(cpu::ThreadPool& pool, const SharedMap& job, bool is_written, std::span<const float> values,
                        Index first, const Misfit& misfit) {
   constexpr Index kRun = 1 << 16;
   const Index runs = ceil_div(std::ssize(values), kRun);
@@ -59,11 +59,11 @@ TaskOutput encode_slab(cpu::ThreadPool& pool, const SharedMap& order, bool is_wr
   std::vector<MapFigures> figures(runs);
   pool.run(runs, [&](Index n) {
     const auto run = values.subspan(n * kRun, std::min(kRun, std::ssize(values) - n * kRun));
-    if (is_written) texts[n] = order.writer.encode(order.description, run, first + n * kRun);
+    if (is_written) texts[n] = job.writer.encode(job.description, run, first + n * kRun);
     figures[n] = figures_of(run);
   });
   TaskOutput output;
-  if (is_written) output.body.reserve(values.size() * order.writer.value_bytes);
+  if (is_written) output.body.reserve(values.size() * job.writer.value_bytes);
   for (const std::string& text : texts) output.body += text;
   SlabNote note{.misfit = misfit};
   for (const MapFigures& some : figures) note.figures.add(some);
@@ -72,10 +72,10 @@ TaskOutput encode_slab(cpu::ThreadPool& pool, const SharedMap& order, bool is_wr
 }
 
 // A GPU sums each slab while the last is copied, encoded and delivered. Returns the seconds of its sums.
-double sum_slabs(const Worker& place, const SharedMap& order, std::span<const PointCharge> charges, SumTask task,
+double sum_slabs(const Worker& worker, const SharedMap& job, std::span<const PointCharge> charges, SumTask task,
                  SumPlan plan, Index planes, bool is_written) {
-  task.kernel = place.kernel_for(task.kernel);
-  Device& device = place.devices.home_of(*task.kernel.variant);
+  task.kernel = worker.kernel_for(task.kernel);
+  Device& device = worker.devices.home_of(*task.kernel.variant);
   Instruments* card = device.instruments();
   const ChargeSet charge_set(device, charges);
   MultilevelSolver solver(device);
@@ -85,7 +85,7 @@ double sum_slabs(const Worker& place, const SharedMap& order, std::span<const Po
       card != nullptr ? card->allocate_pinned(planes * grid.plane_points() * Index{sizeof(float)}) : nullptr;
   std::future<void> sending;  // declared after all that it uses, so that it is destroyed first
   double seconds = 0;
-  for (int turn = 0; const std::optional<Index> number = place.next_task(); turn = card != nullptr ? 1 - turn : 0) {
+  for (int turn = 0; const std::optional<Index> number = worker.next_task(); turn = card != nullptr ? 1 - turn : 0) {
     const Index first = *number * planes;
     const Grid slab = grid.planes(first, std::min(planes, grid.shape.x - first));
     float* values = buffers[turn].resize(planes * grid.plane_points());
@@ -103,8 +103,8 @@ double sum_slabs(const Worker& place, const SharedMap& order, std::span<const Po
       float* on_host = card != nullptr ? static_cast<float*>(pinned.get()) : values;
       device.bind();
       if (card != nullptr) card->copy_aside(on_host, values, slab.points() * Index{sizeof(float)});
-      place.deliver(number, encode_slab(place.devices.cpu().pool(), order, is_written,
-                                        std::span(on_host, slab.points()), first * grid.plane_points(), misfit));
+      worker.deliver(number, encode_slab(worker.devices.cpu().pool(), job, is_written,
+                                         std::span(on_host, slab.points()), first * grid.plane_points(), misfit));
     };
     if (sending.valid()) sending.get();
     card != nullptr ? void(sending = std::async(std::launch::async, send)) : send();
@@ -126,10 +126,10 @@ GridBudget streaming_budget(Devices& devices, const MapWriter& writer, const std
   return budget;
 }
 
-MapReport share_map(WorkerGroup& group, const SharedMap& order, const Progress& progress) {
-  std::vector<PointCharge> charges(order.charges.begin(), order.charges.end());
-  SumTask task = order.task;
-  if (order.writer.x_fastest) exchange_axes(charges, task.grid);
+MapReport share_map(WorkerGroup& group, const SharedMap& job, const Progress& progress) {
+  std::vector<PointCharge> charges(job.charges.begin(), job.charges.end());
+  SumTask task = job.task;
+  if (job.writer.x_fastest) exchange_axes(charges, task.grid);
   const auto choose = [&](std::optional<SumPlan> failed) {
     Device& device = group.devices().home_of(*task.kernel.variant);
     return MultilevelSolver(device).plan_for(ChargeSet(device, charges), task, failed).grade;
@@ -141,22 +141,20 @@ MapReport share_map(WorkerGroup& group, const SharedMap& order, const Progress& 
     const SumPlan plan{static_cast<int>(grade)};
     const Index planes = group.agree(planes_in_slab(group, task, plan));
     // A pipe cannot take a map back, so one that might miss the accuracy is first made without being written.
-    const bool is_risky = is_stream(order.path) && plan.method() == Method::multilevel && !proven;
+    const bool is_risky = is_stream(job.path) && plan.method() == Method::multilevel && !proven;
     const bool rehearses = group.agree(is_risky ? 1 : 0) != 0;  // only the leader knows
-    const bool writes = group.leads() && !order.path.empty() && !rehearses;
+    const bool writes = group.leads() && !job.path.empty() && !rehearses;
     std::optional<OutputFile> file;
     if (writes)
-      file.emplace(order.path).write([&](std::ostream& out) {
-        order.writer.begin(out, order.description, order.structure);
-      });
+      file.emplace(job.path).write([&](std::ostream& out) { job.writer.begin(out, job.description, job.structure); });
     SlabNote whole;
     report.seconds = 0;
     report.timings = group.carry_out(
         {.tasks = ceil_div(task.grid.shape.x, planes),
-         .partition = order.partition,
+         .partition = job.partition,
          .work =
-             [&](const Worker& place) {
-               return to_bytes(sum_slabs(place, order, charges, task, plan, planes, !rehearses));
+             [&](const Worker& worker) {
+               return to_bytes(sum_slabs(worker, job, charges, task, plan, planes, !rehearses));
              },
          .collect =
              [&](const TaskOutput& output) {
@@ -168,19 +166,19 @@ MapReport share_map(WorkerGroup& group, const SharedMap& order, const Progress& 
          .collect_remainder =
              [&](const std::string& bytes) { report.seconds = std::max(report.seconds, from_bytes<double>(bytes)); },
          .progress = progress,
-         .scratch_folder = writes ? folder_of(order.path) : std::filesystem::temp_directory_path()});
-    report.used = {plan.method(), plan, whole.misfit.relative()};
+         .scratch_folder = writes ? folder_of(job.path) : std::filesystem::temp_directory_path()});
+    report.solved = {plan.method(), plan, whole.misfit.relative()};
     grade = kDone;
     if (!group.leads()) continue;
-    if (plan.method() == Method::multilevel && !proven && is_wrong(report.used.error, task.method.accuracy)) {
+    if (plan.method() == Method::multilevel && !proven && is_wrong(report.solved.error, task.method.accuracy)) {
       grade = choose(plan);
       continue;
     }
     proven = true;
     if (rehearses) grade = plan.grade;
-    if (order.approve) order.approve(report.used);
+    if (job.approve) job.approve(report.solved);
     if (!file) continue;
-    file->write([&](std::ostream& out) { order.writer.end(out, order.description, whole.figures); });
+    file->write([&](std::ostream& out) { job.writer.end(out, job.description, whole.figures); });
     file->commit();
   }
   return report;

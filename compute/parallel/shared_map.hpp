@@ -23,7 +23,7 @@ struct SharedMap {
 
 // A MapReport says how a shared map was summed, and how long each worker took.
 struct MapReport {
-  SolveReport used;
+  SolveReport solved;
   double seconds = 0;  // of the sum alone, on the device that spent longest on it
   std::vector<WorkerTiming> timings;
 };
@@ -32,6 +32,6 @@ struct MapReport {
 GridBudget streaming_budget(Devices& devices, const MapWriter& writer, const std::filesystem::path& path);
 
 // Only the leader gets the report.
-MapReport share_map(WorkerGroup& group, const SharedMap& order, const Progress& progress);
+MapReport share_map(WorkerGroup& group, const SharedMap& job, const Progress& progress);
 
 }  // namespace molvolt

@@ -20,14 +20,14 @@ struct LatticeBox {
 };
 
 // Shares are the lattice points that a position is shared among along one axis, and their B-spline weights.
-struct Shares {
+struct SplineWeights {
   int first;
   float weight[kLevelOrder];
 
   MOLVOLT_HOST_DEVICE static int first_for(double place, double spacing) {
     return static_cast<int>(std::floor(place * (1 / spacing))) - (kLevelOrder / 2 - 1);
   }
-  MOLVOLT_HOST_DEVICE Shares(double place, double spacing) : first(first_for(place, spacing)) {
+  MOLVOLT_HOST_DEVICE SplineWeights(double place, double spacing) : first(first_for(place, spacing)) {
     const auto below = first + kLevelOrder / 2 - 1;
     b_spline<kLevelOrder>(static_cast<float>(place * (1 / spacing) - below), weight);
   }

@@ -40,7 +40,7 @@ UnfinishedFile::~UnfinishedFile() {
   close(descriptor_);
 }
 
-void UnfinishedFile::become(const std::filesystem::path& name) {
+void UnfinishedFile::make_current(const std::filesystem::path& name) {
   // A link cannot replace an existing file, so a nameless file is linked to its hidden name and then renamed.
   if ((path_ != hidden_ && linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, hidden_.c_str(), AT_SYMLINK_FOLLOW) != 0) ||
       rename(hidden_.c_str(), name.c_str()) != 0)

@@ -15,7 +15,7 @@ class UnfinishedFile {
   ~UnfinishedFile();
 
   const std::filesystem::path& path() const { return path_; }  // to open it by
-  void become(const std::filesystem::path& name);              // which must be in the same folder
+  void make_current(const std::filesystem::path& name);        // which must be in the same folder
 
  private:
   std::filesystem::path hidden_, path_;

@@ -16,11 +16,15 @@ bool CpuRace::lacks_timings() const {
          timings.current_count() < (timings.latest().value_or(0) > kSlowMapSeconds ? 1 : kTimingsAtRest);
 }
 
+const KernelVariant& CpuRace::rival_kernel() const {
+  return status_.method == Method::multilevel ? devices_.cpu().fastest_kernel()
+                                              : devices_.rival_of(*request_.task.kernel.variant);
+}
+
 void CpuRace::restart_maps(bool is_same_field) {
-  const KernelVariant& rival = devices_.rival_of(*request_.task.kernel.variant);
   for (Race* race : {&status_.kernel, &status_.update}) {
     race->own.start_anew();
-    if (!is_same_field || status_.rival_kernel != &rival) race->rival.start_anew();
+    if (!is_same_field || status_.rival_kernel != &rival_kernel()) race->rival.start_anew();
     race->error.reset();
     race->checked = false;
   }
@@ -28,7 +32,7 @@ void CpuRace::restart_maps(bool is_same_field) {
   status_.evaluations =
       static_cast<double>(charged ? std::ranges::count(*charged, true) : std::ssize(request_.structure->atoms)) *
       static_cast<double>(request_.task.grid.points());
-  status_.rival_kernel = status_.method == Method::multilevel ? &devices_.cpu().fastest_kernel() : &rival;
+  status_.rival_kernel = &rival_kernel();
   ++generation_;
   is_repeated_ = !status_.method;
   next_repeat_ = clock_.seconds() + kSliderSeconds;
@@ -59,7 +63,7 @@ void CpuRace::start_repeat(const Field* field, const Simulation* simulation) {
   if (!task || field != nullptr) is_repeated_ = true;
   std::optional<SumSnapshot> sum;
   if (task && field != nullptr) {
-    if (status_.method == Method::multilevel) status_.rival_kernel = &devices_.cpu().fastest_kernel();
+    status_.rival_kernel = &rival_kernel();  // the method may have turned out another than was expected
     sum = {.charges = field->charges().download(),
            .rival_task = {task->grid, task->potential, with_defaults(*status_.rival_kernel)},
            .rival_plan = devices_.has_gpu() ? field->report().plan : SumPlan{},

@@ -47,6 +47,7 @@ class CpuRace {
   };
 
   bool lacks_timings() const;
+  const KernelVariant& rival_kernel() const;
   void start_repeat(const Field* field, const Simulation* simulation);
   void finish_repeat();
 

@@ -23,7 +23,7 @@ ExperimentRunner::Subject ExperimentRunner::subject_of(const Experiment& experim
                                                        const Switches& switches) {
   Subject subject{job.structure, direct_task(job)};
   KernelChoice& kernel = subject.task.kernel;
-  if (experiment.studies == Studies::all_kernels) kernel = {.revision = kernel.revision};
+  if (experiment.depends_on == DependsOn::all_kernels) kernel = {.revision = kernel.revision};
   if (experiment.conduct == sweep_launch) {
     subject.switches = {.heat_x = switches.heat_x, .heat_y = switches.heat_y};
     for (const Tunable* axis : heat_axes(*kernel.variant, switches)) kernel.launch.*axis->field = 0;

@@ -104,7 +104,7 @@ void SceneEditor::make_fit(Settings& settings, const Document& document, const S
     grid_for(settings, document, selected, budget_);
   } catch (const OutOfMemory& error) {
     settings.field.grid = with_spacing(settings.field.grid, error.spacing);
-    complain(fmt::format("{}, so that is used", error.what()));
+    show_problem(fmt::format("{}, so that is used", error.what()));
   }
 }
 
@@ -122,12 +122,12 @@ LiveRequest SceneEditor::request() const {
 }
 
 // Throws, with nothing changed, if this state cannot be computed.
-void SceneEditor::become(Document document, SceneState state, Selected selected) {
+void SceneEditor::make_current(Document document, SceneState state, Selected selected) {
   FieldTask task = plan_field(state.settings, document, selected, budget_);
   KernelChoice& kernel = state.controls.kernel;
   if (std::optional<SumTask> sum = task.model_sum()) {
     if (const auto obstacle = kernel.obstacle(sum->potential.law)) {
-      complain(fmt::format("the launch settings went back to their defaults: in this model, {}", *obstacle));
+      show_problem(fmt::format("the launch settings went back to their defaults: in this model, {}", *obstacle));
       kernel = with_defaults(*kernel.variant);
     }
     sum->kernel = kernel;
@@ -162,12 +162,12 @@ void SceneEditor::change(SceneState wanted) {
     set_level(fresh, default_level(fresh, structure()));
   if (wanted.controls.run.plays != controls().run.plays) dismiss_message();
   try {
-    become(document(), wanted, select_all(fresh, document(), &old, selected()));
+    make_current(document(), wanted, select_all(fresh, document(), &old, selected()));
   } catch (const OutOfMemory& error) {
-    complain(error.what());
+    show_problem(error.what());
     offered_spacing_ = error.spacing;
   } catch (const std::runtime_error& error) {
-    complain(error.what());
+    show_problem(error.what());
   }
 }
 
@@ -185,7 +185,7 @@ void SceneEditor::end_step() {
   step_ = now_;
 }
 
-void SceneEditor::travel(std::vector<Version>& from, std::vector<Version>& to) {
+void SceneEditor::restore_step(std::vector<Version>& from, std::vector<Version>& to) {
   end_step();
   if (from.empty()) return;
   const Version& goal = from.back();
@@ -198,7 +198,7 @@ void SceneEditor::travel(std::vector<Version>& from, std::vector<Version>& to) {
     buttons.run.playing = buttons.playback.playing = false;
   }
   if (dynamics_obstacle(*goal.document.molecule(), wanted.settings.motion.dynamics)) buttons.run.playing = false;
-  become(goal.document, wanted, goal.selected);
+  make_current(goal.document, wanted, goal.selected);
   from.pop_back();
   to.push_back(std::exchange(step_, now_));
 }
@@ -257,10 +257,10 @@ bool SceneEditor::finish_opening() {
     adopt(opening_.get());
     changed = true;
   } catch (const MissingInput& missing) {
-    complain(missing.what());
+    show_problem(missing.what());
     incomplete_scene_ = missing;
   } catch (const std::exception& error) {
-    complain(error.what());
+    show_problem(error.what());
   }
   if (next_to_open_) start_opening(std::exchange(next_to_open_, {}));
   return changed;
@@ -324,18 +324,18 @@ void SceneEditor::adopt(Opened opened) {
   Selected selected = select_all(next.settings, opened.document);
   dismiss_message();
   make_fit(next.settings, opened.document, selected);
-  become(std::move(opened.document), next, std::move(selected));
+  make_current(std::move(opened.document), next, std::move(selected));
   if (opened.scene) camera_ = opened.scene->viewing.camera;
 }
 
-void SceneEditor::complain(const std::string& problem) {
+void SceneEditor::show_problem(const std::string& problem) {
   message_ = problem;
   offered_spacing_.reset();
 }
 
-void SceneEditor::complain_of_memory(const std::string& problem) {
+void SceneEditor::show_lack_of_memory(const std::string& problem) {
   constexpr double kCoarser = 1.4;  // for about a third of the points
-  complain(problem);
+  show_problem(problem);
   if (!settings().field.shows_file_map) offered_spacing_ = next_round_number(kCoarser * settings().field.grid.spacing);
 }
 

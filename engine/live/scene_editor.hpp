@@ -42,8 +42,8 @@ class SceneEditor {
   void end_step();
   bool can_undo() const { return !past_.empty(); }
   bool can_redo() const { return !future_.empty(); }
-  void undo() { travel(past_, future_); }
-  void redo() { travel(future_, past_); }
+  void undo() { restore_step(past_, future_); }
+  void redo() { restore_step(future_, past_); }
 
   // Reading happens on another thread. finish_opening says whether the document has just changed.
   void open(std::vector<std::filesystem::path> paths);  // a map, or coordinates, may join the structure on show
@@ -57,9 +57,9 @@ class SceneEditor {
   std::optional<Camera> take_camera() { return std::exchange(camera_, std::nullopt); }
   std::optional<MissingInput> take_missing_input() { return std::exchange(incomplete_scene_, std::nullopt); }
 
-  void complain(const std::string& problem);
+  void show_problem(const std::string& problem);
   const std::string& message() const { return message_; }
-  void complain_of_memory(const std::string& problem);  // and offers a coarser grid
+  void show_lack_of_memory(const std::string& problem);  // and offers a coarser grid
   const std::optional<double>& offered_spacing() const { return offered_spacing_; }
   void take_offer();
   void dismiss_message() {
@@ -88,9 +88,9 @@ class SceneEditor {
   void change_water(Solvent solvent);
   void adopt(Opened opened);
   SceneState state_for(const Opened& opened) const;
-  void become(Document document, SceneState state, Selected selected);
+  void make_current(Document document, SceneState state, Selected selected);
   void make_fit(Settings& settings, const Document& document, const Selected& selected);
-  void travel(std::vector<Version>& from, std::vector<Version>& to);
+  void restore_step(std::vector<Version>& from, std::vector<Version>& to);
 
   GridBudget budget_;
   const TuningStore* tuning_;

@@ -23,7 +23,7 @@ class Analysis {
 
   // These are of what was last computed.
   RenderDataMaker& maker(int side) { return job_.pipeline().maker(side, request); }
-  SolveReport report() const { return is_whole_ ? sides_.at(0).used : SolveReport{}; }
+  SolveReport report() const { return is_whole_ ? sides_.at(0).solved : SolveReport{}; }
   PlacedMap map();
   AnalysisResult result();
 

@@ -1,4 +1,6 @@
 // The operations that give a map.
+#include <fmt/format.h>
+
 #include "compute/core/errors.hpp"
 #include "compute/field/accuracy.hpp"
 #include "compute/io/formats.hpp"
@@ -67,16 +69,16 @@ WrittenMap sum_to_file(Job& job, const std::filesystem::path& path) {
   };
   MapReport done = share_map(group, {charges, task, map, structure, writer, path, compute.partition, approve},
                              job.progress("summing"));
-  done.used.seconds = done.seconds;
+  done.solved.seconds = done.seconds;
   const KernelVariant& kernel = *task.kernel.variant;
-  job.note_method(done.used);
+  job.note_method(done.solved);
   job.note_workers(done.timings, "slab");
   return {{},
           map.grid,
           map.unit,
-          done.used,
+          done.solved,
           WrittenMap::Slabs{potential.model, map.model, kernel.backend,
-                            done.used.method == Method::direct ? kernel.name : name_of(Method::multilevel),
+                            done.solved.method == Method::direct ? kernel.name : name_of(Method::multilevel),
                             done.timings, task.method.method != Method::direct}};
 }
 

@@ -37,7 +37,7 @@ struct RenderData {
   double extent = 0;  // the diagonal of the structure's bounding box
   Mask drawn;
   Grid grid{};  // measured from the centroid, like the atoms
-  SolveReport used;
+  SolveReport solved;
   MeshSize mesh, surface;
   std::optional<MeshSize> rough;  // to draw in the mesh's place while the picture moves
   float surface_spacing = 0;

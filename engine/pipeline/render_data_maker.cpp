@@ -32,7 +32,7 @@ RenderData RenderDataMaker::plan(const std::optional<IsoLevels>& levels) {
           .atoms = atoms_,
           .extent = length(bounds_.high - bounds_.low),
           .grid = map().grid,
-          .used = field_.report(),
+          .solved = field_.report(),
           .mesh = levels ? mesher_->count({map().values, map().grid, *levels}) : MeshSize{}};
 }
 
@@ -43,11 +43,11 @@ MeshSize RenderDataMaker::plan_rough(const IsoLevels& levels, Index triangles, I
   };
   // Detail falls with the stride's square on a smooth surface, and with its cube in a froth.
   for (auto stride = std::max<Index>(2, std::llround(shrinks(triangles, 3)));;) {
-    Roughen step{map(), stride, kPastLevel * levels.negative, kPastLevel * levels.positive};
-    if (step.grid().points() == 0) return {};
-    step.values = rough_values_.resize(step.grid().points());
-    device_.apply({step}, step.grid().points());
-    const MeshSize size = rough_mesher_->count({step.values, step.grid(), levels});
+    Roughen op{map(), stride, kPastLevel * levels.negative, kPastLevel * levels.positive};
+    if (op.grid().points() == 0) return {};
+    op.values = rough_values_.resize(op.grid().points());
+    device_.apply({op}, op.grid().points());
+    const MeshSize size = rough_mesher_->count({op.values, op.grid(), levels});
     if (size.triangles <= wanted) return size;
     stride = std::max(stride + 1, static_cast<Index>(static_cast<double>(stride) * shrinks(size.triangles, 3)));
   }

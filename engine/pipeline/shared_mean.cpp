@@ -10,13 +10,13 @@ GridBudget mean_budget(Devices& devices, int workers) {
 
 std::vector<WorkerTiming> share_mean(WorkerGroup& group, cpu::Partition partition, AnalysisPipeline& pipeline,
                                      const FieldTask& task, const AnalysisRequest& analysis, const Progress& progress) {
-  const auto work = [&](const Worker& place) {
+  const auto work = [&](const Worker& worker) {
     FieldTask own_task = task;
-    own_task.kernel = place.kernel_for(task.kernel);
-    AnalysisPipeline own(place.devices.chosen(), pipeline.structure());
-    while (const std::optional<Index> frame = place.next_task()) {
+    own_task.kernel = worker.kernel_for(task.kernel);
+    AnalysisPipeline own(worker.devices.chosen(), pipeline.structure());
+    while (const std::optional<Index> frame = worker.next_task()) {
       own.add_frame(*frame, own_task, analysis, [](double) { return true; });
-      place.deliver(*frame, {});
+      worker.deliver(*frame, {});
     }
     const Averager& averager = own.averager_for(own_task, analysis);
     const Index count = averager.count();

@@ -68,6 +68,10 @@ IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge) {
   return {species, comparison.ion_count.value_or(std::llround(-net_charge) / species.charge)};
 }
 
+void want_at_least_one_ion(ComparisonSettings& comparison, double net_charge) {
+  if (choose_ions(comparison, net_charge).count < 1) comparison.ion_count = 1;
+}
+
 void apply_preset(Look& look, Preset preset) {
   look.atoms = look.isosurface = look.slice = preset == Preset::field;
   look.surface = preset == Preset::surface;

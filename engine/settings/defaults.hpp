@@ -38,6 +38,9 @@ struct IonChoice {
 };
 IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge);
 
+// Asks for one ion if none of the chosen kind would bring the molecule nearer to neutral.
+void want_at_least_one_ion(ComparisonSettings& comparison, double net_charge);
+
 enum class Preset : std::uint8_t { field, surface, cartoon };
 void apply_preset(Look& look, Preset preset);
 

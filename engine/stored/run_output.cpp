@@ -83,22 +83,22 @@ void RunOutput::mark(Checkpoint& checkpoint) {
     if (output.grows()) checkpoint.marks.push_back(output.file.mark());
 }
 
-std::vector<Vec3d> RunOutput::positions_of(const Snapshot& frame) const {
-  std::vector<Vec3d> positions = simulation_.gathered(frame.state);
+std::vector<Vec3d> RunOutput::positions_of(const Snapshot& snapshot) const {
+  std::vector<Vec3d> positions = simulation_.gathered(snapshot.state);
   for (Vec3d& position : positions) position += centre_;
   return positions;
 }
 
-void RunOutput::record(const Snapshot& frame) {
-  const Observation& row = frame.observation;
-  stamp_.cell = frame.state.cell;
+void RunOutput::record(const Snapshot& snapshot) {
+  const Observation& row = snapshot.observation;
+  stamp_.cell = snapshot.state.cell;
   for (Output& output : outputs_) {
     output.file.write([&](std::ostream& out) {
       if (output.format == nullptr) {
         fmt::print(out, "{},{:.10g},{:.5f},{:.5f},{:.5f},{:.3f}{}\n", row.step, row.time, row.potential, row.kinetic,
                    row.total(), row.temperature, stamp_.cell ? fmt::format(",{:.5f}", row.density) : "");
       } else if (output.format->append_frame != nullptr) {
-        output.format->append_frame(out, positions_of(frame), stamp_);
+        output.format->append_frame(out, positions_of(snapshot), stamp_);
       }
     });
   }

@@ -31,7 +31,7 @@ class RunOutput {
             const Checkpoint& from);
 
   bool has_dcd() const;
-  void record(const Snapshot& frame);
+  void record(const Snapshot& snapshot);
   void mark(Checkpoint& checkpoint);
   void finish(const Snapshot& last);
   // What a failed run has to show goes beside the files it was meant for, never over them. Returns their names.
@@ -47,7 +47,7 @@ class RunOutput {
     const Format* format;  // null for the log
   };
 
-  std::vector<Vec3d> positions_of(const Snapshot& frame) const;
+  std::vector<Vec3d> positions_of(const Snapshot& snapshot) const;
   void write_last(const Snapshot& last);
 
   const Structure& structure_;

@@ -73,7 +73,7 @@ TEST_P(WorkerGroups, WriteTheRightMapInEachFormatByEachMethod) {
       const MapReport report = share_map(
           group, {charges, task, {grid}, *villin(), *format_of(path)->map_writer, path, cpu::Partition::block},
           [](double) { return true; });
-      EXPECT_EQ(report.used.method, method);
+      EXPECT_EQ(report.solved.method, method);
       EXPECT_THAT(report.timings, testing::AllOf(testing::SizeIs(3),
                                                  testing::Each(testing::Field(&WorkerTiming::tasks, testing::Gt(0)))));
       Structure atoms;

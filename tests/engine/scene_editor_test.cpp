@@ -26,7 +26,7 @@ class SceneEditors : public testing::Test {
 };
 
 TEST_F(SceneEditors, OfferACoarserGridForWantOfMemory) {
-  editor_.complain_of_memory("the GPU is out of memory");
+  editor_.show_lack_of_memory("the GPU is out of memory");
   EXPECT_EQ(editor_.request(), before_);
   editor_.take_offer();
   EXPECT_LT(editor_.grid().points(), before_.task.grid.points() / 2);
