@@ -33,15 +33,18 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 // command.
 void refuse_mistyped_command(const CLI::App& program, const std::string& word) {
   std::error_code ignored;
-  if (word.starts_with('-') || word.find_first_of("./*?[") != std::string::npos ||
-      std::filesystem::exists(word, ignored) || program.get_subcommand_no_throw(word) != nullptr)
+  if (word.empty() || word.starts_with('-') || word.find_first_of("./*?[") != std::string::npos ||
+      (std::filesystem::exists(word, ignored) && !std::filesystem::is_directory(word, ignored)) ||
+      program.get_subcommand_no_throw(word) != nullptr)
     return;
   const auto distance_of = [typed = in_capitals(word)](const CLI::App* command) {
-    return edit_distance(typed, in_capitals(command->get_name()));
+    const std::string name = in_capitals(command->get_name());
+    return name.starts_with(typed) ? 0 : edit_distance(typed, name);
   };
   const CLI::App* nearest = std::ranges::min(program.get_subcommands({}), {}, distance_of);
-  throw UsageError(
-      fmt::format("{} is no command, and no file; the nearest command is {}", excerpt(word), nearest->get_name()));
+  const bool is_near = 2 * distance_of(nearest) <= word.size();
+  throw UsageError(fmt::format("{} is no command, and no file{}", excerpt(word),
+                               is_near ? "; the nearest command is " + nearest->get_name() : ""));
 }
 
 // An assembly's name has no dot, so "--assembly 1abc.pdb" names a file, and asks for its first assembly.
@@ -94,6 +97,7 @@ void run(int argc, char** argv, Ranks* ranks) {
   const auto n = apps.rend() - chosen - 1;
   if (ranks != nullptr && (*chosen)->get_option_no_throw("--partition") == nullptr)
     throw UsageError("molvolt-mpi runs map, average and probe; molvolt runs the rest");
+  if (n == 0 && !options[0].files.empty()) refuse_mistyped_command(program, options[0].files[0]);
   take_file_from_assembly(options[n]);
   if (commands()[n].needs_files && options[n].files.empty()) throw UsageError("FILE is required");
   commands()[n].run(options[n]);

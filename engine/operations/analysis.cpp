@@ -26,7 +26,7 @@ Analysis::Analysis(Job& job, AnalysisRequest wanted, Workload work, const Budget
   work.makes_surface = work.makes_surface || request.surface;
   work.traces_lines = work.traces_lines || request.lines > 0;
   if (work.fills_grid && task.pair_sum()) work.kernel = task.kernel.variant;
-  if ((has_statistic || task.file_map) && !work.has_colours && !work.makes_surface) work.picks_frame = false;
+  if ((has_statistic || task.file_map) && !work.draws_atoms && !work.traces_lines) work.picks_frame = false;
   if (!has_statistic && job.request.shot.film_frames == 0) job.note_first_frame();
   job.note_unused(work);
 }

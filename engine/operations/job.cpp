@@ -42,8 +42,11 @@ Job::Job(EngineState& engine, const Arguments& arguments, const Request& default
   if (request.input != document.input() || (only_frame && request.frame && request.frame != only_frame))
     throw UsageError("an argument says how to read or prepare the files, so it must be given when they are opened");
   if (std::optional<Index>& other = settings.comparison.entry; other == 0 || other == entry) other = entry - *other;
+  if (const std::optional<Index>& other = settings.comparison.entry; is_given("with-entry") && other &&
+                                                                     *other < std::ssize(document.entries) &&
+                                                                     document.entries[*other].molecule->atoms.empty())
+    settings.comparison.with = Compared::map;
   if (request.frame) pose = {only_frame ? 0 : *request.frame};
-  require_frame(structure(), pose.frame);
 
   if (is_given("with") && request.compared_files != document.compared_files()) {
     std::erase_if(document.entries, std::mem_fn(&Entry::is_compared_file));
@@ -65,7 +68,9 @@ void Job::note_unused(Workload work) {
   if (!document.entries.empty() && request.bench.random_atoms == 0) {
     const auto is_prepared = [](const Entry& entry) { return entry.molecule->report.has_value(); };
     work.has_atoms = !structure().atoms.empty();
-    work.has_map = document.map() != nullptr;
+    const bool compares_map = settings.comparison.with == Compared::map;
+    work.has_map = document.map() && (settings.field.shows_file_map || compares_map || work.keeps_settings);
+    work.has_counterpart = selected.other != nullptr;
     work.has_box = structure().cell.has_value();
     work.has_solvent = structure().solvent > 0;
     work.is_prepared = std::ranges::any_of(document.entries, is_prepared);
@@ -100,6 +105,7 @@ Progress Job::progress(const char* activity) const {
 }
 
 void Job::keep_only_pose() {
+  require_frame(structure(), pose.frame);
   note_first_frame();
   if (scene == nullptr && pose == Pose{}) return;
   document.entries.front().molecule = std::make_shared<const Structure>(as_shown(structure(), settings, pose));
@@ -140,6 +146,7 @@ void Job::settle_dynamics() {
 }
 
 void Job::settle_field(bool is_drawn) {
+  require_frame(structure(), pose.frame);
   settle_source(is_drawn);
   settle_dynamics();
   const FieldSettings& field = settings.field;

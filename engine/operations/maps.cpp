@@ -12,7 +12,7 @@
 namespace molvolt {
 namespace {
 
-constexpr Workload kWholeMap{.fills_grid = true, .reports_potential = true};
+constexpr Workload kWholeMap{.fills_grid = true, .reports_potential = true, .states_temperature = true};
 
 MapResult map_in_memory(Job& job) {
   job.settle_field(false);
@@ -29,7 +29,7 @@ MapResult map_in_memory(Job& job) {
 WrittenMap convert_map(Job& job, const std::filesystem::path& path) {
   job.settle_source(false);
   job.keep_only_pose();
-  job.note_unused({.computes_field = true, .reports_potential = true});
+  job.note_unused({.computes_field = true, .reports_potential = true, .states_temperature = true});
   PlacedMap placed{*job.document.map(), job.document.molecule()};
   placed.map.unit = job.settings.field.potential.unit;
   placed.map.temperature = job.settings.field.potential.temperature;
@@ -49,7 +49,8 @@ WrittenMap sum_to_file(Job& job, const std::filesystem::path& path) {
                    .computes_field = true,
                    .lays_grid = true,
                    .fills_grid = true,
-                   .reports_potential = true});
+                   .reports_potential = true,
+                   .states_temperature = true});
 
   const PotentialSettings& potential = job.settings.field.potential;
   const Map map{grid_for(job.settings, job.document, job.selected, any_grid()),

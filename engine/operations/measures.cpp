@@ -15,7 +15,7 @@ SurfaceResult Engine::surface(const Arguments& arguments, bool is_for_mesh) {
   AnalysisRequest wanted = plan_map(job.settings, job.selected);
   wanted.surface = job.settings.measure.surface;
   wanted.patch_level = job.settings.measure.patch_level;
-  Analysis analysis(job, wanted, {.reports_potential = true, .has_colours = is_for_mesh});
+  Analysis analysis(job, wanted, {.reports_potential = true, .has_colours = is_for_mesh, .draws_atoms = true});
 
   const RenderData& data = analysis.compute()[0];
   if (!data.measures->tables) throw std::runtime_error("the surface has no triangles; use a smaller --surface-spacing");
@@ -61,7 +61,8 @@ ComparisonResult Engine::compare(const Arguments& arguments) {
   if (job.settings.comparison.with == Compared::none) job.settings.comparison.with = Compared::map;
   job.settle_field(false);
   if (!job.selected.other) throw UsageError(kNothingToCompare);
-  Analysis analysis(job, plan_map(job.settings, job.selected), {.fills_grid = true, .reports_potential = true});
+  Analysis analysis(job, plan_map(job.settings, job.selected),
+                    {.fills_grid = true, .reports_potential = true, .states_temperature = true});
   const Measures& measures = *analysis.compute()[0].measures;
   Similarity similarity = measures.similarity.value_or(Similarity{NAN, NAN, NAN, 0});
   similarity.rms_difference *= job.settings.field.potential.units_per_kcal();
@@ -88,7 +89,8 @@ TextResult Engine::methods(const Arguments& arguments) {
                     {.fills_grid = true,
                      .makes_surface = look.surface,
                      .reports_potential = look.surface,
-                     .has_colours = look.surface},
+                     .has_colours = look.surface,
+                     .states_temperature = true},
                     [](Devices&) { return any_grid(); });
 
   // A multilevel map may miss the accuracy, which only making it can show.

@@ -18,6 +18,7 @@ constexpr Workload kKeptForLater{.computes_field = true,
                                  .takes_steps = true,
                                  .reports_potential = true,
                                  .has_colours = true,
+                                 .draws_atoms = true,
                                  .has_picture = true,
                                  .keeps_settings = true};
 
@@ -71,14 +72,16 @@ PictureResult Engine::draw(const Arguments& arguments, GridBudget (*budget)(Devi
   const Look& look = job.settings.picture.look;
   const Motion motion = motion_in_film(job);
   const bool runs = motion == Motion::dynamics;
+  const bool has_colours = look.shows_map() || look.surface;
   Analysis analysis(job, plan_picture(job.settings, job.selected),
                     {.picks_frame = motion != Motion::frames,
                      .lays_grid = look.clip,
                      .fills_grid = look.shows_map(),
                      .computes_forces = runs,
                      .takes_steps = runs,
-                     .reports_potential = true,
-                     .has_colours = true,
+                     .reports_potential = has_colours || !job.settings.measure.probes.empty(),
+                     .has_colours = has_colours,
+                     .draws_atoms = true,
                      .has_picture = true,
                      .records_steps = runs},
                     budget);
@@ -127,7 +130,11 @@ PictureResult Engine::write_meshes(const std::filesystem::path& path, const Argu
   wanted.lines = 0;
   if (AnalysisPipeline::sides(wanted) == 2)
     throw UsageError("meshes are of one picture; give --view other or difference");
-  Analysis analysis(job, wanted, {.fills_grid = look.isosurface, .reports_potential = true, .has_colours = true});
+  Analysis analysis(job, wanted,
+                    {.fills_grid = look.isosurface,
+                     .reports_potential = true,
+                     .has_colours = look.isosurface || look.surface,
+                     .draws_atoms = look.surface || look.cartoon});
   analysis.compute();
   AnalysisResult result = analysis.result();
   result.has_cartoon = look.cartoon;

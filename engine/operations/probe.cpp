@@ -148,6 +148,7 @@ void probe_model(Job& job, const Places& places, bool wants_shares, ProbeLayout&
     throw UsageError("probe sums directly; write the box's map with \"map --sum box\", and probe that");
   if (wants_shares && !model.law)
     throw UsageError(fmt::format("the {} model is no sum over pairs, so it has no residues' shares", model.name));
+  require_frame(job.structure(), job.pose.frame);
   const Selected selected = select_all(settings, job.document);
   require_field(job.document.first());
   const FieldTask task = model.law ? FieldTask{.potential = settings.field.potential}

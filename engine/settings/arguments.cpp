@@ -42,7 +42,9 @@ std::vector<std::string> Arguments::unused(const Request& request, const Workloa
   std::vector<std::string> notes;
   for (const auto& [row, value] : values_)
     if (const Condition* failed = row->failed_condition(request, work))
-      notes.push_back(fmt::format("{} has no effect: {}", row->flag(), failed->otherwise));
+      notes.push_back(fmt::format("{} has no effect{}: {}", row->flag(),
+                                  work.keeps_settings && row->key.name != nullptr ? " for now" : "",
+                                  failed->otherwise));
   return notes;
 }
 

@@ -20,7 +20,7 @@ inline bool has_salt(const Request& request) {
 
 inline constexpr Condition kAtoms = MOLVOLT_CONDITION(work.has_atoms, "there are no atoms from a file");
 inline constexpr Condition kPrepared = MOLVOLT_CONDITION(work.is_prepared, "nothing is prepared");
-inline constexpr Condition kMapRead = MOLVOLT_CONDITION(work.has_map, "no map is read");
+inline constexpr Condition kMapRead = MOLVOLT_CONDITION(work.has_map, "no map from a file is used");
 inline constexpr Condition kFramePicked =
     MOLVOLT_CONDITION(work.picks_frame, "the result is of all frames, or of a map from a file");
 inline constexpr Condition kBox = MOLVOLT_CONDITION(work.has_box, "there is no periodic box");
@@ -34,10 +34,11 @@ inline constexpr Condition kField = MOLVOLT_CONDITION(work.computes_field, "no f
 inline constexpr Condition kNoFileMap =
     MOLVOLT_CONDITION(!request.settings.field.shows_file_map, "the file's map is used as it is");
 inline constexpr Condition kSalt = MOLVOLT_CONDITION(has_salt(request), "the model has no salt");
-inline constexpr Condition kTemperature = MOLVOLT_CONDITION(
-    (work.computes_field && !request.settings.field.shows_file_map && has_salt(request)) || work.has_colours ||
-        work.makes_surface || (work.reports_potential && request.settings.field.potential.unit == Unit::kt_per_e),
-    "the model has no salt, and nothing is given in kT/e");
+inline constexpr Condition kTemperature =
+    MOLVOLT_CONDITION((work.computes_field && !request.settings.field.shows_file_map && has_salt(request)) ||
+                          work.states_temperature || work.has_colours || work.makes_surface ||
+                          (work.reports_potential && request.settings.field.potential.unit == Unit::kt_per_e),
+                      "the model has no salt, and nothing is given in kT/e");
 inline constexpr Condition kPotential = MOLVOLT_CONDITION(work.reports_potential, "no potential is reported");
 inline constexpr Condition kPairSum =
     MOLVOLT_CONDITION(info(request.settings.field.potential.model).law && request.settings.field.summed != Summed::box,
@@ -79,17 +80,25 @@ inline constexpr Condition kAtomsShown = MOLVOLT_CONDITION(
     "no atoms are drawn");
 inline constexpr Condition kAtomsColoured =
     MOLVOLT_CONDITION(work.keeps_settings || (work.has_picture && request.settings.picture.look.atoms) ||
-                          (work.has_colours && request.settings.picture.look.cartoon),
+                          request.settings.picture.look.cartoon,
                       "neither atoms nor a cartoon are drawn");
 inline constexpr Condition kSlice =
     MOLVOLT_CONDITION(work.keeps_settings || request.settings.picture.look.slice || request.settings.picture.look.clip,
                       "there is no slice");
 inline constexpr Condition kComparison =
-    MOLVOLT_CONDITION(request.settings.comparison.with != Compared::none, "nothing is compared");
+    MOLVOLT_CONDITION(work.has_counterpart && (work.has_colours || work.draws_atoms), "no comparison is drawn");
 inline constexpr Condition kSuperposed = MOLVOLT_CONDITION(
     work.keeps_settings || request.settings.comparison.with == Compared::structure ||
         (request.settings.field.statistic != Statistic::none && request.settings.field.summed != Summed::box),
     "nothing is superposed");
+inline constexpr Condition kChargesCount =
+    MOLVOLT_CONDITION(!request.settings.field.shows_file_map || work.traces_lines ||
+                          (work.has_picture && request.settings.picture.look.dipole),
+                      "the file's map is used as it is");
+inline constexpr Condition kAtomsDrawn =
+    MOLVOLT_CONDITION(work.has_atoms && work.draws_atoms, "no atoms, cartoon or surface are drawn");
+inline constexpr Condition kColourRange = MOLVOLT_CONDITION(
+    work.has_colours && (work.has_picture || work.makes_surface), "nothing is coloured by the potential");
 inline constexpr Condition kProbeOnAtom =
     MOLVOLT_CONDITION(work.probes_atoms, "no probe on an atom or a bond is summed from the charges");
 inline constexpr Condition kTunesSum =

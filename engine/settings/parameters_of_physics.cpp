@@ -147,7 +147,7 @@ std::vector<Parameter> field_parameters() {
        .group = model,
        .value = text(MOLVOLT_MEMBER(settings.selections.charged)),
        .help = "The atoms whose charges count (default: all)",
-       .when = {kField, kNoFileMap, kAtoms},
+       .when = {kField, kChargesCount, kAtoms},
        .invalidates = Invalidates::field,
        .placeholder = "SELECTION"},
 

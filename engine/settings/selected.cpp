@@ -78,14 +78,16 @@ Counterpart neutralised(const Structure& molecule, const ComparisonSettings& com
   return other;
 }
 
-const Entry* compared_entry(const ComparisonSettings& comparison, const Document& document) {
-  if (comparison.with != Compared::structure) return nullptr;
-  if (!comparison.entry) return document.compared_structure();
+// The entry that the settings name, if it is of the kind that they compare with.
+const Entry* named_entry(const ComparisonSettings& comparison, const Document& document) {
+  if (!comparison.entry) return nullptr;
   if (*comparison.entry >= std::ssize(document.entries))
     throw UsageError(fmt::format("there is no entry {} to compare with", *comparison.entry));
   const Entry& entry = document.entries[*comparison.entry];
-  require_field(*entry.molecule);
-  return &entry;
+  const bool suits = comparison.with == Compared::map
+                         ? entry.map != nullptr
+                         : comparison.with == Compared::structure && !entry.molecule->atoms.empty();
+  return suits ? &entry : nullptr;
 }
 
 // Nothing while the user has yet to say what.
@@ -93,12 +95,15 @@ std::optional<Counterpart> counterpart_of(const Settings& settings, const Docume
                                           const Selected& selected) {
   const ComparisonSettings& comparison = settings.comparison;
   const Structure& molecule = *document.molecule();
+  if (comparison.with != Compared::none) require_field(document.first());
+  const Entry* named = named_entry(comparison, document);
   Counterpart other = same_atoms(document.molecule());
   switch (comparison.with) {
     case Compared::none: return std::nullopt;
     case Compared::structure: {
-      const Entry* entry = compared_entry(comparison, document);
+      const Entry* entry = named != nullptr ? named : document.compared_structure();
       if (entry == nullptr) return std::nullopt;
+      require_field(*entry);
       const std::vector<bool> flags = select_atoms(molecule, selected.aligned ? settings.selections.aligned : "");
       return superposed(molecule, selected.aligned ? &flags : nullptr, *entry->molecule);
     }
@@ -118,9 +123,9 @@ std::optional<Counterpart> counterpart_of(const Settings& settings, const Docume
       other.title = fmt::format("the {} model", info(comparison.model).name);
       return other;
     case Compared::map:
-      if (!document.map()) return std::nullopt;
-      other.map = document.map();
-      other.title = std::filesystem::path(document.map()->source).filename().string();
+      other.map = named != nullptr ? named->map : document.map();
+      if (!other.map) return std::nullopt;
+      other.title = std::filesystem::path(other.map->source).filename().string();
       return other;
     case Compared::ions: return neutralised(molecule, comparison, selected.charged);
   }
@@ -145,7 +150,7 @@ std::shared_ptr<const Counterpart> select_other(const Settings& settings, const 
   if (!other) return nullptr;
   other->drawn = carried_over(*other, selected.drawn, settings.selections.drawn);
   other->charged = carried_over(*other, selected.charged, settings.selections.charged);
-  if (const Entry* entry = compared_entry(settings.comparison, document)) {
+  if (const Entry* entry = named_entry(settings.comparison, document); entry != nullptr && !other->map) {
     if (Mask own = select_some(*other->structure, entry->selections.drawn)) other->drawn = own;
     if (Mask own = select_some(*other->structure, entry->selections.charged)) other->charged = own;
   }
@@ -212,11 +217,13 @@ Selected select_all(const Settings& settings, const Document& document, const Se
 }
 
 Grid grid_for(const Settings& settings, const Document& document, const Selected& selected, const GridBudget& budget) {
-  if (!settings.field.shows_file_map && !(selected.other && selected.other->map))
-    return plan_grid(settings.field.grid, box_for_grid(*document.molecule(), selected), budget);
-  if (!fits(document.map()->grid.shape.as<double>(), budget))
-    throw InputError(document.map()->source, "the map is too large for " + budget.reason);
-  return document.map()->grid;
+  const std::shared_ptr<const Map> map = settings.field.shows_file_map ? document.map()
+                                         : selected.other              ? selected.other->map
+                                                                       : nullptr;
+  if (!map) return plan_grid(settings.field.grid, box_for_grid(*document.molecule(), selected), budget);
+  if (!fits(map->grid.shape.as<double>(), budget))
+    throw InputError(map->source, "the map is too large for " + budget.reason);
+  return map->grid;
 }
 
 FieldTask plan_field(const Settings& settings, const Document& document, const Selected& selected,

@@ -31,7 +31,7 @@ inline constexpr std::array<Choice<Compared>, 7> kCompared{{
 struct ComparisonSettings {
   Compared with = Compared::none;
   std::string mutations, off;
-  std::optional<Index> entry;  // the structure; else the compared file
+  std::optional<Index> entry;  // the structure or the map; else a compared file
   Model model = Model::debye;
   std::optional<int> ion;          // in kIons; else sodium or chloride
   std::optional<Index> ion_count;  // else as many as neutralise

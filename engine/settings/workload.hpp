@@ -9,6 +9,7 @@ struct Workload {
   // What the input has.
   bool has_atoms = false, has_map = false, has_box = false, has_solvent = false;
   bool is_prepared = false;
+  bool has_counterpart = false;
   bool picks_frame = true;  // the result depends on which frame is named
 
   // Where it runs.
@@ -27,8 +28,10 @@ struct Workload {
   // What it gives.
   bool reports_potential = false;
   bool has_colours = false;  // by the potential
+  bool draws_atoms = false;  // as such, or as a cartoon or a surface
   bool has_picture = false;  // with atoms, a camera and a slice
   bool records_steps = false;
+  bool states_temperature = false;  // in a file's header or in a text
 
   // Set where the settings are kept for later, as in a window or a scene. Then a part that is switched off still
   // counts.

@@ -9,6 +9,7 @@
 #include "compute/core/text.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/json.hpp"
+#include "compute/topology/selection.hpp"
 #include "engine/stored/archive.hpp"
 
 namespace molvolt {
@@ -93,7 +94,9 @@ class SceneVisitor {
     version_ = std::max(version_, 2);
     in.list("entries", scene.further_entries, kMaxEntries, [&](Archive& a, StoredEntry& entry) {
       Request request{.input = entry.input, .settings = {.selections = entry.selections}};
+      if (a.reading()) request.input.sample = nullptr;  // only the first entry is a sample by default
       visit_entry(a, request, entry.atoms, false);
+      a.require(!request.input.is_handed_over(), "given an input with files");
       entry = {request.input, request.settings.selections, entry.atoms};
     });
   }
@@ -131,6 +134,16 @@ class SceneVisitor {
   fs::path folder_;
   int version_ = 1;
 };
+
+void require_selections(const Scene& scene, const Entry& entry) {
+  try {
+    for (const std::string& text : {entry.selections.drawn, entry.selections.charged, entry.selections.boxed})
+      select_some(*entry.molecule, text);
+  } catch (const SelectionError& error) {
+    throw InputError(scene.file, fmt::format("a selection of its entry {} cannot be used: {}",
+                                             title_of(*entry.molecule), error.what()));
+  }
+}
 
 void require_atom_count(const Scene& scene, Index atoms, const Structure& structure) {
   if (std::ssize(structure.atoms) == atoms) return;
@@ -245,8 +258,11 @@ Document open_scene(const Scene& scene) {
     Entry entry = open_entry(stored.input);
     require_atom_count(scene, stored.atoms, *entry.molecule);
     entry.selections = stored.selections;
+    require_selections(scene, entry);
     document.add(std::move(entry));
   }
+  if (scene.settings.comparison.entry > std::ssize(scene.further_entries))
+    throw InputError(scene.file, "the scene is damaged: /comparison/entry must be the number of one of its entries");
   return document;
 }
 

@@ -15,14 +15,16 @@ class UnusedFlags(Runner):
     def assert_unused(self, command, flags=""):
         with self.subTest(command):
             said = self.run_molvolt(*shlex.split(command)).stderr
-            self.assertEqual(sorted(re.findall(r"(--\S+) has no effect: \w", said)), sorted(flags.split()), said)
+            self.assertEqual(
+                sorted(re.findall(r"(--\S+) has no effect(?: for now)?: \w", said)), sorted(flags.split()), said
+            )
 
     def test_of_the_field(self):
         self.assert_unused(f"map pair.pqr {COARSE} --salt 0.1 -o a.dx", "--salt")
         self.assert_unused(f"map pair.pqr {COARSE} --salt 0.1 --model debye -o a.dx")
         self.assert_unused(f"compare pair.pqr {COARSE} --salt 0.1 --against-model debye")
         self.assert_unused(f"map pair.pqr {COARSE} --map-temperature 310 -o a.dx")
-        self.assert_unused(f"map pair.pqr {COARSE} --map-temperature 310 --units mV -o a.dx", "--map-temperature")
+        self.assert_unused(f"histogram pair.pqr {COARSE} --map-temperature 310 --units mV", "--map-temperature")
         self.assert_unused(f"map pair.pqr {COARSE} --method direct --accuracy 1e-3 -o a.dx", "--accuracy")
         self.assert_unused(f"map pair.pqr {COARSE} --sum solute --map-units mV -o a.dx", "--sum --map-units")
         self.assert_unused(f"map pair.pqr {COARSE} --kernel scalar --tile-atoms 8 -o a.dx", "--tile-atoms")
@@ -36,6 +38,9 @@ class UnusedFlags(Runner):
         self.assert_unused("map a.dx --spacing 1 --model debye --keep solute -o b.dx", "--spacing --model --keep")
         self.assert_unused("probe pair.pqr a.dx --at all --own-residue --charges all", "--own-residue --charges")
         self.assert_unused("compare pair.pqr a.dx --padding 4 --model debye", "--padding")
+        self.assert_unused("lines pair.pqr a.dx --lines 2 --charges 'resid 1'")  # lines end at the charges
+        self.assert_unused("select pair.pqr a.dx --map-units mV", "--map-units")
+        self.assertIn("a structure is needed", self.run_molvolt("ions", "a.dx", "--count", 2, status=1).stderr)
 
     def test_of_a_scene(self):
         self.assert_unused(f"render {RNA} {COARSE} --shape 5 5 5 --lines 9 --temperature 310 -o fixed.molvolt")
@@ -62,15 +67,19 @@ class UnusedFlags(Runner):
         self.assert_unused(f"{picture} --show surface,lines --opacity 0.5 --lines 3 -o a.png")
         self.assert_unused(f"{picture} --opacity 0.5 --lines 3 --seed 2 -o a.png", "--opacity --lines --seed")
         self.assert_unused(f"{picture} --show surface --slice-axis x -o a.png", "--spacing --slice-axis")
-        self.assert_unused(f"{picture} --zoom 2 -o a.glb", "--size --zoom")
+        self.assert_unused(f"{picture} --zoom 2 --draw all --range 3 -o a.glb", "--size --zoom --draw --range")
+        self.assert_unused(f"{picture} --show atoms --level 3 --units mV -o a.png", "--spacing --level --units")
+        self.assert_unused(f"methods pair.pqr {COARSE} --show surface --offset 2 --opacity 0.5", "--opacity")
 
     def test_of_benchmarks(self):
         self.assert_unused(f"bench --random-atoms 9 {COARSE} --charges all --frame 1", "--charges --frame")
 
     def test_a_mistyped_command_is_named_with_the_nearest(self):
-        for typed, nearest in (("mpa", "map"), ("MAP", "map"), ("rendr", "render"), ("doctr", "doctor")):
+        for typed, nearest in (("mpa", "map"), ("MAP", "map"), ("rendr", "render"), ("hist", "histogram")):
             said = self.run_molvolt(typed, "pair.pqr", "-o", "a.dx", status=2).stderr
             self.assertIn(f'"{typed}" is no command, and no file; the nearest command is {nearest}', said)
+        self.assertIn("the nearest command is map", self.run_molvolt("--json", "mpa", "pair.pqr", status=2).stderr)
+        self.assertNotIn("nearest", self.run_molvolt("xyzzy", "--help", status=2).stderr)
         self.assertNotIn("no command", self.run_molvolt("mpa.pqr", status=1).stderr)
 
 

@@ -216,6 +216,27 @@ TEST_P(Engines, CompareAnyTwoEntries) {
       10.0 / 26, 1e-5);
 }
 
+TEST_P(Engines, CompareWithAnEntryThatIsAMap) {
+  open(atom(0, 2));
+  engine_.write_map(scratch_folder() / "twice.dx", with({{"spacing", 1}}));
+  open(atom(0, 1));
+  engine_.add({scratch_folder() / "twice.dx"});
+  engine_.write_scene(scratch_folder() / "map_entry.molvolt", with({{"with-entry", 1}}));
+  engine_.open({scratch_folder() / "map_entry.molvolt"});
+  EXPECT_NEAR(engine_.compare(with()).similarity.hodgkin, 0.8, 1e-5);
+}
+
+TEST(Entries, ThatAreDamagedAreNamed) {
+  const std::string good =
+      replaced(contents_of("tests/data/version_2.molvolt"), "/data/", std::filesystem::absolute("tests/data/"));
+  const auto open_with = [&](const std::string& from, const std::string& to) {
+    Engine().open({scratch_file("bad.molvolt", replaced(good, from, to))});
+  };
+  EXPECT_REFUSAL(open_with("\"entry\": 1", "\"entry\": 2"), "/comparison/entry must be");
+  EXPECT_REFUSAL(open_with("resid 1-4", "resid ("), "bad.molvolt: a selection of its entry");
+  EXPECT_REFUSAL(open_with("\"entries\": [", "\"entries\": [{\"atoms\": 582},"), "/entries/0 must be given an input");
+}
+
 TEST(Entries, InASceneOfVersionTwoOpenWhole) {
   Engine engine;
   engine.open({"tests/data/version_2.molvolt"});
