@@ -23,9 +23,9 @@ void open_window(const Options& options) {
   Request request;
   options.arguments.apply(request);
   window.emplace(request.shot.figure.size);
-  const Session session = engine.start_session(options.arguments);
+  const WindowStart start = engine.prepare_window(options.arguments);
 
-  ViewerOptions viewer{.camera = session.camera,
+  ViewerOptions viewer{.camera = start.camera,
                        .spin = request.shot.spins,
                        .allow_interop = request.compute.allow_interop,
                        .lab_results = options.lab_results,
@@ -34,7 +34,7 @@ void open_window(const Options& options) {
   viewer.lab.presenting = options.presents;
   if (!options.lab_page.empty()) viewer.lab.page = options.lab_page;
   viewer.lab.switches.workers = request.bench.lab_devices;
-  const ViewerReport report = run_viewer(*window, *session.context, session.document, session.state, viewer);
+  const ViewerReport report = run_viewer(*window, *start.context, start.document, start.state, viewer);
 
   if (!options.screenshot.empty())
     write_file(options.screenshot, [&](std::ostream& out) { write_png(out, report.last_picture); });

@@ -109,7 +109,7 @@ class Engine {
                      const std::function<void(const PictureToDraw&)>& draw_one);
   PictureResult write_meshes(const std::filesystem::path& path, const Arguments& arguments = {});
   PictureResult write_scene(const std::filesystem::path& path, const Arguments& arguments = {});
-  Session start_session(const Arguments& arguments = {});
+  WindowStart prepare_window(const Arguments& arguments = {});
 
   // These three need no entry if they are given "random-atoms". Each listener hears of the result so far.
   BenchReport bench(const Arguments& arguments = {}, const std::function<void(const BenchReport&)>& listener = {});

@@ -1,6 +1,6 @@
 #include "engine/operations/job.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -39,8 +39,11 @@ Job::Job(EngineState& engine, const Arguments& arguments, const Request& default
   settings.selections = document.first().selections;
   arguments.apply(request);
   const std::optional<Index>& only_frame = request.input.only_frame;  // which is then the entry's frame 0
-  if (request.input != document.input() || (only_frame && request.frame && request.frame != only_frame))
-    throw UsageError("an argument says how to read or prepare the files, so it must be given when they are opened");
+  if (only_frame && request.frame && request.frame != only_frame)
+    throw UsageError("the entry was opened with one frame, so it has no other");
+  if (request.input != document.input())
+    throw UsageError(fmt::format("these say how to read the files, so they must be given when they are opened: {}",
+                                 fmt::join(arguments.names_that_invalidate(Invalidates::input), ", ")));
   if (std::optional<Index>& other = settings.comparison.entry; other == 0 || other == entry) other = entry - *other;
   if (const std::optional<Index>& other = settings.comparison.entry; is_given("with-entry") && other &&
                                                                      *other < std::ssize(document.entries) &&

@@ -161,7 +161,7 @@ PictureResult Engine::write_scene(const std::filesystem::path& path, const Argum
   return job.finish(PictureResult{{}, figure.size});
 }
 
-Session Engine::start_session(const Arguments& arguments) {
+WindowStart Engine::prepare_window(const Arguments& arguments) {
   Job job(*state_, arguments);
   job.settle_field(true);
   const FieldTask task = job.field_task(any_grid());
@@ -172,11 +172,11 @@ Session Engine::start_session(const Arguments& arguments) {
   work.kernel = task.kernel.variant;
   job.note_unused(work);
 
-  Session session{{}, job.shared_context(), job.document, state_of(job, task.kernel)};
-  if (task.file_map) session.state.pose.frame = 0;
-  if (job.scene != nullptr) session.camera = job.scene->viewing.camera;
-  if (job.request.shot.plays) start_playing(session.state, job.document);
-  return job.finish(std::move(session));
+  WindowStart start{{}, job.shared_context(), job.document, state_of(job, task.kernel)};
+  if (task.file_map) start.state.pose.frame = 0;
+  if (job.scene != nullptr) start.camera = job.scene->viewing.camera;
+  if (job.request.shot.plays) start_playing(start.state, job.document);
+  return job.finish(std::move(start));
 }
 
 }  // namespace molvolt

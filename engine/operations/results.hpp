@@ -148,7 +148,7 @@ struct PictureResult : Noted {
 };
 
 // This is all that a window needs to start.
-struct Session : Noted {
+struct WindowStart : Noted {
   std::shared_ptr<ComputeContext> context;
   Document document;
   SceneState state;

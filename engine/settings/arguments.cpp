@@ -27,6 +27,13 @@ const Json* Arguments::find(std::string_view name) const {
   return found == values_.end() ? nullptr : &found->second;
 }
 
+std::vector<std::string> Arguments::names_that_invalidate(Invalidates what) const {
+  std::vector<std::string> names;
+  for (const auto& [row, value] : values_)
+    if (row->invalidates == what) names.emplace_back(row->name);
+  return names;
+}
+
 void Arguments::apply(Request& request) const {
   for (const auto& [row, value] : values_) {
     if (row->needs != nullptr && !has(row->needs))

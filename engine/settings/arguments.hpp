@@ -20,6 +20,7 @@ class Arguments {
   void set(std::string_view name, Json value);    // throws UsageError for an unknown name or a wrong value
   const Json* find(std::string_view name) const;  // null if it was not given
   bool has(std::string_view name) const { return find(name) != nullptr; }
+  std::vector<std::string> names_that_invalidate(Invalidates what) const;
 
   // Throws UsageError if one lacks another that it needs, or comes with one that it excludes.
   void apply(Request& request) const;

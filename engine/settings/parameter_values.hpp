@@ -14,7 +14,7 @@ template <class T>
 using Member = T& (*)(Request&);
 
 // The member of a request, as MOLVOLT_MEMBER(settings.field.grid.spacing).
-#define MOLVOLT_MEMBER(path) +[](Request& request) -> auto& { return request.path; }
+#define MOLVOLT_MEMBER(path) (+[](Request& request) -> auto& { return request.path; })
 
 template <class T>
 struct Unwrapped {

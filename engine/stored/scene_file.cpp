@@ -229,7 +229,7 @@ std::optional<KernelChoice> kernel_of(const Scene& scene, const Ladder& ladder, 
   const std::optional<PairLaw> law = info(scene.settings.field.potential.model).law;
   if (found == ladder.end() || !law) return std::nullopt;
   try {
-    return configure(**found, scene.launch, *law);
+    return configure(**found, scene.launch, law.value());
   } catch (const UsageError&) {
     return std::nullopt;
   }

@@ -36,8 +36,9 @@ Structure villin_with_orders() {
   return structure;
 }
 
-const KnownOrders kVillinOrders{
-    {"3 C-O", BondOrder::double_}, {"3 CB-CG", BondOrder::single}, {"30 C-O", BondOrder::double_}};
+KnownOrders villin_orders() {
+  return {{"3 C-O", BondOrder::double_}, {"3 CB-CG", BondOrder::single}, {"30 C-O", BondOrder::double_}};
+}
 
 // Its hydrogen comes first, and an ion before that, so that its atoms are numbered anew.
 constexpr const char* kCyanide = R"(@<TRIPOS>MOLECULE
@@ -91,16 +92,16 @@ TEST(BondOrders, AreInEachCopyOfAnAssembly) {
 
 TEST(BondOrders, SurvivePreparationSolvationAndIons) {
   const Structure prepared = prepare(villin_with_orders(), {});
-  EXPECT_EQ(known_orders(prepared), kVillinOrders);
-  EXPECT_EQ(known_orders(solvate(prepared, {.padding = 5})), kVillinOrders);
-  EXPECT_EQ(known_orders(*with_ions(prepared, prepared_ion("CL"), 2).structure), kVillinOrders);
+  EXPECT_EQ(known_orders(prepared), villin_orders());
+  EXPECT_EQ(known_orders(solvate(prepared, {.padding = 5})), villin_orders());
+  EXPECT_EQ(known_orders(*with_ions(prepared, prepared_ion("CL"), 2).structure), villin_orders());
 }
 
 TEST(BondOrders, SurviveAMutationOutsideTheSideChain) {
   const Structure prepared = prepare(villin_with_orders(), {});
   const std::vector<Mutation> mutations = parse_mutations(prepared, "D3L");
   const Mutant mutant = mutate(prepared, mutations);
-  KnownOrders expected = kVillinOrders;
+  KnownOrders expected = villin_orders();
   expected.erase("3 CB-CG");  // leucine's is another bond of that name
   EXPECT_EQ(known_orders(mutant.structure), expected);
   const Graft graft{mutations[0].residue, mutant.residues[0]};

@@ -124,7 +124,7 @@ TEST_P(Engines, PrepareAndDescribe) {
   engine_.open({"tests/data/rna.pdb.gz"});
   EXPECT_NEAR(net_charge(*engine_.prepared().molecule), -6, 1e-3);  // two strands of four, with no 5' phosphate
   EXPECT_THAT(engine_.methods(with({{"spacing", 2}})).text, HasSubstr("a uniform dielectric constant of 1"));
-  EXPECT_REFUSAL(engine_.map({{"keep", "all"}}), "when they are opened");
+  EXPECT_REFUSAL(engine_.map({{"keep", "all"}}), "when they are opened: keep");
 }
 
 TEST_P(Engines, KeepTheEnergyOfARunWithNoThermostat) {
@@ -157,13 +157,13 @@ TEST_P(Engines, HandEachPictureOfAFilmToTheHost) {
   EXPECT_THAT(frames, testing::ElementsAre(0, 1));
 }
 
-TEST_P(Engines, WriteMeshesAndStartASession) {
+TEST_P(Engines, WriteMeshesAndPrepareAWindow) {
   open(atom(0, 1));
   engine_.write_meshes(scratch_folder() / "engine.ply", with({{"show", "surface"}}));
   EXPECT_THAT(contents_of(scratch_folder() / "engine.ply"), testing::StartsWith("ply"));
-  const Session session = engine_.start_session(with({{"level", 3}}));
-  EXPECT_EQ(session.state.settings.picture.levels.positive, 3);
-  EXPECT_EQ(session.state.controls.kernel.variant->backend, GetParam());
+  const WindowStart start = engine_.prepare_window(with({{"level", 3}}));
+  EXPECT_EQ(start.state.settings.picture.levels.positive, 3);
+  EXPECT_EQ(start.state.controls.kernel.variant->backend, GetParam());
 }
 
 TEST_P(Engines, BenchTuneAndExperiment) {

@@ -16,7 +16,7 @@ namespace {
 // of two atoms is not the sum of theirs, and it needs the radii.
 constexpr double kSaturation = 5;  // V₀, in kcal/(mol e)
 
-std::chrono::microseconds delay_per_point{0};  // for the test of the coarse preview
+Index microseconds_per_point = 0;  // for the test of the coarse preview
 
 class ToySolver : public FieldSolver {
  public:
@@ -31,7 +31,7 @@ class ToySolver : public FieldSolver {
     for (Index at = 0; at < grid.points(); ++at) {
       if (at % grid.plane_points() == 0) {
         if (!pacing.progress(static_cast<double>(at) / static_cast<double>(grid.points()))) return std::nullopt;
-        std::this_thread::sleep_for(delay_per_point * grid.plane_points());
+        std::this_thread::sleep_for(std::chrono::microseconds(microseconds_per_point * grid.plane_points()));
       }
       double sum = 0;
       for (std::size_t i = 0; i < atoms.size(); ++i)
@@ -43,13 +43,18 @@ class ToySolver : public FieldSolver {
   }
 };
 
-const Model kToy = add_model(
-    {.name = "toy",
-     .explanation = "Coulomb's law, which saturates.",
-     .dielectric = 20,
-     .make_solver = [](Device& device) -> std::unique_ptr<FieldSolver> { return std::make_unique<ToySolver>(device); },
-     .usual_level_kt = 1,
-     .describe_medium = [](const PotentialSettings&) { return std::string("a saturating medium"); }});
+Model toy_model() {
+  static const Model model =
+      add_model({.name = "toy",
+                 .explanation = "Coulomb's law, which saturates.",
+                 .dielectric = 20,
+                 .make_solver = [](Device& device) -> std::unique_ptr<FieldSolver> {
+                   return std::make_unique<ToySolver>(device);
+                 },
+                 .usual_level_kt = 1,
+                 .describe_medium = [](const PotentialSettings&) { return std::string("a saturating medium"); }});
+  return model;
+}
 
 // All that follows only tests it.
 
@@ -76,6 +81,7 @@ class Toy : public OnEachDevice {
     for (Index at = 0; at < map.grid.points(); ++at) ASSERT_NEAR(map.values[at], exact(map.grid.point(at)), 1e-5) << at;
   }
 
+  Model model_ = toy_model();
   Engine engine_;
 };
 ON_EACH_DEVICE(Toy);
@@ -159,7 +165,7 @@ TEST_P(Toy, ReportsItsProgressAndIsCancelled) {
 
 TEST_P(Toy, IsPreviewedCoarselyInTheWindowWhenItIsSlow) {
   open(ion_at(0));
-  delay_per_point = std::chrono::microseconds(100);
+  microseconds_per_point = 100;
   const Grid grid{{400, 40, 40}, {-10, -10, -10}, {0.05, 0.5, 0.5}};  // a minute's work
   std::array<DeviceMemory, kRenderParts> memory;
   std::optional<RenderData> shown;
@@ -168,19 +174,21 @@ TEST_P(Toy, IsPreviewedCoarselyInTheWindowWhenItIsSlow) {
     LiveWorker worker(devices(), std::span(&exchange, 1));
     exchange.offer({});
     worker.ask({.structure = engine_.document().molecule(),
-                .task = {grid, {kToy}, with_defaults(device().fastest_kernel())},
+                .task = {grid, {model_}, with_defaults(device().fastest_kernel())},
                 .analysis = {.levels = IsoLevels{-2, 2}}});
     for (const Stopwatch watch; !shown && watch.seconds() < 30;
          std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
       const std::optional<RenderExchange::Reply> reply = exchange.collect();
-      if (!reply || (shown = reply->data)) continue;
+      if (!reply) continue;
+      shown = reply->data;
+      if (shown) break;
       RenderMemory room{.capacity = reply->bytes};
       for (int part = 0; part < kRenderParts; ++part)
         room.memory[part] = (memory[part] = device().allocate(reply->bytes[part])).get();
       exchange.offer(room);
     }
   }
-  delay_per_point = {};
+  microseconds_per_point = 0;
   EXPECT_TRUE(shown.value().coarse);
   EXPECT_LT(shown.value().grid.points(), grid.points() / 100);
   EXPECT_GT(shown.value().mesh.triangles, 0);
