@@ -54,7 +54,9 @@ set_tests_properties(goldens PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvol
 
 # It asks for the library by the name that released programs have in them, and sees only the released header.
 add_executable(released-library-user released/library_user.cpp)
-set_target_properties(released-library-user PROPERTIES CXX_STANDARD 17 BUILD_RPATH ${PROJECT_BINARY_DIR})
+# The C++ runtime must be the one that the library was built with, which lies beside fmt.
+set_target_properties(released-library-user PROPERTIES CXX_STANDARD 17
+                      BUILD_RPATH "${PROJECT_BINARY_DIR};$<TARGET_FILE_DIR:fmt::fmt>")
 target_include_directories(released-library-user PRIVATE released/include)
 target_link_libraries(released-library-user PRIVATE -L${PROJECT_BINARY_DIR} -l:libmolvolt.so.0)
 target_link_options(released-library-user PRIVATE LINKER:--allow-shlib-undefined)  # the library finds its own
