@@ -14,8 +14,8 @@ molvolt_library(ops ops USES molvolt_physics)
 
 molvolt_library(cpu cpu USES molvolt_ops molvolt_platform Threads::Threads PRIVATE hwy::hwy gemmi::headers)
 # Highway includes a file once for each instruction set.
-set_source_files_properties(cpu/levels_simd.cpp cpu/near_pairs.cpp cpu/pair_rows.cpp cpu/points_simd.cpp cpu/sum_simd.cpp
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cpu/levels_simd.cpp cpu/near_pairs.cpp cpu/pair_rows.cpp cpu/pb_planes.cpp
+                            cpu/points_simd.cpp cpu/sum_simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The SIMD formulas are written with * and +, and rely on the compiler to fuse them.
 target_compile_options(molvolt_cpu PRIVATE -ffp-contract=fast -fno-math-errno)
 target_compile_options(molvolt_cpu PRIVATE $<$<CONFIG:>:-O1>)  # a sanitizer's build optimises nothing else
@@ -36,7 +36,7 @@ else()
   molvolt_library(user user EXCEPT compiler.cpp sandbox.cpp user_kernel.cpp USES molvolt_device PRIVATE molvolt_io)
 endif()
 
-molvolt_library(field field USES molvolt_device)
+molvolt_library(field field USES molvolt_device PRIVATE molvolt_topology)
 molvolt_library(dynamics dynamics USES molvolt_device molvolt_topology)
 molvolt_library(analysis analysis USES molvolt_field molvolt_topology PRIVATE gemmi::headers)
 molvolt_library(parallel parallel USES molvolt_field molvolt_io)

@@ -8,7 +8,8 @@ namespace molvolt {
 // A RenderView is a finished RenderData whose parts lie in OpenGL's memory. It owns none of the objects it names.
 struct RenderView : RenderData {
   std::array<GLuint, kRenderParts> buffers;
-  GLuint map;  // a 3D texture, with the grid's z along its width
+  GLuint map;             // a 3D texture, with the grid's z along its width
+  GLuint sliced_map = 0;  // the same, of what the slice shows in its place
 
   PartReader reader() const {
     return [this](RenderPart part, Index offset, Index bytes, void* to) {

@@ -36,6 +36,14 @@ void SlicePass::draw(const RenderView& data, const Look& look, const Viewpoint& 
   program_.set("arrow_cells", look.arrows ? 22.0F : 0.0F);
   program_.set("contours", look.contours ? float{kContoursPerSide} : 0.0F);
   program_.set("opacity", look.slice_opacity);
+  program_.set("sliced_range", data.sliced == Sliced::potential ? 0.0F : data.sliced_range);
+  const SliceColours colours = colours_of(data.sliced);
+  program_.set("sliced_negative", colours.negative);
+  program_.set("sliced_zero", colours.zero);
+  program_.set("sliced_positive", colours.positive);
+  program_.set("sliced", 1);
+  glActiveTexture(GL_TEXTURE1);
+  glBindTexture(GL_TEXTURE_3D, data.sliced_map);
   glActiveTexture(GL_TEXTURE0);
   glBindTexture(GL_TEXTURE_3D, data.map);
   glBindVertexArray(no_attributes_.id());

@@ -1,4 +1,9 @@
 uniform sampler3D map;
+uniform sampler3D sliced;  // the dielectric or the ions, which colour the slice if their range is not 0
+uniform float sliced_range;
+uniform vec3 sliced_negative;
+uniform vec3 sliced_zero;
+uniform vec3 sliced_positive;
 uniform float contours;  // lines from zero to the range; 0 for none
 uniform float opacity;
 uniform float arrow_cells;  // across half of the square; 0 for no arrows
@@ -45,5 +50,10 @@ void main() {
   // Lines stop at the range, and fade where they would crowd.
   line *= step(abs(steps), contours + 0.5) * (1.0 - smoothstep(0.2, 0.5, per_pixel)) * sign(contours);
   float ink = arrow_cells > 0.0 ? max(0.55 * line, 0.85 * arrow()) : 0.55 * line;
-  pixel = vec4(potential_colour(potential) * (1.0 - ink), opacity);
+  vec3 colour = potential_colour(potential);
+  if (sliced_range > 0.0) {
+    float share = textureLod(sliced, texel, 0.0).r / sliced_range;
+    colour = mix(sliced_zero, share < 0.0 ? sliced_negative : sliced_positive, min(abs(share), 1.0));
+  }
+  pixel = vec4(colour * (1.0 - ink), opacity);
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <ranges>
 #include <string>
 
 #include "compute/core/point_charges.hpp"
@@ -44,6 +45,10 @@ std::string unpacked_sample(const std::string& name);
 std::string replaced(std::string text, const std::string& from, const std::string& to);  // everywhere
 
 const Molecule& villin();
+
+inline auto pair_models() {
+  return models() | std::views::filter([](const ModelInfo& model) { return model.law.has_value(); });
+}
 
 inline Model model_with(PairLaw law) { return std::ranges::find(models(), law, &ModelInfo::law)->value; }
 

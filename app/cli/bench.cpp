@@ -3,6 +3,7 @@
 
 #include "app/cli/console.hpp"
 #include "engine/operations/results_json.hpp"
+#include "engine/output/pb_text.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -10,6 +11,11 @@ namespace {
 void print_heading(const BenchReport& report) {
   fmt::print("{} atoms on {} × {} × {} points, model {}\n", report.atoms, report.shape.x, report.shape.y,
              report.shape.z, describe(report.potential));
+  if (report.potential.has_boundary()) {
+    for (const auto& [backend, device] : report.devices)
+      fmt::print("{}: {}\n", backend == Backend::cpu ? "CPU" : "GPU", device);
+    return fmt::print("\n{:<15}{:>12}{:>9}{:>12}  {}\n", "solver", "ms", "error", "bytes/node", "effort");
+  }
   if (report.ceiling) fmt::print("GPU: {}, with a ceiling of {:.3e} roots a second\n", report.gpu, *report.ceiling);
   for (const auto& [backend, device] : report.devices)
     if (backend != Backend::cuda) fmt::print("{}: {}\n", backend == Backend::cpu ? "CPU" : "OpenGL", device);
@@ -29,6 +35,12 @@ void print_latest(const BenchReport& report) {
   const BenchReport::Row& row = report.rows.back();
   const BenchResult& result = row.measured;
   const Backend backend = row.backend;
+  if (const std::optional<SolveReport>& solved = row.solved) {
+    const PbReport& pb = solved->pb.value();
+    return fmt::print("{:<5}{:<10}{:12.3f}{:>9}{:12.1f}  {}\n", name_of(backend), row.kernel, 1e3 * solved->seconds,
+                      solved->error ? fmt::format("{:.1e}", *solved->error) : "",
+                      static_cast<double>(pb.bytes) / static_cast<double>(pb.nodes), describe_effort(*solved));
+  }
   const bool on_gpu = report.ceiling && backend == Backend::cuda && !row.direct;
   fmt::print("{:<5}{:<10}{:12.3f}{:12.3e}{:>10}{:>9}  {}{}\n", name_of(backend), row.kernel,
              1e3 * result.timing.seconds, result.evaluations_per_second,

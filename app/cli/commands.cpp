@@ -17,14 +17,13 @@ CLI::Option* add_output(Flags& flags, const char* help) {
   return flags.app.add_option("-o,--output", flags.options.output, help);
 }
 
-void add_model(Flags& flags) {
+void add_field(Flags& flags) {
   flags.heading("FIELD");
   flags.add(Group::model);
-}
-
-void add_field(Flags& flags) {
-  add_model(flags);
   flags.add(Group::field);
+  flags.heading("POISSON–BOLTZMANN");
+  flags.add(Group::pb);
+  flags.add(Group::pb_launch);
 }
 
 void add_device(Flags& flags) {
@@ -117,7 +116,7 @@ void define_probe(Flags& flags) {
   flags.add("own-residue");
   add_output(flags, "Write the table to this .csv file");
   app.add_option("--shares", options.share_table, "Write each residue's share, ranked, to this .csv file");
-  add_model(flags);
+  add_field(flags);
   add_device(flags);
   flags.add(Group::workers);
 }
@@ -159,6 +158,15 @@ void define_ions(Flags& flags) {
   add_output(flags, "Write the structure with its ions to this .pqr or .pdb file");
   flags.add(Group::ions);
   add_map(flags);
+}
+
+void define_solvation(Flags& flags) {
+  add_output(flags, "Write each frame's energy to this .csv file");
+  flags.app.add_option("--residues", flags.options.residue_table, "Write each residue's share to this .csv file");
+  flags.add("extrapolate");
+  add_field(flags);
+  add_device(flags);
+  flags.add(Group::workers);
 }
 
 void define_select(Flags& flags) {
@@ -231,7 +239,7 @@ void define_bench(Flags& flags) {
   flags.app.get_option("--backend")->description("auto runs all that are there");
 }
 
-constexpr std::array<Command, 19> kCommands{{
+constexpr std::array<Command, 20> kCommands{{
     {"", "", false, define_window, run_window},
     {"info", "Say what a file holds", true, define_info, run_info},
     {"map", "Write the potential on a grid", true, define_map, run_map},
@@ -243,15 +251,18 @@ constexpr std::array<Command, 19> kCommands{{
     {"average", "Write the mean and standard deviation of a trajectory's maps", true, define_average, run_average},
     {"compare", "Give the difference and similarity of two maps", true, define_compare, run_compare},
     {"ions", "Place counter-ions", true, define_ions, run_ions},
+    {"solvation", "Give the Poisson–Boltzmann solvation energy, and each residue's share", true, define_solvation,
+     run_solvation, pb_defaults},
     {"select", "List the atoms of a selection", true, define_select, run_select},
     {"methods", "Write a methods text for a paper", true, define_methods, run_methods},
     {"prepare", "Add missing atoms, charges and radii", true, define_prepare, run_prepare},
     {"energy", "Evaluate energy and forces", true, define_energy, run_energy},
     {"md", "Run molecular dynamics", true, define_md, run_md},
     {"render", "Draw the window's picture without a display", false, define_render, run_render},
-    {"bench", "Time the sum's kernels and methods", false, define_bench, run_bench, true},
-    {"tune", "Find and remember the fastest launch settings", false, define_tune, run_tune, true},
-    {"lab", "Run the lab's experiments, and save their results", false, define_lab, run_lab, true},
+    {"bench", "Time the sum's kernels and methods, or the pb solver", false, define_bench, run_bench,
+     benchmark_defaults},
+    {"tune", "Find and remember the fastest launch settings", false, define_tune, run_tune, benchmark_defaults},
+    {"lab", "Run the lab's experiments, and save their results", false, define_lab, run_lab, benchmark_defaults},
 }};
 
 }  // namespace
@@ -267,7 +278,7 @@ void define_command(const Command& command, CLI::App& app, Options& options) {
       ->take_all()
       ->type_name("");
   app.add_flag("--json", options.json, "Print the result as one JSON object");
-  Flags flags(app, options, command.is_benchmark ? benchmark_defaults() : Request{});
+  Flags flags(app, options, command.defaults != nullptr ? command.defaults() : Request{});
   command.define(flags);
   if (command.run == run_info) return;
   flags.heading("INPUT");

@@ -16,7 +16,7 @@ struct Command {
   bool needs_files;
   void (*define)(Flags&);
   void (*run)(const Options&);
-  bool is_benchmark = false;  // so that its defaults are those of benchmark_defaults
+  Request (*defaults)() = nullptr;  // in place of the usual ones
 };
 
 std::span<const Command> commands();

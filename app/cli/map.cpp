@@ -8,6 +8,7 @@
 #include "engine/operations/results_json.hpp"
 #include "engine/output/captions.hpp"
 #include "engine/output/file_names.hpp"
+#include "engine/output/pb_text.hpp"
 
 namespace molvolt::cli {
 
@@ -23,6 +24,8 @@ void run_map(const Options& options) {
   if (map.slabs)
     how = fmt::format(", model {}; {}, took {:.3g} s", map.slabs->description, describe_sum(map.report),
                       map.report.seconds);
+  if (map.report.pb)
+    how = fmt::format(", model pb; {}, took {:.3g} s", describe_effort(map.report), map.report.seconds);
   if (!map.converted_from.empty()) how = ", converted from " + map.converted_from;
   fmt::print("wrote {}: {} × {} × {} points in {}{}\n", options.output.string(), map.grid.shape.x, map.grid.shape.y,
              map.grid.shape.z, info(map.unit).name, how);

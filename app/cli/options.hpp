@@ -47,6 +47,7 @@ void run_lines(const Options& options);
 void run_histogram(const Options& options);
 void run_compare(const Options& options);
 void run_ions(const Options& options);
+void run_solvation(const Options& options);
 void run_energy(const Options& options);
 void run_md(const Options& options);
 void run_render(const Options& options);

@@ -131,7 +131,6 @@ void LabView::tune_button() {
 
 void LabView::tune_step_button() {
   const lab::Experiment& tune = *lab::find_experiment("tune-step");
-  if (!info(editor_.settings().field.potential.model).law) return;  // an experiment is always given a sum
   const bool running = runner_.running() == &tune;
   ui::begin_group("Dynamics kernels");
   if (ui::button(running ? "Cancel###step" : "Auto-tune###step", em(6),
@@ -160,8 +159,9 @@ void LabView::experiment_page(const lab::Experiment& experiment, KernelChoice& k
   const FieldSettings& field = editor_.settings().field;
   if (!saved_ && field.shows_file_map)
     return ui::text("This map comes from a file, so there is no sum to study.", ui::kQuiet);
-  if (!saved_ && !info(field.potential.model).law)
-    return ui::text("This model is no sum over pairs, so it has no kernels to study.", ui::kQuiet);
+  if (!saved_ && !info(field.potential.model).law && state_.page != lab::kSolverExperiment)
+    return ui::text("This page is about sums over pairs, which this model is not. Solver is about Poisson–Boltzmann.",
+                    ui::kQuiet);
   if (!saved_) runner_.keep_current(experiment, editor_.request(), state_.switches);
   ui::text(experiment.question);
   if (!saved_) {

@@ -93,7 +93,8 @@ void Layout::mode_row() {
   state.presenting = mode == 3;
 }
 
-void Layout::live_panels(Settings& settings, KernelChoice& choice, const LiveStatus& status) {
+void Layout::live_panels(Settings& settings, Controls& controls, const LiveStatus& status) {
+  KernelChoice& choice = controls.kernel;
   if (settings.field.shows_file_map) {
     ui::text("This map comes from a file, so there is no sum to time.", ui::kQuiet);
     return;
@@ -104,12 +105,14 @@ void Layout::live_panels(Settings& settings, KernelChoice& choice, const LiveSta
     ui::kernel_panel(choice, context_.ladder(), *law);
     lab_.tune_button();
   }
+  const bool solves_pb = settings.field.potential.has_boundary();
+  if (solves_pb) ui::solver_panel(controls.pb_launch, settings.field.method, context_.has_gpu());
   if (context_.has_gpu() && ui::step_panel(settings.motion.dynamics.launch)) lab_.tune_step_button();
   const KernelVariant& kernel =
-      status.method != Method::multilevel ? *choice.variant : context_.chosen().fastest_kernel();
+      status.method != Method::multilevel && !solves_pb ? *choice.variant : context_.chosen().fastest_kernel();
   ui::timing_panel(status, kernel.backend, settings.field.method.accuracy,
                    {context_.has_gpu(), kernel.name, context_.name_of_device(kernel), context_.cpu().resources(),
-                    context_.why_no_gpu(), status.method.has_value()});
+                    context_.why_no_gpu(), status.method.has_value(), solves_pb, status.races_map});
 }
 
 Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::StatusLine& status_line,
@@ -133,7 +136,7 @@ Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::Statu
       ui::map_panel(settings, editor.document());
       ui::trajectory_panel(state, structure);
       if (!settings.field.shows_file_map) ui::dynamics_panel(settings.motion, controls, structure, status);
-      ui::field_panel(settings, structure, editor.grid());
+      ui::field_panel(settings, structure, editor.grid(), status.solved);
       ui::selection_panel(settings, structure);
       ui::display_panel(settings,
                         data.measures && data.measures->histogram ? &data.measures->histogram.value() : nullptr);
@@ -142,7 +145,7 @@ Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::Statu
     mode_row();
     in_lab                  ? lab_.draw(controls.kernel, status)
     : measure_.state().open ? measure_.draw(settings, controls.run)
-                            : live_panels(settings, controls.kernel, status);
+                            : live_panels(settings, controls, status);
   });
   fixed_window("status", {{0, floor}, size}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
                [&] { ui::status_bar(status_line); });

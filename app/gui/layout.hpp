@@ -21,7 +21,7 @@ class Layout {
 
  private:
   void mode_row();
-  void live_panels(Settings& settings, KernelChoice& choice, const LiveStatus& status);
+  void live_panels(Settings& settings, Controls& controls, const LiveStatus& status);
   void serve(const ui::FileChoice& file, SceneEditor& editor);
   void report_window(SceneEditor& editor, const Area& picture);
 

@@ -35,21 +35,35 @@ std::string describe_uncharged(const Structure& structure) {
   return fmt::format("Green, with no charges: {}", fmt::join(names, ", "));
 }
 
-void draw_colour_bar(ImDrawList& list, const Settings& settings, ImVec2 centre, float half_width, ImU32 ink) {
+// A ColourBar explains the colours of one quantity, from minus its range to plus, or from zero.
+struct ColourBar {
+  std::string title;
+  SliceColours colours;
+  double range;
+  bool is_signed = true;
+};
+
+void draw_colour_bar(ImDrawList& list, const ColourBar& bar, ImVec2 centre, float half_width,
+                     const TextColours& colours) {
+  list.AddRectFilled({centre.x - half_width - em(1.8F), centre.y - em(2)},
+                     {centre.x + half_width + em(1.8F), centre.y + em(2)}, colours.backdrop, em(0.4F));
+  centred_text(list, centre.x, centre.y - em(1.7F), bar.title, colours.plain);
   const float top = centre.y - em(0.4F);
   const float bottom = centre.y + em(0.4F);
-  const ImU32 zero = packed(kZeroColour);
-  for (const auto& [side, colour] : {std::pair(-1.0F, kNegativeColour), std::pair(1.0F, kPositiveColour)})
-    list.AddRectFilledMultiColor({centre.x, top}, {centre.x + side * half_width, bottom}, zero, packed(colour),
-                                 packed(colour), zero);
-  for (int tick = -kContoursPerSide; tick <= kContoursPerSide; ++tick) {
+  const float origin = bar.is_signed ? centre.x : centre.x - half_width, width = centre.x + half_width - origin;
+  const ImU32 zero = packed(bar.colours.zero);
+  for (const auto& [side, colour] : {std::pair(-1.0F, bar.colours.negative), std::pair(1.0F, bar.colours.positive)})
+    if (bar.is_signed || side > 0)
+      list.AddRectFilledMultiColor({origin, top}, {origin + side * width, bottom}, zero, packed(colour), packed(colour),
+                                   zero);
+  for (int tick = bar.is_signed ? -kContoursPerSide : 0; tick <= kContoursPerSide; ++tick) {
     const float share = static_cast<float>(tick) / kContoursPerSide;
-    const float x = centre.x + share * half_width;
-    list.AddLine({x, bottom}, {x, bottom + em(0.25F)}, ink);
+    const float x = origin + share * width;
+    list.AddLine({x, bottom}, {x, bottom + em(0.25F)}, colours.plain);
     if (tick % kContoursPerSide == 0)
-      centred_text(
-          list, x, bottom + em(0.3F),
-          signed_figure(share * settings.picture.look.colour_range * settings.field.potential.units_per_kcal()), ink);
+      centred_text(list, x, bottom + em(0.3F),
+                   bar.is_signed ? signed_figure(share * bar.range) : fmt::format("{:.3g}", share * bar.range),
+                   colours.plain);
   }
 }
 
@@ -97,13 +111,19 @@ void draw_legend(const RenderData& data, const Caption& caption, const Settings&
   write(em(1.65F), 1, colours.quiet, model, room);
   write(em(1.65F) + size_of(model).y, 1, colours.uncharged, marked, room);
 
-  if (settings.picture.look.shows_map() || settings.picture.look.surface) {
-    const float half_width = std::min(em(10), 0.36F * (bottom_right.x - top_left.x));
-    const ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};
-    list.AddRectFilled({centre.x - half_width - em(1.8F), centre.y - em(2)},
-                       {centre.x + half_width + em(1.8F), centre.y + em(2)}, colours.backdrop, em(0.4F));
-    centred_text(list, centre.x, centre.y - em(1.7F), fmt::format("{} ({})", caption.quantity, unit), colours.plain);
-    draw_colour_bar(list, settings, centre, half_width, colours.plain);
+  const Look& look = settings.picture.look;
+  const bool slices_medium = look.slice && data.sliced != Sliced::potential;
+  std::vector<ColourBar> bars;
+  if (slices_medium ? look.surface || look.lines : look.shows_map() || look.surface)
+    bars.push_back(
+        {fmt::format("{} ({})", caption.quantity, unit), colours_of(Sliced::potential), look.colour_range * scale});
+  if (slices_medium)
+    bars.push_back({data.sliced == Sliced::ions ? "Net charge of the ions (mol/L)" : "Dielectric constant",
+                    colours_of(data.sliced), data.sliced_range, data.sliced == Sliced::ions});
+  ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};
+  for (const ColourBar& bar : bars) {
+    draw_colour_bar(list, bar, centre, std::min(em(10), 0.36F * (bottom_right.x - top_left.x)), colours);
+    centre.y -= em(4.2F);
   }
   list.PopClipRect();
 }

@@ -85,7 +85,7 @@ void isosurface_controls(Settings& settings, const Histogram* histogram) {
   end_group();
 }
 
-void slice_controls(Look& look) {
+void slice_controls(Look& look, bool has_medium) {
   switched_row("Slice", look.slice,
                "Draw a plane, coloured by the potential on it. Its handle in the picture drags it.");
   checkbox("Cut away the front", look.clip, "Draw nothing on your side of the slice's plane.");
@@ -94,6 +94,7 @@ void slice_controls(Look& look) {
   choose("Across", kSliceAxes, look.slice_axis);
   slider("Position", look.slice_offset, {-100, 100, "%+.0f %%"}, "From one side of the grid to the other.", 100);
   if (look.slice) {
+    if (has_medium) choose("Shows", kSliced, look.sliced);
     slider("Opacity", look.slice_opacity, {5, 100, "%.0f %%"}, "How much the slice hides.", 100);
     switched_row("Contours", look.contours, "Draw a line at each tick of the colour bar.");
     checkbox("Arrows", look.arrows,
@@ -144,7 +145,7 @@ void display_panel(Settings& settings, const Histogram* histogram) {
   choose_among("colouring", kColourings, look.colouring);
   surface_controls(settings);
   isosurface_controls(settings, histogram);
-  slice_controls(look);
+  slice_controls(look, can_slice_medium(settings));
   switched_row("Field lines", look.lines,
                "Draw lines from positive to negative, more of them where the field is stronger.");
   checkbox("Dipole", look.dipole, "Draw the dipole about the centroid, from negative to positive.");

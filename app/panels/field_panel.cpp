@@ -13,8 +13,8 @@ void model_rows(PotentialSettings& potential) {
   Model model = potential.model;
   choose("Model", models(), model);
   set_model(potential, model);
-  ImGui::BeginDisabled(!info(model).has_salt);
-  slider("Salt", potential.salt_molar, {0, 1, "%.3f mol/L"}, "The ionic strength, for the debye model.");
+  ImGui::BeginDisabled(!info(model).has_salt || (potential.has_boundary() && !potential.pb.ions.empty()));
+  slider("Salt", potential.salt_molar, {0, 1, "%.3f mol/L"}, "The ionic strength, for the debye and pb models.");
   ImGui::EndDisabled();
 }
 
@@ -42,14 +42,17 @@ void grid_rows(Settings& settings, const Grid& grid) {
 
 }  // namespace
 
-void field_panel(Settings& settings, const Structure& structure, const Grid& grid) {
+void field_panel(Settings& settings, const Structure& structure, const Grid& grid, const SolveReport& solved) {
   if (!section("Field")) return;
   if (!settings.field.shows_file_map) model_rows(settings.field.potential);
-  if (structure.cell && !settings.field.shows_file_map) choose("Sum", kSummed, settings.field.summed);
+  if (structure.cell && !settings.field.shows_file_map && !settings.has_boundary())
+    choose("Sum", kSummed, settings.field.summed);
   if (structure.solvent > 0 && structure.solute() > 0)
     checkbox("Draw water and salt", settings.picture.shows_solvent, "Else only the solute is drawn.");
   unit_row(settings.field.potential);
-  if (!settings.field.shows_file_map) grid_rows(settings, grid);
+  if (settings.field.shows_file_map) return;
+  grid_rows(settings, grid);
+  if (settings.field.potential.has_boundary()) pb_rows(settings, structure, solved);
 }
 
 }  // namespace molvolt::ui

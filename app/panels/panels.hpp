@@ -25,7 +25,9 @@ bool preparation_panel(PreparationSettings& settings, const Structure& structure
 void map_panel(Settings& settings, const Document& document);
 void trajectory_panel(SceneState& state, const Structure& structure);
 void dynamics_panel(MotionSettings& motion, Controls& controls, const Structure& structure, const LiveStatus& status);
-void field_panel(Settings& settings, const Structure& structure, const Grid& grid);
+void field_panel(Settings& settings, const Structure& structure, const Grid& grid, const SolveReport& solved);
+void pb_rows(Settings& settings, const Structure& structure, const SolveReport& solved);
+void solver_panel(PbLaunch& launch, MethodSettings& method, bool on_gpu);
 void selection_panel(Settings& settings, const Structure& structure);
 void display_panel(Settings& settings, const Histogram* histogram);
 void method_panel(MethodSettings& settings);
@@ -48,6 +50,7 @@ struct RaceDevices {
   std::string cpu_resources;   // threads and instruction set
   std::string why_no_gpu;
   bool sums_directly;
+  bool solves_pb = false, races_pb = false;
 };
 
 // Names label the two bars of a race: the chosen device's or kernel's, and its rival's.

@@ -135,6 +135,57 @@ void sum_section(const LiveStatus& status, const Names& names, bool on_card, dou
       status.update, names, estimated, is_verified(status, accuracy));
 }
 
+const char* name_of_accelerator(Backend backend) { return backend == Backend::cuda ? "GPU" : "OpenGL"; }
+
+void name_summing_devices(const LiveStatus& status, Backend backend, const RaceDevices& devices) {
+  const bool direct = status.method != Method::multilevel;
+  if (!direct && devices.sums_directly) {
+    text("The multilevel sum is in use.");
+    tooltip("The kernels are the direct sum's. Choosing one, or its settings, goes over to that.");
+  }
+  if (backend != Backend::cpu) {
+    text(fmt::format("{}: {}", name_of_accelerator(backend), devices.device), kAccent);
+    text(fmt::format("CPU: {}, {}", direct ? fmt::format("{} kernel", status.rival_kernel->name) : "multilevel",
+                     devices.cpu_resources),
+         kRival);
+  } else if (!direct) {
+    text(fmt::format("It is compared with the direct sum, both on the CPU: {}.", devices.cpu_resources), kQuiet);
+  } else if (devices.has_gpu) {
+    text(fmt::format("Two CPU kernels are compared: {}.", devices.cpu_resources), kQuiet);
+  } else {
+    text(fmt::format("No GPU is in use ({}), so two CPU kernels are compared: {}.", devices.why_no_gpu,
+                     devices.cpu_resources),
+         kQuiet);
+  }
+}
+
+void solver_section(const LiveStatus& status, const RaceDevices& devices) {
+  const char* help =
+      "From atoms to the finished map: the surface, the equation and its solution, on the device's own "
+      "clock. While atoms move, each solve starts from the last.";
+  if (devices.races_pb) {
+    race_bars("Solver alone", help, status.kernel, {"GPU", "CPU"}, false);
+    figure("Error against converged", error_text(status.kernel.error),
+           "The relative L2 distance outside the molecule from the CPU's fully converged solution on the same grid.");
+  } else {
+    const std::optional<double> seconds = status.kernel.own.latest();
+    figure("Solver alone", seconds ? duration(*seconds) : "…", help);
+  }
+  history_plot("##solver", status.kernel);
+  if (const std::optional<PbReport>& pb = status.solved.pb) {
+    figure("Iterations", std::to_string(status.solved.iterations),
+           "Of conjugate gradients, each with one multigrid cycle.");
+    if (pb->newton_steps > 0) figure("Newton steps", std::to_string(pb->newton_steps), "Of the nonlinear equation.");
+    figure("Nodes", with_prefix(static_cast<double>(pb->nodes)),
+           "Of the solver's own grid, which is the map's over the molecule and widens from there into the far field.");
+  }
+  if (!devices.races_pb) return;
+  ImGui::Separator();
+  race_bars("Whole update",
+            "From new positions to a finished mesh: the solve, marching cubes, and writing OpenGL's buffers.",
+            status.update, {"GPU", "CPU"}, false);
+}
+
 void step_section(const Race& step, const Names& names) {
   race_bars("Dynamics step", "Forces, integration and constraints, for one time step.", step, names, false);
   history_plot("##step", step);
@@ -161,29 +212,19 @@ void kernel_race(const LiveStatus& status, const Names& names, double accuracy) 
 void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const RaceDevices& devices) {
   if (!section("Timing") || status.rival_kernel == nullptr) return;
   const bool direct = status.method != Method::multilevel;
-  const char* own = backend == Backend::cuda ? "GPU" : "OpenGL";
-  if (!direct && devices.sums_directly) {
-    text("The multilevel sum is in use.");
-    tooltip("The kernels are the direct sum's. Choosing one, or its settings, goes over to that.");
-  }
-  if (backend != Backend::cpu) {
-    text(fmt::format("{}: {}", own, devices.device), kAccent);
-    text(fmt::format("CPU: {}, {}", direct ? fmt::format("{} kernel", status.rival_kernel->name) : "multilevel",
-                     devices.cpu_resources),
-         kRival);
-  } else if (!direct) {
-    text(fmt::format("It is compared with the direct sum, both on the CPU: {}.", devices.cpu_resources), kQuiet);
-  } else if (devices.has_gpu) {
-    text(fmt::format("Two CPU kernels are compared: {}.", devices.cpu_resources), kQuiet);
+  if (devices.solves_pb) {
+    if (devices.has_gpu) text("GPU: " + devices.device, kAccent);
+    text(devices.has_gpu ? "CPU: " + devices.cpu_resources
+                         : fmt::format("No GPU is in use ({}). CPU: {}.", devices.why_no_gpu, devices.cpu_resources),
+         devices.has_gpu ? kRival : kQuiet);
   } else {
-    text(fmt::format("No GPU is in use ({}), so two CPU kernels are compared: {}.", devices.why_no_gpu,
-                     devices.cpu_resources),
-         kQuiet);
+    name_summing_devices(status, backend, devices);
   }
   ImGui::Separator();
+  if (devices.solves_pb) solver_section(status, devices);
   if (devices.sums_directly)
     sum_section(status,
-                backend != Backend::cpu ? Names{own, "CPU"}
+                backend != Backend::cpu ? Names{name_of_accelerator(backend), "CPU"}
                 : direct                ? Names{devices.kernel, status.rival_kernel->name}
                                         : Names{"multilevel", "direct"},
                 backend == Backend::cuda, accuracy);

@@ -38,7 +38,9 @@ bool IonPlacer::place(const Job& job, std::span<const PointCharge> atoms, Measur
     std::pair<double, Index> best{INFINITY, 0};
     for (const auto& [energy, at] : std::span(lows).first(kFinalists))
       if (std::isfinite(energy))
-        best = std::min(best, {job.charge * cpu::potential_at(charges, job.potential, grid.point(at)), at});
+        best = std::min(
+            best,
+            {job.map_is_sum ? job.charge * cpu::potential_at(charges, job.potential, grid.point(at)) : energy, at});
     measures.ion_energies.push_back(best.first);
     charges.push_back(point_charge(measures.ions.emplace_back(grid.point(best.second)), job.charge));
   }

@@ -15,11 +15,12 @@ class IonPlacer {
 
   // A Job says how many ions of what charge to place, and in which field.
   struct Job {
-    MapView map;  // of the atoms
-    PairPotential potential;
+    MapView map;              // of the atoms
+    PairPotential potential;  // between the ions
     Index count;
     double charge;
     IonSpacing spacing;
+    bool map_is_sum = true;  // by that same law, so that float64 can decide between close rivals
   };
 
   // Fills in the measures' ions. Throws if there is no room for them all; returns false if told to give up.

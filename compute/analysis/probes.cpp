@@ -3,9 +3,38 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compute/core/errors.hpp"
 #include "compute/ops/device_op.hpp"
 
 namespace molvolt {
+namespace {
+
+// What takes the left-out atoms' own Coulomb potential out of a reading in the molecule. The solvent's answer to them
+// stays in it.
+Reading without_own_charges(const Vec3d& point, Field& field, const FieldTask& task, const Structure& structure,
+                            const LeftOut& left_out) {
+  if (left_out.atoms.empty() && left_out.residues.empty()) return {};
+  const std::vector<float>& radii = *field.radii(task.potential.pb.radii);
+  const std::vector<PointCharge> atoms = field.charges().download();
+  std::vector<PointCharge> own;
+  bool is_inside = false;
+  for (int i = 0; i < std::ssize(atoms); ++i) {
+    const double distance = length(point - atoms[i].position().as<double>());
+    is_inside = is_inside || distance < radii[i] || (distance == 0 && atoms[i].charge != 0);
+    if (atoms[i].charge != 0 &&
+        std::ranges::count(left_out.atoms, i) + std::ranges::count(left_out.residues, structure.atoms[i].residue) > 0)
+      own.push_back(atoms[i]);
+  }
+  if (!own.empty() && !is_inside)
+    throw UsageError(
+        "a probe lies between two atoms and outside the molecule, where the pb model cannot leave their "
+        "charges out; probe that point itself");
+  const Vec3f at = point.as<float>();
+  const PairPotential opposite{PairLaw::vacuum, -kCoulomb / task.potential.pb.inner_dielectric};
+  return partial_reading<PairLaw::vacuum>({own.data(), std::ssize(own), &at, 1, opposite, nullptr}, 0, 0, 1);
+}
+
+}  // namespace
 
 std::optional<Reading> read_from(const Map& map, const Vec3d& point) {
   Reading reading;
@@ -40,6 +69,8 @@ void ProbeReader::read(ProbeResult& result, Field& field, const FieldTask& task,
   const std::optional<SumTask> sum = task.pair_sum();
   if (!sum) {
     result.reading = field.read(task, {&result.position, 1})[0];
+    if (!task.file_map && task.potential.has_boundary())
+      result.reading = result.reading + without_own_charges(result.position, field, task, structure, left_out);
     return;
   }
   const Index count = std::ssize(structure.atoms);

@@ -19,7 +19,7 @@ namespace molvolt {
 
 // SurfaceSettings say how the solvent-excluded surface is made and coloured.
 struct SurfaceSettings {
-  double probe_radius = 1.4;
+  double probe_radius = kWaterProbeRadius;
   double spacing = 0.5;
   double offset = 1.4;  // from the surface to where its potential is taken
   bool operator==(const SurfaceSettings&) const = default;
@@ -74,6 +74,7 @@ struct Counterpart {
   std::vector<int> sources;  // for each atom, the molecule's atom that it lies on, or -1
   std::vector<Body> bodies;
   Mask drawn, charged;
+  Mask solute;                // without a box's water and salt
   bool same_residues = true;  // numbered as the molecule's are
 
   std::optional<PotentialSettings> potential;  // in place of the molecule's

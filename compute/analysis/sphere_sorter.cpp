@@ -18,6 +18,15 @@ std::vector<AtomSphere> spheres_of(const Structure& structure, std::span<const P
   return spheres;
 }
 
+std::vector<AtomSphere> spheres_of(std::span<const float> radii, std::span<const PointCharge> atoms, const Mask& mask,
+                                   double margin) {
+  std::vector<AtomSphere> spheres;
+  for (int i = 0; i < std::ssize(atoms); ++i)
+    if (holds(mask, i) && radii[i] > 0)
+      spheres.push_back({{atoms[i].position(), radii[i] + static_cast<float>(margin)}, i});
+  return spheres;
+}
+
 Box bounds_of(std::span<const AtomSphere> spheres) {
   std::vector<Vec3d> corners;
   corners.reserve(2 * spheres.size());
@@ -29,13 +38,9 @@ Box bounds_of(std::span<const AtomSphere> spheres) {
 
 SphereCells SphereSorter::sort(std::span<const AtomSphere> spheres) {
   const Box box = bounds_of(spheres);
-  double size = 1;
-  for (const AtomSphere& one : spheres) size = std::max<double>(size, one.sphere.radius);
-  const auto counts = [&] { return (box.high - box.low) * (1 / size) + Vec3d{1, 1, 1}; };
-  while (counts().x * counts().y * counts().z > 8 * static_cast<double>(spheres.size()) + 4096)
-    size *= 1.25;  // for scattered atoms
-  SphereCells cells{
-      .shape = counts().as<int>(), .origin = box.low.as<float>(), .cells_per_length = static_cast<float>(1 / size)};
+  float largest = 0;
+  for (const AtomSphere& one : spheres) largest = std::max(largest, one.sphere.radius);
+  SphereCells cells = cells_around(box.low, box.high, largest, std::ssize(spheres));
 
   const auto cell_of = [&](const AtomSphere& one) {
     const Vec3f& at = one.sphere.centre;

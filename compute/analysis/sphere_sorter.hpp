@@ -18,6 +18,10 @@ struct AtomSphere {
 std::vector<AtomSphere> spheres_of(const Structure& structure, std::span<const PointCharge> atoms, const Mask& mask,
                                    double margin);
 
+// The same with given radii. An atom whose radius is 0 has no sphere.
+std::vector<AtomSphere> spheres_of(std::span<const float> radii, std::span<const PointCharge> atoms, const Mask& mask,
+                                   double margin);
+
 Box bounds_of(std::span<const AtomSphere> spheres);
 
 // A SphereSorter sorts spheres into cells, in a device's memory. What it returns holds until the next call.

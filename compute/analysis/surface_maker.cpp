@@ -12,6 +12,8 @@
 namespace molvolt {
 namespace {
 
+constexpr double kLeastGrowth = 1;  // Å
+
 // The grid's points lie on multiples of the spacing, so that atoms that stand still keep their triangles.
 Grid grid_around(const Box& box, double spacing) {
   constexpr double kMostPoints = 48e6, kCoarsest = 4;
@@ -40,6 +42,7 @@ Mask without_water(const Structure& structure, const Mask& mask) {
 SurfaceMaker::SurfaceMaker(Device& device)
     : device_(device),
       sorter_(device),
+      small_probe_sorter_(device),
       mesher_(device.make_mesher()),
       distances_(device),
       mesh_(device),
@@ -47,25 +50,35 @@ SurfaceMaker::SurfaceMaker(Device& device)
       triangles_(device) {}
 
 void SurfaceMaker::shape(const Structure& structure, const Atoms& atoms, const Mask& mask,
-                         const SurfaceSettings& settings) {
-  const bool same = atoms == atoms_ && mask == mask_ && settings.probe_radius == settings_.probe_radius &&
-                    settings.spacing == settings_.spacing;
+                         const SurfaceSettings& settings, const Radii& radii) {
+  const bool same = atoms == atoms_ && mask == mask_ && radii == radii_ &&
+                    settings.probe_radius == settings_.probe_radius && settings.spacing == settings_.spacing;
   if (!same || settings != settings_) coloured_in_.reset();
   settings_ = settings;
   if (same) return;
   if (!atoms_ || mask != mask_) solute_ = without_water(structure, mask);
   atoms_.reset();  // until the surface is whole
   mask_ = mask;
+  radii_ = radii;
 
-  const std::vector<AtomSphere> spheres = spheres_of(structure, *atoms, solute_, settings.probe_radius);
+  // Marching cubes needs distances on both sides of the surface, so the spheres grow even for a smaller probe.
+  const double growth = std::max(settings.probe_radius, kLeastGrowth);
+  std::vector<AtomSphere> spheres = radii ? spheres_of(*radii, *atoms, mask, growth) : std::vector<AtomSphere>{};
+  if (spheres.empty()) spheres = spheres_of(structure, *atoms, solute_, growth);  // as of a box's water alone
   const SphereCells cells = sorter_.sort(spheres);
   const Grid grid = grid_ = grid_around(bounds_of(spheres), settings.spacing);
-  const auto probe = static_cast<float>(settings.probe_radius);
+  const auto probe = static_cast<float>(growth);
   spacing_ = static_cast<float>(grid.spacing.x);
   const float cap = probe + 1.6F * spacing_;  // the normals look this far
   float* distances = distances_.resize(grid.points());
   device_.apply({Fill{distances, cap}}, grid.points());
-  device_.apply({FindDistances{cells, grid, cap, distances}}, grid.points());
+  if (const auto spare = static_cast<float>(growth - settings.probe_radius); spare == 0) {
+    device_.apply({FindDistances{cells, grid, cap, distances}}, grid.points());
+  } else {
+    for (AtomSphere& one : spheres) one.sphere.radius -= spare;
+    device_.apply({FindDistances{small_probe_sorter_.sort(spheres), grid, cap, distances}}, grid.points());
+    device_.apply({ExtendDistances{cells, grid, spare, settings.probe_radius == 0, distances}}, grid.points());
+  }
 
   const MeshSize size = mesher_->count({distances, grid, {-1, probe}});
   mesh_.resize(size.vertices);
@@ -112,7 +125,7 @@ bool SurfaceMaker::colour_by_levels(std::span<const PointCharge> charges, const 
     if (5 * kGrades[grade_].error > accuracy) continue;
     levels.take(charges.data(), std::ssize(charges), coarsened(wider, std::max(1.0, 1.5 / spacing_)), potential,
                 static_cast<int>(grade_));
-    levels.colour(vertices_.data(), vertices_.size(), offset);
+    levels.sum_at(targets(), vertices_.size());
     if (is_checked || !is_wrong(colour_error(charges, potential), accuracy)) break;
   }
   checked_ = subject;
@@ -126,9 +139,7 @@ void SurfaceMaker::colour(std::span<const PointCharge> charges, const PairPotent
   if (coloured_in_ == std::pair(potential, method)) return;
   if (method.method == Method::direct || count <= kMostSummedDirectly ||
       !colour_by_levels(charges, potential, method.accuracy))
-    device_.apply(
-        {ColourFromCharges{charges.data(), count, potential, static_cast<float>(settings_.offset), vertices_.data()}},
-        vertices_.size());
+    device_.apply({SumAtTargets{charges.data(), count, potential, targets()}}, vertices_.size());
   coloured_in_ = {potential, method};
 }
 

@@ -15,8 +15,9 @@ class SurfaceMaker {
   explicit SurfaceMaker(Device& device);
 
   // Meshes the surface of the atoms in the mask, without the water unless that is all there is. Does nothing if all is
-  // as it was.
-  void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings);
+  // as it was. With a solver's radii, the surface is that solver's: of all the atoms that it gives a radius.
+  void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings,
+             const Radii& radii = nullptr);
 
   void colour(const MapView& map);
   // The charges must be those of the atoms that shape() was last given.
@@ -28,11 +29,12 @@ class SurfaceMaker {
   const DeviceArray<Triangle>& triangles() const { return triangles_; }
 
  private:
+  Targets targets() const { return {.vertices = vertices_.data(), .offset = static_cast<float>(settings_.offset)}; }
   bool colour_by_levels(std::span<const PointCharge> charges, const PairPotential& potential, double accuracy);
   std::optional<double> colour_error(std::span<const PointCharge> charges, const PairPotential& potential);
 
   Device& device_;
-  SphereSorter sorter_;
+  SphereSorter sorter_, small_probe_sorter_;
   std::unique_ptr<Mesher> mesher_;
   DeviceArray<float> distances_;
   DeviceArray<MeshVertex> mesh_;
@@ -42,6 +44,7 @@ class SurfaceMaker {
   float spacing_ = 0;
   Atoms atoms_;
   Mask mask_, solute_;
+  Radii radii_;
   SurfaceSettings settings_;
   Grid grid_{};
   std::optional<std::pair<PairPotential, MethodSettings>> coloured_in_;

@@ -20,7 +20,7 @@ void time_drawn_update(const Run& run) {
 
 std::span<const Experiment> experiments() {
   using enum DependsOn;
-  static constexpr std::array<Experiment, 16> kTable{{
+  static constexpr std::array<Experiment, 17> kTable{{
       {"ladder", "Ladder", "The same sum, from a textbook loop to a tuned kernel.", false, all_kernels, climb_ladder},
       {"race", "Race", "What does that ratio look like?", false, chosen_settings, run_race},
       {"threads", "Threads", "How well do the CPU's threads share the work?", false, all_kernels, scale_threads},
@@ -36,6 +36,8 @@ std::span<const Experiment> experiments() {
       {"crossover", "Crossover", "How large must a job be for the GPU to win?", true, chosen_settings, find_crossover},
       {"methods", "Methods", "How large must a molecule be for multilevel summation to win?", false, all_kernels,
        compare_methods},
+      {kSolverExperiment, "Solver", "Why does Poisson–Boltzmann need only a few iterations, and what limits each one?",
+       false, all_kernels, study_solver},
       {"workers", "Workers", "How well do several devices share one map?", false, all_kernels, time_workers},
       {"energy", "Energy", "What does a map cost, in joules and in dollars?", false, all_kernels, measure_energy},
       {"step", "Step", "Where does a step of dynamics spend its time?", false, all_kernels, split_step},

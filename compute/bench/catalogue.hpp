@@ -21,6 +21,8 @@ struct Experiment {
   void (*conduct)(const Run&);
 };
 
+constexpr const char* kSolverExperiment = "solver";  // the one that needs no sum over pairs
+
 std::span<const Experiment> experiments();
 const Experiment* find_experiment(std::string_view name);
 

@@ -1,5 +1,6 @@
 #include "compute/bench/cpu_repeat.hpp"
 
+#include "compute/bench/solver_bench.hpp"
 #include "compute/cpu/stepper.hpp"
 #include "compute/field/accuracy.hpp"
 
@@ -43,6 +44,20 @@ SumComparison compare_sum(CpuDevice& cpu, const SumSnapshot& snapshot) {
       .timing = time_rival(cpu, snapshot),
       .mesh_seconds = snapshot.levels ? time_meshing(cpu, {snapshot.values.data(), task.grid, *snapshot.levels}) : 0,
       .error = Verifier(cpu, snapshot.charges, task.grid, task.potential).error_of(snapshot.values.data())};
+}
+
+SumComparison compare_solve(CpuDevice& cpu, const SolveSnapshot& snapshot) {
+  // The first solve maps the memory, as the window's first did.
+  Field field(cpu, *snapshot.structure, *(snapshot.atoms_before ? snapshot.atoms_before : snapshot.atoms));
+  field.charges().origin = snapshot.origin;
+  const Pacing pacing{.follows_last = snapshot.atoms_before != nullptr};
+  field.solve(snapshot.task, pacing);
+  field.charges().upload(*snapshot.atoms);
+  field.solve(snapshot.task, pacing);
+  const double seconds = field.report().seconds;
+  return {{seconds, 1},
+          snapshot.levels ? time_meshing(cpu, {snapshot.values.data(), snapshot.task.grid, *snapshot.levels}) : 0,
+          error_outside(snapshot.values, field, snapshot.task, pacing)};
 }
 
 StepComparison compare_step(CpuDevice& cpu, const StepSnapshot& snapshot) {

@@ -29,6 +29,20 @@ struct SumComparison {
 
 SumComparison compare_sum(CpuDevice& cpu, const SumSnapshot& snapshot);
 
+// A SolveSnapshot is the same for a Poisson–Boltzmann map. The error is then against the CPU's converged solution.
+struct SolveSnapshot {
+  std::shared_ptr<const Structure> structure;
+  Atoms atoms, atoms_before;  // the second is null unless the solve started from their solution
+  Vec3d origin;
+  FieldTask task;
+  std::vector<float> values;
+  std::optional<IsoLevels> levels;
+};
+
+constexpr Index kMaxComparedPbPoints = 1 << 25;  // a larger map would keep the CPU busy for many seconds
+
+SumComparison compare_solve(CpuDevice& cpu, const SolveSnapshot& snapshot);
+
 // A StepSnapshot is a copy of all that the CPU needs to repeat a step of the window's dynamics.
 struct StepSnapshot {
   std::shared_ptr<const Structure> structure;

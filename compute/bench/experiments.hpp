@@ -25,6 +25,9 @@ void measure_energy(const Run& run);
 void compare_methods(const Run& run);
 void time_workers(const Run& run);
 
+// solver_experiments.cpp
+void study_solver(const Run& run);
+
 // race_experiments.cpp
 void run_race(const Run& run);
 void time_transfers(const Run& run);

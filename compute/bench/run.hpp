@@ -34,6 +34,7 @@ struct Run {
   Result& result;
   std::function<void(double done)> report;    // shows the result so far, and throws if the run is cancelled
   void (*time_update)(const Run&) = nullptr;  // the one experiment that draws; null without OpenGL
+  FieldTask field;                            // the map on screen, in whatever model
 
   // The task with the chosen kernel, if that is a CUDA kernel of ours, and else with the fastest of those. It names
   // that kernel in the result.

@@ -16,6 +16,15 @@ class InputError : public std::runtime_error {
   InputError(const std::string& file, Index line, const std::string& what);
 };
 
+// An AtomError reports atoms that a solver cannot use. Whoever knows their file and their names turns it into an
+// InputError.
+class AtomError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+  AtomError(Index number, const std::string& predicate) : std::runtime_error(predicate), atom(number) {}
+  Index atom = -1;  // if one is at fault; the text then goes after its name
+};
+
 // A UsageError reports a setting that makes no sense, whatever the input.
 class UsageError : public std::runtime_error {
  public:

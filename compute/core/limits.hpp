@@ -18,6 +18,7 @@ constexpr Index kMaxTextBytes = Index{1} << 32;  // after unpacking
 constexpr double kMaxCoordinate = 1e6;           // Å, of atoms and of grid points
 constexpr double kMaxCharge = 1000;              // e
 constexpr double kMaxRadius = 1000;              // Å
+constexpr double kMaxMembraneThickness = 200;    // Å
 
 // Bounds are the limits of a setting, whether it comes from a flag, a scene or a program.
 struct Bounds {
@@ -25,6 +26,7 @@ struct Bounds {
 };
 constexpr Bounds kDielectricBounds{0.01, 1e4}, kSaltBounds{0, 20}, kMapTemperatureBounds{1, 1e4};
 constexpr Bounds kSpacingBounds{1e-3, 1e4}, kPaddingBounds{0, 1e5};
+constexpr Bounds kIonRadiusBounds{0, 10}, kProbeRadiusBounds{0, 5};
 constexpr int kMaxThreads = 1024;
 
 }  // namespace molvolt

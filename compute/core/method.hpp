@@ -2,9 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <numeric>
 #include <optional>
+#include <vector>
 
 #include "compute/core/choice.hpp"
+#include "compute/core/pb_settings.hpp"
 
 namespace molvolt {
 
@@ -22,7 +25,7 @@ constexpr double kFinestAccuracy = 1e-7, kRoughestAccuracy = 0.1;
 
 struct MethodSettings {
   Method method = Method::direct;
-  double accuracy = 2e-4;  // the relative L2 error that multilevel summation may have
+  double accuracy = 2e-4;  // the relative L2 error that multilevel summation, or an iteration, may leave
   bool operator==(const MethodSettings&) const = default;
 };
 
@@ -42,6 +45,17 @@ struct SolveReport {
   std::optional<double> error;   // relative, if it was measured
   int iterations = 0;            // if the solver iterates
   double seconds = 0;            // on the device's clock, without any check of the error
+  std::optional<PbReport> pb;
+};
+
+// A SolvationEnergy is the electrostatic free energy of taking a molecule from its own dielectric into the solvent.
+struct SolvationEnergy {
+  std::vector<double> of_atoms;  // half of each charge, times the reaction potential there
+  double of_salt = 0;            // what the nonlinear equation adds
+  double coulomb = 0;            // no part of it: the charges' energy with each other, in the inner dielectric
+  SolveReport report;
+
+  double total() const { return std::accumulate(of_atoms.begin(), of_atoms.end(), of_salt); }
 };
 
 }  // namespace molvolt

@@ -13,6 +13,9 @@ namespace molvolt {
 // Atoms are a structure's atoms at one moment, on the host. An atom that is left out of the field has no charge.
 using Atoms = std::shared_ptr<const std::vector<PointCharge>>;
 
+// Radii are those that a solver gives a structure's atoms, in Å.
+using Radii = std::shared_ptr<const std::vector<float>>;
+
 // A pose says where a structure's atoms are: at one of its frames, or where a run from that frame has taken them.
 struct Pose {
   Index frame = 0;

@@ -92,6 +92,7 @@ struct Structure {
   bool is_trajectory = false;          // the frames came in a file of their own
   std::vector<ChemicalBond> bonds;     // empty unless the file has them, or someone has looked for them
   std::vector<Assembly> assemblies;
+  double membrane_thickness = 0;  // of a slab about z = 0, where the file is from the OPM database
 
   Index passed_over = 0;  // lines of the file that were skipped, as alternate locations
 
@@ -111,6 +112,10 @@ struct Box {
   Vec3d low, high;
   Vec3d centre() const { return (low + high) * 0.5; }
 };
+
+inline Box widened(const Box& box, double margin) {
+  return {box.low - Vec3d{margin, margin, margin}, box.high + Vec3d{margin, margin, margin}};
+}
 
 Vec3d centroid(std::span<const Vec3d> positions);  // the origin, if there are none
 Box bounding_box(std::span<const Vec3d> positions);

@@ -12,6 +12,17 @@ using Index = std::int64_t;
 
 MOLVOLT_HOST_DEVICE constexpr Index ceil_div(Index count, Index size) { return (count + size - 1) / size; }
 
+// Unlike std::min and std::max, these work on the GPU, and unlike std::fmin and std::fmax, they are one instruction.
+template <class T>
+MOLVOLT_HOST_DEVICE constexpr T min_of(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+MOLVOLT_HOST_DEVICE constexpr T max_of(T a, T b) {
+  return b > a ? b : a;
+}
+
 // A Vec3 is a position, a direction or a triple of counts, on the host or the GPU.
 template <class T>
 struct Vec3 {

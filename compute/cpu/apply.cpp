@@ -12,7 +12,7 @@ void do_range(const Work& work, Index begin, Index end) {
   for (Index item = begin; item < end; ++item) work(item);
 }
 
-void do_range(const ColourFromCharges& work, Index begin, Index end) { colour_simd(work, begin, end); }
+void do_range(const SumAtTargets& work, Index begin, Index end) { targets_simd(work, begin, end); }
 void do_range(const SumAtSamples& work, Index begin, Index end) { sample_simd(work, begin, end); }
 void do_range(const Sweep& work, Index begin, Index end) { sweep_simd(work, begin, end); }
 

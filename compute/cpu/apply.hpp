@@ -4,7 +4,7 @@
 
 namespace molvolt {
 struct DeviceOp;
-struct ColourFromCharges;
+struct SumAtTargets;
 struct SumAtSamples;
 struct Sweep;
 }  // namespace molvolt
@@ -14,7 +14,7 @@ namespace molvolt::cpu {
 void apply(ThreadPool& pool, const DeviceOp& op, Index count);
 
 // The CPU does these DeviceOps in SIMD registers, for a range of items.
-void colour_simd(const ColourFromCharges& work, Index begin, Index end);
+void targets_simd(const SumAtTargets& work, Index begin, Index end);
 void sample_simd(const SumAtSamples& work, Index begin, Index end);
 void sweep_simd(const Sweep& work, Index begin, Index end);
 

@@ -6,7 +6,7 @@
 
 #include "compute/cpu/apply.hpp"
 #include "compute/ops/sample_ops.hpp"
-#include "compute/ops/surface_ops.hpp"
+#include "compute/ops/target_ops.hpp"
 #include "compute/physics/dispatch.hpp"
 #include "compute/physics/formulas.hpp"
 
@@ -24,12 +24,12 @@ namespace molvolt::cpu::HWY_NAMESPACE {
 #include "compute/physics/pair_potential.inc"
 
 template <PairLaw law>
-HWY_NOINLINE HWY_FLATTEN void colour_pack(const ColourFromCharges& work, Index begin, Index end) {
+HWY_NOINLINE HWY_FLATTEN void targets_pack(const SumAtTargets& work, Index begin, Index end) {
   using Floats = Pack<float>;
   constexpr Index kAtomsPerSum = 256;  // short sums keep the rounding error small
   std::array<std::array<float, Floats::kLanes>, 3> points{};
   for (Index n = begin; n < end; ++n)
-    for (int axis = 0; axis < 3; ++axis) points[axis][n - begin] = work.vertices[n].outside(work.offset)[axis];
+    for (int axis = 0; axis < 3; ++axis) points[axis][n - begin] = work.targets.position(n)[axis];
   const Floats x = Floats::load(points[0].data());
   const Floats y = Floats::load(points[1].data());
   const Floats z = Floats::load(points[2].data());
@@ -46,13 +46,13 @@ HWY_NOINLINE HWY_FLATTEN void colour_pack(const ColourFromCharges& work, Index b
     total += sum;
   }
   (total * Floats(work.potential.prefactor)).store(points[0].data());
-  for (Index n = begin; n < end; ++n) work.vertices[n].potential = points[0][n - begin];
+  for (Index n = begin; n < end; ++n) work.targets.potential(n) = points[0][n - begin];
 }
 
-void colour_range(const ColourFromCharges& work, Index begin, Index end) {
+void targets_range(const SumAtTargets& work, Index begin, Index end) {
   with_law(work.potential.law, [&](auto law) {
     for (Index first = begin; first < end; first += Pack<float>::kLanes)
-      colour_pack<law.value>(work, first, std::min<Index>(end, first + Pack<float>::kLanes));
+      targets_pack<law.value>(work, first, std::min<Index>(end, first + Pack<float>::kLanes));
   });
 }
 
@@ -93,15 +93,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace molvolt::cpu {
 
-HWY_EXPORT(colour_range);
+HWY_EXPORT(targets_range);
 HWY_EXPORT(sample_range);
 
 void sample_simd(const SumAtSamples& work, Index begin, Index end) {
   HWY_DYNAMIC_DISPATCH(sample_range)(work, begin, end);
 }
 
-void colour_simd(const ColourFromCharges& work, Index begin, Index end) {
-  HWY_DYNAMIC_DISPATCH(colour_range)(work, begin, end);
+void targets_simd(const SumAtTargets& work, Index begin, Index end) {
+  HWY_DYNAMIC_DISPATCH(targets_range)(work, begin, end);
 }
 
 }  // namespace molvolt::cpu

@@ -13,10 +13,10 @@ __global__ void for_each(const __grid_constant__ Work work, Index count) {
 }
 
 template <PairLaw law>
-__global__ void colour(const __grid_constant__ ColourFromCharges work, Index count) {
+__global__ void sum_at_targets(const __grid_constant__ SumAtTargets work, Index count) {
   __shared__ PointCharge tile[kThreads];
   const Index n = thread_index();
-  const Vec3f point = work.vertices[min(n, count - 1)].outside(work.offset);
+  const Vec3f point = work.targets.position(min(n, count - 1));
   float sum = 0;
   for (Index first = 0; first < work.charge_count; first += kThreads) {
     __syncthreads();
@@ -27,7 +27,7 @@ __global__ void colour(const __grid_constant__ ColourFromCharges work, Index cou
     for (const PointCharge& atom : tile) of_tile += term<law, float>(atom, point, work.potential.kappa);
     sum += of_tile;
   }
-  if (n < count) work.vertices[n].potential = static_cast<float>(work.potential.prefactor) * sum;
+  if (n < count) work.targets.potential(n) = static_cast<float>(work.potential.prefactor) * sum;
 }
 
 template <class Work>
@@ -35,14 +35,14 @@ auto kernel_for(const Work&) {
   return for_each<Work>;
 }
 
-auto kernel_for(const ColourFromCharges& work) { return MOLVOLT_FOR_LAW(work.potential.law, colour); }
+auto kernel_for(const SumAtTargets& work) { return MOLVOLT_FOR_LAW(work.potential.law, sum_at_targets); }
 
 }  // namespace
 
 void apply(const DeviceOp& op, Index count, cudaStream_t stream) {
   if (count == 0) return;
   // An op with few items has long ones, so small blocks spread them over the card.
-  const bool fills_warps = std::holds_alternative<ColourFromCharges>(op.work) || std::holds_alternative<Sweep>(op.work);
+  const bool fills_warps = std::holds_alternative<SumAtTargets>(op.work) || std::holds_alternative<Sweep>(op.work);
   const int threads = count < 4096 && !fills_warps ? 8 : kThreads;
   std::visit([&](const auto& work) { launch(kernel_for(work), one_thread_each(count, threads, stream), work, count); },
              op.work);

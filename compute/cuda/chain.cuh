@@ -30,6 +30,14 @@ struct Chain {
   }
 };
 
+// Code for an older architecture has no way to wait, even where a newer card runs it.
+template <class Kernel>
+bool can_overlap(Kernel any_kernel) {
+  cudaFuncAttributes attributes{};
+  MOLVOLT_CUDA(cudaFuncGetAttributes(&attributes, any_kernel));
+  return attributes.ptxVersion >= 90;
+}
+
 __device__ __forceinline__ void await_last_kernel() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();

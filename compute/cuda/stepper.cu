@@ -77,13 +77,6 @@ __global__ void put_all(const Vec3d* positions, int atoms, const __grid_constant
 
 __global__ void count_steps(Control* control, int steps) { control->step += steps; }
 
-// Code for an older architecture has no way to wait, even where a newer card runs it.
-bool can_overlap() {
-  cudaFuncAttributes attributes{};
-  MOLVOLT_CUDA(cudaFuncGetAttributes(&attributes, count_steps));
-  return attributes.ptxVersion >= 90;
-}
-
 // A CudaStepper runs dynamics on the GPU by replaying CUDA graphs. `Nonbonded` is PairForces or PmeForces.
 template <class Nonbonded>
 class CudaStepper final : public Stepper {
@@ -202,7 +195,7 @@ class CudaStepper final : public Stepper {
   RunnableGraph record(int steps, Laps* laps) {
     // On a stream of its own: any other use of a stream that is being recorded fails.
     const Stream recorder = make_stream();
-    Chain chain{recorder.get(), !kPeriodic && laps == nullptr && can_overlap(), {}};
+    Chain chain{recorder.get(), !kPeriodic && laps == nullptr && can_overlap(count_steps), {}};
     if (laps != nullptr)
       chain.lap = [&](const char* stage) {
         MOLVOLT_CUDA(cudaEventRecordWithFlags(laps->emplace_back(stage, make_event()).second.get(), recorder.get(),

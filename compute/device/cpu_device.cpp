@@ -9,6 +9,7 @@
 #include "compute/cpu/fft.hpp"
 #include "compute/cpu/levels.hpp"
 #include "compute/cpu/mesher.hpp"
+#include "compute/cpu/pb_kernels.hpp"
 #include "compute/cpu/stepper.hpp"
 #include "compute/cpu/sum.hpp"
 #include "compute/platform/host.hpp"
@@ -97,6 +98,8 @@ void CpuDevice::probe(const ProbeJob& job) { cpu::probe(pool_, job); }
 void CpuDevice::apply(const DeviceOp& op, Index items) { cpu::apply(pool_, op, items); }
 
 std::unique_ptr<LevelKernels> CpuDevice::make_level_kernels() { return cpu::make_level_kernels(pool_); }
+
+std::unique_ptr<PbKernels> CpuDevice::make_pb_kernels() { return cpu::make_pb_kernels(pool_); }
 
 std::unique_ptr<Mesher> CpuDevice::make_mesher() { return cpu::make_mesher(pool_); }
 

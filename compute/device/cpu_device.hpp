@@ -27,6 +27,7 @@ class CpuDevice : public Device {
   void probe(const ProbeJob& job) override;
   void apply(const DeviceOp& op, Index items) override;
   std::unique_ptr<LevelKernels> make_level_kernels() override;
+  std::unique_ptr<PbKernels> make_pb_kernels() override;
   std::unique_ptr<Mesher> make_mesher() override;
   std::unique_ptr<Stepper> make_stepper(const System& system) override;
   std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) override;

@@ -9,6 +9,7 @@
 #include "compute/cuda/instruments.hpp"
 #include "compute/cuda/levels.hpp"
 #include "compute/cuda/mesher.hpp"
+#include "compute/cuda/pb_kernels.hpp"
 #include "compute/cuda/runtime.hpp"
 #include "compute/cuda/stepper.hpp"
 #include "compute/cuda/sum.hpp"
@@ -49,6 +50,7 @@ class CudaDevice final : public Device, private Instruments {
   void probe(const ProbeJob& job) override { cuda::probe(job, stream_.get()); }
   void apply(const DeviceOp& op, Index items) override { cuda::apply(op, items, stream_.get()); }
   std::unique_ptr<LevelKernels> make_level_kernels() override { return cuda::make_level_kernels(stream_.get()); }
+  std::unique_ptr<PbKernels> make_pb_kernels() override { return cuda::make_pb_kernels(stream_.get()); }
   std::unique_ptr<Mesher> make_mesher() override { return cuda::make_mesher(stream_.get()); }
 
   std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) override { return cuda::make_fft(shape, stream_.get()); }

@@ -19,6 +19,7 @@ namespace molvolt {
 
 class Instruments;
 class LevelKernels;
+class PbKernels;
 struct DeviceOp;
 
 using DeviceMemory = std::unique_ptr<void, std::function<void(void*)>>;
@@ -50,6 +51,7 @@ class Device {
   virtual void probe(const ProbeJob& job) = 0;
   virtual void apply(const DeviceOp& op, Index items) = 0;
   virtual std::unique_ptr<LevelKernels> make_level_kernels() = 0;
+  virtual std::unique_ptr<PbKernels> make_pb_kernels() = 0;
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
   virtual std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) = 0;
   virtual std::unique_ptr<Stepper> make_stepper(const System& system) = 0;

@@ -15,15 +15,21 @@ class DeviceArray {
 
   T* data() const { return static_cast<T*>(memory_.get()); }
   Index size() const { return size_; }
+  Index capacity() const { return capacity_; }
+  Index bytes() const { return capacity_ * Index{sizeof(T)}; }
 
-  // Growing loses the elements.
+  // Growing loses the elements. What grew once will grow again, so the first of these then takes some room to spare.
   T* resize(Index size) {
+    if (size > capacity_ && capacity_ > 0) resize_exactly(size + size / 8);
+    return resize_exactly(size);
+  }
+
+  T* resize_exactly(Index size) {
     if (size > capacity_) {
-      const Index wanted = capacity_ == 0 ? size : size + size / 8;  // what grew once will grow again
       size_ = capacity_ = 0;
       memory_.reset();
-      memory_ = device_.allocate(wanted * Index{sizeof(T)});
-      capacity_ = wanted;
+      memory_ = device_.allocate(size * Index{sizeof(T)});
+      capacity_ = size;
     }
     size_ = size;
     return data();

@@ -1,5 +1,6 @@
 #include "compute/field/charge_set.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 namespace molvolt {
@@ -7,6 +8,11 @@ namespace molvolt {
 ChargeSet::ChargeSet(Device& device, std::span<const PointCharge> charges, std::span<const float> radii)
     : charges_(device), radii_(device) {
   upload(charges);
+  set_radii(radii);
+}
+
+void ChargeSet::set_radii(std::span<const float> radii) {
+  has_point_charges_ = std::ranges::count(radii, 0.0F) > 0;
   radii_.upload(radii);
 }
 

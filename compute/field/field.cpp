@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "compute/core/errors.hpp"
 #include "compute/field/file_map_solver.hpp"
 #include "compute/field/multilevel_solver.hpp"
 #include "compute/field/periodic_solver.hpp"
+#include "compute/topology/radii.hpp"
 
 namespace molvolt {
 namespace {
@@ -25,21 +28,40 @@ SolverFactory factory_for(const FieldTask& task) {
   return task.method.method == Method::direct ? make_solver<DirectSolver> : make_solver<MultilevelSolver>;
 }
 
-std::vector<float> radii_of(const Structure& structure) {
-  std::vector<float> radii;
-  radii.reserve(structure.atoms.size());
-  for (const Atom& atom : structure.atoms) radii.push_back(static_cast<float>(atom.radius));
-  return radii;
+// Does a solver's work, and names the file and the atom in what it says of them.
+template <class Work>
+auto naming_atoms(const Structure& structure, Work work) {
+  try {
+    return work();
+  } catch (const AtomError& error) {
+    throw InputError(structure.source,
+                     error.atom < 0 ? error.what() : describe_atom(structure, error.atom) + " " + error.what());
+  }
 }
 
 }  // namespace
 
 Field::Field(Device& device, const Structure& structure, std::span<const PointCharge> atoms)
-    : device_(device), source_(structure.source), charges_(device, atoms, radii_of(structure)), map_(device) {
+    : device_(device), structure_(structure), charges_(device, atoms), map_(device) {
   charges_.cell = structure.cell;
+  charges_.origin = centre_of(structure);
+}
+
+const Radii& Field::radii(RadiusSet set) {
+  if (radius_set_ != set) {
+    radii_ = std::make_shared<const std::vector<float>>(boundary_radii(structure_, set, solute_));
+    charges_.set_radii(*radii_);
+    radius_set_ = set;
+  }
+  return radii_;
+}
+
+void Field::set_solute(Mask solute) {
+  if (std::exchange(solute_, solute) != solute) radius_set_.reset();
 }
 
 FieldSolver& Field::solver_for(const FieldTask& task) {
+  if (!task.file_map && !info(task.potential.model).law) radii(task.potential.pb.radii);
   if (const SolverFactory factory = factory_for(task); factory != made_by_) {
     made_by_ = nullptr;
     solver_.reset();  // so that its memory is free for the next
@@ -51,10 +73,15 @@ FieldSolver& Field::solver_for(const FieldTask& task) {
 
 bool Field::solve(const FieldTask& task, const Pacing& pacing) {
   if (task.whole_box && !charges_.cell)
-    throw InputError(source_, "a frame has no periodic box, so the whole box cannot be summed");
-  const std::optional<SolveReport> report = solver_for(task).solve(charges_, task, map_, pacing);
+    throw InputError(structure_.source, "a frame has no periodic box, so the whole box cannot be summed");
+  const std::optional<SolveReport> report =
+      naming_atoms(structure_, [&] { return solver_for(task).solve(charges_, task, map_, pacing); });
   if (report) report_ = *report;
   return report.has_value();
+}
+
+std::optional<SolvationEnergy> Field::solvation(const FieldTask& task, const Pacing& pacing) {
+  return naming_atoms(structure_, [&] { return solver_for(task).solvation(charges_, task, pacing); });
 }
 
 }  // namespace molvolt

@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "compute/core/mask.hpp"
+#include "compute/core/point_charges.hpp"
 #include "compute/core/structure.hpp"
 #include "compute/field/field_solver.hpp"
 
@@ -11,6 +13,7 @@ namespace molvolt {
 // all commands get their maps through this, so none of them knows which solvers there are.
 class Field {
  public:
+  // The structure must outlive the field.
   Field(Device& device, const Structure& structure, std::span<const PointCharge> atoms);
 
   ChargeSet& charges() { return charges_; }
@@ -24,6 +27,8 @@ class Field {
   std::vector<Reading> read(const FieldTask& task, std::span<const Vec3d> points) {
     return solver_for(task).read(charges_, task, map_, points);
   }
+  std::optional<SolvationEnergy> solvation(const FieldTask& task, const Pacing& pacing = {});
+  const DeviceMap* sliced() const { return solver_ ? solver_->sliced() : nullptr; }
   FieldTask preview_of(const FieldTask& task, double factor) { return solver_for(task).preview_of(task, factor); }
   std::optional<Method> expected_method(const FieldTask& task) {
     return solver_for(task).expected_method(charges_, task);
@@ -32,12 +37,19 @@ class Field {
     return solver_for(task).settle_method(charges_, task, map_);
   }
 
+  // Each atom's radius in a model with a boundary.
+  const Radii& radii(RadiusSet set);
+  void set_solute(Mask solute);  // for a structure that does not know which of its atoms are a box's water and salt
+
  private:
   FieldSolver& solver_for(const FieldTask& task);
 
   Device& device_;
-  std::string source_;  // for messages
+  const Structure& structure_;
   ChargeSet charges_;
+  Mask solute_;
+  std::optional<RadiusSet> radius_set_;  // that the charges have
+  Radii radii_;
   DeviceMap map_;
   SolverFactory made_by_ = nullptr;
   std::unique_ptr<FieldSolver> solver_;

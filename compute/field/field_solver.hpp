@@ -18,12 +18,17 @@ namespace molvolt {
 struct Pacing {
   Progress progress = ignore_progress;
   double piece_seconds = INFINITY;  // a good time between two reports
+  // Set it where the atoms have moved little since the last solve. A solver may then start from that one's result, so
+  // the last digits depend on what came before.
+  bool follows_last = false;
 
   bool is_watched() const { return std::isfinite(piece_seconds); }
 };
 
 // The grid points that make a short piece of work, for a solver that paces itself by size and not by time.
 inline Index points_in_piece(const Device& device) { return device.backend() == Backend::cpu ? 1 << 21 : 1 << 23; }
+
+[[noreturn]] void throw_no_solvation(Model model);
 
 // A field solver turns charges into a map on one device. It may keep what it learns from one solve for the next. Only
 // `solve` must be written; if that reports its progress, cancelling and the window's coarse preview work too.
@@ -41,6 +46,13 @@ class FieldSolver {
   virtual std::vector<Reading> read(const ChargeSet& charges, const FieldTask& task, const DeviceMap& map,
                                     std::span<const Vec3d> points);
 
+  // For a model with a dielectric boundary. It needs no map, and takes only its spacing and extent from the task's
+  // grid. Gives nothing if the progress says to stop.
+  virtual std::optional<SolvationEnergy> solvation(const ChargeSet& charges, const FieldTask& task,
+                                                   const Pacing& pacing);
+  // What the last task wanted on its slice in place of the potential, on the map's grid. Null if nothing.
+  virtual const DeviceMap* sliced() const { return nullptr; }
+
   // A quicker stand-in for a slow task, with points `factor` times as far apart.
   virtual FieldTask preview_of(FieldTask task, double factor) const;
 
@@ -57,7 +69,7 @@ class FieldSolver {
   Device& device_;
 
  private:
-  MapReader reader_{device_};
+  MapReader map_reader_{device_};
 };
 
 }  // namespace molvolt

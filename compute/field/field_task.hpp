@@ -29,6 +29,11 @@ struct FieldTask {
   std::shared_ptr<const Map> file_map;  // to show in place of any model
   bool whole_box = false;               // the charges' periodic images count too
 
+  // These are for a model with a dielectric boundary.
+  double probe_radius = kWaterProbeRadius;
+  Sliced sliced = Sliced::potential;  // anything else is wanted beside the map
+  PbLaunch pb_launch;
+
   // The model's pair law on this grid, whether or not a file's map or the box takes its place. Nothing if it has none.
   std::optional<SumTask> model_sum() const {
     const std::optional<PairPotential> law = pair_potential_for(potential);
@@ -38,10 +43,11 @@ struct FieldTask {
   // model_sum(), but only if it is what the map shows. Then the potential at any point follows from the charges alone.
   std::optional<SumTask> pair_sum() const { return file_map || whole_box ? std::nullopt : model_sum(); }
 
-  // Tasks that differ only in their kernel give the same map.
+  // Tasks that differ only in their kernel and its launch settings give the same map.
   FieldTask without_kernel() const {
     FieldTask task = *this;
     task.kernel = {};
+    task.pb_launch = {};
     return task;
   }
 

@@ -4,9 +4,12 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "compute/core/pair_potential.hpp"
+#include "compute/core/pb_settings.hpp"
 
 namespace molvolt {
 
@@ -15,7 +18,7 @@ class FieldSolver;
 struct PotentialSettings;
 
 // A model is a place in the table of models. Those that add_model adds follow the ones that are named here.
-enum class Model : std::uint8_t { vacuum, distance, debye };
+enum class Model : std::uint8_t { vacuum, distance, debye, pb };
 
 using SolverFactory = std::unique_ptr<FieldSolver> (*)(Device&);
 
@@ -27,6 +30,7 @@ struct ModelInfo {
   const char* explanation;  // for its tooltip
   double dielectric;        // unless the user gives another
   bool has_salt = false;
+  bool has_boundary = false;  // between the molecule and an implicit solvent; PbSettings then apply
 
   // One of these is set. A pair law is summed directly, by multilevel summation or over a periodic box.
   std::optional<PairLaw> law;
@@ -51,9 +55,13 @@ struct PotentialSettings {
   double salt_molar = 0.15;
   double temperature = kRoomTemperature;  // K; for κ and for kT/e
   Unit unit = Unit::kt_per_e;
+  PbSettings pb;
 
   double epsilon() const { return dielectric.value_or(info(model).dielectric); }
   double units_per_kcal() const { return info(unit).per_kcal(temperature); }
+  bool has_boundary() const { return info(model).has_boundary; }
+  std::vector<SaltIon> salt_ions() const;
+  double ionic_strength() const;  // mol/L
   bool operator==(const PotentialSettings&) const = default;
 };
 
@@ -62,5 +70,8 @@ std::optional<PairPotential> pair_potential_for(const PotentialSettings& setting
 
 // As "debye (dielectric 78.5, salt 0.15 mol/L)". It is plain ASCII, so that it suits a file's header.
 std::string describe(const PotentialSettings& settings);
+
+// As "+1:0.15,+2:0.01,-1:0.17": each kind's charge and mol/L, in the form that --ions takes.
+std::string describe(std::span<const SaltIon> ions);
 
 }  // namespace molvolt

@@ -147,13 +147,12 @@ void MultilevelSum::sum(const Grid& part, float* values) {
   kernels_->add_near({cells_, splitting_.value().near(), part, values});
 }
 
-void MultilevelSum::colour(SurfaceVertex* vertices, Index count, float offset) {
-  if (charges_.empty()) return device_.apply({ColourFromCharges{nullptr, 0, {}, offset, vertices}}, count);
+void MultilevelSum::sum_at(const Targets& targets, Index count) {
+  if (charges_.empty()) return device_.apply({SumAtTargets{nullptr, 0, {}, targets}}, count);
   const Level finest = bring_down(whole_);
   separable_.run();
-  device_.apply(
-      {ColourFromLevels{cells_, splitting_.value().near(), finest.box, spacing_, finest.values, offset, vertices}},
-      count);
+  device_.apply({LevelsAtTargets{cells_, splitting_.value().near(), finest.box, spacing_, finest.values, targets}},
+                count);
 }
 
 }  // namespace molvolt

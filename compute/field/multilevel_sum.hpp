@@ -19,11 +19,10 @@ class MultilevelSum {
 
   ChargeBounds bounds_of(const PointCharge* charges, Index count);
 
-  // Takes the charges up through the levels, for any later sum or colouring within this grid.
+  // Takes the charges up through the levels, for any later sum within this grid.
   void take(const PointCharge* charges, Index count, const Grid& grid, const PairPotential& potential, int grade);
   void sum(const Grid& part, float* values);
-  // Gives each vertex the potential `offset` outside it. Those points must lie within the grid.
-  void colour(SurfaceVertex* vertices, Index count, float offset);
+  void sum_at(const Targets& targets, Index count);  // which must lie within the grid
 
  private:
   struct Level {

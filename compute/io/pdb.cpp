@@ -84,6 +84,7 @@ class PdbReader {
     while (!ended && reader_.next()) ended = take_line();
     Structure structure = std::move(sites_).finish(reader_.file());
     structure.cell = cell_;
+    structure.membrane_thickness = membrane_thickness_;
     if (is_deposited_ && !ended) reader_.fail("the entry has no END record, so it is cut off");
     if (has_header_ && !ended) structure.notes.emplace_back("there is no END record, so the file may be cut off");
     if (!assembly_remarks_.empty())
@@ -109,6 +110,7 @@ class PdbReader {
       cell_ = cell_of({number(0), number(1), number(2)}, {number(3), number(4), number(5)});
     } else if (record == "REMARK") {
       if (line.starts_with("REMARK 350")) assembly_remarks_.append(line).push_back('\n');
+      take_membrane(line);
     } else if (record == "HEADER" || record == "REVDAT") {
       (record == "HEADER" ? has_header_ : is_deposited_) = true;
     } else if (reader_.is_cut_off() && !record.empty() &&
@@ -118,6 +120,15 @@ class PdbReader {
       reader_.fail(fmt::format("this looks like an atom, but starts with {}, not ATOM or HETATM", excerpt(record)));
     }
     return false;
+  }
+
+  // The OPM database and its PPM server turn a protein so that its membrane lies about z = 0, and say how thick it is.
+  void take_membrane(std::string_view remark) {
+    constexpr std::string_view kWords = "1/2 OF BILAYER THICKNESS:";
+    const std::size_t found = in_capitals(remark).find(kWords);
+    if (found == std::string::npos) return;
+    const double half = parse_number(trimmed(remark.substr(found + kWords.size()))).value_or(0);
+    if (half > 0 && 2 * half <= kMaxMembraneThickness) membrane_thickness_ = 2 * half;
   }
 
   void add_atom(bool hetero) {
@@ -164,6 +175,7 @@ class PdbReader {
 
   LineReader& reader_;
   std::optional<Cell> cell_;
+  double membrane_thickness_ = 0;
   SiteCollector sites_;
   std::string assembly_remarks_;
   std::size_t last_size_ = 0;

@@ -10,16 +10,17 @@
 #include "compute/ops/probe_ops.hpp"
 #include "compute/ops/sample_ops.hpp"
 #include "compute/ops/surface_ops.hpp"
+#include "compute/ops/target_ops.hpp"
 
 namespace molvolt {
 
 // A DeviceOp is work that is the same for each of many items, written once for the CPU and the GPU. Device::apply calls
 // its operator() with each item's number. Its pointers are in the memory of that device.
 struct DeviceOp {
-  std::variant<Fill, Subtract, Accumulate, Summarise, Scatter, SampleSkin, FindDistances, DescribeVertices,
-               ColourFromMap, ColourFromCharges, RankSeeds, TraceLines, StartEnergies, AddIon, FindLowest, ReadShares,
-               ReadMap, SpreadCharges, TakeCharges, Convolve, SampleLattice, BoundCharges, Sweep, ColourFromLevels,
-               SumAtSamples, Gather, Roughen>
+  std::variant<Fill, Subtract, Accumulate, Summarise, Scatter, SampleSkin, FindDistances, ExtendDistances,
+               DescribeVertices, ColourFromMap, SumAtTargets, RankSeeds, TraceLines, StartEnergies, AddIon, FindLowest,
+               ReadShares, ReadMap, SpreadCharges, TakeCharges, Convolve, SampleLattice, BoundCharges, Sweep,
+               LevelsAtTargets, SumAtSamples, Gather, Roughen>
       work;
 };
 

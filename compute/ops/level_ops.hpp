@@ -1,7 +1,7 @@
 // The parts of multilevel summation that are written once for the CPU and the GPU.
 #pragma once
 
-#include "compute/core/mesh.hpp"
+#include "compute/ops/target_ops.hpp"
 #include "compute/physics/levels.hpp"
 
 namespace molvolt {
@@ -83,16 +83,14 @@ struct Sweep {
   }
 };
 
-// ColourFromLevels finds the potential a little way outside each vertex, from the finest lattice and the charges near
-// by.
-struct ColourFromLevels {
+// LevelsAtTargets finds the potential at each target, from the finest lattice and the charges near by.
+struct LevelsAtTargets {
   ChargeCells cells;
   NearSeries series;
   LatticeBox box;
   double spacing;
   const float* lattice;
-  float offset;
-  SurfaceVertex* vertices;
+  Targets targets;
 
 #ifdef __CUDA_ARCH__
   using Real = float;
@@ -117,7 +115,7 @@ struct ColourFromLevels {
   }
 
   MOLVOLT_HOST_DEVICE void operator()(Index n) const {
-    const Vec3f point = vertices[n].outside(offset);
+    const Vec3f point = targets.position(n);
     const SplineWeights x(point.x, spacing);
     const SplineWeights y(point.y, spacing);
     const SplineWeights z(point.z, spacing);
@@ -130,7 +128,7 @@ struct ColourFromLevels {
       for (int k = 0; k < kLevelOrder; ++k) along += z.weight[k] * values[k];
       sum += pick(x.weight, column / kLevelOrder) * pick(y.weight, column % kLevelOrder) * along;
     }
-    vertices[n].potential = static_cast<float>(sum);
+    targets.potential(n) = static_cast<float>(sum);
   }
 };
 

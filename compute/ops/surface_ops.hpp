@@ -3,11 +3,8 @@
 // of the distance to the outside of the grown spheres.
 #pragma once
 
-#include <atomic>
-
 #include "compute/core/mesh.hpp"
-#include "compute/core/pair_potential.hpp"
-#include "compute/core/sum_job.hpp"
+#include "compute/ops/atomics.hpp"
 #include "compute/ops/map_view.hpp"
 #include "compute/ops/sphere_cells.hpp"
 
@@ -116,13 +113,22 @@ struct FindDistances {
   }
 
   MOLVOLT_HOST_DEVICE void lower(Index at, float distance) const {
-#ifdef __CUDA_ARCH__
-    atomicMin(reinterpret_cast<int*>(distances + at), __float_as_int(distance));  // floats from 0 up sort as their bits
-#else
-    const std::atomic_ref<float> stored(distances[at]);
-    for (float now = stored.load(std::memory_order_relaxed); distance < now;)
-      if (stored.compare_exchange_weak(now, distance, std::memory_order_relaxed)) break;
-#endif
+    atomic_min(reinterpret_cast<unsigned*>(distances)[at], bits_of(distance));  // floats from 0 up sort as their bits
+  }
+};
+
+// ExtendDistances is for a probe so small that the grid points beside the surface lie outside its grown spheres. It
+// measures from spheres that are `spare` larger, in which those points have a depth.
+struct ExtendDistances {
+  SphereCells larger;
+  Grid grid;
+  float spare;
+  bool has_no_probe;  // the surface is then that of the spheres, whose depth tells it best
+  float* distances;
+
+  MOLVOLT_HOST_DEVICE void operator()(Index at) const {
+    const bool is_known = distances[at] > 0 && !has_no_probe;
+    distances[at] = is_known ? distances[at] + spare : larger.deepest(grid.point(at).as<float>()).depth;
   }
 };
 
@@ -174,16 +180,6 @@ struct ColourFromMap {
   MOLVOLT_HOST_DEVICE void operator()(Index n) const {
     vertices[n].potential = map.at(vertices[n].outside(offset)).value;
   }
-};
-
-// ColourFromCharges gives each vertex the potential `offset` outside it, by the direct sum. It has no operator(), since
-// each back end does it in its own arithmetic.
-struct ColourFromCharges {
-  const PointCharge* charges;
-  Index charge_count;
-  PairPotential potential;
-  float offset;
-  SurfaceVertex* vertices;
 };
 
 }  // namespace molvolt

@@ -27,7 +27,9 @@ Structure prepared(const Structure& structure, const PreparationSettings& settin
   std::vector<Structure> ligands;
   ligands.reserve(settings.ligands.size());
   for (const fs::path& path : settings.ligands) ligands.push_back(read_files({&path, 1}));
-  return prepare(structure, settings, ligands);
+  Structure result = prepare(structure, settings, ligands);
+  result.membrane_thickness = structure.membrane_thickness;
+  return result;
 }
 
 // Coordinates that do not fit a bare structure may be of the prepared one, as those that `md` writes are.
@@ -76,7 +78,9 @@ Structure read_structure(const FileSet& files, const InputSpec& input) {
 Structure in_water(const Structure& dry, const Solvation& solvation) {
   if (const auto obstacle = force_field_obstacle(dry))
     throw InputError(dry.source, "it cannot be solvated: " + *obstacle);
-  return solvate(dry, solvation);
+  Structure wet = solvate(dry, solvation);
+  wet.membrane_thickness = dry.membrane_thickness;
+  return wet;
 }
 
 // The last coordinates may be of the solvated structure, as those that `md` writes are.
@@ -150,6 +154,10 @@ Entry open_entry(const InputSpec& input) {
       throw InputError(entry.map ? entry.map->source : structure.source,
                        "a map or a periodic box lies along the axes, so it cannot be given a transform");
     transform_structure(structure, input.transform);
+  }
+  if (structure.membrane_thickness > 0 && (input.solvation || input.transform != Transform{})) {
+    structure.membrane_thickness = 0;
+    structure.notes.emplace_back("the atoms have been moved, so the file's membrane is not used; --membrane gives one");
   }
   entry.net_charge = net_charge(structure);
   entry.molecule = std::make_shared<const Structure>(std::move(structure));

@@ -12,8 +12,17 @@ constexpr double kSliderSeconds = 0.1;  // after a change, in which a slider may
 bool CpuRace::lacks_timings() const {
   constexpr int kTimingsAtRest = 7;
   const History& timings = status_.kernel.own;
-  return status_.method &&
+  return (status_.method || solves_pb()) &&
          timings.current_count() < (timings.latest().value_or(0) > kSlowMapSeconds ? 1 : kTimingsAtRest);
+}
+
+bool CpuRace::races_map() const {
+  return status_.method || (solves_pb() && devices_.has_gpu() && request_.task.grid.points() <= kMaxComparedPbPoints);
+}
+
+void CpuRace::record_atoms(const Atoms& atoms, bool follows_last) {
+  atoms_before_ = follows_last ? atoms_ : nullptr;
+  atoms_ = atoms;
 }
 
 const KernelVariant& CpuRace::rival_kernel() const {
@@ -24,7 +33,7 @@ const KernelVariant& CpuRace::rival_kernel() const {
 void CpuRace::restart_maps(bool is_same_field) {
   for (Race* race : {&status_.kernel, &status_.update}) {
     race->own.start_anew();
-    if (!is_same_field || status_.rival_kernel != &rival_kernel()) race->rival.start_anew();
+    if (!is_same_field || solves_pb() || status_.rival_kernel != &rival_kernel()) race->rival.start_anew();
     race->error.reset();
     race->checked = false;
   }
@@ -33,8 +42,9 @@ void CpuRace::restart_maps(bool is_same_field) {
       static_cast<double>(charged ? std::ranges::count(*charged, true) : std::ssize(request_.structure->atoms)) *
       static_cast<double>(request_.task.grid.points());
   status_.rival_kernel = &rival_kernel();
+  status_.races_map = races_map();
   ++generation_;
-  is_repeated_ = !status_.method;
+  is_repeated_ = !races_map();
   next_repeat_ = clock_.seconds() + kSliderSeconds;
 }
 
@@ -50,7 +60,9 @@ void CpuRace::record_update(double sum_seconds, std::optional<double> mesh_secon
 
 void CpuRace::keep_up(bool playing, const Field* field, const Simulation* simulation) {
   finish_repeat();
-  if ((playing || !is_repeated_) && clock_.seconds() >= next_repeat_ && !repeat_.valid())
+  // At rest the solver is timed from nothing, so the CPU waits for such a map.
+  const bool is_settling = solves_pb() && !playing && atoms_before_ && lacks_timings();
+  if ((playing || !is_repeated_) && !is_settling && clock_.seconds() >= next_repeat_ && !repeat_.valid())
     start_repeat(field, simulation);
 }
 
@@ -60,7 +72,8 @@ void CpuRace::wait() const {
 
 void CpuRace::start_repeat(const Field* field, const Simulation* simulation) {
   const std::optional<SumTask> task = request_.task.pair_sum();
-  if (!task || field != nullptr) is_repeated_ = true;
+  const bool races_solver = solves_pb() && races_map();
+  if ((!task && !races_solver) || field != nullptr) is_repeated_ = true;
   std::optional<SumSnapshot> sum;
   if (task && field != nullptr) {
     status_.rival_kernel = &rival_kernel();  // the method may have turned out another than was expected
@@ -70,19 +83,26 @@ void CpuRace::start_repeat(const Field* field, const Simulation* simulation) {
            .values = field->map().download(),
            .levels = request_.analysis.levels};
   }
+  std::optional<SolveSnapshot> solve;
+  if (races_solver && field != nullptr)
+    solve = {request_.structure,      atoms_,        atoms_before_,
+             field->charges().origin, request_.task, field->map().download(),
+             request_.analysis.levels};
   std::optional<StepSnapshot> step;
   if (simulation != nullptr && std::ssize(request_.structure->atoms) <= kMaxComparedAtoms) {
     if (const auto& snapshot = simulation->last_snapshot())
       step = {request_.structure, simulation->clusters(), request_.dynamics, simulation->system().cell,
               *snapshot,          !devices_.has_gpu()};
   }
-  if (!sum && !step) return;
+  if (!sum && !solve && !step) return;
   // Beside a GPU the CPU is free. Otherwise the two would slow each other, so they take turns.
   repeat_ = std::async(is_cpu_free() ? std::launch::async : std::launch::deferred,
-                       [&cpu = devices_.cpu(), generation = generation_, sum = std::move(sum), step = std::move(step)] {
+                       [&cpu = devices_.cpu(), generation = generation_, sum = std::move(sum), solve = std::move(solve),
+                        step = std::move(step)] {
                          const Stopwatch watch;
                          Repeat result{.generation = generation};
                          if (sum) result.sum = compare_sum(cpu, *sum);
+                         if (solve) result.sum = compare_solve(cpu, *solve);
                          if (step) result.step = compare_step(cpu, *step);
                          result.seconds = watch.seconds();
                          return result;
@@ -94,7 +114,7 @@ void CpuRace::finish_repeat() {
   const Repeat result = repeat_.get();
   const double now = clock_.seconds();
   if (result.generation != generation_) {
-    is_repeated_ = !status_.method;
+    is_repeated_ = !races_map();
     return;
   }
   next_repeat_ = now + std::max(0.5, 8 * result.seconds);

@@ -10,7 +10,8 @@
 namespace molvolt {
 
 // The CPU race fills the timing panel. It records how long the window's own maps and steps take, and now and then has
-// the CPU repeat them, for its time and for the error against float64. Only a sum over pairs has its map raced.
+// the CPU repeat them, for its time and for the error against float64. A sum over pairs has its map raced, and
+// so has the Poisson–Boltzmann solver beside a GPU.
 class CpuRace {
  public:
   // It reads the request as the scheduler changes it, and writes the status's races.
@@ -23,6 +24,7 @@ class CpuRace {
   void begin_run() { is_repeated_ = false; }
 
   void record_sum(double kernel_seconds) { status_.kernel.own.add(clock_.seconds(), kernel_seconds); }
+  void record_atoms(const Atoms& atoms, bool follows_last);  // of each map
   void record_update(double sum_seconds, std::optional<double> mesh_seconds);
   void record_step(double seconds) { status_.step.own.add(clock_.seconds(), seconds); }
 
@@ -46,6 +48,8 @@ class CpuRace {
     double seconds;
   };
 
+  bool solves_pb() const { return request_.task.potential.has_boundary() && !request_.task.file_map; }
+  bool races_map() const;
   bool lacks_timings() const;
   const KernelVariant& rival_kernel() const;
   void start_repeat(const Field* field, const Simulation* simulation);
@@ -58,6 +62,7 @@ class CpuRace {
   int generation_ = 0;        // counts the changes that outdate a repeat under way
   bool is_repeated_ = false;  // the CPU has been given the present job at least once
   double next_timing_ = 0, next_repeat_ = 0;
+  Atoms atoms_, atoms_before_;  // of the last map, and of the one that its solve started from, if any
   std::future<Repeat> repeat_;
 };
 

@@ -8,7 +8,7 @@ namespace molvolt::lab {
 namespace {
 
 SumTask direct_task(const LiveRequest& job) {
-  SumTask task = job.task.model_sum().value();
+  SumTask task = job.task.model_sum().value_or(SumTask{job.task.grid, {}, job.task.kernel});
   task.method = {};
   return task;
 }
@@ -29,6 +29,9 @@ ExperimentRunner::Subject ExperimentRunner::subject_of(const Experiment& experim
     for (const Tunable* axis : heat_axes(*kernel.variant, switches)) kernel.launch.*axis->field = 0;
   } else if (experiment.conduct == time_workers) {
     subject.switches.workers = switches.workers;
+  } else if (experiment.conduct == study_solver) {
+    subject.field = job.task;
+    subject.field.kernel = {};
   } else if (experiment.conduct == split_step) {
     subject.switches.dynamics = job.dynamics;
   } else if (experiment.name == std::string_view("update")) {
@@ -42,7 +45,7 @@ void ExperimentRunner::keep_current(const Experiment& experiment, const LiveRequ
   const Subject now = subject_of(experiment, job, switches);
   const auto last = subjects_.find(&experiment);
   if (last == subjects_.end() || last->second.structure.lock() != job.structure || last->second.task != now.task ||
-      last->second.switches != now.switches)
+      last->second.switches != now.switches || last->second.field != now.field)
     start(experiment, job, switches);
 }
 
@@ -57,7 +60,7 @@ void ExperimentRunner::start(const Experiment& experiment, const LiveRequest& jo
   mailbox_ = std::make_shared<Mailbox>();
   exclusive_work_ = std::make_shared<const ExclusiveWork>(
       [&devices = devices_, time_update = time_update_, &experiment, structure = job.structure, task = direct_task(job),
-       levels = job.analysis.levels, switches,
+       field = job.task, levels = job.analysis.levels, switches,
        mailbox = mailbox_](std::span<const PointCharge> charges, const std::stop_token& stop) {
         Result result;
         const auto post = [&](double done, bool finished) {
@@ -71,7 +74,7 @@ void ExperimentRunner::start(const Experiment& experiment, const LiveRequest& jo
         try {
           conduct(experiment,
                   {devices, structure, charges, task, levels, switches, result, [&](double done) { post(done, false); },
-                   time_update},
+                   time_update, field},
                   describe_job(*structure, task));
           post(1, true);
         } catch (const Cancelled&) {

@@ -40,6 +40,7 @@ class ExperimentRunner {
     std::weak_ptr<const Structure> structure;
     SumTask task;
     Switches switches;
+    FieldTask field;
   };
   // A Mailbox carries the result so far from the worker's thread to the window's, and a cancellation back.
   struct Mailbox {

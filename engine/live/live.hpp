@@ -68,6 +68,8 @@ struct Race {
 struct LiveStatus {
   Race kernel, update, step;     // of the sum alone, of new positions to a mesh, and of a step of dynamics
   std::optional<Method> method;  // of the map, if it is a sum over pairs
+  SolveReport solved;            // the last full map
+  bool races_map = false;        // the CPU repeats it
   const KernelVariant* rival_kernel = nullptr;  // against a multilevel sum, the CPU's fastest
   double rival_share = 1;                       // of the grid that the rival ran on
   double evaluations = 0;                       // in one map

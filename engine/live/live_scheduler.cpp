@@ -207,6 +207,7 @@ void LiveScheduler::update_map() {
   map_stale_ = false;
   const SolveReport& report = pipeline_->field().report();
   status_.method = report.method;
+  status_.solved = report;
   const double solved = taking + solving.seconds();
   race_.record_sum(report.seconds);
   const Stopwatch publishing;
@@ -228,7 +229,11 @@ bool LiveScheduler::solve(const FieldTask& task, bool give_up_if_slow) {
     }
     return elapsed < kGraceSeconds || is_wanted("Computing the map", done);
   };
-  return pipeline_->field().solve(task, {progress, kPieceSeconds});
+  // A map that is only being timed again starts from nothing, as the first did.
+  const bool follows_last = picture_stale_ && pictured_;
+  if (!pipeline_->field().solve(task, {progress, kPieceSeconds, follows_last})) return false;
+  race_.record_atoms(pipeline_->maker(0, {}).atoms(), follows_last);
+  return true;
 }
 
 bool LiveScheduler::is_wanted(const char* activity, double done) {

@@ -95,6 +95,7 @@ SceneEditor::SceneEditor(Document document, const SceneState& state, GridBudget 
   make_fit(now_.state.settings, now_.document, now_.selected);
   now_.task = plan_field(settings(), now_.document, now_.selected, budget_);
   now_.task.kernel = state.controls.kernel;
+  now_.task.pb_launch = state.controls.pb_launch;
   step_ = now_;
 }
 
@@ -140,6 +141,7 @@ void SceneEditor::make_current(Document document, SceneState state, Selected sel
     }
   }
   task.kernel = kernel;
+  task.pb_launch = state.controls.pb_launch;
   now_ = {std::move(document), std::move(state), std::move(selected), task};
   ++revision_;
 }
@@ -156,6 +158,7 @@ void SceneEditor::change(SceneState wanted) {
   // Whoever picks a kernel wants it to run.
   if (wanted.controls.kernel != controls().kernel) fresh.field.method.method = Method::direct;
   keep_newest_map(fresh, old);
+  if (fresh.has_boundary() && structure().cell) fresh.field.summed = Summed::solute;
   settle_motion(wanted, state(), structure());
   if (fresh.field.potential.model != old.field.potential.model ||
       fresh.field.shows_file_map != old.field.shows_file_map)

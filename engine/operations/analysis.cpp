@@ -38,6 +38,8 @@ const std::vector<RenderData>& Analysis::compute(const Pose& pose, const Analysi
   sides_ = job_.pipeline().run(pose, solved, request, now, job_.progress("summing"));
   if (is_first) job_.note_method(report());
   if (is_first && report().method == Method::multilevel) job_.note("using " + describe_sum(report()));
+  if (is_first)
+    for (const RenderData& side : sides_) job_.note_solve(side.solved);
   return sides_;
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "compute/bench/catalogue.hpp"
+#include "compute/bench/solver_bench.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/field/accuracy.hpp"
 #include "engine/operations/job.hpp"
@@ -14,6 +15,7 @@ namespace {
 struct TimedSum {
   std::vector<PointCharge> charges;
   SumTask task;
+  FieldTask field;  // for the experiments that are not of a sum
 };
 
 TimedSum timed_sum_of(Job& job) {
@@ -44,6 +46,7 @@ TimedSum timed_sum_of(Job& job) {
     job.document = {{entry_of(std::move(cloud))}};
   }
   sum.task.kernel = job.launch_for(kernel, sum.task, job.request.compute.launch, std::ssize(sum.charges));
+  sum.field = {sum.task.grid, field.potential};
   return sum;
 }
 
@@ -96,6 +99,44 @@ BenchReport::Row time_task(Job& job, const TimedSum& sum, SumTask task) {
   return row;
 }
 
+// The job of a model with a boundary. Its sum is only there for its charges and its grid.
+TimedSum timed_solve_of(Job& job) {
+  if (job.request.bench.random_atoms > 0)
+    throw UsageError("random atoms have no surface, so the pb model needs a file");
+  job.settings.picture.look.slice = false;
+  job.settle_source(false);
+  job.settings.field.shows_file_map = false;
+  job.keep_only_pose();
+  job.selected = select_all(job.settings, job.document);
+  const FieldTask task = job.field_task(job.context().grid_budget(3 * sizeof(float), 2 * sizeof(float)));
+  job.note_unused({.computes_field = true, .lays_grid = true, .fills_grid = true});
+  return {centred_charges(with_charges_of(job.structure(), job.selected.charged)), {task.grid, {}, task.kernel}, task};
+}
+
+BenchReport bench_solver(Job& job, const std::function<void(const BenchReport&)>& listener) {
+  const TimedSum sum = timed_solve_of(job);
+  ComputeContext& devices = job.context();
+  std::vector<Device*> timed{&devices.chosen()};
+  if (devices.has_gpu() && !job.request.compute.backend) timed.push_back(&devices.cpu());
+  BenchReport report{{}, std::ssize(sum.charges), sum.task.grid.shape, sum.field.potential, devices.chosen().name()};
+  for (const Device* device : timed) report.devices.emplace(device->backend(), device->name());
+  if (listener) listener(report);
+  for (Device* device : timed) {
+    Field field(*device, job.structure(), sum.charges);
+    const SolveReport solved = bench_solve(field, sum.field, job.progress("solving"));
+    const PbLaunch& launch = sum.field.pb_launch;
+    job.note_solve(solved);
+    report.rows.push_back({.backend = device->backend(),
+                           .device = device->name(),
+                           .kernel = "multigrid",
+                           .measured = {Method::automatic, {solved.seconds, 1}, NAN, solved.error},
+                           .solved = solved,
+                           .pb_launch = launch});
+    if (listener) listener(report);
+  }
+  return report;
+}
+
 lab::Result conduct(const lab::Experiment& experiment, Job& job, const TimedSum& sum) {
   Settings settings = job.settings;
   set_level(settings, default_level(settings, job.structure()));
@@ -111,7 +152,8 @@ lab::Result conduct(const lab::Experiment& experiment, Job& job, const TimedSum&
                 {.exhaustive = wanted.exhaustive, .dynamics = settings.motion.dynamics, .workers = wanted.lab_devices},
                 result,
                 [&](double done) { progress(done); },
-                job.context().graphics.time_update},
+                job.context().graphics.time_update,
+                sum.field},
                lab::describe_job(job.structure(), sum.task));
   return result;
 }
@@ -124,6 +166,7 @@ Request benchmark_defaults() {
 
 BenchReport Engine::bench(const Arguments& arguments, const std::function<void(const BenchReport&)>& listener) {
   Job job(*state_, arguments, benchmark_defaults());
+  if (job.settings.field.potential.has_boundary()) return job.finish(bench_solver(job, listener));
   if (!job.is_given("method")) job.settings.field.method.method = Method::direct;  // even for a scene
   std::string& named = job.request.compute.kernel;
   const bool all = named == "all";
@@ -184,16 +227,22 @@ LabResult Engine::run_lab(const std::vector<std::string>& experiments, const Arg
   for (const std::string& name : experiments)
     if (lab::find_experiment(name) == nullptr) throw UsageError("there is no experiment " + excerpt(name));
   Job job(*state_, arguments, benchmark_defaults());
-  const TimedSum sum = timed_sum_of(job);
-  job.settle_dynamics();
-  if (job.structure().cell) job.note_fft();
-  Workload work = work_of(sum.task);
-  work.computes_forces = job.structure().topology.has_value();
-  job.note_unused(work);
+  const std::vector<std::string> solver_alone{lab::kSolverExperiment};
+  const bool is_pb =
+      job.settings.field.potential.has_boundary() && (experiments.empty() || experiments == solver_alone);
+  const std::vector<std::string>& wanted = is_pb ? solver_alone : experiments;
+  const TimedSum sum = is_pb ? timed_solve_of(job) : timed_sum_of(job);
+  if (!is_pb) {
+    job.settle_dynamics();
+    if (job.structure().cell) job.note_fft();
+    Workload work = work_of(sum.task);
+    work.computes_forces = job.structure().topology.has_value();
+    job.note_unused(work);
+  }
 
   LabResult result{{}, {lab::describe_machine(job.context())}};
   for (const lab::Experiment& experiment : lab::experiments()) {
-    if (!experiments.empty() && std::ranges::count(experiments, experiment.name) == 0) continue;
+    if (!wanted.empty() && std::ranges::count(wanted, experiment.name) == 0) continue;
     const lab::Result& found = result.results.by_experiment[experiment.name] = conduct(experiment, job, sum);
     if (listener) listener(experiment.name, found);
   }

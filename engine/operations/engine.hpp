@@ -100,6 +100,7 @@ class Engine {
   HistogramResult histogram(const Arguments& arguments = {});
   ComparisonResult compare(const Arguments& arguments = {});
   IonsResult ions(const Arguments& arguments = {});
+  SolvationResult solvation(const Arguments& arguments = {});  // of every frame, unless one is named
 
   EnergyResult energy(const Arguments& arguments = {});
   RunResult run_dynamics(const RunFiles& files, const Arguments& arguments = {}, const RunHooks& hooks = {});
@@ -126,5 +127,6 @@ class Engine {
 
 // What bench, tune and run_lab start from, in place of the usual defaults.
 Request benchmark_defaults();
+Request pb_defaults();  // and what solvation starts from
 
 }  // namespace molvolt

@@ -8,6 +8,7 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/output/pb_text.hpp"
 #include "engine/settings/defaults.hpp"
 
 namespace molvolt {
@@ -76,6 +77,7 @@ void Job::note_unused(Workload work) {
     work.has_counterpart = selected.other != nullptr;
     work.has_box = structure().cell.has_value();
     work.has_solvent = structure().solvent > 0;
+    work.has_membrane = structure().membrane_thickness > 0;
     work.is_prepared = std::ranges::any_of(document.entries, is_prepared);
   }
   work.uses_device = has_context_;
@@ -94,6 +96,10 @@ void Job::note_method(const SolveReport& report) {
   const MethodSettings& asked = settings.field.method;
   if (asked.method == Method::multilevel && report.method == Method::direct)
     note(fmt::format("multilevel summation cannot meet an accuracy of {:g} on this grid", asked.accuracy));
+}
+
+void Job::note_solve(const SolveReport& report) {
+  for (const std::string& words : remarks_on(report, settings.field.potential)) note_once(words);
 }
 
 Progress Job::stoppable_progress(const char* activity) const {
@@ -126,6 +132,22 @@ void Job::settle_source(bool is_drawn) {
   const bool takes_its_place = field.statistic != Statistic::none || settings.comparison.with != Compared::none;
   field.shows_file_map = !takes_its_place && (scene != nullptr ? field.shows_file_map : document.map() != nullptr);
   if (scene == nullptr && !is_given("sum")) field.summed = usual_summed(document.first(), is_drawn);
+  if (settings.has_boundary() && !field.shows_file_map) settle_boundary();
+}
+
+void Job::settle_boundary() {
+  FieldSettings& field = settings.field;
+  if (request.compute.backend == Backend::gl)
+    throw UsageError("OpenGL only sums over pairs, so it cannot solve the pb model");
+  if (structure().cell && is_given("sum") && field.summed != Summed::solute)
+    throw UsageError("the pb model has a solvent of its own, so it takes only --sum solute");
+  if (structure().cell) field.summed = Summed::solute;
+  if (is_given("salt")) field.potential.pb.ions.clear();  // which a scene may have
+  if (structure().solvent > 0)
+    note("the box's water and salt are left out, since the pb model has a solvent of its own");
+  if (structure().membrane_thickness > 0 && !field.potential.pb.membrane.thickness)
+    note(fmt::format("{}: using the file's membrane, {:g} Å thick; --membrane 0 leaves it out", structure().source,
+                     structure().membrane_thickness));
 }
 
 void Job::settle_dynamics() {
@@ -158,7 +180,7 @@ void Job::settle_field(bool is_drawn) {
     throw UsageError("a statistic cannot be part of a comparison");
   if (field.summed == Summed::box || (request.shot.plays && settings.motion.dynamics.solvent == Solvent::pme))
     note_fft();
-  if (field.summed == Summed::solute && !is_given("sum") && structure().solvent > 0)
+  if (field.summed == Summed::solute && !is_given("sum") && !settings.has_boundary() && structure().solvent > 0)
     note("water and salt are left out of the field; --sum all or --sum box counts them");
   if (document.map() && !field.shows_file_map && with != Compared::map)
     note(document.map()->source + ": this map is not used; the field is summed from the charges");

@@ -57,6 +57,7 @@ class Job {
   void note_fft();  // if the GPU must leave its transforms to the CPU
   void note_workers(std::span<const WorkerTiming> timings, const char* task);
   void note_method(const SolveReport& report);    // if it is not the one that was asked for
+  void note_solve(const SolveReport& report);     // what the user should know of a Poisson–Boltzmann solve
   Progress progress(const char* activity) const;  // it throws Cancelled in place of saying to stop
   Progress stoppable_progress(const char* activity) const;
 
@@ -90,6 +91,7 @@ class Job {
 
  private:
   int threads_of_each() const;
+  void settle_boundary();
 
   EngineState& engine_;
   const Arguments& arguments_;

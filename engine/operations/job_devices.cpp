@@ -102,6 +102,7 @@ KernelChoice Job::launch_for(const KernelVariant& kernel, SumTask sum, const Lau
 
 FieldTask Job::field_task(const GridBudget& budget) {
   FieldTask task = plan_field(settings, document, selected, budget);
+  task.pb_launch = request.compute.pb_launch;
   const KernelVariant& kernel = named_kernel();
   const std::optional<SumTask> sum = task.model_sum();
   task.kernel =

@@ -104,7 +104,13 @@ WrittenMap Engine::write_map(const std::filesystem::path& path, const Arguments&
                          : "the map of a scene, or of --sum box, is made on one device");
   const MapResult made = map_in_memory(job);
   export_map(path, made.placed, job.progress("writing"));
-  return job.finish(WrittenMap{{}, made.placed.map.grid, made.placed.map.unit, made.report});
+  return job.finish(WrittenMap{{},
+                               made.placed.map.grid,
+                               made.placed.map.unit,
+                               made.report,
+                               std::nullopt,
+                               "",
+                               made.report.pb ? std::optional(made.backend) : std::nullopt});
 }
 
 AverageResult Engine::average(const Arguments& arguments) {

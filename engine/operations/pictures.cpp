@@ -57,7 +57,7 @@ void start_playing(SceneState& state, const Document& document) {
 }
 
 SceneState state_of(const Job& job, const KernelChoice& kernel) {
-  SceneState state{job.settings, job.pose, {.kernel = kernel}};
+  SceneState state{job.settings, job.pose, {.kernel = kernel, .pb_launch = job.request.compute.pb_launch}};
   if (job.scene != nullptr) state.controls.playback.frames_per_second = job.scene->frames_per_second;
   return state;
 }

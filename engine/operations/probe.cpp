@@ -87,6 +87,7 @@ class FrameReader {
     const Vec3d centre = centre_of(structure_, positions);
     const std::vector<PointCharge> atoms = charges_from(centre, structure_, positions);
     field_.charges().upload(atoms);
+    field_.charges().origin = centre;
     if (!task_.pair_sum()) field_.solve(task_);
 
     ProbeFrame frame{number};
@@ -109,6 +110,8 @@ class FrameReader {
     }
     return frame;
   }
+
+  const SolveReport& report() const { return field_.report(); }
 
  private:
   void add_shares(ProbeFrame& frame, const ProbeResult& result) const {
@@ -142,8 +145,11 @@ void probe_model(Job& job, const Places& places, bool wants_shares, ProbeLayout&
   // Of a scene's field, only the model and the choice of charges count. Its grid does too, if the model needs one.
   const Settings& given = job.settings;
   const ModelInfo& model = info(given.field.potential.model);
-  const Settings settings{.field = {given.field.potential, given.field.grid, {}, given.field.summed},
-                          .selections = {.charged = given.selections.charged}};
+  const Settings settings{
+      .field = {given.field.potential, given.field.grid, given.field.method, given.field.summed},
+      .selections = {.charged = given.selections.charged, .boxed = model.law ? "" : given.selections.boxed},
+      .measure = given.measure,
+      .picture = {.look = {.slice = false}}};
   if (settings.field.summed == Summed::box)
     throw UsageError("probe sums directly; write the box's map with \"map --sum box\", and probe that");
   if (wants_shares && !model.law)
@@ -151,16 +157,21 @@ void probe_model(Job& job, const Places& places, bool wants_shares, ProbeLayout&
   require_frame(job.structure(), job.pose.frame);
   const Selected selected = select_all(settings, job.document);
   require_field(job.document.first());
-  const FieldTask task = model.law ? FieldTask{.potential = settings.field.potential}
-                                   : plan_field(settings, job.document, selected, analysis_budget(job.context()));
+  FieldTask task = model.law ? FieldTask{.potential = settings.field.potential}
+                             : plan_field(settings, job.document, selected, analysis_budget(job.context()));
+  task.pb_launch = job.request.compute.pb_launch;
   Structure structure = with_charges_of(job.structure(), selected.charged);
   if (job.request.frame || job.pose.atoms) structure = as_shown(structure, given, job.pose);
 
   WorkerGroup group = job.workers();
   const auto is_on_atom = [](const Probe& probe) { return !probe.atoms.empty(); };
+  const bool probes_atoms = std::ranges::any_of(places.probes, is_on_atom);
+  if (probes_atoms && model.has_boundary)
+    job.note(
+        "a probe on an atom leaves out the Coulomb term of its own charges, but feels the solvent's answer to them");
   job.note_unused({.computes_field = true,
                    .lays_grid = !model.law,
-                   .probes_atoms = model.law && std::ranges::any_of(places.probes, is_on_atom),
+                   .probes_atoms = (model.law || model.has_boundary) && probes_atoms,
                    .reports_potential = true});
   layout.model = model.name;
   layout.frames = structure.frame_count;
@@ -170,16 +181,16 @@ void probe_model(Job& job, const Places& places, bool wants_shares, ProbeLayout&
     while (const std::optional<Index> frame = worker.next_task())
       worker.deliver(*frame,
                      sink.encode(layout, reader.read(*frame, given.measure.probes_feel_own_residue, wants_shares)));
-    return std::string();
+    return reader.report().pb ? to_bytes(reader.report()) : std::string();
   };
-  job.note_workers(group.carry_out({layout.frames,
-                                    job.request.compute.partition,
-                                    work,
-                                    sink.collect,
-                                    {},
-                                    job.progress("probing"),
-                                    std::filesystem::temp_directory_path()}),
+  std::optional<SolveReport> solved;
+  const auto take_report = [&](const std::string& bytes) {
+    if (!bytes.empty()) solved = from_bytes<SolveReport>(bytes);
+  };
+  job.note_workers(group.carry_out({layout.frames, job.request.compute.partition, work, sink.collect, take_report,
+                                    job.progress("probing"), std::filesystem::temp_directory_path()}),
                    "frame");
+  if (solved) job.note_solve(*solved);
 }
 
 }  // namespace

@@ -78,7 +78,8 @@ struct WrittenMap : Noted {
   Unit unit;
   SolveReport report;
   std::optional<Slabs> slabs;
-  std::string converted_from;  // if it was read from a file
+  std::string converted_from;        // if it was read from a file
+  std::optional<Backend> solved_on;  // if it is of the pb model
 };
 
 struct ProbeReadings : Noted {
@@ -131,6 +132,19 @@ struct AverageResult : Noted {
   std::vector<WorkerTiming> workers;
 };
 
+// Energies are in kcal/mol. Of several frames they are the means, and the iterations and seconds are the sums.
+struct SolvationResult : Noted {
+  double solvation = 0, coulomb = 0;
+  double of_salt = 0;                 // the part that the nonlinear equation adds, which no residue has
+  std::optional<double> deviation;    // over the frames
+  std::optional<double> uncertainty;  // of an extrapolation
+  SolveReport report;
+  Index frame_count = 0;
+  Table frames, residues, spacings;  // the last has what an extrapolation was made from
+  std::string model;
+  std::vector<WorkerTiming> workers;
+};
+
 struct EnergyResult : Noted {
   std::vector<std::pair<const char*, double>> terms;  // those that the system has, and then the total
   std::vector<Vec3d> forces;
@@ -163,7 +177,9 @@ struct BenchReport : Noted {
     LaunchSettings launch;
     std::string launch_in_words;
     BenchResult measured;
-    std::optional<SumTiming> direct;  // beside a multilevel sum
+    std::optional<SumTiming> direct;    // beside a multilevel sum
+    std::optional<SolveReport> solved;  // of the pb model, which has no method and no evaluations
+    PbLaunch pb_launch;
   };
   Index atoms;
   Vec3<Index> shape;

@@ -24,6 +24,16 @@ Json with_report(Json json, const SolveReport& report) {
   if (report.method) json["method"] = name_of(*report.method);
   if (report.method || report.error) json["error"] = or_null(report.error);
   if (report.iterations > 0) json["iterations"] = report.iterations;
+  if (const std::optional<PbReport>& pb = report.pb) {
+    json["solver"] = {{"seconds", report.seconds},
+                      {"nodes", pb->nodes},
+                      {"bytes", pb->bytes},
+                      {"spacing", pb->spacing},
+                      {"coarse_spacing", pb->coarse_spacing},
+                      {"blocks", pb->blocks},
+                      {"newton_steps", pb->newton_steps},
+                      {"strongest_in_salt", pb->strongest_in_salt}};
+  }
   return json;
 }
 
@@ -62,7 +72,10 @@ Json json_of(const BenchReport::Row& row) {
             {"evaluations_per_second", measured.evaluations_per_second},
             {"error", or_null(measured.error)}};
   if (row.direct) json.update({{"direct_seconds", row.direct->seconds}, {"direct_estimated", row.direct->share < 1}});
-  return json;
+  if (!row.solved) return json;
+  json.update({{"method", "multigrid"},
+               {"launch", {{"block_size", row.pb_launch.block_size}, {"sweeps", row.pb_launch.sweeps}}}});
+  return with_report(json, *row.solved);
 }
 
 }  // namespace
@@ -123,6 +136,9 @@ Json json_of(const WrittenMap& map) {
                  {"seconds", map.report.seconds},
                  {"workers", json_of(slabs->workers)}});
   }
+  if (map.solved_on)
+    json.update(
+        {{"model", info(Model::pb).name}, {"backend", name_of(*map.solved_on)}, {"seconds", map.report.seconds}});
   json.update(json_of(map.grid));
   return with_units(json, map.unit);
 }
@@ -162,6 +178,20 @@ Json json_of(const ComparisonResult& result) {
 
 Json json_of(const IonsResult& result) {
   return {{"ions", json_of(result.ions)}, {"net_charge", rounded_charge(result.net_charge)}};
+}
+
+Json json_of(const SolvationResult& result) {
+  Json json{{"solvation", result.solvation},
+            {"coulomb", result.coulomb},
+            {"nonlinear_term", result.of_salt},
+            {"seconds", result.report.seconds},
+            {"units", "kcal/mol"},
+            {"frames", json_of(result.frames)},
+            {"residues", json_of(result.residues)},
+            {"workers", json_of(result.workers)}};
+  if (result.deviation) json["deviation"] = *result.deviation;
+  if (result.uncertainty) json.update({{"uncertainty", *result.uncertainty}, {"spacings", json_of(result.spacings)}});
+  return with_report(json, result.report);
 }
 
 Json json_of(const EnergyResult& result) {

@@ -19,6 +19,7 @@ Json json_of(const LinesResult& result);
 Json json_of(const HistogramResult& result);
 Json json_of(const ComparisonResult& result);
 Json json_of(const IonsResult& result);
+Json json_of(const SolvationResult& result);
 Json json_of(const EnergyResult& result);
 Json json_of(const RunResult& result);
 Json json_of(const BenchReport& report);

@@ -7,6 +7,8 @@
 
 #include "compute/core/text.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/output/pb_text.hpp"
+#include "engine/settings/defaults.hpp"
 
 namespace molvolt {
 namespace {
@@ -19,6 +21,9 @@ std::string describe_origin(const Map& map) {
 }
 
 std::string describe_summation(const FieldSettings& field, std::optional<Method> method) {
+  if (field.potential.has_boundary())
+    return fmt::format(" by solving the {}linear Poisson–Boltzmann equation",
+                       field.potential.pb.nonlinear ? "non" : "");
   if (field.summed == Summed::box) return " by Ewald summation of Gaussian charges (σ = 1 Å) over the periodic box";
   if (method == Method::direct) return " by direct Coulomb summation";
   return method ? fmt::format(" by multilevel summation (relative error under {:g})", field.method.accuracy) : "";
@@ -106,10 +111,11 @@ std::string describe_analysis(const Settings& settings, const Counterpart* other
 
 Caption caption_of(const RenderData& data, const Document& document, const Settings& settings,
                    const Counterpart* other) {
-  Caption caption{
-      title_of(*data.structure),
-      settings.field.shows_file_map ? describe_origin(*document.map()) : "Model: " + describe(settings.field.potential),
-      "Potential"};
+  Caption caption{title_of(*data.structure),
+                  settings.field.shows_file_map
+                      ? describe_origin(*document.map())
+                      : "Model: " + describe(with_files_membrane(settings.field.potential, *document.molecule())),
+                  "Potential"};
   if (other != nullptr && data.of_other) {
     caption.title = other->ions > 0 ? caption.title + ' ' + other->title : other->title;
     if (other->potential) caption.model = "Model: " + describe(*other->potential);
@@ -144,7 +150,8 @@ std::string methods_of(const Document& document, const Settings& settings, const
                      title_of(*document.molecule()), describe_summation(settings.field, method),
                      info(settings.field.potential.model).describe_medium(settings.field.potential), on_grid,
                      settings.field.potential.temperature,
-                     describe_charges(*document.molecule(), document.input().preparation) +
+                     describe_boundary(settings, *document.molecule()) +
+                         describe_charges(*document.molecule(), document.input().preparation) +
                          describe_positions(*document.molecule(), document.input(), settings, pose),
                      describe_analysis(settings, other, samples));
 }

@@ -21,6 +21,17 @@ FieldTask task_of(const Counterpart& other, FieldTask task) {
   return task;
 }
 
+// Placed ions lie in the solvent, so in a model with a boundary they screen each other as Debye and Hückel say.
+PairPotential law_between_ions(const FieldTask& task) {
+  if (const std::optional<SumTask> sum = task.pair_sum()) return sum->potential;
+  const PotentialSettings& potential = task.potential;
+  if (!potential.has_boundary())
+    throw UsageError(
+        fmt::format("ions cannot be placed in the {} model, which is no sum over pairs", info(potential.model).name));
+  return {PairLaw::debye, kCoulomb / potential.epsilon(),
+          inverse_debye_length(potential.epsilon(), potential.ionic_strength(), potential.temperature)};
+}
+
 }  // namespace
 
 AnalysisPipeline::AnalysisPipeline(Device& device, std::shared_ptr<const Structure> structure)
@@ -61,6 +72,8 @@ void AnalysisPipeline::place(const Pose& pose, const AnalysisRequest& analysis) 
   centre_ = analysis.anchored ? centre_of(*structure_) : frame_centre_;
   std::vector<PointCharge> atoms = pose.atoms ? *pose.atoms : charges_from(centre_, *structure_, positions);
   charge_and_align(atoms, analysis);
+  field().charges().origin =
+      analysis.statistic != Statistic::none && analysis.aligned ? centre_of(*structure_) : centre_;
   own_.set_atoms(std::move(atoms));
 }
 
@@ -143,18 +156,17 @@ bool AnalysisPipeline::compute_other(const FieldTask& task, const AnalysisReques
   of_other_ = {};
   std::vector<PointCharge> atoms = follow(other, *own_.atoms());
   if (other.ions > 0) {
-    const std::optional<SumTask> sum = task.pair_sum();
-    if (!sum)
-      throw UsageError(fmt::format("ions cannot be placed in the {} model, which is no sum over pairs",
-                                   info(task.potential.model).name));
     const Index first = other.structure->charged() - other.ions;
     const double charge = other.structure->atoms[first].charge;
-    if (!ion_placer_.place({own_.map(), sum->potential, other.ions, charge, other.ion_spacing}, *own_.atoms(),
-                           of_other_, progress))
+    if (!ion_placer_.place(
+            {own_.map(), law_between_ions(task), other.ions, charge, other.ion_spacing, task.pair_sum().has_value()},
+            *own_.atoms(), of_other_, progress))
       return false;
     for (Index n = 0; n < other.ions; ++n) atoms[first + n] = point_charge(of_other_.ions[n], charge);
   }
   other_->set_atoms(std::move(atoms));
+  other_->field().set_solute(other.solute);
+  other_->field().charges().origin = field().charges().origin;
   if (!other_->field().solve(task_of(other, task), {progress, kSumPieceSeconds})) return false;
 
   std::vector<AtomSphere> spheres = spheres_of(*structure_, *own_.atoms(), analysis.charged, kSkinTo);

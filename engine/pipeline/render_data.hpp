@@ -24,6 +24,7 @@ enum RenderPart : std::uint8_t {
   kLinesPart,             // LinePoint
   kRoughVerticesPart,     // MeshVertex, of the isosurfaces with less detail
   kRoughTrianglesPart,    // Triangle
+  kSlicedPart,            // float: what the slice shows, if that is not the potential
   kRenderParts
 };
 
@@ -38,6 +39,8 @@ struct RenderData {
   Mask drawn;
   Grid grid{};  // measured from the centroid, like the atoms
   SolveReport solved;
+  Sliced sliced = Sliced::potential;
+  float sliced_range = 0;  // what gets the full colour, in the unit of what is sliced
   MeshSize mesh, surface;
   std::optional<MeshSize> rough;  // to draw in the mesh's place while the picture moves
   float surface_spacing = 0;
@@ -63,7 +66,8 @@ struct RenderData {
             surface.triangles * Index{sizeof(Triangle)},
             lines * kLinePoints * Index{sizeof(LinePoint)},
             rough.value_or(MeshSize{}).vertices * Index{sizeof(MeshVertex)},
-            rough.value_or(MeshSize{}).triangles * Index{sizeof(Triangle)}};
+            rough.value_or(MeshSize{}).triangles * Index{sizeof(Triangle)},
+            sliced == Sliced::potential ? 0 : grid.points() * Index{sizeof(float)}};
   }
 };
 

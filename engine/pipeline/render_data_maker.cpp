@@ -6,6 +6,17 @@
 #include "compute/ops/device_op.hpp"
 
 namespace molvolt {
+namespace {
+
+// The ions get the full colour where the linear equation has 2 kT/e.
+float range_of_slice(const FieldTask& task) {
+  const PotentialSettings& potential = task.potential;
+  if (task.sliced == Sliced::dielectric)
+    return static_cast<float>(std::max(potential.epsilon(), potential.pb.inner_dielectric));
+  return potential.ionic_strength() > 0 ? static_cast<float>(4 * potential.ionic_strength()) : 1;
+}
+
+}  // namespace
 
 bool RenderMemory::holds(const RenderBytes& bytes) const {
   return std::ranges::equal(bytes, capacity, std::less_equal{});
@@ -57,12 +68,18 @@ void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analy
   if (analysis.levels && analysis.rough_triangles > 0 && data.mesh.triangles > 2 * analysis.rough_triangles)
     data.rough = plan_rough(*analysis.levels, data.mesh.triangles, analysis.rough_triangles);
   if (analysis.surface && !atoms_->empty()) {
-    surface_.shape(*structure_, atoms_, data.drawn, *analysis.surface);
+    const bool is_solvers = task.potential.has_boundary() && !task.file_map;
+    surface_.shape(*structure_, atoms_, data.drawn, *analysis.surface,
+                   is_solvers ? field_.radii(task.potential.pb.radii) : nullptr);
     // A mean or a difference is known only on its grid.
     const std::optional<SumTask> sum = shown_ == nullptr ? task.pair_sum() : std::nullopt;
     sum ? surface_.colour(field_.charges().on_device(), sum->potential, sum->method) : surface_.colour(map());
     data.surface = surface_.size();
     data.surface_spacing = surface_.spacing();
+  }
+  if (field_.sliced() != nullptr && shown_ == nullptr) {
+    data.sliced = task.sliced;
+    data.sliced_range = range_of_slice(task);
   }
   if (analysis.lines > 0) data.lines = lines_.trace(map(), *structure_, *atoms_, analysis.lines);
 }
@@ -71,6 +88,8 @@ void RenderDataMaker::write(const RenderData& data, const RenderMemory& target) 
   if (target.wait_until_free) target.wait_until_free();
   device_.copy(target.memory[kAtomsPart], field_.charges().on_device().data(), data.bytes()[kAtomsPart]);
   device_.copy(target.memory[kValuesPart], map().values, data.bytes()[kValuesPart]);
+  if (data.sliced != Sliced::potential)
+    device_.copy(target.memory[kSlicedPart], field_.sliced()->values(), data.bytes()[kSlicedPart]);
   write_mesh(data, target.memory[kVerticesPart], target.memory[kTrianglesPart]);
   if (data.rough && data.rough->triangles > 0)
     rough_mesher_->write(static_cast<MeshVertex*>(target.memory[kRoughVerticesPart]),

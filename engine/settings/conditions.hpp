@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/settings/defaults.hpp"
 #include "engine/settings/parameter.hpp"
 
 // These are the conditions under which parameters apply, each with the reason that is given if it does not hold.
@@ -39,16 +40,30 @@ inline constexpr Condition kTemperature =
                           work.states_temperature || work.has_colours || work.makes_surface ||
                           (work.reports_potential && request.settings.field.potential.unit == Unit::kt_per_e),
                       "the model has no salt, and nothing is given in kT/e");
+inline constexpr Condition kPb = MOLVOLT_CONDITION(request.settings.has_boundary(), "the model is not pb");
+inline constexpr Condition kPbSalt = MOLVOLT_CONDITION(
+    request.settings.field.potential.ionic_strength() > 0 || !request.settings.field.potential.pb.ions.empty(),
+    "there is no salt");
+inline constexpr Condition kMembrane =
+    MOLVOLT_CONDITION(request.settings.field.potential.pb.membrane.thickness.value_or(work.has_membrane ? 1 : 0) > 0,
+                      "there is no membrane");
+inline constexpr Condition kMediumSliced =
+    MOLVOLT_CONDITION(can_slice_medium(request.settings), "the map is not one solve of the pb model");
 inline constexpr Condition kPotential = MOLVOLT_CONDITION(work.reports_potential, "no potential is reported");
 inline constexpr Condition kPairSum =
     MOLVOLT_CONDITION(info(request.settings.field.potential.model).law && request.settings.field.summed != Summed::box,
                       "the map is no direct or multilevel sum");
+inline constexpr Condition kAnySum = MOLVOLT_CONDITION(work.fills_grid || work.makes_surface, "no map is summed");
+// These three hold for the pb model too, whose iteration has an accuracy.
+inline constexpr Condition kPairSumOrPb =
+    MOLVOLT_CONDITION(request.settings.has_boundary() || kPairSum.holds(request, work), kPairSum.otherwise);
+inline constexpr Condition kAnySumOrPb =
+    MOLVOLT_CONDITION(request.settings.has_boundary() || kAnySum.holds(request, work), kAnySum.otherwise);
+inline constexpr Condition kMultilevelOrPb = MOLVOLT_CONDITION(
+    request.settings.has_boundary() || request.settings.field.method.method != Method::direct, "the sum is direct");
 inline constexpr Condition kNoBoxInKernel =
     MOLVOLT_CONDITION(request.settings.field.summed != Summed::box || work.kernel == nullptr || work.keeps_settings,
                       "the kernels are timed on the atoms alone, with no images");
-inline constexpr Condition kAnySum = MOLVOLT_CONDITION(work.fills_grid || work.makes_surface, "no map is summed");
-inline constexpr Condition kMultilevel =
-    MOLVOLT_CONDITION(request.settings.field.method.method != Method::direct, "the sum is direct");
 inline constexpr Condition kKernel = MOLVOLT_CONDITION(work.kernel != nullptr, "no kernel of the direct sum runs");
 inline constexpr Condition kGrid =
     MOLVOLT_CONDITION(work.lays_grid, "no grid is needed, or it is that of the file's map");
@@ -72,6 +87,8 @@ inline constexpr Condition kPicture = MOLVOLT_CONDITION(work.has_picture, "no pi
 inline constexpr Condition kColours = MOLVOLT_CONDITION(work.has_colours, "nothing is coloured by the potential");
 inline constexpr Condition kSurface =
     MOLVOLT_CONDITION(work.makes_surface, "there is no molecular surface; --show surface adds it");
+inline constexpr Condition kSurfaceOrPb = MOLVOLT_CONDITION(
+    work.makes_surface || (work.computes_field && request.settings.has_boundary()), kSurface.otherwise);
 inline constexpr Condition kLines =
     MOLVOLT_CONDITION(work.traces_lines, "there are no field lines; --show lines adds them");
 inline constexpr Condition kAtomsShown = MOLVOLT_CONDITION(

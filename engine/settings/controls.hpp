@@ -43,6 +43,7 @@ struct Controls {
   Tool tool = Tool::turn;
   std::optional<Restraints::Grab> grab;
   KernelChoice kernel;
+  PbLaunch pb_launch;
   bool operator==(const Controls&) const = default;
 };
 

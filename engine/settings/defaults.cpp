@@ -63,6 +63,19 @@ void set_model(PotentialSettings& potential, Model model) {
   if (std::exchange(potential.model, model) != model) potential.dielectric.reset();
 }
 
+PotentialSettings with_files_membrane(PotentialSettings potential, const Structure& structure) {
+  std::optional<double>& thickness = potential.pb.membrane.thickness;
+  if (potential.has_boundary() && !thickness && structure.membrane_thickness > 0)
+    thickness = structure.membrane_thickness;
+  return potential;
+}
+
+bool can_slice_medium(const Settings& settings) {
+  const FieldSettings& field = settings.field;
+  return field.potential.has_boundary() && !field.shows_file_map && field.statistic == Statistic::none &&
+         (settings.comparison.with == Compared::none || settings.picture.view != View::difference);
+}
+
 IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge) {
   const IonSpecies& species = comparison.ion ? kIons[*comparison.ion] : net_charge > 0.5 ? kIons.back() : kIons.front();
   return {species, comparison.ion_count.value_or(std::llround(-net_charge) / species.charge)};

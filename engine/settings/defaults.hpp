@@ -31,6 +31,12 @@ void set_heavy_hydrogens(DynamicsSettings& dynamics, bool are_heavy);
 // Another model also brings its own dielectric.
 void set_model(PotentialSettings& potential, Model model);
 
+// The model's settings, with the file's membrane unless the user has said otherwise.
+PotentialSettings with_files_membrane(PotentialSettings potential, const Structure& structure);
+
+// Whether the slice can show the dielectric and the ions.
+bool can_slice_medium(const Settings& settings);
+
 // What the comparison comes to where it leaves the choice open: the ions that neutralise the molecule.
 struct IonChoice {
   const IonSpecies& species;

@@ -7,9 +7,13 @@
 namespace molvolt {
 
 FieldSettings what_field_depends_on(const Settings& settings) {
-  constexpr Workload kMapAlone{
-      .has_atoms = true, .has_box = true, .computes_field = true, .lays_grid = true, .fills_grid = true};
-  const Request given{.settings = {.field = settings.field}};
+  constexpr Workload kMapAlone{.has_atoms = true,
+                               .has_box = true,
+                               .has_membrane = true,
+                               .computes_field = true,
+                               .lays_grid = true,
+                               .fills_grid = true};
+  const Request given{.settings = {.field = settings.field, .comparison = settings.comparison}};
   Request kept;
   for (const Parameter& row : parameters()) {
     if (row.invalidates == Invalidates::field && row.failed_condition(given, kMapAlone) == nullptr)

@@ -5,6 +5,7 @@
 #include <glm/glm.hpp>
 
 #include "compute/core/choice.hpp"
+#include "compute/core/pb_settings.hpp"
 
 namespace molvolt {
 
@@ -50,6 +51,7 @@ struct Look {
   SliceAxis slice_axis = SliceAxis::z;
   glm::vec3 slice_normal{0, 0, 1};  // of a free slice
   float slice_offset = 0;           // from -1 to 1 across the grid
+  Sliced sliced = Sliced::potential;
   float slice_opacity = 0.8F;
   bool contours = true;
   bool clip = false;       // nothing is drawn on the viewer's side of the slice's plane
@@ -79,6 +81,18 @@ constexpr glm::vec3 kZeroColour{0.90F, 0.90F, 0.92F};
 constexpr glm::vec3 kPositiveColour{0.16F, 0.42F, 0.98F};
 constexpr glm::vec3 kUnknownColour{0.45F, 0.47F, 0.42F};  // of a surface that lies outside its map
 constexpr glm::vec3 kMarkColour{1.00F, 0.80F, 0.10F};
+
+// SliceColours are those of a quantity at the two ends of its range, and at zero.
+struct SliceColours {
+  glm::vec3 negative, zero, positive;
+};
+
+// The medium has colours of its own, so that nobody takes it for the potential.
+constexpr SliceColours colours_of(Sliced quantity) {
+  if (quantity == Sliced::dielectric) return {{}, {0.42F, 0.30F, 0.16F}, {0.68F, 0.88F, 0.92F}};
+  if (quantity == Sliced::ions) return {{0.10F, 0.60F, 0.28F}, kZeroColour, {0.55F, 0.20F, 0.72F}};
+  return {kNegativeColour, kZeroColour, kPositiveColour};
+}
 
 // With its opacity multiplied in.
 constexpr glm::vec4 colour_of(Background background) {

@@ -39,6 +39,8 @@ enum class ParameterGroup : std::uint8_t {
   input,
   model,
   field,
+  pb,
+  pb_launch,
   solvent,
   dynamics,
   picture,

@@ -10,6 +10,7 @@ namespace molvolt {
 // flags are listed in it. So a row that reads another's member, as a level reads the unit, comes after that one.
 std::vector<Parameter> input_parameters();
 std::vector<Parameter> field_parameters();
+std::vector<Parameter> pb_parameters();
 std::vector<Parameter> dynamics_parameters();
 std::vector<Parameter> picture_parameters();
 std::vector<Parameter> measure_parameters();

@@ -20,6 +20,7 @@ struct ComputeSettings {
   std::string kernel;
   std::filesystem::path kernel_file;
   LaunchSettings launch;
+  PbLaunch pb_launch;
   bool allow_interop = true;
 
   bool names_kernel() const { return !kernel.empty() || !kernel_file.empty() || launch != LaunchSettings{}; }
@@ -60,6 +61,7 @@ struct Request {
   RunSettings run;
   ShotSettings shot;
   BenchSettings bench;
+  bool extrapolates = false;  // a solvation energy, to a spacing of zero
 };
 
 }  // namespace molvolt

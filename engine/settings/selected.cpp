@@ -27,6 +27,14 @@ Mask solute_of(const Structure& structure) {
   return mask_of(std::move(flags));
 }
 
+// An implicit solvent stands for a box's water and salt, so those have no charges in it.
+Mask within_solute(const Mask& charged, const Mask& solute) {
+  if (!charged || !solute) return charged ? charged : solute;
+  std::vector<bool> flags = *charged;
+  for (std::size_t i = 0; i < flags.size(); ++i) flags[i] = flags[i] && (*solute)[i];
+  return flags == *charged ? charged : mask_of(std::move(flags));
+}
+
 Mask alignment_of(const Structure& structure, const std::string& text) {
   if (in_capitals(text) == "NONE" || structure.atoms.empty()) return nullptr;
   if (Mask chosen = select_some(structure, text)) return chosen;
@@ -120,6 +128,7 @@ std::optional<Counterpart> counterpart_of(const Settings& settings, const Docume
       other.potential = settings.field.potential;
       other.potential->model = comparison.model;
       other.potential->dielectric.reset();
+      other.potential = with_files_membrane(*other.potential, molecule);
       other.title = fmt::format("the {} model", info(comparison.model).name);
       return other;
     case Compared::map:
@@ -159,6 +168,9 @@ std::shared_ptr<const Counterpart> select_other(const Settings& settings, const 
     for (Index i = 0; i < std::ssize(flags); ++i) flags[i] = !flags[i] && holds(selected.charged, i);
     other->charged = mask_of(std::move(flags));
   }
+  other->solute = carried_over(*other, solute_of(*document.molecule()), "");
+  if (!other->solute) other->solute = solute_of(*other->structure);
+  if (settings.has_boundary()) other->charged = within_solute(other->charged, other->solute);
   return std::make_shared<const Counterpart>(std::move(*other));
 }
 
@@ -189,8 +201,8 @@ Structure with_charges_of(Structure structure, const Mask& charged) {
 Selected select_all(const Settings& settings, const Document& document, const Settings* old, const Selected& before) {
   const Structure& structure = *document.molecule();
   const Selections& texts = settings.selections;
-  if (old != nullptr &&
-      (old->field.summed != settings.field.summed || old->picture.shows_solvent != settings.picture.shows_solvent))
+  if (old != nullptr && (old->field.summed != settings.field.summed || old->has_boundary() != settings.has_boundary() ||
+                         old->picture.shows_solvent != settings.picture.shows_solvent))
     old = nullptr;
   const auto select = [&](std::string Selections::* text, const Mask& kept, bool of_solute) {
     if (old != nullptr && old->selections.*text == texts.*text) return kept;
@@ -203,6 +215,7 @@ Selected select_all(const Settings& settings, const Document& document, const Se
                     .aligned = old != nullptr && old->selections.aligned == texts.aligned
                                    ? before.aligned
                                    : alignment_of(structure, texts.aligned)};
+  if (settings.has_boundary()) selected.charged = within_solute(selected.charged, solute_of(structure));
   if (settings.field.summed == Summed::box && (!structure.cell || settings.comparison.with != Compared::none))
     throw UsageError(structure.cell ? "the whole box's map cannot be part of a comparison"
                                     : "there is no periodic box to sum");
@@ -231,11 +244,14 @@ FieldTask plan_field(const Settings& settings, const Document& document, const S
   const bool from_file = settings.field.shows_file_map;
   if (!from_file) require_field(document.first());
   const FieldSettings field = what_field_depends_on(settings);
+  const Look& look = settings.picture.look;
   return {.grid = grid_for(settings, document, selected, budget).seen_from(centre_of(*document.molecule())),
-          .potential = field.potential,
+          .potential = with_files_membrane(field.potential, *document.molecule()),
           .method = field.method,
           .file_map = from_file ? document.map() : nullptr,
-          .whole_box = settings.field.summed == Summed::box && !from_file};
+          .whole_box = settings.field.summed == Summed::box && !from_file,
+          .probe_radius = settings.has_boundary() ? settings.measure.surface.probe_radius : kWaterProbeRadius,
+          .sliced = look.slice && can_slice_medium(settings) ? look.sliced : Sliced::potential};
 }
 
 AnalysisRequest plan_map(const Settings& settings, const Selected& selected) {

@@ -106,6 +106,12 @@ struct Settings {
   MotionSettings motion;
   PictureSettings picture;
   FigureSettings figure;
+
+  // Whether the model, or the one that it is compared with, has a boundary between molecule and solvent.
+  bool has_boundary() const {
+    return field.potential.has_boundary() ||
+           (comparison.with == Compared::model && info(comparison.model).has_boundary);
+  }
   bool operator==(const Settings&) const = default;
 };
 

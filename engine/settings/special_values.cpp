@@ -11,6 +11,7 @@
 #include "compute/parallel/device_list.hpp"
 #include "compute/prepare/states.hpp"
 #include "engine/settings/parameter_values.hpp"
+#include "engine/settings/salt_list.hpp"
 
 namespace molvolt::values {
 namespace {
@@ -131,6 +132,23 @@ ParameterValue transform_record() {
                 {"shift", to_json(transform.shift)}};
   };
   return converted({.kind = ValueKind::record}, MOLVOLT_MEMBER(input.transform), as_json, transform_in);
+}
+
+ParameterValue salt_ions() {
+  return converted(
+      {.kind = ValueKind::text}, MOLVOLT_MEMBER(settings.field.potential.pb.ions),
+      [](const std::vector<SaltIon>& ions) { return describe(ions); },
+      [](const Json& json) { return parse_salt(text_in(json)); });
+}
+
+ParameterValue pb_block_size() {
+  ParameterValue value = number(MOLVOLT_MEMBER(compute.pb_launch.block_size), {1, 1e6});
+  value.set = [set = value.set](Request& request, const Json& json) {
+    set(request, json);
+    require(std::ranges::count(kPbBlockSizes, request.compute.pb_launch.block_size) > 0,
+            fmt::format("one of {}", fmt::join(kPbBlockSizes, ", ")));
+  };
+  return value;
 }
 
 ParameterValue backend() {

@@ -14,6 +14,9 @@ ParameterValue dodecahedron_flag();
 ParameterValue solvation_record();
 ParameterValue transform_record();
 
+ParameterValue salt_ions();
+ParameterValue pb_block_size();
+
 ParameterValue backend();
 ParameterValue device_list(std::string& (*member)(Request&));
 

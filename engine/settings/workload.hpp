@@ -7,7 +7,7 @@ namespace molvolt {
 // A workload says what one job has and does. With the job's settings, it decides which parameters apply.
 struct Workload {
   // What the input has.
-  bool has_atoms = false, has_map = false, has_box = false, has_solvent = false;
+  bool has_atoms = false, has_map = false, has_box = false, has_solvent = false, has_membrane = false;
   bool is_prepared = false;
   bool has_counterpart = false;
   bool picks_frame = true;  // the result depends on which frame is named

@@ -90,6 +90,11 @@ class SceneVisitor {
       visit_motion(a, scene);
     });
 
+    // Two of version 1's keys have since gained values.
+    const Settings& settings = scene.settings;
+    if (settings.has_boundary() || info(settings.comparison.model).has_boundary ||
+        settings.measure.surface.probe_radius < 1)
+      version_ = std::max(version_, 2);
     if (!in.reading() && scene.further_entries.empty()) return;
     version_ = std::max(version_, 2);
     in.list("entries", scene.further_entries, kMaxEntries, [&](Archive& a, StoredEntry& entry) {

@@ -15,8 +15,11 @@ GridBudget drawing_budget(Devices& devices) {
   return budget;
 }
 
-DisplayBuffers::DisplayBuffers(Route route) : route_(std::move(route)), slots_{route_.make_slot(), route_.make_slot()} {
-  glBindTexture(GL_TEXTURE_3D, map_.id());
+DisplayBuffers::DisplayBuffers(Route route)
+    : route_(std::move(route)), slots_{route_.make_slot(), route_.make_slot()} {}
+
+DisplayBuffers::MapTexture::MapTexture() {
+  glBindTexture(GL_TEXTURE_3D, texture.id());
   for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
     glTexParameteri(GL_TEXTURE_3D, filter, GL_LINEAR);
   for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
@@ -30,7 +33,9 @@ RenderMemory DisplayBuffers::open(const RenderBytes& bytes) {
   RenderBytes capacity = std::exchange(capacity_, {});  // after a failure, the next starts small
   for (int part = 0; part < kRenderParts; ++part) {
     // A mesh changes size with every map, so it gets room to spare.
-    const Index spare = part >= kVerticesPart ? std::min(bytes[part] / 2, bytes[part] / 16 + kMostSpareBytes) : 0;
+    const Index spare = part >= kVerticesPart && part != kSlicedPart
+                            ? std::min(bytes[part] / 2, bytes[part] / 16 + kMostSpareBytes)
+                            : 0;
     const Index wanted = std::max(bytes[part] + spare, kLeastBytes);
     if (capacity[part] < std::max(bytes[part], kLeastBytes)) capacity[part] = wanted;
   }
@@ -44,25 +49,26 @@ const RenderView& DisplayBuffers::show(const RenderData& data) {
   is_open_ = false;
   DisplaySlot& slot = *slots_[1];
   slot.close(data.bytes());
-  update_texture(data.grid, slot.buffer(kValuesPart));
+  map_.update(data.grid, slot.buffer(kValuesPart));
+  if (data.sliced != Sliced::potential) sliced_.update(data.grid, slot.buffer(kSlicedPart));
   std::swap(slots_[0], slots_[1]);
-  RenderView view{data, {}, map_.id()};
+  RenderView view{data, {}, map_.texture.id(), sliced_.texture.id()};
   view.serial = shown_ ? shown_->serial + 1 : 0;
   for (int part = 0; part < kRenderParts; ++part) view.buffers[part] = slot.buffer(static_cast<RenderPart>(part));
   return shown_.emplace(std::move(view));
 }
 
 // From a buffer to a texture is a copy within the GPU.
-void DisplayBuffers::update_texture(const Grid& grid, GLuint values) {
+void DisplayBuffers::MapTexture::update(const Grid& grid, GLuint values) {
   const Vec3<GLsizei> size = grid.shape.as<GLsizei>();
-  glBindTexture(GL_TEXTURE_3D, map_.id());
-  if (std::exchange(map_shape_, {}) != grid.shape)
+  glBindTexture(GL_TEXTURE_3D, texture.id());
+  if (std::exchange(shape, {}) != grid.shape)
     glTexImage3D(GL_TEXTURE_3D, 0, GL_R32F, size.z, size.y, size.x, 0, GL_RED, GL_FLOAT, nullptr);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, values);
   glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, size.z, size.y, size.x, GL_RED, GL_FLOAT, nullptr);
   glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
   gl::check("copying the map to its texture");
-  map_shape_ = grid.shape;
+  shape = grid.shape;
 }
 
 }  // namespace molvolt

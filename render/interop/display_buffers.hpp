@@ -30,14 +30,20 @@ class DisplayBuffers {
   const std::optional<RenderView>& shown() const { return shown_; }
 
  private:
-  void update_texture(const Grid& grid, GLuint values);
+  // A MapTexture holds values on a grid for the shaders.
+  struct MapTexture {
+    MapTexture();
+    void update(const Grid& grid, GLuint values);
+
+    gl::Texture texture;
+    Vec3<Index> shape;
+  };
 
   Route route_;
   std::array<std::unique_ptr<DisplaySlot>, 2> slots_;  // the one on show, then the one to fill
   RenderBytes capacity_{};
   bool is_open_ = false;
-  gl::Texture map_;
-  Vec3<Index> map_shape_;
+  MapTexture map_, sliced_;
   std::optional<RenderView> shown_;
 };
 

@@ -149,6 +149,12 @@ class Cluster(Shared):
             for check in (self.check_map, self.check_frames):
                 check(lambda *words, ranks=ranks, flags=flags: self.run_ranks(ranks, *words, *flags))
 
+    def test_ranks_share_the_frames_of_a_solvation_energy(self):
+        command = ["solvation", *RNA, *CPU, "--spacing", 1, "-o"]
+        self.run_molvolt(*command, "one.csv")
+        self.run_ranks(2, *command, "two.csv")
+        self.assertEqual(self.contents("one.csv"), self.contents("two.csv"))
+
     def test_ranks_send_a_pipe_the_whole_map(self):
         command = ["map", *VILLIN, *GRID, *CPU, "--method", "multilevel", "-o"]
         self.run_molvolt(*command, "one.dx")
@@ -180,7 +186,7 @@ class Cluster(Shared):
             self.assertEqual((self.files(), self.contents("old.mrc")), (["old.mrc", "pair.pqr"], b"old"))
 
     def test_other_commands_are_refused(self):
-        self.assertIn("runs map, average and probe", self.run_ranks(2, "info", "pair.pqr", status=2)[1])
+        self.assertIn("runs map, average, probe and solvation", self.run_ranks(2, "info", "pair.pqr", status=2)[1])
 
 
 if __name__ == "__main__":

@@ -32,6 +32,14 @@ class UnusedFlags(Runner):
         self.assert_unused(f"surface pair.pqr {COARSE} --offset 2 --range 3", "--spacing --range")
         self.assert_unused(f"ions pair.pqr {COARSE} --count 1 --units mV", "--units")
 
+    def test_of_poisson_boltzmann(self):
+        self.assert_unused(f"map pair.pqr {COARSE} --nonlinear --radii parse -o a.dx", "--nonlinear --radii")
+        self.assert_unused(f"map pair.pqr {COARSE} --model pb --method direct --accuracy 1e-3 -o a.dx", "--method")
+        self.assert_unused("solvation pair.pqr --salt 0 --ion-radius 1 --nonlinear", "--ion-radius --nonlinear")
+        self.assert_unused("solvation pair.pqr --membrane-centre 3 --padding 5", "--membrane-centre --padding")
+        self.assert_unused("solvation pair.pqr --backend cpu --pb-block-size 64 --pb-sweeps 1", "--pb-block-size")
+        self.assert_unused(f"compare pair.pqr {COARSE} --against-model pb --inner-dielectric 4 --probe-radius 0")
+
     def test_of_a_map_from_a_file(self):
         self.run_molvolt("map", "pair.pqr", *COARSE.split(), "-o", "a.dx")
         self.assert_unused("map a.dx --units mV --map-units kT/e -o b.dx")

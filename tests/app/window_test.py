@@ -133,6 +133,16 @@ class Window(unittest.TestCase):
         self.click("Undo")
         self.wait_for("the first model again", lambda: self.pixels() == first)
 
+    def test_the_poisson_boltzmann_model_follows_its_controls(self):
+        first = self.open_window()
+        self.click("Model/pb")
+        self.wait_for("another model's field", lambda: self.pixels() != first)
+        linear = self.settled()
+        self.assertGreater(min(self.red_and_blue()), 100)
+        self.click("Nonlinear")
+        self.wait_for("the nonlinear field", lambda: self.pixels() != linear)
+        self.assertIn("Solver/Sweeps/2", self.places())
+
     def test_controls_are_found_in_a_window_of_another_size(self):
         self.open_window()
         before = self.places()

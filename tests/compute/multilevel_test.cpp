@@ -52,7 +52,7 @@ class Multilevel : public OnEachDevice {
 ON_EACH_DEVICE(Multilevel);
 
 TEST_P(Multilevel, EachGradeKeepsItsErrorInEachModel) {
-  for (const ModelInfo& model : models()) {
+  for (const ModelInfo& model : pair_models()) {
     const SumTask task = task_for(kOverVillin, model.value);
     for (int grade = 0; grade < std::ssize(kGrades); ++grade)
       EXPECT_LT(error_on(unchecked(protein_, task, grade), protein_, task), kGrades[grade].error)

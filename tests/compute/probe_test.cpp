@@ -28,7 +28,7 @@ TEST_P(Probes, TheFieldIsMinusTheGradientInEachModel) {
   std::vector points{at};
   for (const Vec3d way : {Vec3d{step, 0, 0}, {0, step, 0}, {0, 0, step}})
     points.insert(points.end(), {at + way, at - way});
-  for (const ModelInfo& model : models()) {
+  for (const ModelInfo& model : pair_models()) {
     const auto readings = read(device(), *villin(), points, model.value);
     Vec3d slope;
     for (int axis = 0; axis < 3; ++axis)

@@ -28,6 +28,7 @@ ON_EACH_DEVICE(Solvers);
 
 TEST_P(Solvers, EachCanBeCancelledAndPreviewed) {
   Field field(device(), ion_, centred_charges(ion_));
+  field.radii(RadiusSet::file);
   EXPECT_THAT(field.charges().radii().download(), testing::ElementsAre(1.5));
   for (const FieldTask& task : tasks()) {
     double done = -1;

@@ -64,7 +64,7 @@ class Sum : public OnEachDevice {
   }
 
   void expect_each_kernel_right(const std::vector<PointCharge>& charges, const Grid& grid) {
-    for (const ModelInfo& model : models()) {
+    for (const ModelInfo& model : pair_models()) {
       const std::vector<double> exact = plain_sum(charges, grid, model.value);
       for (const KernelVariant& kernel : kernels_) {
         EXPECT_LT(error_of(compute(charges, grid, model.value, with_defaults(kernel)), exact, charges, grid),
@@ -80,7 +80,7 @@ TEST_P(Sum, OneChargeGivesTheTextbookValues) {
   // At 5 Å from -2 e, worked by hand. The Debye length at 0.15 mol/L is 7.855 Å.
   constexpr std::array kExpected{-132.82549, -6.6412743, -0.89526499};
   for (const KernelVariant& kernel : kernels_) {
-    for (const ModelInfo& model : models()) {
+    for (const ModelInfo& model : pair_models()) {
       const double expected = kExpected[static_cast<int>(model.value)];
       const float got =
           compute({{1, 1, 1, -2}}, {{1, 1, 1}, {4, 5, 1}, {1, 1, 1}}, model.value, with_defaults(kernel))[0];
@@ -156,7 +156,7 @@ std::vector<KernelChoice> every_setting(const KernelVariant& kernel) {
 TEST_P(Sum, EveryLaunchSettingIsRightOrSaysWhyItCannotRun) {
   const std::vector<PointCharge> charges = cloud(301);
   const Grid grid = grid_of(5, 7, 19);
-  for (const ModelInfo& model : models()) {
+  for (const ModelInfo& model : pair_models()) {
     const std::vector<double> exact = plain_sum(charges, grid, model.value);
     for (const KernelVariant& kernel : kernels_) {
       if (kernel.backend == Backend::cpu && !kernel.is_fastest) continue;  // the others share its code

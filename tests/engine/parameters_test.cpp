@@ -15,7 +15,8 @@ std::optional<Json> other_value(const Parameter& row) {
   const ParameterValue& value = row.value;
   const Json usual = value.get({});
   if (value.kind == flag) return !usual.get<bool>();
-  if (value.kind == text) return "1";
+  if (value.kind == text) return row.key.name == std::string_view("ions") ? "+2:0.1,-1:0.2" : "1";
+  if (row.key.name == std::string_view("probe_radius")) return 2.0;  // under 1 Å it needs version 2
   if (value.kind == choice) return value.choices().at(usual == value.choices().at(0) ? 1 : 0);
   if (value.kind == record || row.key.name == std::string_view("slice_normal")) return std::nullopt;
   const double least = value.bounds.least;

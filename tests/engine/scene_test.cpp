@@ -44,6 +44,7 @@ Settings busy_settings() {
                                SliceAxis::free,
                                {0.6F, 0, 0.8F},
                                0.3F,
+                               Sliced::potential,
                                0.4F,
                                false,
                                true,

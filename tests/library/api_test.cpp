@@ -26,6 +26,25 @@ TEST(Library, GivesCoulombsLawOnAGridAtPointsAndInAFile) {
   EXPECT_NEAR(read_map(path, std::nullopt, atoms).values.at(0), -2 * 332.0637 / corner, 1e-2);
 }
 
+TEST(Library, GivesBornsIonAndTheDebyeHuckelPotential) {
+  const api::Molecule ion{{{{1, 2, 3}, -2, 8}}};
+  const api::Boundary boundary{.radii = {3}, .inner_dielectric = 1};
+  EXPECT_NEAR(api::solvation(ion, boundary, {.salt_molar = 0}).solvation, 332.0637 * 4 / 6 * (1 / 78.5 - 1), 0.5);
+
+  const auto exact = [](double r) {  // the Debye length is 7.855 Å, and the salt begins at 5 Å
+    return -2 * kBjerrumInVacuum / 78.5 * std::exp((5 - r) / 7.855) / (1 + 5 / 7.855) / r;
+  };
+  EXPECT_NEAR(api::probe_pb(ion, boundary, {{1, 2, 13}}).at(0).potential / exact(10), 1, 0.01);
+  const api::Map map = api::compute_pb_map(ion, boundary, {.padding = 6});
+  EXPECT_NEAR(map.values.at(0) / exact(std::hypot(map.origin[0] - 1, map.origin[1] - 2, map.origin[2] - 3)), 1, 0.01);
+  EXPECT_EQ(map.options.model, api::Model::pb);
+
+  // With no boundary, oxygen has mbondi2's radius.
+  EXPECT_EQ(api::probe(ion, {{1, 2, 13}}, {.model = api::Model::pb}).at(0).potential,
+            api::probe_pb(ion, {.radii = {1.5}}, {{1, 2, 13}}).at(0).potential);
+  EXPECT_REFUSAL(api::solvation(ion, {.radii = {1, 2}}), "2 radii for 1 atoms");
+}
+
 TEST(Library, PreparesABareFileAndSaysSo) {
   const api::Molecule dna = api::read_molecule({"tests/data/dna.pdb.gz"});
   double charge = 0;

@@ -30,7 +30,7 @@ struct Molecule {
 Molecule read_molecule(const std::vector<std::filesystem::path>& files);
 
 // These mean what the flags of the same names do.
-enum class Model : std::uint8_t { vacuum, distance, debye };
+enum class Model : std::uint8_t { vacuum, distance, debye, pb };
 enum class Method : std::uint8_t { automatic, direct, multilevel };
 enum class Backend : std::uint8_t { automatic, cpu, cuda };
 
@@ -65,6 +65,32 @@ struct Reading {
 };
 
 std::vector<Reading> probe(const Molecule& molecule, const std::vector<Point>& points, const Options& options = {});
+
+// The Poisson–Boltzmann model. With Model::pb the functions above use a default Boundary. Those below take one, and
+// solve that model whatever the options' is.
+struct Boundary {
+  std::vector<double> radii;  // of each atom; if empty, mbondi2's by their elements
+  double inner_dielectric = 2;
+  double probe_radius = 1.4, ion_radius = 2;
+  bool nonlinear = false, fill_cavities = false;
+  std::string ions;  // a mixed salt in place of salt_molar, as "Mg2+:0.01,Cl-:0.02"
+  double membrane = 0, membrane_centre = 0, membrane_dielectric = 2;  // the first is its thickness
+};
+
+// The radii that go with read_molecule's atoms, and an OPM file's membrane. A box's water and salt have radius 0, and
+// must be given no charge.
+Boundary read_boundary(const std::vector<std::filesystem::path>& files);
+
+Map compute_pb_map(const Molecule& molecule, const Boundary& boundary, const Options& options = {});
+std::vector<Reading> probe_pb(const Molecule& molecule, const Boundary& boundary, const std::vector<Point>& points,
+                              const Options& options = {});
+
+struct Energies {
+  double solvation = 0, coulomb = 0;  // kcal/mol
+  std::vector<std::string> notes;     // show these to your user
+};
+
+Energies solvation(const Molecule& molecule, const Boundary& boundary = {}, const Options& options = {});
 
 }  // namespace molvolt::api
 #pragma GCC visibility pop
