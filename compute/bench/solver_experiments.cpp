@@ -56,13 +56,11 @@ Chart time_kernels(const Run& run, PbKernels& kernels, PbSystem& system) {
   time("gradient step", 8 + 12 + 16 + 25, [&] { multigrid.iterate(system.medium().regions, 0, Scheme::none); });
 
   if (Instruments* instruments = device.instruments()) {
-    const Roofs roofs = instruments->measure_roofs();
-    chart.series.push_back({"the card's limits", Style::bars, std::vector<double>(chart.categories.size())});
-    for (const auto& [name, rate] : {std::pair("memory", roofs.memory), std::pair("L2 cache", roofs.cache)}) {
-      chart.categories.emplace_back(name);
-      chart.series[0].x.push_back(0);
-      chart.series[1].x.push_back(1e-9 * rate);
-    }
+    chart.series.push_back({"the card's limit", Style::bars, std::vector<double>(chart.categories.size())});
+    chart.categories.emplace_back("memory");
+    chart.series[0].x.push_back(0);
+    chart.series[1].x.push_back(1e-9 * instruments->measure_roofs().memory);
+    run.result.summary += " A kernel that passes the memory's rate is fed by the caches.";
   }
   return chart;
 }

@@ -123,7 +123,7 @@ struct FillMedium {
 struct PbSample {
   float value;
   Vec3f gradient;
-  bool is_inside;
+  int is_inside;  // a bool would leave bytes unwritten, which are then copied
 };
 
 // SampleSolution reads the unknown at points within the grid, from the 4 × 4 × 4 nodes around each. If the surface
@@ -157,7 +157,7 @@ struct SampleSolution {
     }
     sample.is_inside =
         are_atoms || inside_corners == 8 || surface.contains(point);  // the surface knows no filled cavity
-    samples[n] = inside == (sample.is_inside ? 64 : 0) ? sample : fit(point, first, sample.is_inside);
+    samples[n] = inside == (sample.is_inside ? 64 : 0) ? sample : fit(point, first, sample.is_inside != 0);
   }
 
  private:
