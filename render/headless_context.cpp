@@ -6,18 +6,39 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
+#include <algorithm>
 #include <array>
+#include <filesystem>
+#include <fstream>
+#include <string>
 #include <vector>
 
 namespace molvolt {
 namespace {
 
-// One display for each EGL device. NVIDIA's come first, and Mesa's software renderer last.
+// 0 for NVIDIA's, 1 for another card that the machine did not boot on, which is a laptop's discrete one, 2 for the
+// rest, and 3 for a software renderer.
+int rank_of(EGLDeviceEXT device) {
+  const auto query = reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
+  const auto text = [&](EGLint name) {
+    const char* found = query != nullptr ? query(device, name) : nullptr;
+    return std::string(found != nullptr ? found : "");
+  };
+  const std::string extensions = text(EGL_EXTENSIONS);
+  if (extensions.find("EGL_NV_device_cuda") != std::string::npos) return 0;
+  if (extensions.find("EGL_MESA_device_software") != std::string::npos) return 3;
+  if (extensions.find("EGL_EXT_device_drm") == std::string::npos) return 2;
+  const std::filesystem::path card = std::filesystem::path(text(EGL_DRM_DEVICE_FILE_EXT)).filename();
+  return std::ifstream("/sys/class/drm" / card / "device/boot_vga").get() == '1' ? 2 : 1;
+}
+
+// One display for each EGL device, the fastest first.
 std::vector<EGLDisplay> candidate_displays() {
   const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
   std::array<EGLDeviceEXT, 64> devices{};
   EGLint count = 0;
   if (query_devices == nullptr || query_devices(devices.size(), devices.data(), &count) == EGL_FALSE) count = 0;
+  std::ranges::stable_sort(devices.begin(), devices.begin() + count, {}, rank_of);
   std::vector<EGLDisplay> displays(count);
   for (int n = 0; n < count; ++n) displays[n] = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[n], nullptr);
   return displays;

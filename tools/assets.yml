@@ -4,3 +4,5 @@ dependencies:
   - ambertools=26.0
   - openmm=8.6.1
   - apbs=3.4.1
+  - biotite=1.6.0
+  - mdanalysis=2.10.0

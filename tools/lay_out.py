@@ -22,6 +22,10 @@ OPTIONAL_LIBRARIES = Path(__file__).parents[1] / "compute/platform/optional_libr
 LOADED_FOR_CUDA = [*re.findall(r'"(lib\w+\.so\.\d+)"', OPTIONAL_LIBRARIES.read_text()), "libnvrtc-builtins.so.13.0"]
 # conda-forge's Dear ImGui links these, for back ends that molvolt does not use.
 UNUSED_BY_IMGUI = ["libSDL2-2.0.so.0", "libvulkan.so.1", "libGL.so.1"]
+# Their packages hold only the GCC Runtime Library Exception, which adds to the GPL and does not stand alone.
+UNDER_THE_GPL = {"libgcc", "libstdcxx", "libgomp"}
+# conda-forge's package has only chemfiles' own licence. tools/fetch-chemfiles-notices renews this file.
+NOTICES_WITHIN_CHEMFILES = Path(__file__).parents[1] / "packaging/chemfiles-third-party.txt"
 # Their later versions keep the interface.
 STABLE = {"libgcc", "libstdcxx", "libzlib", "zlib-ng", "libegl", "libopengl", "libpng"}
 
@@ -105,7 +109,20 @@ def notices_within_gemmi(environment: Environment) -> str:
     return "\n".join(f"{name}\n\n" + re.split(r"^#", (folder / name).read_text(), flags=re.M)[0] for name in names)
 
 
-def write_licences(packages: set[Package], folder: Path) -> None:
+def add_gpl_and_source(package: Package, folder: Path, environment: Environment) -> None:
+    gpl = next(file for file in environment.packages["ccache"].licence_files if file.name == "GPL-3.0.txt")
+    shutil.copyfile(gpl, folder / "GPL-3.0.txt")
+    (folder / "SOURCE.txt").write_text(
+        f"This is a library of GCC {package.version}, as conda-forge builds it. Its symbols were stripped and its\n"
+        "search path was set; its code is unchanged.\n\n"
+        f"Its source: https://ftp.gnu.org/gnu/gcc/gcc-{package.version}/\n"
+        "The scripts and patches of the build: https://github.com/conda-forge/ctng-compilers-feedstock\n\n"
+        "For three years from the day on which you got this archive, molvolt's authors will send a copy of both to\n"
+        "anyone who asks on the project's issue tracker, at no charge.\n"
+    )
+
+
+def write_licences(packages: set[Package], folder: Path, environment: Environment) -> None:
     rows = ["# Other people's work in molvolt", "", "| Package | Version | Licence |", "|---|---|---|"]
     for package in sorted(packages, key=lambda package: package.name):
         if not package.licence_files:
@@ -113,6 +130,10 @@ def write_licences(packages: set[Package], folder: Path) -> None:
         (folder / package.name).mkdir(parents=True)
         for number, file in enumerate(package.licence_files):
             shutil.copyfile(file, folder / package.name / f"{number + 1}-{file.name}")
+        if package.name in UNDER_THE_GPL:
+            add_gpl_and_source(package, folder / package.name, environment)
+        if package.name == "chemfiles-lib":
+            shutil.copyfile(NOTICES_WITHIN_CHEMFILES, folder / package.name / "third-party.txt")
         rows.append(f"| [{package.name}]({package.name}) | {package.version} | {package.licence} |")
     rows += ["", "Each is conda-forge's build, and its recipe there names its source."]
     (folder / "README.md").write_text("\n".join(rows) + "\n")
@@ -148,7 +169,7 @@ def main(kind: str, folder: Path, environment: Environment) -> None:
     else:
         copy_libraries(names + (LOADED_FOR_CUDA if kind == "whole" else []), folder / "lib/molvolt", environment)
         packages |= {environment.owner_of(copy.name) for copy in (folder / "lib/molvolt").iterdir()}
-    write_licences(packages, folder / "share/doc/molvolt/licences")
+    write_licences(packages, folder / "share/doc/molvolt/licences", environment)
     (folder / "share/doc/molvolt/licences/gemmi/third-party.txt").write_text(notices_within_gemmi(environment))
 
 

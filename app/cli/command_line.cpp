@@ -7,8 +7,11 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/completion.hpp"
+#include "app/cli/console.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
+#include "compute/io/formats.hpp"
+#include "engine/stored/scene_file.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -55,6 +58,23 @@ void take_file_from_assembly(Options& options) {
   options.arguments.set("assembly", "");
 }
 
+void note_repeated_flags(const CLI::App& app) {
+  for (const CLI::Option* option : app.get_options()) {
+    const auto values = static_cast<std::size_t>(option->get_items_expected_max());
+    if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeLast && values > 0 &&
+        option->results().size() > values)
+      tell(fmt::format("{} is given more than once, and only the last counts", option->get_name()));
+  }
+}
+
+// CCP4's header can place only a grid whose points lie on multiples of its spacing.
+void snap_grid_for_ccp4(Options& options) {
+  const auto brings_grid = [](const std::filesystem::path& path) { return is_map(path) || is_scene(path); };
+  if ((is_ccp4_name(options.output) || is_ccp4_name(options.deviation_map)) && !options.arguments.has("origin") &&
+      !options.arguments.has("snap-grid") && std::ranges::none_of(options.files, brings_grid))
+    options.arguments.set("snap-grid", true);
+}
+
 // The commands that take no molecule.
 void add_service_commands(CLI::App& program, Options& options) {
   CLI::App* doctor = program.add_subcommand("doctor", "Check the GPU, the drivers and OpenGL, and say what to mend");
@@ -99,6 +119,8 @@ void run(int argc, char** argv, Ranks* ranks) {
     throw UsageError("molvolt-mpi runs map, average, probe and solvation; molvolt runs the rest");
   if (n == 0 && !options[0].files.empty()) refuse_mistyped_command(program, options[0].files[0]);
   take_file_from_assembly(options[n]);
+  snap_grid_for_ccp4(options[n]);
+  if (options[n].leads()) note_repeated_flags(**chosen);
   if (commands()[n].needs_files && options[n].files.empty()) throw UsageError("FILE is required");
   commands()[n].run(options[n]);
 }

@@ -114,6 +114,7 @@ void define_probe(Flags& flags) {
   repeatable(app.add_option("--bond", options.probe_sites.bonds, "A probe midway between two atoms; may be repeated"))
       ->type_name("FROM TO");
   flags.add("own-residue");
+  flags.add("exclude-bonded");
   add_output(flags, "Write the table to this .csv file");
   app.add_option("--shares", options.share_table, "Write each residue's share, ranked, to this .csv file");
   add_field(flags);

@@ -16,10 +16,17 @@ void deliver(const Table& table, const std::filesystem::path& path);
 // It has the engine's notes told, and its progress shown as a bar.
 Host console_host(const Options& options);
 
+// Refuses the command if any of its outputs is a file that it reads.
+void protect_inputs(const Options& options, const Document& document);
+
+// Says so if a map's file cannot place its grid.
+void note_placement(const std::filesystem::path& path, const Grid& grid);
+
 // A console engine is an engine with that host, which has opened the command's files.
 struct ConsoleEngine : Engine {
   explicit ConsoleEngine(const Options& options) : Engine(console_host(options)) {
     if (!options.arguments.has("random-atoms")) open(options.files, options.arguments);
+    protect_inputs(options, document());
   }
 };
 

@@ -20,9 +20,11 @@ void open_window(const Options& options) {
   std::optional<Window> window;  // it outlives the engine's devices
   Engine engine(console_host(options));
   engine.open(options.files, options.arguments, true);
+  protect_inputs(options, engine.document());
   Request request;
   options.arguments.apply(request);
   window.emplace(request.shot.figure.size);
+  if (!options.arguments.has("size")) window->fit_to_screen();
   const WindowStart start = engine.prepare_window(options.arguments);
 
   ViewerOptions viewer{.camera = start.camera,

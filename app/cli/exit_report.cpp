@@ -1,6 +1,8 @@
 #include "app/cli/exit_report.hpp"
 
 #include <cstdio>
+#include <cstdlib>
+#include <exception>
 #include <new>
 
 #include "compute/core/errors.hpp"
@@ -8,10 +10,28 @@
 
 namespace molvolt::cli {
 
+namespace {
+
+// The JSON library takes memory as it frees its values. Where there is none, that cannot be caught.
+void end_for_want_of_memory() {
+  try {
+    if (const std::exception_ptr cause = std::current_exception()) std::rethrow_exception(cause);
+  } catch (const std::bad_alloc&) {
+    std::fputs("molvolt: out of memory\n", stderr);
+    std::_Exit(kFailure);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "molvolt: %s\n", error.what());
+  }
+  std::abort();
+}
+
+}  // namespace
+
 ExitReport exit_report_of(const std::function<void()>& work) {
   using std::string_literals::operator""s;
   try {
     remove_unfinished_files_on_signals();
+    std::set_terminate(end_for_want_of_memory);
     work();
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) return {kFailure, "standard output could not be written"};
     return {};

@@ -69,7 +69,13 @@ CLI::Option* Flags::add_value(const Parameter& row, const std::string& spelling)
           ->default_str(to_text(row.value.get(defaults_)))
           ->transform(within(row.value.bounds));
     case choice: return add_choice(row, spelling);
-    case text: return add_as<std::string>(row, spelling);
+    case text: {
+      if (row.joined_by == nullptr) return add_as<std::string>(row, spelling);
+      const auto join = [&arguments = options.arguments, &row](const std::vector<std::string>& texts) {
+        arguments.set(row.name, fmt::format("{}", fmt::join(texts, row.joined_by)));
+      };
+      return repeatable(app.add_option_function<std::vector<std::string>>(spelling, join, row.help));
+    }
     case texts: return repeatable(add_as<std::vector<std::string>>(row, spelling));
     case record: break;
   }

@@ -46,7 +46,12 @@ void run_info(const Options& options) {
 
 void run_select(const Options& options) {
   const Table atoms = ConsoleEngine(options).select(options.selection, options.arguments).table;
-  options.json ? print_json({{"atoms", json_of(atoms)}}) : deliver(atoms, "");
+  if (!options.json) return deliver(atoms, "");
+  // Row by row, since the JSON of millions of atoms would take gigabytes.
+  fmt::print("{{\"atoms\":[");
+  for (const auto& row : atoms.rows)
+    fmt::print("{}{}", &row == atoms.rows.data() ? "" : ",", to_text(json_of(Table{atoms.columns, {row}})[0]));
+  fmt::print("]}}\n");
 }
 
 void run_prepare(const Options& options) {

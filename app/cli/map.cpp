@@ -16,6 +16,7 @@ void run_map(const Options& options) {
   options.leads() ? require_map_name("-o", options.output) : void(map_writer_for("-o", options.output));
   const WrittenMap map = ConsoleEngine(options).write_map(options.output, options.arguments);
   if (!options.leads()) return;
+  note_placement(options.output, map.grid);
   if (options.json) {
     if (map.slabs && map.slabs->had_choice) tell("using " + describe_sum(map.report));
     return print_json(json_of(map));
@@ -41,6 +42,8 @@ void run_average(const Options& options) {
   if (!options.leads()) return;
   if (!options.output.empty()) export_map(options.output, result.mean);
   if (!options.deviation_map.empty()) export_map(options.deviation_map, result.deviation);
+  for (const std::filesystem::path& path : {options.output, options.deviation_map})
+    note_placement(path, result.mean.map.grid);
   options.json ? print_json(json_of(result)) : fmt::print("averaged {}\n", counted(result.frames, "frame"));
 }
 

@@ -72,7 +72,11 @@ void run_compare(const Options& options) {
   if (!options.output.empty()) (wants_atoms ? require_structure_name : require_map_name)("-o", options.output);
   const ComparisonResult result = ConsoleEngine(options).compare(options.arguments);
   if (wants_atoms) export_structure(options.output, result.source());
-  if (!wants_atoms && !options.output.empty()) export_map(options.output, map_of(result.source()));
+  if (!wants_atoms && !options.output.empty()) {
+    const PlacedMap placed = map_of(result.source());
+    export_map(options.output, placed);
+    note_placement(options.output, placed.map.grid);
+  }
   if (options.json) return print_json(json_of(result));
 
   const Similarity& found = result.similarity;

@@ -21,7 +21,7 @@ void ProgressBar::show(double done) {
       fmt::format("{} [{:<{}}] {:3.0f} %, about {:.0f} s left", label_,
                   std::string(static_cast<int>(done * kWidth), '#'), kWidth, 100 * done, elapsed * (1 - done) / done);
   on_screen_ = stderr_is_terminal();
-  fmt::print(stderr, "{}{}{}", on_screen_ ? "\r" : "", bar, on_screen_ ? "\033[K" : "\n");
+  std::fputs((on_screen_ ? "\r" + bar + "\033[K" : bar + "\n").c_str(), stderr);
   next_time_ = on_screen_ ? elapsed + 0.1 : std::max(elapsed + 5, 1.25 * elapsed);
 }
 

@@ -7,6 +7,7 @@
 #include "compute/io/formats.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/png.hpp"
+#include "engine/output/file_names.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -40,13 +41,18 @@ void Exporter::ask(ui::Export what) {
     case recording:
       return ask("The frames get this name with a number, and replace any such files.", "-film.png", start_film);
     case meshes:
-      return ask("End the name in .glb for glTF, or in .ply.", ".glb",
-                 [this](const fs::path& path) { export_meshes(path, source()); });
+      return ask("End the name in .glb for glTF, or in .ply.", ".glb", [this](const fs::path& path) {
+        export_meshes(path, source());
+        news_ = missing_from_meshes(editor_.settings().picture.look);
+      });
     case map:
-      return ask("End the name in .dx, .mrc or .cube.", ".dx",
-                 [this](const fs::path& path) { export_map(path, map_of(source())); });
+      return ask("End the name in .dx, .mrc or .cube.", ".dx", [this](const fs::path& path) {
+        const PlacedMap placed = map_of(source());
+        export_map(path, placed);
+        news_ = misplacement_in(path, placed.map.grid);
+      });
     case structure:
-      return ask("End the name in .pqr or .pdb.", "-new.pqr",
+      return ask("End the name in .pqr, .pdb or .cif.", "-new.pqr",
                  [this](const fs::path& path) { export_structure(path, source()); });
     case lines:
       if (viewport_.data().lines == 0) return;
@@ -96,8 +102,9 @@ void Exporter::work(bool new_data) {
       news_.clear();
       if (!viewport_.shows(editor_))
         throw std::runtime_error("nothing was written: the picture is not yet of the latest settings");
+      require_no_input(*path, input_files(editor_.document()));
       write_(*path);
-      news_ = "Wrote " + path->filename().string();
+      news_ = "Wrote " + path->filename().string() + (news_.empty() ? "" : "; " + news_);
     }
     if (film_) advance_film(new_data);
   } catch (const std::exception& error) {

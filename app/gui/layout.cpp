@@ -65,6 +65,7 @@ void Layout::serve(const ui::FileChoice& file, SceneEditor& editor) {
   if (file.browse) dialog_.open();
   if (auto paths = dialog_.draw(); !paths.empty()) editor.open(std::move(paths));
   const bool has_report = editor.structure().report.has_value();
+  if (file.remedy) editor.prepare(*file.remedy);
   if (file.prepare && !has_report) editor.prepare({.replace_charges = true});
   if (file.prepare) shows_report_ = !shows_report_ || !has_report;
 

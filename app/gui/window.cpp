@@ -45,6 +45,24 @@ GLFWwindow* create_window(glm::ivec2 size) {
   throw NoOpenGl(last_error());
 }
 
+bool start_glfw(int platform) {
+  glfwInitHint(GLFW_PLATFORM, platform);
+  return glfwInit() == GLFW_TRUE;
+}
+
+// A driver with no OpenGL under Wayland often has it under XWayland.
+GLFWwindow* open_on_any_platform(glm::ivec2 size) {
+  Window::require_display();
+  try {
+    return create_window(size);
+  } catch (const NoOpenGl&) {
+    if (glfwGetPlatform() != GLFW_PLATFORM_WAYLAND) throw;
+    glfwTerminate();
+    if (!start_glfw(GLFW_PLATFORM_X11)) throw;
+  }
+  return create_window(size);
+}
+
 // Like the last window made, but with compute shaders if the driver has them.
 GLFWwindow* create_spare() {
   for (const int major : {4, 3}) {
@@ -56,15 +74,19 @@ GLFWwindow* create_spare() {
 
 }  // namespace
 
-Window::Library::Library() {
-  // Left to itself GLFW tries Wayland first, which prints an error where there is none.
-  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-  if (glfwInit() == GLFW_FALSE) throw NoDisplay(last_error());
+// Only the first call that succeeds does anything.
+void Window::require_display() {
+  static const bool is_started = [] {
+    // Left to itself GLFW tries Wayland first, which prints an error where there is none.
+    if (!(std::getenv("WAYLAND_DISPLAY") != nullptr && start_glfw(GLFW_PLATFORM_WAYLAND)) &&
+        !start_glfw(GLFW_PLATFORM_X11))
+      throw NoDisplay(last_error());
+    return std::atexit(glfwTerminate) == 0;
+  }();
+  static_cast<void>(is_started);
 }
 
-Window::Library::~Library() { glfwTerminate(); }
-
-Window::Window(glm::ivec2 size) : handle_(create_window(size)) {
+Window::Window(glm::ivec2 size) : handle_(open_on_any_platform(size)) {
   glfwSetWindowUserPointer(handle_.get(), this);
   glfwSetDropCallback(handle_.get(), [](GLFWwindow* window, int count, const char** paths) {
     static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_.assign(paths, paths + count);
@@ -89,6 +111,17 @@ std::shared_ptr<void> Window::lend_context() {
             }};
   }
   throw NoOpenGl("the window has no OpenGL context left to lend");
+}
+
+void Window::fit_to_screen() {
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  glm::ivec2 size, room{0}, before{0}, after{0};
+  if (monitor != nullptr) glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+  glfwGetWindowSize(handle_.get(), &size.x, &size.y);
+  glfwGetWindowFrameSize(handle_.get(), &before.x, &before.y, &after.x, &after.y);
+  room -= before + after;
+  if (room.x > 0 && room.y > 0 && glm::min(size, room) != size)
+    glfwSetWindowSize(handle_.get(), std::min(size.x, room.x), std::min(size.y, room.y));
 }
 
 void Window::show() { glfwShowWindow(handle_.get()); }

@@ -30,10 +30,11 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  static void require_display() { const Library library; }
+  static void require_display();
   static void wait_for_events(double at_most_seconds);
   static void wake();  // from any thread
 
+  void fit_to_screen();  // shrinks it to the part that panels and docks leave
   void show();
   bool should_close() const;
   glm::ivec2 pixels() const;
@@ -45,14 +46,6 @@ class Window {
   void present();
 
  private:
-  // A Library keeps GLFW initialised for as long as it lives.
-  struct Library {
-    Library();
-    Library(const Library&) = delete;
-    Library& operator=(const Library&) = delete;
-    ~Library();
-  };
-
   struct Destroy {
     void operator()(GLFWwindow* window) const;
   };
@@ -65,7 +58,6 @@ class Window {
 
   std::shared_ptr<void> lend_context();
 
-  Library library_;
   Handle handle_;
   std::array<Spare, 2> spares_;  // for the sum as a shader, and for timing an update
   Overlay overlay_;

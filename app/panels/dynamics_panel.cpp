@@ -104,8 +104,8 @@ void solvent_row(DynamicsSettings& dynamics, const Structure& structure) {
   std::vector<Segment> choices;
   choices.reserve(kSolvents.size());
   for (const auto& solvent : kSolvents)
-    choices.push_back(
-        {solvent.name, solvent.explanation, solvent.value == Solvent::pme || !periodic || structure.is_solvated});
+    choices.push_back({solvent.name, solvent.explanation,
+                       solvent.value == Solvent::pme || !periodic || structure.is_solvated || structure.solvent == 0});
   if (!periodic)
     choices.back() = {"add water", "Put the molecule in a periodic box of water, with the ions that make it neutral."};
   dynamics.solvent =

@@ -56,6 +56,10 @@ FileChoice file_panel(const Document& document, bool can_undo, bool can_redo) {
              structure.has_charges ? "charge " + describe_charge(document.first().net_charge) + " e" : "no charges"),
          kQuiet);
   }
+  constexpr std::size_t kMostWarnings = 2;  // the report has all
+  PreparationSettings wanted = document.input().preparation;
+  warning_rows(wanted, structure, structure.report ? kMostWarnings : SIZE_MAX, !structure.report);
+  if (wanted != document.input().preparation) choice.remedy = wanted;
   if (structure.report) {
     text(fmt::format("Added {} and {}.", counted(structure.report->heavy_atoms_added, "heavy atom"),
                      counted(structure.report->hydrogens_added, "hydrogen")),
@@ -68,7 +72,6 @@ FileChoice file_panel(const Document& document, bool can_undo, bool can_redo) {
                             "What preparation did; and water, assemblies, ligands and protonation.");
     return choice;
   }
-  for (const std::string& note : structure.notes) text(note, kRival);
   if (structure.has_charges && !structure.topology)
     choice.prepare =
         button("Prepare for dynamics", -FLT_MIN, "Replace the file's charges with Amber's, and add a force field.");

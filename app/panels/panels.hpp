@@ -17,9 +17,13 @@ struct FileChoice {
   bool browse = false, save = false, undo = false, redo = false;
   bool prepare = false;  // prepare the molecule, or show how it was prepared
   const Sample* sample = nullptr;
+  std::optional<PreparationSettings> remedy;  // of a warning
 };
 
 FileChoice file_panel(const Document& document, bool can_undo, bool can_redo);
+// The warnings, each with its remedy as a button, which changes the settings; and below them the harmless notes.
+void warning_rows(PreparationSettings& settings, const Structure& structure, std::size_t most_warnings,
+                  bool with_notes);
 // Returns whether to browse for a ligand's file.
 bool preparation_panel(PreparationSettings& settings, const Structure& structure, const PreparationReport& report);
 void map_panel(Settings& settings, const Document& document);

@@ -91,10 +91,29 @@ void protonation_tab(std::vector<Protonation>& wishes, const std::vector<Site>& 
 
 }  // namespace
 
+void warning_rows(PreparationSettings& settings, const Structure& structure, std::size_t most_warnings,
+                  bool with_notes) {
+  const std::vector<Warning> warnings = warnings_of(structure);
+  for (std::size_t n = 0; n < std::min(warnings.size(), most_warnings); ++n) {
+    const auto& [words, protonations, wants_assembly] = warnings[n];
+    text("Warning: " + words + '.', kWarning);
+    begin_group(fmt::format("warning {}", n + 1).c_str());
+    if (!protonations.empty() &&
+        button(("Use " + protonations[0].state).c_str(), 0, "Give these residues that protonation."))
+      std::ranges::copy(protonations, std::back_inserter(settings.protonations));
+    if (wants_assembly && button("Join the models", 0, "Open them as one assembly.")) settings.assembly = "";
+    end_group();
+  }
+  if (warnings.size() > most_warnings)
+    text(fmt::format("The report has {} more.", warnings.size() - most_warnings), kWarning);
+  for (const std::string& note : structure.notes)
+    if (with_notes && std::ranges::count(warnings, note, &Warning::text) == 0) text(note, kQuiet);
+}
+
 bool preparation_panel(PreparationSettings& settings, const Structure& structure, const PreparationReport& report) {
   text("Amber ff14SB, OL15 and OL3 at pH 7: " + summary_of(structure, report) + '.',
        ImGui::GetStyleColorVec4(ImGuiCol_Text));
-  for (const std::string& note : structure.notes) text(note, kRival);
+  warning_rows(settings, structure, SIZE_MAX, true);
   ImGui::Separator();
   choose("Keep", kKeeps, settings.keep);
   assembly_row(settings.assembly, structure.assemblies);

@@ -8,6 +8,7 @@
 #include "app/panels/panels.hpp"
 #include "app/panels/table_view.hpp"
 #include "app/panels/widgets.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/topology/selection.hpp"
 #include "engine/output/captions.hpp"
 
@@ -39,6 +40,9 @@ void pin_rows(const MeasureContext& page) {
   checkbox(
       "Count the probe's own residue", page.settings.measure.probes_feel_own_residue,
       "Its bonded neighbours would outweigh all else, so they are usually left out. The probe's own atoms always are.");
+  slider("Bonded atoms", page.settings.measure.probes_exclude_bonds,
+         {0, kMostExcludedBonds, "left out within %d bonds"},
+         "A neighbour in the next residue, as across a peptide bond, can make most of the field.");
   if (state.bond_from >= 0)
     text("From " + name_atom(page.molecule(), state.bond_from) + ": now click the other atom.", kRival);
 }

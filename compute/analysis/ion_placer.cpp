@@ -14,11 +14,13 @@ bool IonPlacer::place(const Job& job, std::span<const PointCharge> atoms, Measur
   constexpr Index kLanes = 4093;   // a prime
   constexpr Index kFinalists = 6;  // float64 decides between these
   const Grid& grid = job.map.grid;
-  std::vector<AtomSphere> barred(atoms.size());
+  std::vector<AtomSphere> barred;
   for (std::size_t i = 0; i < atoms.size(); ++i)
-    barred[i].sphere = {atoms[i].position(), static_cast<float>(job.spacing.from_atoms)};
+    if (job.implicit == nullptr || !job.implicit->atoms[i].is_solvent)
+      barred.push_back({{atoms[i].position(), static_cast<float>(job.spacing.from_atoms)}});
   float* energies = energies_.resize(grid.points());
-  device_.apply({StartEnergies{job.map, sorter_.sort(barred), static_cast<float>(job.charge), energies}},
+  device_.apply({StartEnergies{job.map, sorter_.sort(barred), static_cast<float>(job.charge), energies,
+                               static_cast<float>(job.barred_from), static_cast<float>(job.barred_to)}},
                 grid.points());
 
   std::vector<PointCharge> charges(atoms.begin(), atoms.end());

@@ -20,7 +20,9 @@ class IonPlacer {
     Index count;
     double charge;
     IonSpacing spacing;
-    bool map_is_sum = true;  // by that same law, so that float64 can decide between close rivals
+    bool map_is_sum = true;                 // by that same law, so that float64 can decide between close rivals
+    const Structure* implicit = nullptr;    // if set, its box's water and salt are in no ion's way
+    double barred_from = 0, barred_to = 0;  // heights that a membrane takes
   };
 
   // Fills in the measures' ions. Throws if there is no room for them all; returns false if told to give up.

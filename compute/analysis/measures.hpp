@@ -80,6 +80,7 @@ struct Measures {
   PotentialSettings potential;  // what the probes were read with
   Mask charged;
   bool feels_own_residue = false;
+  int excluded_bonds = 0;
 
   std::vector<ProbeResult> probes;
   std::optional<SurfaceTables> tables;

@@ -49,8 +49,16 @@ ProbeResult locate(const Probe& probe, std::span<const PointCharge> atoms, const
   return {probe, first + bond * 0.5, length(bond) > 0 ? std::optional(bond * (1 / length(bond))) : std::nullopt};
 }
 
-LeftOut left_out_by(const Probe& probe, const Structure& structure, bool feels_own_residue) {
+LeftOut left_out_by(const Probe& probe, const Structure& structure, bool feels_own_residue, int bonds) {
   LeftOut left_out{.atoms = probe.atoms};
+  for (int step = 0; step < bonds && !probe.atoms.empty(); ++step) {
+    const std::vector<int> reached = left_out.atoms;
+    for (const auto& [i, j, order] : structure.bonds) {
+      for (const auto& [from, to] : {std::pair(i, j), {j, i}})
+        if (std::ranges::count(reached, from) > 0 && std::ranges::count(left_out.atoms, to) == 0)
+          left_out.atoms.push_back(to);
+    }
+  }
   for (const int atom : probe.atoms)
     if (!feels_own_residue) left_out.residues.push_back(structure.atoms[atom].residue);
   return left_out;

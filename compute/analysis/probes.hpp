@@ -25,8 +25,9 @@ struct LeftOut {
   LeftOut for_counterpart(const Counterpart& other) const;
 };
 
-// A probe always leaves out its own atoms, since the potential on a charge has no meaning.
-LeftOut left_out_by(const Probe& probe, const Structure& structure, bool feels_own_residue);
+// A probe always leaves out its own atoms, since the potential on a charge has no meaning, and those that are no more
+// than `bonds` bonds from them.
+LeftOut left_out_by(const Probe& probe, const Structure& structure, bool feels_own_residue, int bonds);
 
 // A probe reader reads probes in a field. If that is a sum over pairs, it also finds each residue's share, in float64.
 class ProbeReader {

@@ -74,7 +74,6 @@ struct Counterpart {
   std::vector<int> sources;  // for each atom, the molecule's atom that it lies on, or -1
   std::vector<Body> bodies;
   Mask drawn, charged;
-  Mask solute;                // without a box's water and salt
   bool same_residues = true;  // numbered as the molecule's are
 
   std::optional<PotentialSettings> potential;  // in place of the molecule's
@@ -104,6 +103,7 @@ struct AnalysisRequest {
 
   std::vector<Probe> probes;
   bool probes_feel_own_residue = false;
+  int probes_exclude_bonds = 0;
 
   Statistic statistic = Statistic::none;
   Mask aligned;      // a statistic superposes these atoms on the first frame; here null stands for none

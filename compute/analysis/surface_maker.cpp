@@ -29,12 +29,25 @@ Grid grid_around(const Box& box, double spacing) {
   return grid;
 }
 
-Mask without_water(const Structure& structure, const Mask& mask) {
+// Nothing, if the water is all that the mask holds.
+std::vector<int> water_left_out(const Structure& structure, const Mask& mask) {
   const std::vector<ResidueKind> kinds = residue_kinds(structure);
-  std::vector<bool> solute(structure.atoms.size());
-  for (Index i = 0; i < std::ssize(solute); ++i)
-    solute[i] = holds(mask, i) && kinds[structure.atoms[i].residue] != ResidueKind::water;
-  return std::ranges::count(solute, true) == 0 ? mask : std::make_shared<const std::vector<bool>>(std::move(solute));
+  std::vector<int> water;
+  bool has_other = false;
+  for (int i = 0; i < std::ssize(structure.atoms); ++i) {
+    if (kinds[structure.atoms[i].residue] == ResidueKind::water) {
+      water.push_back(i);
+    } else if (holds(mask, i)) {
+      has_other = true;
+    }
+  }
+  return has_other ? water : std::vector<int>{};
+}
+
+Mask without(std::span<const int> water, const Mask& mask, std::size_t atoms) {
+  std::vector<bool> solute = mask ? *mask : std::vector(atoms, true);
+  for (const int atom : water) solute[atom] = false;
+  return std::make_shared<const std::vector<bool>>(std::move(solute));
 }
 
 }  // namespace
@@ -56,7 +69,10 @@ void SurfaceMaker::shape(const Structure& structure, const Atoms& atoms, const M
   if (!same || settings != settings_) coloured_in_.reset();
   settings_ = settings;
   if (same) return;
-  if (!atoms_ || mask != mask_) solute_ = without_water(structure, mask);
+  if (!atoms_ || mask != mask_) {
+    water_ = water_left_out(structure, mask);
+    solute_ = without(water_, mask, structure.atoms.size());
+  }
   atoms_.reset();  // until the surface is whole
   mask_ = mask;
   radii_ = radii;

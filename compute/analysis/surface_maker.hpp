@@ -19,6 +19,9 @@ class SurfaceMaker {
   void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings,
              const Radii& radii = nullptr);
 
+  // The atoms of the water that the surface leaves out.
+  std::span<const int> water() const { return water_; }
+
   void colour(const MapView& map);
   // The charges must be those of the atoms that shape() was last given.
   void colour(std::span<const PointCharge> charges, const PairPotential& potential, const MethodSettings& method);
@@ -44,6 +47,7 @@ class SurfaceMaker {
   float spacing_ = 0;
   Atoms atoms_;
   Mask mask_, solute_;
+  std::vector<int> water_;
   Radii radii_;
   SurfaceSettings settings_;
   Grid grid_{};

@@ -136,7 +136,8 @@ void trace_blocks(const Run& run) {
   Instruments& card = instruments_of(run);
   const int all = card.multiprocessors();
   StandaloneSum sum(run.devices.chosen(), run.charges);
-  time_part(sum, task, 0.02);
+  constexpr double kSecondsOnOne = 0.25;  // multiprocessor; the others are held that long, which a watchdog must allow
+  time_part(sum, task, kSecondsOnOne / all);
   task.grid = sum.map.grid();
   std::vector<WorkSpan> spans = sum.trace(task, kMostBlocks);
   for (; std::ssize(spans) == kMostBlocks && task.grid.points() > task.grid.shape.z;

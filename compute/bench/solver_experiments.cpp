@@ -75,7 +75,8 @@ void study_solver(const Run& run) {
   Device& device = run.devices.chosen();
   const FieldTask task = solver_task(run.field);
   std::vector<PointCharge> atoms(run.charges.begin(), run.charges.end());
-  for (Index i = run.structure->solute(); i < std::ssize(atoms); ++i) atoms[i].charge = 0;
+  for (std::size_t i = 0; i < atoms.size(); ++i)
+    if (run.structure->atoms[i].is_solvent) atoms[i].charge = 0;
   Field field(device, *run.structure, atoms);
   field.radii(task.potential.pb.radii);
   PbSolver solver(device);

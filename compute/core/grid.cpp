@@ -60,10 +60,12 @@ Grid plan_grid(const GridSettings& settings, const Box& molecule, const GridBudg
   const Vec3d counts = settings.shape ? settings.shape->as<double>() : counts_covering(extent, settings.spacing);
   if (!fits(counts, budget)) refuse(settings, counts, extent, budget);
 
-  const Grid grid{.shape = counts.as<Index>(),
-                  .origin = settings.origin.value_or(molecule.centre() - (counts - ones) * (settings.spacing / 2)),
-                  .spacing = ones * settings.spacing};
+  Grid grid{.shape = counts.as<Index>(),
+            .origin = settings.origin.value_or(molecule.centre() - (counts - ones) * (settings.spacing / 2)),
+            .spacing = ones * settings.spacing};
   for (int axis = 0; axis < 3; ++axis) {
+    if (settings.snaps && !settings.origin)
+      grid.origin[axis] = std::round(grid.origin[axis] / settings.spacing) * settings.spacing;
     if (grid.origin[axis] < -kMaxCoordinate || grid.last_point()[axis] > kMaxCoordinate)
       throw std::runtime_error(fmt::format("the grid reaches past the limit of ±{:.0f} Å", kMaxCoordinate));
   }

@@ -38,6 +38,7 @@ struct GridSettings {
   double padding = 10;
   std::optional<Vec3<Index>> shape;  // in place of the padding
   std::optional<Vec3d> origin;       // with a shape; else the grid is centred on the molecule
+  bool snaps = false;                // with no origin, the points lie on multiples of the spacing
   bool operator==(const GridSettings&) const = default;
 };
 

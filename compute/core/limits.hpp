@@ -27,6 +27,7 @@ struct Bounds {
 constexpr Bounds kDielectricBounds{0.01, 1e4}, kSaltBounds{0, 20}, kMapTemperatureBounds{1, 1e4};
 constexpr Bounds kSpacingBounds{1e-3, 1e4}, kPaddingBounds{0, 1e5};
 constexpr Bounds kIonRadiusBounds{0, 10}, kProbeRadiusBounds{0, 5};
+constexpr int kMostExcludedBonds = 4;
 constexpr int kMaxThreads = 1024;
 
 }  // namespace molvolt

@@ -15,7 +15,8 @@ struct Map {
   std::string model;           // in words; empty where a file does not say
   Unit unit = Unit::kt_per_e;  // the one that its file was in, or is to be written in
   double temperature = kRoomTemperature;
-  std::string source;  // the file that the charges or the values came from
+  std::string source;              // the file that the charges or the values came from
+  bool states_temperature = true;  // if its file does not, its kT/e are at whatever temperature is set
 
   double units_per_kcal() const { return info(unit).per_kcal(temperature); }
 };

@@ -79,6 +79,7 @@ struct Finding {
   std::vector<std::string> places;
   int atoms = 0;
   Fate fate = Fate::removed;  // matters only for atoms that are left out of the field
+  std::string remedy;         // of a warning: the protonation that would answer it, if any
 };
 
 // A Site is a residue whose protonation can be set.
@@ -90,6 +91,7 @@ struct Site {
 // A PreparationReport says what preparation added, changed and left out.
 struct PreparationReport {
   int heavy_atoms_added = 0, hydrogens_added = 0, disulfides = 0;
+  int thiolates = 0;  // cysteines that are so because they bind a metal
   std::vector<Finding> changed;
   std::vector<Finding> left_out;  // of the field; what the user did not ask to leave out is still drawn
   std::vector<Site> sites;

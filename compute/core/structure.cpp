@@ -7,6 +7,25 @@
 
 namespace molvolt {
 
+void inherit_origin(Structure& made, const Structure& from) {
+  made.source = from.source;
+  made.frame_count = from.frame_count;
+  made.is_trajectory = from.is_trajectory;
+  made.membrane_thickness = from.membrane_thickness;
+  made.notes = from.notes;
+  made.warnings = from.warnings;
+  made.frame_notes = from.frame_notes;
+  made.keeps_first_rules = from.keeps_first_rules;
+  made.needs_later_rules = from.needs_later_rules;
+}
+
+std::vector<Warning> warnings_of(const Structure& structure) {
+  std::vector<Warning> warnings = structure.warnings;
+  if (structure.frame_notes)
+    for (std::string& text : structure.frame_notes->all()) warnings.push_back({std::move(text)});
+  return warnings;
+}
+
 Vec3d centroid(std::span<const Vec3d> positions) {
   Vec3d sum;
   for (const Vec3d& position : positions) sum += position;
@@ -38,7 +57,14 @@ Vec3d dipole(const Structure& structure) {
 }
 
 Vec3d centre_of(const Structure& structure, std::span<const Vec3d> positions) {
-  return centroid(positions.first(structure.solute() > 0 ? structure.solute() : structure.charged()));
+  if (structure.solvent == 0 || structure.solute() == 0) return centroid(positions.first(structure.charged()));
+  Vec3d sum;
+  for (Index i = 0, left = structure.solute(); left > 0; ++i) {
+    if (structure.atoms[i].is_solvent) continue;
+    sum += positions[i];
+    --left;
+  }
+  return sum * (1 / static_cast<double>(structure.solute()));
 }
 
 std::vector<Vec3d> positions_in(const Structure& structure, Index frame) {
@@ -71,6 +97,10 @@ std::string place_of(const Residue& residue) {
 }
 
 std::string describe(const Residue& residue) { return fmt::format("{} {}", residue.name, place_of(residue)); }
+
+std::string chain_of_copy(const std::string& chain, int copy) {
+  return copy > 1 ? fmt::format("{}-{}", chain, copy) : chain;
+}
 
 std::string describe_atom(const Structure& structure, Index atom) {
   return fmt::format("atom {} ({} of {})", atom + 1, structure.atoms[atom].name,

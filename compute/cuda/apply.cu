@@ -1,4 +1,5 @@
 #include "compute/cuda/apply.hpp"
+#include "compute/cuda/sum.hpp"
 #include "compute/cuda/sum_parts.cuh"
 #include "compute/ops/device_op.hpp"
 
@@ -8,15 +9,15 @@ namespace {
 constexpr int kThreads = 128;
 
 template <class Work>
-__global__ void for_each(const __grid_constant__ Work work, Index count) {
-  if (thread_index() < count) work(thread_index());
+__global__ void for_each(const __grid_constant__ Work work, Index first, Index end) {
+  if (first + thread_index() < end) work(first + thread_index());
 }
 
 template <PairLaw law>
-__global__ void sum_at_targets(const __grid_constant__ SumAtTargets work, Index count) {
+__global__ void sum_at_targets(const __grid_constant__ SumAtTargets work, Index first_target, Index end) {
   __shared__ PointCharge tile[kThreads];
-  const Index n = thread_index();
-  const Vec3f point = work.targets.position(min(n, count - 1));
+  const Index n = first_target + thread_index();
+  const Vec3f point = work.targets.position(min(n, end - 1));
   float sum = 0;
   for (Index first = 0; first < work.charge_count; first += kThreads) {
     __syncthreads();
@@ -27,7 +28,7 @@ __global__ void sum_at_targets(const __grid_constant__ SumAtTargets work, Index 
     for (const PointCharge& atom : tile) of_tile += term<law, float>(atom, point, work.potential.kappa);
     sum += of_tile;
   }
-  if (n < count) work.targets.potential(n) = static_cast<float>(work.potential.prefactor) * sum;
+  if (n < end) work.targets.potential(n) = static_cast<float>(work.potential.prefactor) * sum;
 }
 
 template <class Work>
@@ -37,6 +38,15 @@ auto kernel_for(const Work&) {
 
 auto kernel_for(const SumAtTargets& work) { return MOLVOLT_FOR_LAW(work.potential.law, sum_at_targets); }
 
+// How many items one launch may have; see kFloatPairsInLaunch.
+template <class Work>
+Index most_items(const Work&) {
+  return Index{1} << 27;
+}
+Index most_items(const LevelsAtTargets&) { return Index{1} << 21; }
+Index most_items(const SumAtTargets& work) { return kFloatPairsInLaunch / (work.charge_count + 1) + 1; }
+Index most_items(const SumAtSamples& work) { return kDoublePairsInLaunch / (work.each + 1) + 1; }
+
 }  // namespace
 
 void apply(const DeviceOp& op, Index count, cudaStream_t stream) {
@@ -44,8 +54,13 @@ void apply(const DeviceOp& op, Index count, cudaStream_t stream) {
   // An op with few items has long ones, so small blocks spread them over the card.
   const bool fills_warps = std::holds_alternative<SumAtTargets>(op.work) || std::holds_alternative<Sweep>(op.work);
   const int threads = count < 4096 && !fills_warps ? 8 : kThreads;
-  std::visit([&](const auto& work) { launch(kernel_for(work), one_thread_each(count, threads, stream), work, count); },
-             op.work);
+  const auto launch_all = [&](const auto& work) {
+    for (Index first = 0, end = 0; first < count; first = end) {
+      end = std::min(count, first + most_items(work));
+      launch(kernel_for(work), one_thread_each(end - first, threads, stream), work, first, end);
+    }
+  };
+  std::visit(launch_all, op.work);
 }
 
 }  // namespace molvolt::cuda

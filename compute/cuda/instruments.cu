@@ -45,9 +45,9 @@ struct Flags {
 };
 
 // Each block holds a multiprocessor idle: it takes all the shared memory, which leaves no room for another block. It
-// ends when it is released, or by itself after 5 s.
+// ends when it is released, or by itself after 1.5 s, before a display's watchdog would.
 __global__ void hold_multiprocessor(volatile Flags* flags, int* count) {
-  constexpr unsigned long long kPatience = 5'000'000'000;
+  constexpr unsigned long long kPatience = 1'500'000'000;
   if (threadIdx.x == 0) {
     if (atomicAdd(count, 1) + 1 == gridDim.x) flags->arrived = 1;
     for (const auto start = nanoseconds(); flags->released == 0 && nanoseconds() - start < kPatience;)

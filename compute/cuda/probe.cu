@@ -3,8 +3,8 @@
 
 #include "compute/cuda/launch.cuh"
 #include "compute/cuda/sum.hpp"
+#include "compute/cuda/sum_parts.cuh"
 #include "compute/ops/probe_ops.hpp"
-#include "compute/physics/dispatch.hpp"
 
 namespace molvolt::cuda {
 namespace {
@@ -23,8 +23,14 @@ __global__ void read_point(ProbeJob job) {
 }  // namespace
 
 void probe(const ProbeJob& job, cudaStream_t stream) {
-  with_law(job.potential.law,
-           [&](auto law) { launch(read_point<decltype(law)::value>, {job.point_count, kThreads, stream}, job); });
+  const Index most = std::max<Index>(kDoublePairsInLaunch / std::max<Index>(job.charge_count, 1), 1);
+  for (Index first = 0; first < job.point_count; first += most) {
+    ProbeJob part = job;
+    part.points += first;
+    part.readings += first;
+    part.point_count = std::min(most, job.point_count - first);
+    launch(MOLVOLT_FOR_LAW(job.potential.law, read_point), {part.point_count, kThreads, stream}, part);
+  }
 }
 
 }  // namespace molvolt::cuda

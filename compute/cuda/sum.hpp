@@ -28,6 +28,10 @@ struct SumKernel {
 
 extern const SumKernel kScatter, kStrided, kCoalesced, kGather, kFloat64, kConstant, kTiled, kRegisters, kTuned;
 
+// A display's watchdog ends a kernel after about 2 s. A laptop's GPU takes a tenth of that for so many pairs of a
+// charge and a point, so longer sums go in several launches.
+constexpr Index kFloatPairsInLaunch = 20'000'000'000, kDoublePairsInLaunch = 200'000'000;
+
 void probe(const ProbeJob& job, cudaStream_t stream);
 
 // The reciprocal square roots that the special-function units deliver in a second.

@@ -10,6 +10,7 @@
 #include "compute/core/limits.hpp"
 #include "compute/physics/obc2.hpp"
 #include "compute/topology/molecules.hpp"
+#include "compute/topology/solvent.hpp"
 
 namespace molvolt {
 namespace {
@@ -23,7 +24,8 @@ std::optional<std::string> box_obstacle(const std::optional<Cell>& cell, double 
 }  // namespace
 
 Solvent usual_solvent(const Structure& structure) {
-  return structure.topology && structure.topology->periodic ? Solvent::pme : Solvent::obc2;
+  const bool is_periodic = structure.topology && structure.topology->periodic;
+  return is_periodic && (structure.cell || has_water(structure)) ? Solvent::pme : Solvent::obc2;
 }
 
 std::optional<std::string> force_field_obstacle(const Structure& structure) {
@@ -50,10 +52,10 @@ std::optional<std::string> force_field_obstacle(const Structure& structure) {
 std::optional<std::string> dynamics_obstacle(const Structure& structure, const DynamicsSettings& settings) {
   if (auto obstacle = force_field_obstacle(structure); obstacle || !structure.topology) return obstacle;
   const Topology& topology = *structure.topology;
-  if (topology.periodic != (settings.solvent == Solvent::pme))
-    return topology.periodic ? "the topology has a periodic box, so its solvent must be pme"
+  if (settings.solvent == Solvent::pme)
+    return topology.periodic ? box_obstacle(structure.cell, settings.cutoff)
                              : "pme needs a periodic box; --solvate adds one, with water";
-  if (topology.periodic) return box_obstacle(structure.cell, settings.cutoff);
+  if (topology.periodic && has_water(structure)) return "the topology has a periodic box, so its solvent must be pme";
   if (settings.solvent == Solvent::vacuum) return std::nullopt;
   if (topology.born_radii.empty() || topology.born_screens.empty())
     return "obc2 needs the topology's RADII and SCREEN sections";
@@ -65,15 +67,15 @@ std::optional<std::string> dynamics_obstacle(const Structure& structure, const D
 
 System system_of(const Structure& structure, const DynamicsSettings& settings, Index frame) {
   auto obstacle = dynamics_obstacle(structure, settings);
-  if (!obstacle && structure.cell) obstacle = box_obstacle(cell_in(structure, frame), settings.cutoff);
+  const std::optional<Cell> cell = settings.solvent == Solvent::pme ? cell_in(structure, frame) : std::nullopt;
+  if (!obstacle && settings.solvent == Solvent::pme) obstacle = box_obstacle(cell, settings.cutoff);
   if (obstacle || !structure.topology) throw InputError(structure.source, obstacle.value_or(""));
-  return {*structure.topology, settings, cell_in(structure, frame)};
+  return {*structure.topology, settings, cell};
 }
 
-DynamicsState resting_state(const Structure& structure, Index frame) {
-  DynamicsState state{.positions = positions_in(structure, frame),
-                      .velocities = std::vector<Vec3d>(structure.charged()),
-                      .cell = cell_in(structure, frame)};
+DynamicsState resting_state(const Structure& structure, Index frame, const std::optional<Cell>& cell) {
+  DynamicsState state{
+      .positions = positions_in(structure, frame), .velocities = std::vector<Vec3d>(structure.charged()), .cell = cell};
   const Vec3d centre = centre_of(structure, state.positions);
   state.positions.resize(structure.charged());
   for (Vec3d& position : state.positions) position -= centre;
@@ -103,8 +105,9 @@ std::optional<std::string> find_overlap(const Structure& structure, const Dynami
 }
 
 Forces evaluate_forces(Device& device, const Structure& structure, const DynamicsSettings& settings) {
-  const auto stepper = device.make_stepper(system_of(structure, settings));
-  const DynamicsState state = resting_state(structure, 0);
+  const System system = system_of(structure, settings);
+  const auto stepper = device.make_stepper(system);
+  const DynamicsState state = resting_state(structure, 0, system.cell);
   stepper->set_state(state);
   Forces forces = stepper->forces();
   if (const auto overlap = find_overlap(structure, state, forces)) throw InputError(structure.source, *overlap);

@@ -19,7 +19,7 @@ std::optional<std::string> force_field_obstacle(const Structure& structure);
 // system_of throws an InputError if there is an obstacle. The resting state has no velocity, and is measured from the
 // frame's centre.
 System system_of(const Structure& structure, const DynamicsSettings& settings, Index frame = 0);
-DynamicsState resting_state(const Structure& structure, Index frame);
+DynamicsState resting_state(const Structure& structure, Index frame, const std::optional<Cell>& cell);
 
 // Says which atom overlaps another, if the forces show that one does.
 std::optional<std::string> find_overlap(const Structure& structure, const DynamicsState& state, const Forces& forces);

@@ -92,10 +92,10 @@ Simulation::Simulation(Device& device, const Structure& structure, const Dynamic
       stepper_(device.make_stepper(system_)),
       guides_(atoms_in(guide_atoms(structure))),
       has_velocities_(frame == 0 && !structure.velocities.empty()) {
-  const DynamicsState state = resting_state(structure, frame);
+  const DynamicsState state = resting_state(structure, frame, system_.cell);
   stepper_->set_clusters(clusters_);
   set_state(state);
-  std::erase_if(guides_, [&](int atom) { return atom >= structure.solute(); });
+  std::erase_if(guides_, [&](int atom) { return atom >= structure.charged() || structure.atoms[atom].is_solvent; });
   first_guides_ = positions_of(guides_, state.positions);
   // A run that goes on from a restart must not meet the last run's noise again: repeated noise drives
   // the molecule along. So the file's velocities are stirred into the seed.
@@ -147,7 +147,7 @@ Spring Simulation::spring() const {
   for (; joins(spring.first - 1); ++spring.count) --spring.first;
   while (joins(spring.first + spring.count)) ++spring.count;
   const Vec3d way = centre_in(snapshot_->state) + target -
-                    (atom < structure_.solute() ? positions[atom] : gathered(snapshot_->state)[atom]);
+                    (structure_.atoms[atom].is_solvent ? gathered(snapshot_->state)[atom] : positions[atom]);
   for (int n = 0; n < spring.count; ++n) spring.anchors[n] = positions[spring.first + n] + way;
   spring.stiffness_per_mass =
       kStiffness / std::accumulate(&masses_[spring.first], &masses_[spring.first] + spring.count, 0.0);
@@ -265,7 +265,9 @@ const Snapshot& Simulation::observe() {
 
 std::vector<Vec3d> Simulation::gathered(const DynamicsState& state) const {
   std::vector<Vec3d> positions = state.positions;
-  if (state.cell) molecules_.gather(positions, structure_.solute(), *state.cell, centre_in(state));
+  if (state.cell)
+    molecules_.gather(positions, *state.cell, centre_in(state),
+                      [&](int atom) { return structure_.atoms[atom].is_solvent; });
   return positions;
 }
 

@@ -49,15 +49,11 @@ Field::Field(Device& device, const Structure& structure, std::span<const PointCh
 
 const Radii& Field::radii(RadiusSet set) {
   if (radius_set_ != set) {
-    radii_ = std::make_shared<const std::vector<float>>(boundary_radii(structure_, set, solute_));
+    radii_ = std::make_shared<const std::vector<float>>(boundary_radii(structure_, set));
     charges_.set_radii(*radii_);
     radius_set_ = set;
   }
   return radii_;
-}
-
-void Field::set_solute(Mask solute) {
-  if (std::exchange(solute_, solute) != solute) radius_set_.reset();
 }
 
 FieldSolver& Field::solver_for(const FieldTask& task) {

@@ -2,7 +2,6 @@
 
 #include <memory>
 
-#include "compute/core/mask.hpp"
 #include "compute/core/point_charges.hpp"
 #include "compute/core/structure.hpp"
 #include "compute/field/field_solver.hpp"
@@ -39,7 +38,6 @@ class Field {
 
   // Each atom's radius in a model with a boundary.
   const Radii& radii(RadiusSet set);
-  void set_solute(Mask solute);  // for a structure that does not know which of its atoms are a box's water and salt
 
  private:
   FieldSolver& solver_for(const FieldTask& task);
@@ -47,7 +45,6 @@ class Field {
   Device& device_;
   const Structure& structure_;
   ChargeSet charges_;
-  Mask solute_;
   std::optional<RadiusSet> radius_set_;  // that the charges have
   Radii radii_;
   DeviceMap map_;

@@ -13,6 +13,7 @@ std::string describe_pb_medium(const PotentialSettings& settings) {
   std::string text = fmt::format("dielectric constants of {:g} in the solute and {:g} in the solvent",
                                  pb.inner_dielectric, settings.epsilon());
   std::vector<std::string> ions;
+  ions.reserve(pb.ions.size());
   for (const SaltIon& ion : pb.ions) ions.push_back(fmt::format("{:g} mol/L of charge {:+}", ion.molar, ion.charge));
   if (settings.ionic_strength() == 0) return text + ", and no salt";
   return text + fmt::format(", and {} at {:g} K, kept {:g} Å from the atoms' spheres",

@@ -55,8 +55,8 @@ template <class T>
 class NodeArrays {
  public:
   explicit NodeArrays(T* memory = nullptr) : memory_(memory) {
-    if (const auto address = reinterpret_cast<std::uintptr_t>(memory); memory != nullptr)
-      memory_ += (-address % kCacheLine) / sizeof(T);
+    const std::size_t before_cache_line = (-reinterpret_cast<std::uintptr_t>(memory) % kCacheLine) / sizeof(T);
+    if (memory != nullptr) memory_ += before_cache_line;
   }
 
   T* take(const PbLayout& layout) {

@@ -163,6 +163,7 @@ std::optional<SolvationEnergy> PbSolver::solvation(const ChargeSet& charges, con
       std::vector<Index>& own = groups[block];
       std::erase_if(own, [&](Index atom) { return atoms[atom].charge == 0; });
       std::vector<Vec3f> places;
+      places.reserve(own.size());
       for (const Index atom : own) places.push_back(atoms[atom].position());
       const std::vector<double> potentials = reader_.reaction_at(places);
       for (std::size_t n = 0; n < own.size(); ++n) {

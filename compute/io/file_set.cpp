@@ -19,7 +19,7 @@ const Format& readable_format_of(const fs::path& path) {
   if (const std::error_code error = check_read(path))
     throw InputError(path.string(), "cannot be opened: " + error.message());
   if (fs::is_directory(path)) throw InputError(path.string(), "this is a folder, not a file");
-  const Format* format = format_of(path);
+  const Format* format = input_format_of(path);
   if (format == nullptr) {
     std::vector<std::string> known;
     for (const Format& other : formats()) known.push_back(other.extensions.front());
@@ -88,20 +88,21 @@ FileSet sort_files(std::span<const fs::path> paths) {
   }
   if (!files.atoms.empty() || files.coordinates.empty()) return files;
 
-  const auto has_atoms = [](const fs::path& path) { return format_of(path)->read_structure != nullptr; };
+  const auto has_atoms = [](const fs::path& path) { return input_format_of(path)->read_structure != nullptr; };
   const auto first = std::ranges::find_if(files.coordinates, has_atoms);
   if (first == files.coordinates.end())
     throw InputError(files.coordinates[0].string(), "these are only coordinates; give their topology too");
   files.atoms = *first;
   // Several structures of one format are so many frames, the first included.
-  const auto same_format = [&](const fs::path& path) { return format_of(path) == format_of(files.atoms); };
+  const auto same_format = [&](const fs::path& path) { return input_format_of(path) == input_format_of(files.atoms); };
   if (std::ranges::count_if(files.coordinates, same_format) == 1) files.coordinates.erase(first);
   return files;
 }
 
 Structure read_atoms(const FileSet& files) {
-  Structure structure = files.atoms.empty() ? Structure{} : format_of(files.atoms)->read_structure(files.atoms);
-  structure.cell.reset();  // it may be a crystal's
+  Structure structure = files.atoms.empty() ? Structure{} : input_format_of(files.atoms)->read_structure(files.atoms);
+  if (!structure.is_crystal) structure.wrapping_cell = structure.cell;
+  structure.cell.reset();  // alone, it is a periodic box only if it turns out to be full of water
   return structure;
 }
 
@@ -110,7 +111,7 @@ void add_coordinates(Structure& structure, std::span<const fs::path> paths) {
   std::vector<Structure> parts;
   const auto joined = std::make_shared<JoinedTrajectory>();
   for (const fs::path& path : paths) {
-    parts.push_back(format_of(path)->read_coordinates(path, structure));
+    parts.push_back(input_format_of(path)->read_coordinates(path, structure));
     parts.back().atoms = {};
     joined->append(parts.back());
   }
@@ -120,6 +121,7 @@ void add_coordinates(Structure& structure, std::span<const fs::path> paths) {
   structure.velocities = std::move(first.velocities);
   structure.time = first.time;
   structure.cell = structure.topology && !structure.topology->periodic ? std::nullopt : first.cell;
+  structure.wrapping_cell = first.is_crystal ? std::nullopt : first.cell;
   structure.frame_count = joined->count();
   structure.frames = structure.frame_count > 1 ? joined : nullptr;
   structure.is_trajectory = structure.frame_count > 1;
@@ -146,7 +148,7 @@ Map read_map(const fs::path& path, std::optional<Unit> unit, Structure& beside) 
 }
 
 std::vector<fs::path> with_companion(std::vector<fs::path> paths) {
-  const Format* format = paths.size() == 1 ? format_of(paths[0]) : nullptr;
+  const Format* format = paths.size() == 1 ? input_format_of(paths[0]) : nullptr;
   if (format == nullptr || format->read_map != nullptr ||
       (format->read_structure != nullptr && !format->needs_coordinates))
     return paths;

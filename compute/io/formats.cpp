@@ -5,6 +5,7 @@
 
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
+#include "compute/io/charmm_coordinates.hpp"
 #include "compute/io/cube.hpp"
 #include "compute/io/dcd.hpp"
 #include "compute/io/dx.hpp"
@@ -35,8 +36,9 @@ Structure coordinates_from(const fs::path& path, const Structure& topology) {
   return read_text_frames(path, read_frame, &topology);
 }
 
-Structure mmcif_coordinates(const fs::path& path, const Structure& topology) {
-  Structure coordinates = read_mmcif(path);
+template <Structure (*read)(const fs::path&)>
+Structure named_coordinates(const fs::path& path, const Structure& topology) {
+  Structure coordinates = read(path);
   require_same_atoms(topology, coordinates);
   return coordinates;
 }
@@ -46,26 +48,38 @@ Structure amber_coordinates(const fs::path& path, const Structure& topology) {
   return is_netcdf(path) ? read_netcdf(path, topology) : read_rst7(path, topology);
 }
 
+std::string extension_of(const fs::path& path) { return in_capitals(without_gz(path).extension().string()); }
+
 }  // namespace
 
 std::span<const Format> formats() {
   static const std::vector<Format> table{
       {.name = "PQR", .extensions = {".pqr"}, .read_structure = read_pqr, .write_structure = write_pqr},
       {.name = "PDB",
-       .extensions = {".pdb", ".ent", ".pdb1"},
+       .extensions = {".pdb", ".ent"},
        .read_structure = structure_from<read_pdb_frame>,
        .read_coordinates = coordinates_from<read_pdb_frame>,
        .write_structure = write_pdb},
       {.name = "mmCIF",
        .extensions = {".cif", ".mmcif"},
        .read_structure = read_mmcif,
-       .read_coordinates = mmcif_coordinates},
+       .read_coordinates = named_coordinates<read_mmcif>,
+       .write_structure = write_mmcif},
+      {.name = "BinaryCIF",
+       .extensions = {".bcif"},
+       .read_structure = read_binary_mmcif,
+       .read_coordinates = named_coordinates<read_binary_mmcif>},
+      {.name = "PDBQT", .extensions = {".pdbqt"}, .read_structure = structure_from<read_pdbqt_frame>},
       {.name = "MOL2", .extensions = {".mol2"}, .read_structure = read_mol2},
       {.name = "GRO",
        .extensions = {".gro"},
        .read_structure = structure_from<read_gro_frame>,
        .read_coordinates = coordinates_from<read_gro_frame>},
       {.name = "PSF", .extensions = {".psf"}, .read_structure = read_psf, .needs_coordinates = true},
+      {.name = "CHARMM coordinates",
+       .extensions = {".cor"},
+       .read_structure = read_charmm_coordinates,
+       .read_coordinates = named_coordinates<read_charmm_coordinates>},
       {.name = "Amber topology",
        .extensions = {".prmtop", ".parm7", ".parm", ".top"},
        .read_structure = read_prmtop,
@@ -91,10 +105,8 @@ std::span<const Format> formats() {
       {.name = "TRR", .extensions = {".trr"}, .read_coordinates = read_trr, .may_be_gzipped = false},
       {.name = "OpenDX", .extensions = {".dx"}, .read_map = read_dx, .map_writer = &kDxWriter},
       {.name = "cube", .extensions = {".cube", ".cub"}, .read_map = read_cube, .map_writer = &kCubeWriter},
-      {.name = "MRC and CCP4",
-       .extensions = {".mrc", ".ccp4", ".map"},
-       .read_map = read_mrc,
-       .map_writer = &kMrcWriter},
+      {.name = "MRC", .extensions = {".mrc"}, .read_map = read_mrc, .map_writer = &kMrcWriter},
+      {.name = "CCP4", .extensions = {".ccp4", ".map"}, .read_map = read_mrc, .map_writer = &kCcp4Writer},
   };
   return table;
 }
@@ -109,8 +121,22 @@ bool is_gzip_name(const fs::path& path) { return in_capitals(path.extension().st
 
 fs::path without_gz(const fs::path& path) { return is_gzip_name(path) ? path.stem() : path.filename(); }
 
+bool is_assembly_name(const fs::path& path) {
+  const std::string extension = extension_of(path);
+  return extension.size() > 4 && extension.starts_with(".PDB") &&
+         extension.find_first_not_of("0123456789", 4) == std::string::npos;
+}
+
+bool is_ccp4_name(const fs::path& path) { return is_map(path) && format_of(path)->map_writer == &kCcp4Writer; }
+
+const Format* input_format_of(const fs::path& path) {
+  const bool is_charmms =
+      extension_of(path) == ".CRD" && fs::is_regular_file(path) && !is_netcdf(path) && is_charmm_coordinates(path);
+  return format_of(is_charmms ? fs::path("any.cor") : path);
+}
+
 const Format* format_of(const fs::path& path) {
-  const std::string extension = in_capitals(without_gz(path).extension().string());
+  const std::string extension = is_assembly_name(path) ? ".PDB" : extension_of(path);
   for (const Format& format : formats())
     for (const std::string& known : format.extensions)
       if (in_capitals(known) == extension) return &format;

@@ -38,7 +38,12 @@ const Format* format_of(const std::filesystem::path& path);
 const Format& output_format(const char* flag, const std::filesystem::path& path, bool (*suits)(const Format&));
 const MapWriter& map_writer_for(const char* flag, const std::filesystem::path& path);
 
+// As format_of, for a file that is to be read. Its content tells CHARMM's .crd from Amber's.
+const Format* input_format_of(const std::filesystem::path& path);
+
 bool is_map(const std::filesystem::path& path);
+bool is_ccp4_name(const std::filesystem::path& path);
+bool is_assembly_name(const std::filesystem::path& path);  // the wwPDB's .pdb1, .pdb2 and so on
 bool is_gzip_name(const std::filesystem::path& path);
 std::filesystem::path without_gz(const std::filesystem::path& path);  // the file's name alone, less any ".gz"
 

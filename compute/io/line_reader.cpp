@@ -24,6 +24,8 @@ LineReader::LineReader(const std::filesystem::path& path)
   zng_gzbuffer(source_.get(), static_cast<unsigned>(buffer_.size() / 2));
 }
 
+bool LineReader::is_gzipped() const { return zng_gzdirect(source_.get()) == 0; }
+
 double LineReader::expected_bytes() const {
   std::error_code error;
   const auto stored = static_cast<double>(std::filesystem::file_size(file_, error));
@@ -110,6 +112,22 @@ void LineReader::fail(const std::string& what) const {
   throw InputError(
       file_, number_,
       has_non_breaking_space ? what + "; the line has non-breaking spaces, which do not part fields" : what);
+}
+
+std::string unpacked_bytes(const std::filesystem::path& path, Index most) {
+  constexpr unsigned kPiece = 1 << 20;
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> source(zng_gzopen(path.c_str(), "rb"), zng_gzclose);
+  if (!source) throw InputError(path.string(), "cannot be opened: " + std::generic_category().message(errno));
+  std::string bytes;
+  for (int count = kPiece; count == kPiece;) {
+    if (std::ssize(bytes) > most)
+      throw InputError(path.string(), fmt::format("the file is over the limit of {} MiB", most >> 20));
+    bytes.resize(bytes.size() + kPiece);
+    count = zng_gzread(source.get(), &bytes[bytes.size() - kPiece], kPiece);
+    if (count < 0) throw InputError(path.string(), "it cannot be read, or its gzip data are damaged");
+    bytes.resize(bytes.size() - kPiece + count);
+  }
+  return bytes;
 }
 
 }  // namespace molvolt

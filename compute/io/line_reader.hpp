@@ -26,6 +26,7 @@ class LineReader {
   Index number() const { return number_; }
   const std::string& file() const { return file_; }
 
+  bool is_gzipped() const;        // then going back means unpacking all again
   double expected_bytes() const;  // the whole text's size, estimated from the part unpacked so far; 0 for a pipe
 
   [[noreturn]] void fail(const std::string& what) const;  // blames the current line
@@ -53,5 +54,8 @@ class LineReader {
   Index number_ = 0, bytes_ = 0;
   bool after_return_ = false, cut_off_ = false, repeat_ = false, has_looked_ahead_ = false;
 };
+
+// A whole binary file, gzipped or not. One of over `most` bytes is refused.
+std::string unpacked_bytes(const std::filesystem::path& path, Index most);
 
 }  // namespace molvolt

@@ -112,8 +112,9 @@ Map to_map(MapFile file, std::optional<Unit> unit, std::vector<std::string>& not
   Map map{.model = std::string(labelled(file.comments, "model:")),
           .unit = unit.value_or(Unit::kt_per_e),
           .source = file.file};
-  if (const auto words = split(labelled(file.comments, ", temperature")); !words.empty())
-    map.temperature = std::max(1.0, parse_number(words[0]).value_or(kRoomTemperature));
+  const auto words = split(labelled(file.comments, ", temperature"));
+  map.states_temperature = !words.empty();
+  if (!words.empty()) map.temperature = std::max(1.0, parse_number(words[0]).value_or(kRoomTemperature));
   arrange(file, map);
   const double scale = 1 / map.units_per_kcal();
   for (float& value : map.values) {

@@ -51,19 +51,17 @@ void require_same_atoms(const Structure& topology, const Structure& coordinates)
   }
 }
 
-void require_plausible_bonds(Structure& structure, const std::string& file) {
+void require_plausible_bonds(const Structure& structure, const std::string& file) {
   constexpr double kLongestToHydrogen = 1.7;  // Å
-  constexpr double kAcrossBox = 12;           // Å; coarse-grained bonds are shorter
   constexpr Index kEnoughToJudge = 20;
   Index to_hydrogen = 0;
   Index stretched = 0;
-  Index across = 0;
   const auto judge = [&](int i, int j) {
-    const double distance = length(structure.positions[i] - structure.positions[j]);
-    across += distance > kAcrossBox ? 1 : 0;
     if ((structure.atoms[i].element == kHydrogen) == (structure.atoms[j].element == kHydrogen)) return;
     ++to_hydrogen;
-    stretched += distance > kLongestToHydrogen ? 1 : 0;
+    const Vec3d bond = structure.positions[i] - structure.positions[j];
+    const std::optional<Cell>& cell = structure.wrapping_cell;
+    stretched += length(cell ? bond - cell->home_of(bond) : bond) > kLongestToHydrogen ? 1 : 0;
   };
   for (const auto& [i, j, order] : structure.bonds) judge(i, j);
   if (structure.topology && structure.bonds.empty())
@@ -74,10 +72,6 @@ void require_plausible_bonds(Structure& structure, const std::string& file) {
                      fmt::format("these are not coordinates of {}: {} of its {} bonds to hydrogen would be over {} "
                                  "Å long. Are the atoms in another order?",
                                  structure.source, stretched, to_hydrogen, kLongestToHydrogen));
-  }
-  if (across > 0) {
-    structure.notes.push_back(fmt::format(
-        "{} bonds are over {} Å long; molecules that a periodic box has split are not made whole", across, kAcrossBox));
   }
 }
 

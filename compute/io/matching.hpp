@@ -23,8 +23,8 @@ void require_atom_count(const Structure& topology, const std::string& place, Ind
 // agree.
 void require_same_atoms(const Structure& topology, const Structure& coordinates);
 
-// For a topology that has just got its positions from `file`. Adds a note if only a few bonds are stretched.
-void require_plausible_bonds(Structure& structure, const std::string& file);
+// For a topology that has just got its positions from `file`. It refuses them only if many bonds are stretched.
+void require_plausible_bonds(const Structure& structure, const std::string& file);
 
 // A structure with the first of a binary file's frames, and `frames` to read the others. It reads the last too, so that
 // a file that is cut off is refused now.

@@ -1,4 +1,4 @@
-// PDBx/mmCIF. gemmi parses the syntax and reads the assemblies. The atom_site table is taken row by row, so that atoms
+// PDBx/mmCIF. gemmi parses the syntax. The atom_site table is taken row by row, so that atoms
 // keep their order and only the coordinates and names are required. The author's names and numbers are preferred.
 #include "compute/io/mmcif.hpp"
 
@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <gemmi/mmcif.hpp>
 #include <gemmi/numb.hpp>
 #include <gemmi/read_cif.hpp>
 #include <set>
@@ -14,10 +13,11 @@
 
 #include "compute/core/elements.hpp"
 #include "compute/core/limits.hpp"
+#include "compute/io/binary_cif.hpp"
 #include "compute/io/fields.hpp"
-#include "compute/io/gemmi_assemblies.hpp"
 #include "compute/io/line_reader.hpp"
 #include "compute/io/matching.hpp"
+#include "compute/io/mmcif_header.hpp"
 #include "compute/io/sites.hpp"
 
 namespace molvolt {
@@ -43,14 +43,16 @@ enum Column : std::uint8_t {
   kLocation,
   kOccupancy,
   kCharge,
-  kModel
+  kModel,
+  kIsotropicFactor
 };
 
 cif::Table atom_sites(cif::Block& block) {
-  return block.find("_atom_site.", {"Cartn_x", "Cartn_y", "Cartn_z", "?group_PDB", "?type_symbol", "?auth_atom_id",
-                                    "?label_atom_id", "?auth_comp_id", "?label_comp_id", "?auth_asym_id",
-                                    "?label_asym_id", "?auth_seq_id", "?label_seq_id", "?pdbx_PDB_ins_code",
-                                    "?label_alt_id", "?occupancy", "?pdbx_formal_charge", "?pdbx_PDB_model_num"});
+  return block.find("_atom_site.",
+                    {"Cartn_x", "Cartn_y", "Cartn_z", "?group_PDB", "?type_symbol", "?auth_atom_id", "?label_atom_id",
+                     "?auth_comp_id", "?label_comp_id", "?auth_asym_id", "?label_asym_id", "?auth_seq_id",
+                     "?label_seq_id", "?pdbx_PDB_ins_code", "?label_alt_id", "?occupancy", "?pdbx_formal_charge",
+                     "?pdbx_PDB_model_num", "?B_iso_or_equiv"});
 }
 
 // Lines above the first block are taken for a title, and blanked so that gemmi's line numbers stay right. `is_unclosed`
@@ -87,7 +89,8 @@ AtomSite site_of(const cif::Table::Row& row) {
   return {
       .atom = {.name = either(kAuthName, kName),
                .element = element_of_symbol(text(kSymbol)),
-               .formal_charge = static_cast<std::int8_t>(std::clamp(number(kCharge, 0), -9.0, 9.0))},
+               .formal_charge = static_cast<std::int8_t>(std::clamp(number(kCharge, 0), -9.0, 9.0)),
+               .b_factor = static_cast<float>(std::clamp(number(kIsotropicFactor, 0), -1e6, 1e6))},
       .residue = {.name = either(kAuthResidue, kResidue),
                   .chain = either(kAuthChain, kSegment),
                   .number = either(kAuthNumber, kNumber) + text(kInsertion),
@@ -147,11 +150,34 @@ class ModelTrajectory final : public Trajectory {
       throw InputError(file_, fmt::format("frame {} has other atoms than the first", frame + 1));
     return positions_[frame];
   }
+  std::optional<Cell> cell(Index /*frame*/) override { return shared_cell; }
+
+  std::optional<Cell> shared_cell;
 
  private:
   std::string file_;
   std::vector<std::vector<Vec3d>> positions_;
 };
+
+Structure structure_in(cif::Document document, const std::string& file, bool is_unclosed) {
+  const auto has_atoms = [](cif::Block& block) { return atom_sites(block).length() > 0; };
+  const auto block = std::ranges::find_if(document.blocks, has_atoms);
+  if (block == document.blocks.end())
+    throw InputError(file, "there is no _atom_site table with Cartn_x, Cartn_y and Cartn_z");
+  cif::Table table = atom_sites(*block);
+  std::vector<Structure> models = read_models(table, file);
+  const auto frames = models.size() > 1 ? std::make_shared<ModelTrajectory>(models) : nullptr;
+
+  Structure structure = std::move(models[0]);
+  if (is_unclosed) refuse_if_chains_are_missing(*block, structure);
+  read_mmcif_header(*block, structure);
+  if (frames) frames->shared_cell = structure.cell;
+  structure.frames = frames;
+  structure.frame_count = std::ssize(models);
+  if (std::any_of(block + 1, document.blocks.end(), has_atoms))
+    structure.warn({fmt::format("only the first block with atoms, {}, is read", excerpt(block->name))});
+  return structure;
+}
 
 }  // namespace
 
@@ -160,28 +186,11 @@ Structure read_mmcif(const std::filesystem::path& path) {
   LineReader reader(path);
   bool is_unclosed = false;
   cif::Document document = parse(reader, is_unclosed);
-  const auto has_atoms = [](cif::Block& block) { return atom_sites(block).length() > 0; };
-  const auto block = std::ranges::find_if(document.blocks, has_atoms);
-  if (block == document.blocks.end())
-    throw InputError(reader.file(), "there is no _atom_site table with Cartn_x, Cartn_y and Cartn_z");
-  cif::Table table = atom_sites(*block);
-  std::vector<Structure> models = read_models(table, reader.file());
-  const auto frames = models.size() > 1 ? std::make_shared<ModelTrajectory>(models) : nullptr;
+  return structure_in(std::move(document), reader.file(), is_unclosed);
+}
 
-  Structure structure = std::move(models[0]);
-  if (is_unclosed) refuse_if_chains_are_missing(*block, structure);
-  structure.frames = frames;
-  structure.frame_count = std::ssize(models);
-  if (std::any_of(block + 1, document.blocks.end(), has_atoms))
-    structure.notes.push_back(fmt::format("only the first block with atoms, {}, is read", excerpt(block->name)));
-  block->find_mmcif_category("_atom_site.").erase();
-  try {
-    structure.assemblies = from_gemmi(gemmi::make_structure_from_block(*block).assemblies);
-  } catch (const std::exception& error) {
-    structure.notes.push_back(
-        fmt::format("the header could not be read, so there are no assemblies ({})", error.what()));
-  }
-  return structure;
+Structure read_binary_mmcif(const std::filesystem::path& path) {
+  return structure_in(read_binary_cif(path), path.string(), false);
 }
 
 }  // namespace molvolt

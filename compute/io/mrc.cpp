@@ -1,4 +1,5 @@
-// CCP4 and MRC2014 maps, through gemmi. A map is placed by its origin field if that is set, and else by its start
+// CCP4 and MRC2014 maps. gemmi gives the header's words; it would swap the bytes of only one mode rightly.
+// A map is placed by its origin field if that is set, and else by its start
 // indices, as ChimeraX and VMD do. It is not expanded by symmetry.
 #include "compute/io/mrc.hpp"
 
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <gemmi/ccp4.hpp>
 #include <gemmi/gz.hpp>
+#include <gemmi/third_party/half.hpp>
 
 #include "compute/core/errors.hpp"
 
@@ -25,6 +27,7 @@ enum Word : std::uint8_t {
   kAngles = 14,
   kAxes = 17,
   kSpaceGroup = 23,
+  kExtensionBytes = 24,
   kVersion = 28,
   kOrigin = 50,
   kMagic = 53,
@@ -55,17 +58,39 @@ void read_geometry(const gemmi::Ccp4Base& header, MapFile& map) {
     map.comments.emplace_back(header.header_str(kLabels + n * kLabelWords).c_str());
 }
 
-// Refuses a file that is too short for the values that it announces, before memory is allocated for them.
-void require_room_for_values(const gemmi::Ccp4Base& header, const MapFile& map, bool is_compressed) {
-  constexpr Index kBestCompression = 1032;
-  const int mode = header.header_i32(kMode);
-  if (!header.same_byte_order && mode != kFloatMode)
-    throw InputError(map.file, "big-endian maps are read only in mode 2, as floats");
-  const Index needed = 4 * std::ssize(header.ccp4_header) + map.points() * (mode == kFloatMode ? 4 : mode == 0 ? 1 : 2);
-  const auto size = static_cast<Index>(std::filesystem::file_size(map.file));
-  if (needed > size * (is_compressed ? kBestCompression : 1))
-    throw InputError(map.file, fmt::format("the file is cut off: it has {} bytes, and its {} points need {}", size,
-                                           map.points(), needed));
+// Old programs leave the machine's stamp out, so the axes tell the order of the bytes.
+gemmi::Ccp4Base read_mrc_header(gemmi::AnyStream& in) {
+  constexpr int kLongestExtension = 1 << 28;
+  gemmi::Ccp4Base header;
+  header.ccp4_header.resize(kHeaderWords);
+  if (!in.read(header.ccp4_header.data(), sizeof(float) * kHeaderWords))
+    throw std::runtime_error("its header is not whole");
+  if (header.header_str(kMagic, 4) != "MAP ") throw std::runtime_error("its header lacks the word MAP");
+  const auto is_axis = [&](int n) { return header.header_i32(kAxes + n) >= 1 && header.header_i32(kAxes + n) <= 3; };
+  header.same_byte_order = true;
+  header.same_byte_order = is_axis(0);
+  if (!is_axis(0) || !is_axis(1) || !is_axis(2)) throw std::runtime_error("its header names no axes");
+  const int extension = header.header_i32(kExtensionBytes);
+  if (extension < 0 || extension > kLongestExtension || (extension > 0 && !in.skip(extension)))
+    throw std::runtime_error("its extended header is not whole");
+  return header;
+}
+
+// The values come piece by piece, so a file that only announces many takes little memory.
+template <class Stored>
+void read_mrc_values(gemmi::AnyStream& in, bool same_byte_order, MapFile& map) {
+  constexpr Index kPiece = 1 << 20;
+  const Index points = map.points();
+  map.values.reserve(std::min(points, static_cast<Index>(std::filesystem::file_size(map.file) / sizeof(Stored))));
+  for (std::vector<Stored> piece; std::ssize(map.values) < points;) {
+    piece.resize(std::min(kPiece, points - std::ssize(map.values)));
+    if (!in.read(piece.data(), piece.size() * sizeof(Stored)))
+      throw InputError(map.file, fmt::format("the file is cut off: it has fewer than its {} points", points));
+    for (Stored& value : piece) {
+      if (!same_byte_order) std::ranges::reverse(std::as_writable_bytes(std::span(&value, 1)));
+      map.values.push_back(static_cast<float>(value));
+    }
+  }
 }
 
 }  // namespace
@@ -73,13 +98,18 @@ void require_room_for_values(const gemmi::Ccp4Base& header, const MapFile& map, 
 MapFile read_mrc(const std::filesystem::path& path) {
   MapFile map{.file = path.string()};
   try {
-    gemmi::Ccp4<float> ccp4;
     gemmi::MaybeGzipped input(map.file);
-    ccp4.read_ccp4_header_(nullptr, *input.create_stream(), "its header");
-    read_geometry(ccp4, map);
-    require_room_for_values(ccp4, map, input.is_compressed());
-    ccp4.read_ccp4(gemmi::MaybeGzipped(map.file));
-    map.values = std::move(ccp4.grid.data);
+    const std::unique_ptr<gemmi::AnyStream> in = input.create_stream();
+    const gemmi::Ccp4Base header = read_mrc_header(*in);
+    read_geometry(header, map);
+    switch (const int mode = header.header_i32(kMode)) {
+      case 0: read_mrc_values<std::int8_t>(*in, header.same_byte_order, map); break;
+      case 1: read_mrc_values<std::int16_t>(*in, header.same_byte_order, map); break;
+      case kFloatMode: read_mrc_values<float>(*in, header.same_byte_order, map); break;
+      case 6: read_mrc_values<std::uint16_t>(*in, header.same_byte_order, map); break;
+      case 12: read_mrc_values<half_float::half>(*in, header.same_byte_order, map); break;
+      default: throw InputError(map.file, fmt::format("the map is in mode {}; molvolt reads 0, 1, 2, 6 and 12", mode));
+    }
   } catch (const InputError&) {
     throw;
   } catch (const std::runtime_error& error) {
@@ -88,9 +118,16 @@ MapFile read_mrc(const std::filesystem::path& path) {
   return map;
 }
 
+double lattice_error(const Grid& grid) {
+  Vec3d error;
+  for (int axis = 0; axis < 3; ++axis) error[axis] = std::remainder(grid.origin[axis], grid.spacing[axis]);
+  return length(error) < 1e-3 ? 0 : length(error);
+}
+
 namespace {
 
-void write_mrc_header(std::ostream& out, const Map& map, const gemmi::DataStats& statistics) {
+// MRC places a map by its origin field. CCP4 has only the start indices, and gets that field too if they cannot do it.
+void write_mrc_header(std::ostream& out, const Map& map, const gemmi::DataStats& statistics, bool is_ccp4) {
   const Grid& grid = map.grid;
   gemmi::Ccp4Base header;
   header.ccp4_header.resize(kHeaderWords);
@@ -100,7 +137,10 @@ void write_mrc_header(std::ostream& out, const Map& map, const gemmi::DataStats&
                             static_cast<float>(grid.spacing[axis] * static_cast<double>(grid.shape[axis])));
     header.set_header_float(kAngles + axis, 90);
     header.set_header_i32(kAxes + axis, axis + 1);
-    header.set_header_float(kOrigin + axis, static_cast<float>(grid.origin[axis]));
+    if (is_ccp4)
+      header.set_header_i32(kStarts + axis, static_cast<int>(std::lround(grid.origin[axis] / grid.spacing[axis])));
+    if (!is_ccp4 || lattice_error(grid) > 0)
+      header.set_header_float(kOrigin + axis, static_cast<float>(grid.origin[axis]));
   }
   header.hstats = statistics;
   header.update_header_mode_and_stats(kFloatMode);
@@ -118,8 +158,9 @@ void write_mrc_header(std::ostream& out, const Map& map, const gemmi::DataStats&
 }
 
 // MRC2014 marks the statistics as unknown by these impossible values. They stay so in a pipe, which cannot be rewound.
+template <bool kIsCcp4>
 void begin_mrc(std::ostream& out, const Map& map, const Structure& /*structure*/) {
-  write_mrc_header(out, map, {.dmin = 0, .dmax = -1, .dmean = -2, .rms = -1});
+  write_mrc_header(out, map, {.dmin = 0, .dmax = -1, .dmean = -2, .rms = -1}, kIsCcp4);
 }
 
 std::string encode_mrc(const Map& map, std::span<const float> values, Index /*first*/) {
@@ -132,6 +173,7 @@ std::string encode_mrc(const Map& map, std::span<const float> values, Index /*fi
   return bytes;
 }
 
+template <bool kIsCcp4>
 void end_mrc(std::ostream& out, const Map& map, const MapFigures& figures) {
   if (!out.flush() || out.tellp() < 0) return;
   const double scale = map.units_per_kcal();
@@ -141,11 +183,13 @@ void end_mrc(std::ostream& out, const Map& map, const MapFigures& figures) {
                    {.dmin = scale * figures.least,
                     .dmax = scale * figures.most,
                     .dmean = scale * mean,
-                    .rms = scale * std::sqrt(std::max(figures.squares / points - mean * mean, 0.0))});
+                    .rms = scale * std::sqrt(std::max(figures.squares / points - mean * mean, 0.0))},
+                   kIsCcp4);
 }
 
 }  // namespace
 
-const MapWriter kMrcWriter{true, sizeof(float), begin_mrc, encode_mrc, end_mrc};
+const MapWriter kMrcWriter{true, sizeof(float), begin_mrc<false>, encode_mrc, end_mrc<false>};
+const MapWriter kCcp4Writer{true, sizeof(float), begin_mrc<true>, encode_mrc, end_mrc<true>};
 
 }  // namespace molvolt

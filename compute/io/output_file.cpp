@@ -75,9 +75,11 @@ OutputFile::OutputFile(fs::path path, const Mark& from)
     return fs::is_regular_file(file) && fs::file_size(file) >= from.bytes &&
            tail_checksum(file, from.bytes) == from.tail_checksum;
   };
+  if (from.bytes > 0 && !reaches_mark(partial_) && !reaches_mark(path_))
+    throw InputError(path_.string(), "the run cannot go on: what it had written here is gone or changed");
+  if (!std::ofstream(partial_, std::ios::app)) refuse(path_, errno);
+  if (lock_.emplace(partial_).is_taken()) throw InputError(path_.string(), "another run is writing this file");
   if (from.bytes > 0) {
-    if (!reaches_mark(partial_) && !reaches_mark(path_))
-      throw InputError(path_.string(), "the run cannot go on: what it had written here is gone or changed");
     if (!reaches_mark(partial_)) fs::copy_file(path_, partial_, fs::copy_options::overwrite_existing);
     fs::resize_file(partial_, from.bytes);
   }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "compute/platform/path_lock.hpp"
 #include "compute/platform/unfinished_file.hpp"
 
 namespace molvolt {
@@ -36,6 +37,7 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path partial_;             // empty for a pipe or a device, which is written to directly
   std::optional<UnfinishedFile> unfinished_;  // empty for a file that outlives a failure
+  std::optional<PathLock> lock_;              // on that one
   std::ofstream out_;
 };
 

@@ -6,12 +6,11 @@
 #include "compute/io/pdb.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ostream.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <gemmi/pdb.hpp>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "compute/core/elements.hpp"
@@ -19,6 +18,8 @@
 #include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
 #include "compute/io/gemmi_assemblies.hpp"
+#include "compute/io/links.hpp"
+#include "compute/io/pdb_records.hpp"
 #include "compute/io/sites.hpp"
 
 namespace molvolt {
@@ -31,32 +32,19 @@ struct Columns {
   }
 };
 
-constexpr Columns kRecord{1, 6}, kName{13, 16}, kLocation{17, 17}, kResidue{18, 21}, kChain{22, 22}, kNumber{23, 26},
-    kInsertion{27, 27}, kOccupancy{55, 60}, kSegment{73, 76}, kElement{77, 78}, kCharge{79, 80};
-constexpr std::array<Columns, 3> kPosition{{{31, 38}, {39, 46}, {47, 54}}};
+constexpr Columns kRecordField{1, 6}, kNameField{13, 16}, kLocationField{17, 17}, kResidueField{18, 21},
+    kChainField{22, 22}, kNumberField{23, 26}, kInsertionField{27, 27}, kOccupancyField{55, 60}, kFactorField{61, 66},
+    kSegmentField{73, 76}, kElementField{77, 78}, kChargeField{79, 80}, kSerialField{7, 11}, kSpaceGroupField{56, 66};
+constexpr std::array<Columns, 3> kPositionField{{{31, 38}, {39, 46}, {47, 54}}};
 
-// Hybrid-36 goes on from 9999 with A000, counting in base 36 (Grosse-Kunstleve, cci.lbl.gov/hybrid_36).
-constexpr Index hybrid36_offset(int width) {
-  Index decimal = 10;
-  Index first_letter = 10;
-  for (int n = 1; n < width; ++n) decimal *= 10, first_letter *= 36;
-  return first_letter - decimal;
-}
-
-std::string from_hybrid36(std::string_view field) {
-  Index value = 0;
-  if (field.size() != 4 || std::isupper(static_cast<unsigned char>(field[0])) == 0 ||
-      std::from_chars(field.begin(), field.end(), value, 36).ptr != field.end())
-    return std::string(field);
-  return std::to_string(value - hybrid36_offset(4));
-}
-
-std::string to_hybrid36(Index value, int width) {
-  std::string text = std::to_string(value);
-  if (std::ssize(text) <= width) return text;
-  const auto [end, error] = std::to_chars(text.data(), text.data() + width, value + hybrid36_offset(width), 36);
-  return error == std::errc() && value > 0 ? in_capitals({text.data(), end}) : std::string(width, '*');
-}
+struct LinkColumns {
+  std::optional<Columns> name;
+  Columns chain, number, insertion, symmetry;
+};
+constexpr std::array<LinkColumns, 2> kDisulfideEnds{
+    {{{}, {16, 16}, {18, 21}, {22, 22}, {60, 65}}, {{}, {30, 30}, {32, 35}, {36, 36}, {67, 72}}}};
+constexpr std::array<LinkColumns, 2> kLinkEnds{{{kNameField, kChainField, kNumberField, kInsertionField, {60, 65}},
+                                                {Columns{43, 46}, {52, 52}, {53, 56}, {57, 57}, {67, 72}}}};
 
 // A coordinate must be right-aligned and have a decimal point, so that a line that has slipped by a column does not
 // pass.
@@ -71,22 +59,24 @@ std::optional<double> coordinate(std::string_view line, const Columns& columns) 
 bool looks_like_atom(std::string_view line) {
   const std::size_t keyword = std::min(line.find("ATOM  "), line.find("HETATM"));
   if (keyword != std::string_view::npos) line.remove_prefix(keyword);
-  return std::ranges::all_of(kPosition, [&](const Columns& at) { return coordinate(line, at).has_value(); });
+  return std::ranges::all_of(kPositionField, [&](const Columns& at) { return coordinate(line, at).has_value(); });
 }
 
 // A PdbReader reads one frame of a PDB file, from where its LineReader stands.
 class PdbReader {
  public:
-  explicit PdbReader(LineReader& reader) : reader_(reader) {}
+  PdbReader(LineReader& reader, bool is_for_docking) : reader_(reader), is_for_docking_(is_for_docking) {}
 
   Structure read() && {
     bool ended = false;
     while (!ended && reader_.next()) ended = take_line();
     Structure structure = std::move(sites_).finish(reader_.file());
     structure.cell = cell_;
+    structure.is_crystal = has_symmetry_ || is_deposited_;
+    structure.links = find_links(structure, links_);
     structure.membrane_thickness = membrane_thickness_;
     if (is_deposited_ && !ended) reader_.fail("the entry has no END record, so it is cut off");
-    if (has_header_ && !ended) structure.notes.emplace_back("there is no END record, so the file may be cut off");
+    if (has_header_ && !ended) structure.warn({"there is no END record, so the file may be cut off"});
     if (!assembly_remarks_.empty())
       structure.assemblies = from_gemmi(gemmi::read_pdb_string(assembly_remarks_, reader_.file()).assemblies);
     return structure;
@@ -96,7 +86,7 @@ class PdbReader {
   // Returns whether the line ends the frame.
   bool take_line() {
     const std::string_view line = reader_.line();
-    const std::string record = in_capitals(trimmed(kRecord.of(trimmed(line))));
+    const std::string record = in_capitals(trimmed(kRecordField.of(trimmed(line))));
     if (record.starts_with("ATOM") || record == "HETATM") {
       const bool is_heading = sites_.size() == 0 && line.find_first_of("0123456789") == std::string_view::npos;
       if (!is_heading) add_atom(record == "HETATM");
@@ -105,12 +95,14 @@ class PdbReader {
     } else if (record.starts_with("TER")) {
       after_ter_ = true;
     } else if (record == "CRYST1") {
-      const auto fields = split(trimmed(line).substr(6));
-      const auto number = [&](std::size_t n) { return n < fields.size() ? parse_number(fields[n]).value_or(0) : 0; };
-      cell_ = cell_of({number(0), number(1), number(2)}, {number(3), number(4), number(5)});
+      take_cell(line);
+    } else if (record == "SSBOND" || record == "LINK") {
+      take_link(line, record == "LINK" ? kLinkEnds : kDisulfideEnds);
+    } else if (record == "CONECT") {
+      take_connections(line);
     } else if (record == "REMARK") {
       if (line.starts_with("REMARK 350")) assembly_remarks_.append(line).push_back('\n');
-      take_membrane(line);
+      membrane_thickness_ = membrane_thickness_in(line).value_or(membrane_thickness_);
     } else if (record == "HEADER" || record == "REVDAT") {
       (record == "HEADER" ? has_header_ : is_deposited_) = true;
     } else if (reader_.is_cut_off() && !record.empty() &&
@@ -122,46 +114,87 @@ class PdbReader {
     return false;
   }
 
-  // The OPM database and its PPM server turn a protein so that its membrane lies about z = 0, and say how thick it is.
-  void take_membrane(std::string_view remark) {
-    constexpr std::string_view kWords = "1/2 OF BILAYER THICKNESS:";
-    const std::size_t found = in_capitals(remark).find(kWords);
-    if (found == std::string::npos) return;
-    const double half = parse_number(trimmed(remark.substr(found + kWords.size()))).value_or(0);
-    if (half > 0 && 2 * half <= kMaxMembraneThickness) membrane_thickness_ = 2 * half;
+  void take_cell(std::string_view line) {
+    const auto fields = split(trimmed(line).substr(6));
+    const auto number = [&](std::size_t n) { return n < fields.size() ? parse_number(fields[n]).value_or(0) : 0; };
+    cell_ = cell_of({number(0), number(1), number(2)}, {number(3), number(4), number(5)});
+    std::string group(kSpaceGroupField.of(line));
+    std::erase(group, ' ');
+    has_symmetry_ = !group.empty() && group != "P1";
+  }
+
+  // A link to an atom of another copy in the crystal is no bond within this file.
+  void take_link(std::string_view line, const std::array<LinkColumns, 2>& ends) {
+    const auto text = [&](const Columns& columns) { return std::string(trimmed(columns.of(line))); };
+    if (text(ends[0].symmetry) != text(ends[1].symmetry)) return;
+    NamedLink& link = links_.emplace_back();
+    for (std::size_t n = 0; n < 2; ++n)
+      link[n] = {false, text(ends[n].chain), from_hybrid36(text(ends[n].number)) + text(ends[n].insertion),
+                 ends[n].name ? text(*ends[n].name) : "SG"};
+  }
+
+  // Of CONECT's bonds only disulfides count. Distances show the rest, and many programs leave the serials stale.
+  void take_connections(std::string_view line) {
+    const auto sulfur = [&](std::size_t field) {
+      return sulfurs_.find(trimmed(Columns{7 + 5 * field, 11 + 5 * field}.of(line)));
+    };
+    for (std::size_t field = 1; field <= 4 && sulfur(0) != sulfurs_.end(); ++field)
+      if (sulfur(field) != sulfurs_.end()) links_.push_back({sulfur(0)->second, sulfur(field)->second});
+  }
+
+  // PDBQT has a charge and an AutoDock type where PDB has the segment and the element.
+  void take_docking_fields(AtomSite& site) const {
+    const auto fields = split(Columns{67, 100}.of(reader_.line()));
+    if (fields.size() < 2) reader_.fail("a PDBQT atom needs its charge and its AutoDock type after column 66");
+    const std::string_view type = fields.back();
+    site.atom.charge = number_in(reader_, fields[fields.size() - 2], "the charge", kMaxCharge);
+    const bool is_plain = type.size() == 2 && std::string_view("HD HS NA NS OA OS SA").find(type) % 3 == 0;
+    site.atom.element =
+        type == "A" || type.starts_with("CG") ? kCarbon : element_of_symbol(is_plain ? type.substr(0, 1) : type);
+    site.atom.formal_charge = 0;
+    site.residue.segment.clear();
   }
 
   void add_atom(bool hetero) {
     const std::string_view line = reader_.line();
-    const std::size_t size = std::min(line.find_last_not_of(kBlanks) + 1, kElement.last);
-    if (reader_.is_cut_off() && size < std::max(last_size_, kPosition[2].last))
+    const std::size_t size = std::min(line.find_last_not_of(kBlanks) + 1, kElementField.last);
+    if (reader_.is_cut_off() && size < std::max(last_size_, kPositionField[2].last))
       reader_.fail("the file ends in the middle of an atom");
     last_size_ = size;
     require_room_for_atom(reader_, sites_.size());
 
     AtomSite site{
-        .atom = {.name = std::string(trimmed(kName.of(line))), .element = element_of_symbol(kElement.of(line))},
-        .residue = {.name = std::string(trimmed(kResidue.of(line))),
-                    .chain = std::string(trimmed(kChain.of(line))),
-                    .number = from_hybrid36(trimmed(kNumber.of(line))).append(trimmed(kInsertion.of(line))),
-                    .segment = std::string(trimmed(kSegment.of(line))),
+        .atom = {.name = std::string(trimmed(kNameField.of(line))),
+                 .element = element_of_symbol(kElementField.of(line)),
+                 .b_factor = static_cast<float>(
+                     std::clamp(parse_number(trimmed(kFactorField.of(line))).value_or(0), -1e6, 1e6))},
+        .residue = {.name = std::string(trimmed(kResidueField.of(line))),
+                    .chain = std::string(trimmed(kChainField.of(line))),
+                    .number = from_hybrid36(trimmed(kNumberField.of(line))).append(trimmed(kInsertionField.of(line))),
+                    .segment = std::string(trimmed(kSegmentField.of(line))),
                     .hetero = hetero,
-                    .starts_chain = std::exchange(after_ter_, false)},
+                    .starts_chain = std::exchange(after_ter_, false),
+                    .fills_column_21 = !trimmed(Columns{21, 21}.of(line)).empty()},
         .position = position(),
-        .location = {std::string(trimmed(kLocation.of(line)))[0],
-                     static_cast<float>(std::clamp(parse_number(trimmed(kOccupancy.of(line))).value_or(1), 0.0, 1e6))}};
+        .location = {
+            std::string(trimmed(kLocationField.of(line)))[0],
+            static_cast<float>(std::clamp(parse_number(trimmed(kOccupancyField.of(line))).value_or(1), 0.0, 1e6))}};
     if (site.atom.name.empty()) reader_.fail("the atom has no name in columns 13 to 16");
-    if (const std::string_view charge = kCharge.of(line); charge.size() == 2 && charge[0] > '0' && charge[0] <= '9')
+    if (const std::string_view charge = kChargeField.of(line);
+        charge.size() == 2 && charge[0] > '0' && charge[0] <= '9')
       site.atom.formal_charge = static_cast<std::int8_t>(charge[1] == '+'   ? charge[0] - '0'
                                                          : charge[1] == '-' ? '0' - charge[0]
                                                                             : 0);
+    if (is_for_docking_) take_docking_fields(site);
+    if (site.atom.name == "SG")
+      sulfurs_[std::string(trimmed(kSerialField.of(line)))] = {false, site.residue.chain, site.residue.number, "SG"};
     sites_.add(std::move(site));
   }
 
   Vec3d position() const {
     Vec3d result;
     for (int axis = 0; axis < 3; ++axis) {
-      const Columns& columns = kPosition[axis];
+      const Columns& columns = kPositionField[axis];
       const std::optional<double> value = coordinate(reader_.line(), columns);
       if (!value || std::abs(*value) > kMaxCoordinate) {
         reader_.fail(
@@ -174,55 +207,50 @@ class PdbReader {
   }
 
   LineReader& reader_;
+  bool is_for_docking_;
   std::optional<Cell> cell_;
+  std::vector<NamedLink> links_;
+  std::map<std::string, LinkEnd, std::less<>> sulfurs_;  // by serial
   double membrane_thickness_ = 0;
   SiteCollector sites_;
   std::string assembly_remarks_;
   std::size_t last_size_ = 0;
-  bool after_ter_ = false, has_header_ = false, is_deposited_ = false;
+  bool after_ter_ = false, has_header_ = false, is_deposited_ = false, has_symmetry_ = false;
 };
-
-// Columns 23 to 27: the number, and the insertion code.
-std::string number_field(const std::string& number) {
-  Index value = 0;
-  const char* end = std::from_chars(number.data(), number.data() + number.size(), value).ptr;
-  return end == number.data() ? fmt::format("{:>4.4} ", number)
-                              : fmt::format("{:>4}{:1.1}", to_hybrid36(value, 4), end);
-}
-
-// A large value gives up decimals to stay in its field.
-std::string coordinate_field(double value) {
-  for (int decimals = 3; decimals > 0; --decimals)
-    if (std::string field = fmt::format("{:8.{}f}", value, decimals); field.size() == 8) return field;
-  throw std::runtime_error(fmt::format("a coordinate of {:g} Å does not fit a PDB file; write a PQR file", value));
-}
 
 }  // namespace
 
-Structure read_pdb_frame(LineReader& reader) { return PdbReader(reader).read(); }
+Structure read_pdb_frame(LineReader& reader) { return PdbReader(reader, false).read(); }
 
-void write_pdb(std::ostream& out, const Structure& structure) {
-  if (structure.cell) {
-    const Vec3d sides = lengths_of(*structure.cell);
-    const Vec3d angles = degrees_of(*structure.cell);
-    fmt::print(out, "CRYST1{:9.3f}{:9.3f}{:9.3f}{:7.2f}{:7.2f}{:7.2f} P 1           1\n", sides.x, sides.y, sides.z,
-               angles.x, angles.y, angles.z);
+Structure read_pdbqt_frame(LineReader& reader) {
+  Structure structure = PdbReader(reader, true).read();
+  structure.has_charges = true;
+  structure.warn({"these are a docking program's charges, without nonpolar hydrogens; --prepare gives Amber's"});
+  return structure;
+}
+
+Structure read_pdb_models_together(const std::filesystem::path& path) {
+  LineReader reader(path);
+  Structure whole = read_pdb_frame(reader);
+  std::map<std::string, int> copies;  // of each chain so far
+  for (const Residue& residue : whole.residues) copies[residue.chain] = 1;
+  for (Structure model; !(model = read_pdb_frame(reader)).atoms.empty();) {
+    require_room_for_atom(reader,
+                          2 * (std::ssize(whole.atoms) + std::ssize(model.atoms)));  // hydrogens will double them
+    for (Atom& atom : model.atoms) {
+      atom.residue += static_cast<int>(whole.residues.size());
+      whole.atoms.push_back(std::move(atom));
+    }
+    std::ranges::copy(model.positions, std::back_inserter(whole.positions));
+    std::set<std::string> chains;
+    model.residues.front().starts_chain = true;
+    for (Residue& residue : model.residues) {
+      if (chains.insert(residue.chain).second) ++copies[residue.chain];
+      residue.chain = chain_of_copy(residue.chain, copies[residue.chain]);
+      whole.residues.push_back(std::move(residue));
+    }
   }
-  for (Index i = 0; i < structure.charged(); ++i) {
-    const Atom& atom = structure.atoms[i];
-    const Residue& residue = structure.residues[atom.residue];
-    if (i > 0 && residue.starts_chain && structure.atoms[i - 1].residue != atom.residue) out << "TER\n";
-    const std::string element = atom.element == 0 ? "" : in_capitals(element_symbol(atom.element));
-    const bool indented =
-        atom.name.size() < 4 && element.size() < 2;  // so that the element stands in columns 13 and 14
-    const Vec3d& at = structure.positions[i];
-    fmt::print(out, "{:<6}{:>5} {:<4.4} {:<4.4}{:1.1}{}   {}{}{}  1.00  0.00      {:<4.4}{:>2}\n",
-               residue.hetero ? "HETATM" : "ATOM", to_hybrid36(i + 1, 5), indented ? " " + atom.name : atom.name,
-               fmt::format("{:>3}", residue.name), residue.chain, number_field(residue.number), coordinate_field(at.x),
-               coordinate_field(at.y), coordinate_field(at.z),
-               residue.chain.size() > 1 ? residue.chain : residue.segment, element);
-  }
-  out << "END\n";
+  return whole;
 }
 
 }  // namespace molvolt

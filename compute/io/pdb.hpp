@@ -8,6 +8,10 @@
 namespace molvolt {
 
 Structure read_pdb_frame(LineReader& reader);
+Structure read_pdbqt_frame(LineReader& reader);
+
+// For the wwPDB's files of assemblies, which have each copy as a model.
+Structure read_pdb_models_together(const std::filesystem::path& path);
 void write_pdb(std::ostream& out, const Structure& structure);
 
 }  // namespace molvolt

@@ -7,7 +7,6 @@
 #include "compute/io/pqr.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ostream.h>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +19,7 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/limits.hpp"
 #include "compute/io/fields.hpp"
+#include "compute/io/pdb_records.hpp"
 #include "compute/io/text_frames.hpp"
 
 namespace molvolt {
@@ -93,8 +93,7 @@ class PqrReader {
     while (!ended_ && reader_.next()) take_line();
     if (structure_.atoms.size() > 20 &&
         std::ranges::all_of(structure_.atoms, [](const Atom& a) { return a.charge == 1; }))
-      structure_.notes.emplace_back(
-          "every charge is 1, as a PDB file's occupancies would be; is this really a PQR file?");
+      structure_.warn({"every charge is 1, as a PDB file's occupancies would be; is this really a PQR file?"});
     if (later_locations_ > 0)
       structure_.notes.push_back(
           fmt::format("{} atom lines are left out: they give a second location to an atom", later_locations_));
@@ -110,6 +109,8 @@ class PqrReader {
       ended_ = !structure_.atoms.empty();
       return;
     }
+    if (record == "REMARK")
+      structure_.membrane_thickness = membrane_thickness_in(reader_.line()).value_or(structure_.membrane_thickness);
     after_ter_ |= record.starts_with("TER");
     const std::size_t keyword = record.starts_with("ATOM") ? 4 : record.starts_with("HETATM") ? 6 : 0;
     const bool touches_serial = keyword > 0 && record.find_first_of("0123456789*", keyword) != kNone;
@@ -243,32 +244,10 @@ class PqrReader {
   bool ended_ = false, after_ter_ = false;
 };
 
-// A name made fit to write as a field, which must not be empty or hold a separator.
-std::string as_field(std::string name, const char* otherwise) {
-  std::ranges::replace_if(name, [](char c) { return std::string_view(" \t;|").find(c) != kNone; }, '_');
-  return name.empty() ? otherwise : name;
-}
-
 }  // namespace
 
 Structure read_pqr(const std::filesystem::path& path) {
   return read_text_frames(path, [](LineReader& reader) { return PqrReader(reader).read(); });
-}
-
-void write_pqr(std::ostream& out, const Structure& structure) {
-  for (Index i = 0; i < structure.charged(); ++i) {
-    const Atom& atom = structure.atoms[i];
-    const Residue& residue = structure.residues[atom.residue];
-    if (i > 0 && residue.starts_chain && structure.atoms[i - 1].residue != atom.residue) out << "TER\n";
-    const Vec3d& at = structure.positions[i];
-    const std::string chain = residue.chain.empty() || is_chain(residue.chain) ? residue.chain : "_" + residue.chain;
-    fmt::print(out, "{:<6} {:>5} {:<4} {:>4} {:1} {:>4} {:8.3f} {:8.3f} {:8.3f} {:9.6f} {:6.4f}\n",
-               residue.hetero ? "HETATM" : "ATOM", i + 1, as_field(atom.name, "X"), as_field(residue.name, "UNK"),
-               as_field(chain, ""),
-               is_residue_number(residue.number) ? residue.number : std::to_string(atom.residue + 1), at.x, at.y, at.z,
-               atom.charge, atom.radius);
-  }
-  out << "END\n";
 }
 
 }  // namespace molvolt

@@ -35,7 +35,6 @@ double read_header(LineReader& reader, const Structure& structure) {
   const Index atoms = structure.charged();
   for (int lines = 0; lines < 10 && reader.next();) {
     if (trimmed(reader.line()).empty()) continue;
-    if (trimmed(reader.line()) == "*") reader.fail("this is a CHARMM coordinate file; save it as PDB or DCD");
     const std::optional<Index> count = atom_count_on(reader.line());
     if (const auto fields = split(reader.line()); count == atoms)
       return fields.size() > 1 ? parse_number(fields[1]).value_or(0) : 0;

@@ -58,6 +58,7 @@ int SiteCollector::residue_of(AtomSite& site) {
 
 void SiteCollector::add(AtomSite site) {
   if (site.atom.element == 0) site.atom.element = guess_element(site.atom.name, site.residue.name);
+  site.atom.occupancy = site.location.occupancy;
   site.atom.residue = current_ = residue_of(site);
   structure_.atoms.push_back(std::move(site.atom));
   structure_.positions.push_back(site.position);
@@ -100,6 +101,8 @@ void SiteCollector::choose_among_locations() {
     if (locations_[i].occupancy <= locations_[first].occupancy) continue;
     locations_[first] = locations_[i];
     structure_.positions[first] = structure_.positions[i];
+    structure_.atoms[first].occupancy = atom.occupancy;
+    structure_.atoms[first].b_factor = atom.b_factor;
   }
 }
 
@@ -127,6 +130,9 @@ Structure SiteCollector::finish(const std::string& source) && {
     choose_among_locations();
     remove_dropped();
   }
+  // Simulation programs write zeros, for which a crystallographer's would drop every atom.
+  if (std::ranges::none_of(structure_.atoms, &Atom::occupancy))
+    for (Atom& atom : structure_.atoms) atom.occupancy = 1;
   structure_.source = source;
   structure_.frame_count = 1;
   if (structure_.passed_over > 0)

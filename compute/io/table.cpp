@@ -2,12 +2,19 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <cmath>
 
 namespace molvolt {
 
 std::string csv_text(const std::string& text) {
-  std::string quoted = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  // A residue's number may be negative, and have an insertion code.
+  const std::size_t digits_end = text.find_first_not_of("0123456789", 1);
+  const bool is_number =
+      text.starts_with('-') && text.size() > 1 && digits_end > 1 &&
+      (digits_end == std::string::npos ||
+       (digits_end + 1 == text.size() && std::isalpha(static_cast<unsigned char>(text.back())) != 0));
+  std::string quoted = text.find_first_of("=+-@\t\r") == 0 && !is_number ? "\"'" : "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
 }

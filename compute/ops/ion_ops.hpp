@@ -8,15 +8,19 @@
 
 namespace molvolt {
 
-// StartEnergies sets the energy at each grid point from the map, and to infinity inside the barred spheres.
+// StartEnergies sets the energy at each grid point from the map, and to infinity inside the barred spheres and
+// between the barred heights.
 struct StartEnergies {
   MapView map;
   SphereCells barred;
   float charge;
   float* energies;
+  float barred_from = 0, barred_to = 0;
 
   MOLVOLT_HOST_DEVICE void operator()(Index at) const {
-    energies[at] = barred.covers(map.grid.point(at).as<float>()) ? INFINITY : charge * map.values[at];
+    const Vec3f point = map.grid.point(at).as<float>();
+    energies[at] =
+        barred.covers(point) || (point.z > barred_from && point.z < barred_to) ? INFINITY : charge * map.values[at];
   }
 };
 

@@ -84,7 +84,7 @@ struct ClassifyNodes {
       share = is_inside ? 0 : share_beyond_layer(node, sphere, gap - ion_radius);
     }
     regions[at] = is_inside ? kMoleculeRegion : kSolventRegion;
-    access[at] = static_cast<std::uint8_t>(share * kFullAccess + 0.5F);
+    access[at] = static_cast<std::uint8_t>(std::floor(share * kFullAccess + 0.5F));
   }
 
  private:

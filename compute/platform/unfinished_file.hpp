@@ -5,8 +5,9 @@
 namespace molvolt {
 
 // An UnfinishedFile is a file being written, which is removed when the object is destroyed or the process dies, unless
-// become() has given it its name. Where the file system allows, it has no name until then, and not even a kill leaves
-// it behind. Elsewhere, as on NFS and Lustre, it has a hidden name, and relies on remove_unfinished_files_on_signals().
+// make_current() has given it its name. Where the file system allows, it has no name until then, and not even a kill
+// leaves it behind. Elsewhere, as on NFS and Lustre, it has a hidden name, and relies on
+// remove_unfinished_files_on_signals().
 class UnfinishedFile {
  public:
   explicit UnfinishedFile(const std::filesystem::path& folder);  // throws std::system_error

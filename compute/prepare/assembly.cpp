@@ -87,31 +87,36 @@ std::vector<Part> parts_of(const Structure& structure, const Assembly& assembly)
 Structure build_assembly(const Structure& structure, const std::string& name) {
   const Assembly& assembly = find_assembly(structure, name);
   const std::vector<Part> parts = parts_of(structure, assembly);
-  Structure result{.source = structure.source,
-                   .positions = copied(parts, structure.positions),
-                   .frame_count = structure.frame_count,
-                   .frames = structure.frames ? std::make_shared<CopiedTrajectory>(structure.frames, parts) : nullptr,
-                   .is_trajectory = structure.is_trajectory,
-                   .notes = structure.notes};
+  Structure result{.positions = copied(parts, structure.positions),
+                   .frames = structure.frames ? std::make_shared<CopiedTrajectory>(structure.frames, parts) : nullptr};
+  inherit_origin(result, structure);
+  const std::span first_rules =
+      structure.first_assemblies ? std::span(*structure.first_assemblies) : std::span(structure.assemblies);
+  const auto then = name.empty() ? first_rules.begin() : std::ranges::find(first_rules, name, &Assembly::name);
+  if (then == first_rules.end() || then->name != assembly.name || then->copies.size() != assembly.copies.size())
+    result.needs_later_rules = true;
   if (!std::ranges::all_of(result.positions, [](const Vec3d& at) { return length(at) <= kMaxCoordinate; }))
     throw InputError(structure.source,
                      fmt::format("assembly {} reaches past the limit of ±{:.0f} Å", assembly.name, kMaxCoordinate));
 
   std::vector<int> times_copied(structure.residues.size());
-  std::vector<ChemicalBond> bonds;  // of the present part, numbered from its first atom
+  std::vector<ChemicalBond> bonds, links;  // of the present part, numbered from its first atom
   const std::vector<int>* bonded_atoms = nullptr;
   for (const Part& part : parts) {
-    if (std::exchange(bonded_atoms, part.atoms.get()) != part.atoms.get())
+    if (std::exchange(bonded_atoms, part.atoms.get()) != part.atoms.get()) {
       bonds = bonds_among(structure.bonds, *part.atoms);
+      links = bonds_among(structure.links, *part.atoms);
+    }
     const auto first = static_cast<int>(result.atoms.size());
     for (const auto& [i, j, order] : bonds) result.bonds.push_back({first + i, first + j, order});
+    for (const auto& [i, j, order] : links) result.links.push_back({first + i, first + j});
     std::map<int, int> renumbered;
     for (const int i : *part.atoms) {
       Atom atom = structure.atoms[i];
       const auto [place, is_new] = renumbered.try_emplace(atom.residue, static_cast<int>(result.residues.size()));
       if (is_new) {
         Residue& residue = result.residues.emplace_back(structure.residues[atom.residue]);
-        if (const int copy = ++times_copied[atom.residue]; copy > 1) residue.chain += fmt::format("-{}", copy);
+        residue.chain = chain_of_copy(residue.chain, ++times_copied[atom.residue]);
       }
       atom.residue = place->second;
       result.atoms.push_back(std::move(atom));

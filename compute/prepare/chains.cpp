@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -48,9 +49,9 @@ std::pair<const Group::Member*, int> nearest_to_link(const Group& group, const B
 }
 
 bool are_linked(const Group& a, const Group& b) {
-  if (a.kind != b.kind || a.residue.chain != b.residue.chain || a.find_template()->tail < 0 ||
-      b.find_template()->head < 0)
-    return false;
+  if (a.kind != b.kind || a.find_template()->tail < 0 || b.find_template()->head < 0) return false;
+  if (a.is_bonded_on && &a + 1 == &b) return true;
+  if (a.residue.chain != b.residue.chain) return false;
   if (distance(a.find(tail_name(a)), b.find(head_name(b))) < kLongestLink) return true;
   if (looks_last(a) || looks_first(b) || b.residue.starts_chain || std::abs(numbers_apart(a, b)) > 1) return false;
   // Between neighbours by number, a strained link is still one; and where its atoms are missing, the next ones tell.
@@ -120,7 +121,7 @@ void remove_unbuildable(std::vector<Group>& groups) {
 }
 
 // The groups that belong to chains. Free amino acids and nucleotides are ligands, and lose their templates here.
-std::vector<int> polymer_of(std::vector<Group>& groups) {
+std::vector<int> polymer_of(std::vector<Group>& groups, Findings& findings) {
   std::vector<int> polymer;
   for (int n = 0; n < std::ssize(groups); ++n) {
     Group& group = groups[n];
@@ -129,12 +130,15 @@ std::vector<int> polymer_of(std::vector<Group>& groups) {
                       (n + 1 < std::ssize(groups) && groups[n + 1].is_polymer() && are_linked(group, groups[n + 1]));
     const bool after_end =
         group.residue.starts_chain || !is_in_chain_of(groups, n - 1, group) || looks_last(groups[n - 1]);
-    if (!held && (group.is_cap() || (group.residue.hetero && group.residue.name != "MSE") ||
-                  (after_end && !is_in_chain_of(groups, n + 1, group)))) {
+    const bool seems_alone = !held && (group.is_cap() || (group.residue.hetero && group.residue.name != "MSE") ||
+                                       (after_end && !is_in_chain_of(groups, n + 1, group)));
+    const bool is_bonded = !group.is_cap() && (group.is_bonded_on || (n > 0 && groups[n - 1].is_bonded_on));
+    if (seems_alone && !is_bonded) {
       leave_without_template(group, kAlone);
-    } else {
-      polymer.push_back(n);
+      continue;
     }
+    if (seems_alone) findings.changed_by_later_rule(group.residue, "bonded only to residues that have no template");
+    polymer.push_back(n);
   }
   return polymer;
 }
@@ -182,8 +186,14 @@ void close_chain(std::vector<Group>& groups, int first, int last, Findings& find
 }  // namespace
 
 void find_chains(std::vector<Group>& groups, Findings& findings) {
+  for (std::size_t n = 1; n < groups.size() && !findings.keeps_first_rules; ++n) {
+    Group& group = groups[n];
+    if (group.kind != Kind::protein || group.hydrogens_on("N") < 3 || looks_first(group)) continue;
+    group.named_first = true;  // its hydrogens say so, though their names do not
+    findings.needs_later_rules = findings.needs_later_rules || is_in_chain_of(groups, static_cast<Index>(n) - 1, group);
+  }
   remove_unbuildable(groups);
-  const std::vector<int> polymer = polymer_of(groups);
+  const std::vector<int> polymer = polymer_of(groups, findings);
   for (std::size_t n = 0, start = 0; n < polymer.size(); ++n) {
     if (n + 1 < polymer.size()) {
       const int a = polymer[n];
@@ -194,7 +204,11 @@ void find_chains(std::vector<Group>& groups, Findings& findings) {
       }
       const bool ter =
           std::any_of(&groups[a] + 1, &groups[b] + 1, [](const Group& group) { return group.residue.starts_chain; });
-      if (is_gap(groups[a], groups[b], ter)) {
+      const bool seems_gap = is_gap(groups[a], groups[b], ter);
+      const bool is_bridged =
+          groups[a].kind == groups[b].kind && std::all_of(&groups[a], &groups[b], std::mem_fn(&Group::is_bonded_on));
+      findings.needs_later_rules = findings.needs_later_rules || (is_bridged && !seems_gap);
+      if (seems_gap || is_bridged) {
         is_bonded_to_unknown(groups, a, a + 1, tail_name(groups[a]));
         is_bonded_to_unknown(groups, b, b - 1, head_name(groups[b]));
         findings.changed(groups[a].residue,

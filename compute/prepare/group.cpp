@@ -75,12 +75,37 @@ void tell_dna_from_rna(std::vector<Group>& groups) {
   }
 }
 
+void add_partners(const Structure& structure, std::vector<Group>& groups) {
+  std::map<int, std::vector<Group::Partner>> partners;
+  for (const auto& [i, j, order] : structure.links) {
+    const double distance = length(structure.positions[i] - structure.positions[j]);
+    partners[i].push_back({j, structure.atoms[j].element, distance});
+    partners[j].push_back({i, structure.atoms[i].element, distance});
+  }
+  for (Group& group : groups)
+    for (Group::Member& atom : group.heavy)
+      if (const auto found = partners.find(atom.source); found != partners.end()) atom.partners = found->second;
+}
+
 }  // namespace
 
 const Group::Member* Group::find(std::string_view name) const {
   for (const std::vector<Member>* members : {&heavy, &hydrogens})
     if (const auto found = std::ranges::find(*members, name, &Member::name); found != members->end()) return &*found;
   return nullptr;
+}
+
+// A neutron model may have a hydrogen and a deuterium in one place.
+int Group::hydrogens_on(std::string_view name) const {
+  const Member* parent = find(name);
+  std::vector<Vec3d> places;
+  for (const Member& hydrogen : hydrogens) {
+    const double distance = parent == nullptr ? 0 : length(hydrogen.position - parent->position);
+    const auto is_here = [&](const Vec3d& place) { return length(place - hydrogen.position) < 0.5; };
+    if (distance > 0.7 && distance < (name == "SG" ? 1.5 : 1.25) && std::ranges::none_of(places, is_here))
+      places.push_back(hydrogen.position);
+  }
+  return static_cast<int>(places.size());
 }
 
 const Template* Group::find_template() const {
@@ -99,6 +124,7 @@ std::vector<Group> make_groups(const Structure& structure, const ParameterSet& p
     if (!atoms_of[r].empty())
       add_with_caps(structure, structure.residues[r], std::move(atoms_of[r]), parameters, groups);
   tell_dna_from_rna(groups);
+  if (!structure.keeps_first_rules) add_partners(structure, groups);
   return groups;
 }
 

@@ -13,11 +13,18 @@ namespace molvolt {
 
 // A Group is one residue of the input, together with what the stages of preparation have decided about it.
 struct Group : Identity {
+  struct Partner {  // an atom that the file declares a bond to
+    int source;
+    std::uint8_t element;
+    double distance;
+  };
+
   struct Member {
     std::string name;  // Amber's
     int source;        // its index in the input
     Vec3d position;
     std::uint8_t element;
+    std::vector<Partner> partners;
   };
 
   Residue residue;
@@ -25,7 +32,8 @@ struct Group : Identity {
   std::vector<Member> heavy, hydrogens;
   std::string why_no_charges = "no charges are known";
 
-  bool in_chain = false;  // it is bonded into a chain, though it has no template
+  bool in_chain = false;      // it is bonded into a chain, though it has no template
+  bool is_bonded_on = false;  // to the next group, with a template or not; never set under the first rules
 
   bool first = false, last = false;  // it is a charged end of a chain
   int previous = -1, next = -1;      // the groups that it is bonded to, or -1
@@ -36,6 +44,7 @@ struct Group : Identity {
   bool is_polymer() const { return kind == Kind::protein || kind == Kind::nucleic; }
   bool is_cap() const { return state == "ACE" || state == "NME" || state == "NHE"; }
   const Member* find(std::string_view name) const;  // heavy or hydrogen; null if there is none
+  int hydrogens_on(std::string_view name) const;    // by where they lie, whatever they are called
   const Template* find_template() const;            // null if it has none
 };
 
@@ -51,10 +60,17 @@ class Findings {
   void left_out(const Residue& residue, const std::string& why, int atoms, Fate fate) {
     add(report.left_out, residue, why, atoms).fate = fate;
   }
-  void warn(const Residue& residue, const std::string& what) { add(warnings, residue, what, 0); }
+  void warn(const Residue& residue, const std::string& what, const char* remedy = "") {
+    add(warnings, residue, what, 0).remedy = remedy;
+  }
+  void changed_by_later_rule(const Residue& residue, const std::string& what) {
+    changed(residue, what);
+    needs_later_rules = true;
+  }
 
   PreparationReport report;
   std::vector<Finding> warnings;
+  bool keeps_first_rules = false, needs_later_rules = false;  // as in Structure
 
  private:
   Finding& add(std::vector<Finding>& list, const Residue& residue, const std::string& what, int atoms);

@@ -80,7 +80,10 @@ std::vector<Mutation> parse_mutations(const Structure& structure, std::string_vi
 
 Mutant mutate(const Structure& structure, std::span<const Mutation> mutations, const ParameterSet& parameters) {
   const std::vector<ResidueKind> kinds = residue_kinds(structure);
-  Structure bare{.source = structure.source, .residues = structure.residues, .frame_count = 1};
+  Structure bare{.source = structure.source,
+                 .residues = structure.residues,
+                 .frame_count = 1,
+                 .keeps_first_rules = structure.keeps_first_rules};
   std::vector<int> sources;
   for (std::size_t i = 0; i < structure.atoms.size(); ++i) {
     const Atom& atom = structure.atoms[i];

@@ -8,6 +8,7 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
 #include "compute/prepare/assembly.hpp"
+#include "compute/prepare/backbone_bonds.hpp"
 #include "compute/prepare/chains.hpp"
 #include "compute/prepare/contacts.hpp"
 #include "compute/prepare/heavy_atoms.hpp"
@@ -16,6 +17,7 @@
 #include "compute/prepare/residue_filter.hpp"
 #include "compute/prepare/states.hpp"
 #include "compute/prepare/terms.hpp"
+#include "compute/topology/solvent.hpp"
 
 namespace molvolt {
 namespace {
@@ -38,6 +40,7 @@ class PreparedTrajectory final : public Trajectory {
     internal_.place(positions);
     return positions;
   }
+  std::optional<Cell> cell(Index frame) override { return frames_->cell(frame); }
 
  private:
   std::vector<bool> given() const {
@@ -61,11 +64,45 @@ void assign_radii(Draft& draft) {
   }
 }
 
+// An atom that is added takes the occupancy and the B-factor of the nearest that is given, along the bonds.
+void copy_factors(const Structure& input, Draft& draft) {
+  std::vector<int> sources = draft.sources, waiting;
+  for (int i = 0; i < std::ssize(sources); ++i)
+    if (sources[i] >= 0) waiting.push_back(i);
+  for (std::size_t n = 0; n < waiting.size(); ++n) {
+    const int atom = waiting[n];
+    draft.structure.atoms[atom].occupancy = input.atoms[sources[atom]].occupancy;
+    draft.structure.atoms[atom].b_factor = input.atoms[sources[atom]].b_factor;
+    for (const int other : draft.graph[atom]) {
+      if (sources[other] >= 0) continue;
+      sources[other] = sources[atom];
+      waiting.push_back(other);
+    }
+  }
+}
+
+void add_warnings(std::span<const Finding> warnings, Structure& structure) {
+  constexpr std::size_t kMostWarnings = 12;
+  for (const Finding& finding : warnings.first(std::min(warnings.size(), kMostWarnings))) {
+    Warning warning{describe(finding)};
+    for (const std::string& place : finding.places)
+      if (!finding.remedy.empty()) warning.protonations.push_back({place, finding.remedy});
+    structure.warn(std::move(warning));
+  }
+  if (warnings.size() > kMostWarnings)
+    structure.warn({fmt::format("and {} more such warnings", warnings.size() - kMostWarnings)});
+}
+
 Structure prepare_as_given(const Structure& input, const PreparationSettings& settings,
                            std::span<const Structure> ligand_files, const ParameterSet& parameters) {
   Findings findings;
+  findings.keeps_first_rules = input.keeps_first_rules;
   std::vector<Group> groups = make_groups(input, parameters);
   drop_minor_locations(groups, findings);
+  if (!input.keeps_first_rules) {
+    remove_parked_atoms(groups, findings);
+    follow_backbone_bonds(groups, findings);
+  }
   find_chains(groups, findings);
   choose_states(groups, settings.protonations, input.source, findings);
   drop_unwanted(groups, settings.keep, findings);
@@ -80,22 +117,22 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
   build_heavy_atoms(draft);
   add_hydrogens(draft);
   assign_radii(draft);
+  copy_factors(input, draft);
   warn_of_contacts(draft, findings);
 
   Structure& result = draft.structure;
   copy_orders(bonds_among(input.bonds, draft.sources), result.bonds);
   result.topology = make_topology(draft);
-  result.source = input.source;
   result.has_charges = true;
-  result.frame_count = input.frame_count;
-  result.is_trajectory = input.is_trajectory;
+  inherit_origin(result, input);
+  result.needs_later_rules = input.needs_later_rules || findings.needs_later_rules;
   if (input.frames) result.frames = std::make_shared<PreparedTrajectory>(input.frames, draft);
-  result.notes = input.notes;
-  constexpr std::size_t kMostWarnings = 12;
-  for (std::size_t n = 0; n < std::min(findings.warnings.size(), kMostWarnings); ++n)
-    result.notes.push_back(describe(findings.warnings[n]));
-  if (findings.warnings.size() > kMostWarnings)
-    result.notes.push_back(fmt::format("and {} more such warnings", findings.warnings.size() - kMostWarnings));
+  result.wrapping_cell = input.wrapping_cell;
+  if (input.wrapping_cell && !input.keeps_first_rules && is_full_of_water(result, *input.wrapping_cell)) {
+    result.cell = input.wrapping_cell;
+    result.topology->periodic = result.needs_later_rules = true;
+  }
+  add_warnings(findings.warnings, result);
   result.report = std::move(findings.report);
   return std::move(result);
 }

@@ -197,6 +197,7 @@ Structure solvate(Structure structure, const Solvation& settings, const Paramete
                      fmt::format("in water it would have about {:.0f} atoms, over the limit of {} for forces",
                                  kAtomsPerVolume * cell.volume(), kMaxDynamicsAtoms));
   structure.cell = cell;
+  structure.wrapping_cell.reset();
 
   PeriodicAtoms obstacles(cell);
   for (std::size_t i = 0; i < solute.size(); ++i)

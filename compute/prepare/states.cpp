@@ -17,6 +17,7 @@ namespace molvolt {
 namespace {
 
 constexpr double kLongestDisulfide = 2.5, kLongestToMetal = 2.8, kLongestHydrogenBond = 3.5;  // Å
+constexpr double kLongestDeclaredDisulfide = 3.6, kLongestDeclaredToMetal = 3.2;
 
 auto names_of_states(std::string_view state) {
   return std::views::transform(states_like(state), [](const auto& row) { return std::string_view(row.name); });
@@ -65,9 +66,12 @@ void find_disulfides(std::vector<Group>& groups, Findings& findings) {
     const Group::Member* sulfur =
         group.kind == Kind::protein && (group.state == "CYS" || group.state == "CYX") ? group.find("SG") : nullptr;
     if (sulfur == nullptr) continue;
-    cells.around(sulfur->position, kLongestDisulfide, [&](int other) {
-      const double distance = length(sulfur->position - groups[other].find("SG")->position);
-      if (distance < kLongestDisulfide) pairs.emplace_back(distance, other, n);
+    cells.around(sulfur->position, kLongestDeclaredDisulfide, [&](int other) {
+      const Group::Member& partner = *groups[other].find("SG");
+      const double distance = length(sulfur->position - partner.position);
+      const bool is_declared = std::ranges::count(sulfur->partners, partner.source, &Group::Partner::source) > 0;
+      if (distance < (is_declared ? kLongestDeclaredDisulfide : kLongestDisulfide))
+        pairs.emplace_back(distance, other, n);
     });
     cells.insert(n, sulfur->position);
   }
@@ -76,8 +80,18 @@ void find_disulfides(std::vector<Group>& groups, Findings& findings) {
     if (groups[a].disulfide >= 0 || groups[b].disulfide >= 0) continue;
     groups[a].disulfide = b;
     groups[b].disulfide = a;
+    if (distance < kLongestDisulfide) continue;
+    findings.needs_later_rules = true;
+    findings.warn(groups[a].residue,
+                  fmt::format("its disulfide is {:.1f} Å long, but is made, since the file declares it", distance));
   }
   for (Group& group : groups) {
+    const Group::Member* sulfur = group.kind == Kind::protein && group.disulfide < 0 ? group.find("SG") : nullptr;
+    for (const Group::Partner& partner : sulfur == nullptr ? std::vector<Group::Partner>{} : sulfur->partners)
+      if (partner.element == sulfur->element && partner.distance >= kLongestDeclaredDisulfide)
+        findings.warn(group.residue,
+                      fmt::format("the file declares a disulfide, but the sulfurs are {:.1f} Å apart, so none is made",
+                                  partner.distance));
     if (group.state == "CYX" && group.disulfide < 0) {
       group.state = "CYS";
       findings.warn(group.residue, "no other sulfur is within 2.5 Å, so it is taken for CYS");
@@ -101,12 +115,10 @@ class Surroundings {
     }
   }
 
-  bool has_metal_at(const Vec3d& point) const {
-    bool found = false;
-    cells_.around(point, kLongestToMetal, [&](int n) {
-      found |= is_metal(atoms_[n].element) && length(atoms_[n].atom->position - point) < kLongestToMetal;
+  bool has_metal_at(const Vec3d& point, bool (*counts)(std::uint8_t) = is_metal) const {
+    return cells_.any(point, kLongestToMetal, [&](int n) {
+      return counts(atoms_[n].element) && length(atoms_[n].atom->position - point) < kLongestToMetal;
     });
-    return found;
   }
 
   // How much a ring's nitrogen gains by carrying a hydrogen that points in `direction`.
@@ -156,31 +168,65 @@ void choose_tautomer(Group& group, const Surroundings& surroundings, Findings& f
     return surroundings.gain(group, at, unit(unit(at - atoms[1]->position) + unit(at - atoms[2]->position)));
   };
   constexpr double kPreferenceForHie = 0.1;  // the commoner in water
-  const bool on_delta = group.find("HD1") != nullptr;
-  const bool on_epsilon = group.find("HE2") != nullptr;
+  const std::pair by_name(group.find("HD1") != nullptr, group.find("HE2") != nullptr);
+  const std::pair by_place(group.hydrogens_on("ND1") > 0, group.hydrogens_on("NE2") > 0);
+  const auto [on_delta, on_epsilon] = findings.keeps_first_rules ? by_name : by_place;
+  findings.needs_later_rules = findings.needs_later_rules || std::pair(on_delta, on_epsilon) != by_name;
   const bool delta =
       on_delta != on_epsilon ? on_delta : gain("ND1", "CG", "CE1") > gain("NE2", "CD2", "CE1") + kPreferenceForHie;
   group.state = delta ? "HID" : "HIE";
   findings.changed(group.residue, delta ? "HID, with its hydrogen on ND1" : "HIE, with its hydrogen on NE2");
 }
 
-// The standard states hold unless a residue's name or the user says otherwise. This warns where the file's hydrogens or
-// a metal suggest another.
-void warn_of_doubtful_state(const Group& group, const Surroundings& surroundings, Findings& findings) {
-  const auto has = [&](const char* name) { return group.find(name) != nullptr; };
-  const char* as_given = group.state == "HIS" && has("HD1") && has("HE2")                    ? "HIP"
-                         : group.state == "ASP" && (has("HD1") || has("HD2"))                ? "ASH"
-                         : group.state == "GLU" && (has("HE1") || has("HE2"))                ? "GLH"
-                         : group.state == "LYS" && has("HZ2") && !(has("HZ1") && has("HZ3")) ? "LYN"
-                                                                                             : nullptr;
-  if (as_given != nullptr)
-    findings.warn(
-        group.residue,
-        fmt::format(
-            "the file's hydrogens are those of {}, but the standard state is used; set the protonation to keep them",
-            as_given));
-  if (group.state == "CYS" && has("SG") && surroundings.has_metal_at(group.find("SG")->position))
-    findings.warn(group.residue, "binds a metal, but is left neutral; set its protonation to CYM for a thiolate");
+// The standard states hold unless a residue's name or the user says otherwise. This warns where the file's hydrogens
+// suggest another.
+void warn_of_doubtful_state(const Group& group, Findings& findings) {
+  const auto on = [&](const char* name) { return group.hydrogens_on(name); };
+  const char* as_given = group.state == "HIS" && on("ND1") > 0 && on("NE2") > 0 ? "HIP"
+                         : group.state == "ASP" && on("OD1") + on("OD2") > 0    ? "ASH"
+                         : group.state == "GLU" && on("OE1") + on("OE2") > 0    ? "GLH"
+                         : group.state == "LYS" && on("NZ") == 2                ? "LYN"
+                                                                                : nullptr;
+  if (as_given == nullptr) return;
+  findings.warn(
+      group.residue,
+      fmt::format(
+          "the file's hydrogens are those of {}, but the standard state is used; set the protonation to keep them",
+          as_given),
+      as_given);
+}
+
+void warn_of_neutral_end(const Group& group, Findings& findings) {
+  if (group.is_cap()) return;
+  const bool is_acid = group.last && group.hydrogens_on("O") + group.hydrogens_on("OXT") > 0;
+  const bool is_amine = group.first && group.hydrogens_on("N") == (group.state == "PRO" ? 1 : 2);
+  if (is_acid || is_amine)
+    findings.warn(group.residue,
+                  "the file's hydrogens make this end of its chain neutral, but ff14SB has only charged ends");
+}
+
+// An alkali metal binds too weakly to take a thiol's hydrogen.
+bool takes_thiolates(std::uint8_t element) {
+  return is_metal(element) && std::ranges::count(std::array{3, 11, 19, 37, 55}, element) == 0;
+}
+
+void make_thiolate_on_metal(Group& group, const Surroundings& surroundings, Findings& findings) {
+  const Group::Member* sulfur = group.find("SG");
+  const auto is_bound = [](const Group::Partner& partner) {
+    return takes_thiolates(partner.element) && partner.distance < kLongestDeclaredToMetal;
+  };
+  if (sulfur == nullptr || !(surroundings.has_metal_at(sulfur->position, takes_thiolates) ||
+                             std::ranges::any_of(sulfur->partners, is_bound)))
+    return;
+  if (findings.keeps_first_rules)
+    return findings.warn(group.residue, "binds a metal, but is left neutral; set its protonation to CYM for a thiolate",
+                         "CYM");
+  if (group.hydrogens_on("SG") > 0)
+    findings.warn(group.residue, "binds a metal, so it is made a thiolate, though the file gives its sulfur a hydrogen",
+                  "CYS");
+  group.state = "CYM";
+  ++findings.report.thiolates;
+  findings.changed_by_later_rule(group.residue, "CYM, since it binds a metal");
 }
 
 }  // namespace
@@ -201,7 +247,9 @@ void choose_states(std::vector<Group>& groups, std::span<const Protonation> requ
       if (!requested[n]) group.state = "CYS";
     }
     if (requested[n]) findings.changed(group.residue, group.state + ", as asked");
-    if (!requested[n]) warn_of_doubtful_state(group, surroundings, findings);
+    if (!requested[n]) warn_of_doubtful_state(group, findings);
+    if (!requested[n] && group.state == "CYS") make_thiolate_on_metal(group, surroundings, findings);
+    warn_of_neutral_end(group, findings);
     if (group.state == "HIS") choose_tautomer(group, surroundings, findings);
     if (group.disulfide > n) {
       ++findings.report.disulfides;

@@ -1,16 +1,19 @@
 #include "compute/topology/molecules.hpp"
 
-#include "compute/topology/residue_kinds.hpp"
+#include "compute/topology/bonds.hpp"
 
 namespace molvolt {
 
-Molecules::Molecules(const Topology& topology) : parents_(topology.atom_count(), -1) {
-  std::vector<std::vector<int>> bonded(topology.atom_count());
-  for (const Bond& bond : topology.bonds) {
-    bonded[bond.atom[0]].push_back(bond.atom[1]);
-    bonded[bond.atom[1]].push_back(bond.atom[0]);
+Molecules::Molecules(const Topology& topology) : Molecules(bonds_in(topology), topology.atom_count()) {}
+
+Molecules::Molecules(std::span<const ChemicalBond> bonds, Index atoms) : parents_(atoms, -1) {
+  std::vector<std::vector<int>> bonded(atoms);
+  for (const auto& [i, j, order] : bonds) {
+    if (std::max(i, j) >= atoms) continue;
+    bonded[i].push_back(j);
+    bonded[j].push_back(i);
   }
-  for (int seed = 0; seed < topology.atom_count(); ++seed) {
+  for (int seed = 0; seed < atoms; ++seed) {
     if (parents_[seed] >= 0) continue;
     atoms_.push_back(parents_[seed] = seed);
     for (std::size_t n = starts_.back(); n < atoms_.size(); ++n) {
@@ -24,8 +27,12 @@ Molecules::Molecules(const Topology& topology) : parents_(topology.atom_count(),
   }
 }
 
-void Molecules::make_whole(std::span<Vec3d> positions, const Cell& cell) const {
-  for (const int atom : atoms_) positions[atom] -= cell.home_of(positions[atom] - positions[parents_[atom]]);
+void Molecules::make_whole(std::span<Vec3d> positions, const Cell& cell, double longest) const {
+  std::vector<Vec3d> homes(parents_.size());  // what each atom was moved by
+  for (const int atom : atoms_) {
+    const Vec3d bond = positions[atom] - positions[parents_[atom]], home = cell.home_of(bond);
+    positions[atom] -= homes[atom] = length(bond - home) <= longest ? home : homes[parents_[atom]];
+  }
 }
 
 void Molecules::spread(std::span<Vec3d> positions, double factor) const {
@@ -37,24 +44,14 @@ void Molecules::spread(std::span<Vec3d> positions, double factor) const {
   }
 }
 
-void Molecules::gather(std::span<Vec3d> positions, Index first, const Cell& cell, const Vec3d& centre) const {
+void Molecules::gather(std::span<Vec3d> positions, const Cell& cell, const Vec3d& centre,
+                       const std::function<bool(int)>& moves) const {
   for (Index m = 0; m < count(); ++m) {
-    if (atoms_of(m)[0] < first) continue;
+    if (!moves(atoms_of(m)[0])) continue;
     const Vec3d offset = positions[atoms_of(m)[0]] - centre;
     const Vec3d shift = nearest_image(cell, offset) - offset;
     for (const int atom : atoms_of(m)) positions[atom] += shift;
   }
-}
-
-Index count_solvent(const Structure& structure) {
-  const std::vector<ResidueKind> kinds = residue_kinds(structure);
-  Index first = structure.charged();
-  for (; first > 0; --first) {
-    const Atom& atom = structure.atoms[first - 1];
-    const ResidueKind kind = kinds[atom.residue];
-    if (kind != ResidueKind::water && (kind != ResidueKind::ion || std::abs(atom.charge) > 1.01)) break;
-  }
-  return structure.charged() - first;
 }
 
 }  // namespace molvolt

@@ -47,13 +47,13 @@ float mbondi2_radius(const Structure& structure, const BondGraph& bonds, int ato
 
 }  // namespace
 
-std::vector<float> boundary_radii(const Structure& structure, RadiusSet set, const Mask& solute) {
+std::vector<float> boundary_radii(const Structure& structure, RadiusSet set) {
   const bool needs_bonds = set == RadiusSet::mbondi2 || set == RadiusSet::parse;
   const BondGraph bonds = needs_bonds ? graph_of(find_bonds(structure), structure.atoms.size()) : BondGraph{};
   std::vector<float> radii(structure.atoms.size());
-  for (int i = 0; i < structure.solute(); ++i) {
-    if (!holds(solute, i)) continue;
+  for (int i = 0; i < structure.charged(); ++i) {
     const Atom& atom = structure.atoms[i];
+    if (atom.is_solvent) continue;
     if (set != RadiusSet::file && atom.element == 0)
       throw InputError(structure.source,
                        fmt::format("the element of {} is unknown, so it has no {} radius", describe_atom(structure, i),

@@ -42,7 +42,7 @@ Index Document::add(Entry entry) {
 }
 
 Document with_compared_files(Document document, const std::vector<std::filesystem::path>& paths) {
-  InputSpec input;
+  InputSpec input{.keeps_first_rules = document.input().keeps_first_rules};
   for (const std::filesystem::path& path : paths) {
     if (is_map(path)) {
       replace_compared(document, open_entry({.files = {path}, .map_unit = document.input().map_unit}));
@@ -66,6 +66,28 @@ Document with_compared_files(Document document, const std::vector<std::filesyste
 Document reopened(Document document, const InputSpec& input) {
   document.entries.front() = open_entry(input);
   return with_compared_files(document, document.compared_files());
+}
+
+// The values were taken from kT/e at the map's former temperature.
+Document at_temperature(Document document, double temperature) {
+  for (Entry& entry : document.entries) {
+    if (!entry.map || entry.map->states_temperature || entry.map->temperature == temperature) continue;
+    Map map = *entry.map;
+    map.temperature = temperature;
+    const auto scale = static_cast<float>(entry.map->units_per_kcal() / map.units_per_kcal());
+    for (float& value : map.values) value *= scale;
+    entry.map = std::make_shared<const Map>(std::move(map));
+  }
+  return document;
+}
+
+std::vector<std::filesystem::path> input_files(const Document& document) {
+  std::vector<std::filesystem::path> paths;
+  for (const Entry& entry : document.entries) {
+    std::ranges::copy(entry.input.files, std::back_inserter(paths));
+    std::ranges::copy(entry.input.preparation.ligands, std::back_inserter(paths));
+  }
+  return paths;
 }
 
 void require_atoms(const Document& document) {

@@ -31,6 +31,11 @@ Document with_compared_files(Document document, const std::vector<std::filesyste
 // With the first entry opened again in another way. The compared files are prepared as that now is.
 Document reopened(Document document, const InputSpec& input);
 
+// A map in kT/e whose file states no temperature is at this one.
+Document at_temperature(Document document, double temperature);
+
+std::vector<std::filesystem::path> input_files(const Document& document);
+
 void require_atoms(const Document& document);
 
 }  // namespace molvolt

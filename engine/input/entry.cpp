@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "assets/embedded.hpp"
 #include "compute/core/errors.hpp"
@@ -13,11 +14,14 @@
 #include "compute/io/formats.hpp"
 #include "compute/io/matching.hpp"
 #include "compute/io/output_file.hpp"
+#include "compute/io/pdb.hpp"
 #include "compute/platform/temporary_folder.hpp"
+#include "compute/prepare/labels.hpp"
 #include "compute/prepare/prepare.hpp"
 #include "compute/prepare/solvate.hpp"
 #include "compute/topology/bonds.hpp"
-#include "compute/topology/molecules.hpp"
+#include "compute/topology/solvent.hpp"
+#include "compute/topology/whole_frames.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -27,9 +31,40 @@ Structure prepared(const Structure& structure, const PreparationSettings& settin
   std::vector<Structure> ligands;
   ligands.reserve(settings.ligands.size());
   for (const fs::path& path : settings.ligands) ligands.push_back(read_files({&path, 1}));
-  Structure result = prepare(structure, settings, ligands);
-  result.membrane_thickness = structure.membrane_thickness;
-  return result;
+  return prepare(structure, settings, ligands);
+}
+
+// A file of an assembly has its copies as models, which are one structure if the assembly is asked for.
+Structure read_corrected(const FileSet& files, const InputSpec& input) {
+  Structure structure = read_atoms(files);
+  if (is_assembly_name(files.atoms) && structure.assemblies.empty()) {
+    const Index models = structure.frame_count;
+    if (input.preparation.assembly) {
+      structure = read_pdb_models_together(files.atoms);
+      structure.cell.reset();
+      structure.needs_later_rules = true;
+      std::set<std::string> chains;
+      for (const Residue& residue : structure.residues) chains.insert(residue.chain);
+      const std::string name = without_gz(files.atoms).extension().string().substr(4);
+      structure.assemblies = {{name, {{{chains.begin(), chains.end()}, {}, Transform{}.rotation, {}}}}};
+    } else if (models > 1) {
+      structure.warn(
+          {fmt::format("its {} models may be the parts of one assembly; --assembly joins them", models), {}, true});
+    }
+  }
+  structure.frame_notes = std::make_shared<FrameNotes>();
+  structure.keeps_first_rules = input.keeps_first_rules;
+  if (input.keeps_first_rules && structure.first_assemblies) structure.assemblies = *structure.first_assemblies;
+  if (files.coordinates.empty()) remove_membrane_markers(structure);
+  make_frames_whole(structure);
+  correct_labels(structure);
+  return structure;
+}
+
+void add_whole_coordinates(Structure& structure, std::span<const fs::path> paths) {
+  if (paths.empty()) return;
+  add_coordinates(structure, paths);
+  make_frames_whole(structure);
 }
 
 // Coordinates that do not fit a bare structure may be of the prepared one, as those that `md` writes are.
@@ -37,13 +72,13 @@ Structure with_coordinates(const Structure& atoms, const FileSet& files, const I
   Structure structure = atoms;
   if (!structure.positions.empty()) structure.bonds = find_bonds(structure);  // which the coordinates must respect
   try {
-    add_coordinates(structure, files.coordinates);
+    add_whole_coordinates(structure, files.coordinates);
     return structure;
   } catch (const InputError& misfit) {
     if (!to_prepare || atoms.positions.empty()) throw;
     try {
       structure = prepared(atoms, input.preparation);
-      add_coordinates(structure, files.coordinates);
+      add_whole_coordinates(structure, files.coordinates);
       return structure;
     } catch (const InputError&) {
       if (const auto* count = dynamic_cast<const WrongAtomCount*>(&misfit)) throw WrongAtomCount(*count);
@@ -53,7 +88,7 @@ Structure with_coordinates(const Structure& atoms, const FileSet& files, const I
 }
 
 Structure read_structure(const FileSet& files, const InputSpec& input) {
-  Structure structure = read_atoms(files);
+  Structure structure = read_corrected(files, input);
   const bool has_wishes = input.preparation != PreparationSettings{};
   const bool to_prepare = !structure.has_charges || input.preparation.replace_charges;
   if (has_wishes && !to_prepare)
@@ -78,9 +113,7 @@ Structure read_structure(const FileSet& files, const InputSpec& input) {
 Structure in_water(const Structure& dry, const Solvation& solvation) {
   if (const auto obstacle = force_field_obstacle(dry))
     throw InputError(dry.source, "it cannot be solvated: " + *obstacle);
-  Structure wet = solvate(dry, solvation);
-  wet.membrane_thickness = dry.membrane_thickness;
-  return wet;
+  return solvate(dry, solvation);
 }
 
 // The last coordinates may be of the solvated structure, as those that `md` writes are.
@@ -91,7 +124,7 @@ Structure read_solvated(FileSet files, const InputSpec& input, const Solvation& 
       InputSpec dry = input;
       if (!wet.empty()) dry.only_frame.reset();
       Structure structure = in_water(read_structure(files, dry), solvation);
-      add_coordinates(structure, wet);
+      add_whole_coordinates(structure, wet);
       structure.is_solvated = wet.empty();
       if (wet.empty() || !input.only_frame) return structure;
       require_frame(structure, *input.only_frame);
@@ -129,7 +162,27 @@ void transform_structure(Structure& structure, const Transform& transform) {
   if (structure.frames) structure.frames = std::make_shared<TransformedTrajectory>(structure.frames, transform);
 }
 
+// What is left to do for a structure with all its atoms and frames.
+void settle_solvent(Structure& structure) {
+  if (structure.cell) mark_solvent(structure);
+  if (structure.keeps_first_rules) return;
+  const bool has_mended_frames = structure.frame_notes && !structure.frame_notes->all().empty();
+  if (has_mended_frames || (structure.frames && structure.wrapping_cell)) structure.needs_later_rules = true;
+  if (const Index waters = make_water_rigid(structure); waters > 0) {
+    structure.needs_later_rules = true;
+    structure.notes.push_back(
+        fmt::format("the topology lets {} bend, but dynamics keeps water rigid", counted(waters, "water")));
+  }
+}
+
 }  // namespace
+
+Structure read_unprepared(const InputSpec& input) {
+  const FileSet files = sort_files(input.files);
+  Structure structure = read_corrected(files, {.keeps_first_rules = input.keeps_first_rules});
+  add_whole_coordinates(structure, files.coordinates);
+  return structure;
+}
 
 Entry open_entry(const InputSpec& input) {
   std::vector<fs::path> paths = input.files;
@@ -145,7 +198,7 @@ Entry open_entry(const InputSpec& input) {
   Structure structure = files.atoms.empty() ? Structure{}
                         : input.solvation   ? read_solvated(files, input, *input.solvation)
                                             : read_structure(files, input);
-  if (structure.cell) structure.solvent = count_solvent(structure);
+  settle_solvent(structure);
   if (!files.map.empty()) entry.map = std::make_shared<const Map>(read_map(files.map, input.map_unit, structure));
   if (folder) structure.source = input.sample->title;
   structure.bonds = find_bonds(structure);
@@ -157,10 +210,15 @@ Entry open_entry(const InputSpec& input) {
   }
   if (structure.membrane_thickness > 0 && (input.solvation || input.transform != Transform{})) {
     structure.membrane_thickness = 0;
-    structure.notes.emplace_back("the atoms have been moved, so the file's membrane is not used; --membrane gives one");
+    structure.warn({"the atoms have been moved, so the file's membrane is not used; --membrane gives one"});
   }
   entry.net_charge = net_charge(structure);
-  entry.molecule = std::make_shared<const Structure>(std::move(structure));
+  const auto molecule = std::make_shared<Structure>(std::move(structure));
+  if (molecule->frame_notes && (molecule->frames || !files.coordinates.empty() || input.only_frame))
+    check_bonds_of_frames(molecule, files.coordinates.empty() && !input.only_frame
+                                        ? std::nullopt
+                                        : std::optional(input.only_frame.value_or(0)));
+  entry.molecule = molecule;
   return entry;
 }
 
@@ -195,6 +253,7 @@ void require_frame(const Structure& structure, Index frame) {
 
 std::vector<std::string> notes_on(const Structure& structure) {
   std::vector<std::string> notes = structure.notes;
+  if (structure.frame_notes) std::ranges::copy(structure.frame_notes->all(), std::back_inserter(notes));
   if (structure.report) {
     notes.push_back("prepared " + summary_of(structure, *structure.report));
     for (const Finding& finding : structure.report->left_out) notes.push_back("left out " + describe(finding));

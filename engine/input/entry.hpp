@@ -37,7 +37,8 @@ struct InputSpec {
   std::optional<Unit> map_unit;
   std::optional<Index> only_frame;  // counting from 0
   std::optional<Solvation> solvation;
-  Transform transform;  // from the files' coordinates to the scene's
+  Transform transform;             // from the files' coordinates to the scene's
+  bool keeps_first_rules = false;  // as in Structure
 
   bool is_handed_over() const { return files.empty() && sample == nullptr; }
   bool operator==(const InputSpec&) const = default;
@@ -64,6 +65,9 @@ struct Entry {
 
 // Reads the files, and prepares a structure that has no charges.
 Entry open_entry(const InputSpec& input);
+
+// The structure as its files give it, with nothing prepared.
+Structure read_unprepared(const InputSpec& input);
 
 // An entry of atoms that a program has made, which are taken as they are.
 Entry entry_of(Structure structure);

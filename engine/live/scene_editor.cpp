@@ -26,7 +26,7 @@ bool overlaps(const Grid& grid, const Box& box) {
 // A map that overlaps the user's structure opens beside it, and bare coordinates become its frames.
 Document open_beside(const Document& shown, const std::vector<fs::path>& paths) {
   const auto has_atoms = [](const fs::path& path) {
-    return format_of(path) == nullptr || format_of(path)->read_structure != nullptr;
+    return format_of(path) == nullptr || input_format_of(path)->read_structure != nullptr;
   };
   const InputSpec alone{.files = with_companion(paths), .map_unit = shown.input().map_unit};
   if (shown.input().files.empty() || std::ranges::any_of(alone.files, has_atoms)) return open_document(alone);
@@ -35,6 +35,7 @@ Document open_beside(const Document& shown, const std::vector<fs::path>& paths) 
   if (before.atoms.empty()) return open_document(alone);
   const bool only_a_map = paths.size() == 1 && is_map(paths[0]);
   InputSpec joined = shown.input();
+  joined.keeps_first_rules = joined.keeps_first_rules && only_a_map;
   joined.files = only_a_map ? before.coordinates : std::vector<fs::path>{};
   if (std::ranges::count(joined.files, before.atoms) == 0) joined.files.push_back(before.atoms);
   joined.files.insert(joined.files.end(), paths.begin(), paths.end());
@@ -124,6 +125,7 @@ LiveRequest SceneEditor::request() const {
 
 // Throws, with nothing changed, if this state cannot be computed.
 void SceneEditor::make_current(Document document, SceneState state, Selected selected) {
+  document = at_temperature(std::move(document), state.settings.field.potential.temperature);
   FieldTask task = plan_field(state.settings, document, selected, budget_);
   KernelChoice& kernel = state.controls.kernel;
   if (std::optional<SumTask> sum = task.model_sum()) {
@@ -151,7 +153,8 @@ void SceneEditor::change(SceneState wanted) {
   const Settings& old = settings();
   Settings& fresh = wanted.settings;
   if (const Solvent solvent = fresh.motion.dynamics.solvent;
-      (solvent == Solvent::pme) != (old.motion.dynamics.solvent == Solvent::pme)) {
+      (solvent == Solvent::pme) != (old.motion.dynamics.solvent == Solvent::pme) &&
+      (structure().is_solvated || !structure().cell)) {
     fresh.motion.dynamics.solvent = old.motion.dynamics.solvent;  // until the molecule has gained or lost its water
     change_water(solvent);
   }
@@ -232,6 +235,7 @@ void SceneEditor::prepare(const PreparationSettings& preparation) {
   start_opening([preparation](const Document& shown) {
     InputSpec input = shown.input();
     input.preparation = preparation;
+    input.keeps_first_rules = false;  // an old scene has now become a new one
     return Opened{reopened(shown, input)};
   });
 }

@@ -1,6 +1,7 @@
 #include "engine/operations/analysis.hpp"
 
 #include "engine/output/captions.hpp"
+#include "engine/settings/defaults.hpp"
 
 namespace molvolt {
 
@@ -28,6 +29,8 @@ Analysis::Analysis(Job& job, AnalysisRequest wanted, Workload work, const Budget
   if (work.fills_grid && task.pair_sum()) work.kernel = task.kernel.variant;
   if ((has_statistic || task.file_map) && !work.draws_atoms && !work.traces_lines) work.picks_frame = false;
   if (!has_statistic && job.request.shot.film_frames == 0) job.note_first_frame();
+  if (request.surface && !other_needs_grid && colours_without_water(job.settings, job.structure()))
+    job.note("the surface leaves water out, so its charges do not colour it");
   job.note_unused(work);
 }
 

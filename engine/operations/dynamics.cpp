@@ -26,6 +26,43 @@ unsigned long checksum_of_all(const std::vector<Element>& elements) {
   return checksum_of({reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element)});
 }
 
+// Of the masses, every term's atoms and parameters, and the pins.
+unsigned long checksum_of_force_field(const Topology& topology, std::span<const int> pinned) {
+  std::vector<double> numbers = topology.masses;
+  const auto add = [&](const auto& some) { numbers.insert(numbers.end(), std::begin(some), std::end(some)); };
+  const auto add_term = [&](const auto& term, std::initializer_list<double> parameters) {
+    add(term.atom);
+    add(parameters);
+  };
+  for (const Bond& bond : topology.bonds) add_term(bond, {bond.stiffness, bond.length, bond.to_hydrogen ? 1.0 : 0});
+  for (const Angle& angle : topology.angles) add_term(angle, {angle.stiffness, angle.radians});
+  for (const Torsion& torsion : topology.torsions)
+    add_term(torsion, {torsion.height, torsion.periodicity, torsion.phase});
+  for (const Pair14& pair : topology.pairs14)
+    add_term(pair, {pair.coulomb, pair.lennard_jones.a, pair.lennard_jones.b});
+  for (const Cmap& cmap : topology.cmaps) add_term(cmap, {static_cast<double>(cmap.grid)});
+  for (const CmapGrid& grid : topology.cmap_grids) add(grid.values);
+  for (const LennardJones& pair : topology.lennard_jones) add(std::array{pair.a, pair.b});
+  for (const std::vector<int>& excluded : topology.exclusions) add(excluded);
+  add(topology.types);
+  add(topology.born_radii);
+  add(topology.born_screens);
+  add(pinned);
+  return checksum_of_all(
+      std::vector<float>(numbers.begin(), numbers.end()));  // so another processor's rounding is no change
+}
+
+// A run that the first release began goes on with the atoms that it had, and with no pins, which that release ignored.
+void follow_checkpoint(Job& job, const std::filesystem::path& path) {
+  const Checkpoint saved = read_checkpoint_header(path);
+  if (!saved.force_field) job.settings.motion.pinned.clear();
+  if (!saved.keeps_first_rules || !job.structure().needs_later_rules || job.request.input.is_handed_over()) return;
+  job.request.input.keeps_first_rules = true;
+  job.document = reopened(job.document, job.request.input);
+  job.note(fmt::format("an earlier molvolt began this run, so its input is read as it was then: {}",
+                       counted(job.structure().charged(), "atom")));
+}
+
 // All that must be the same for a run to go on.
 Json subject_of_run(const Job& job, const RunFiles& files) {
   const Structure& structure = job.structure();
@@ -50,6 +87,11 @@ class LongRun {
         files_(files),
         simulation_(job.context().chosen(), job.structure(), job.settings.motion.dynamics),
         checkpoint_{subject_of_run(job, files), job.context().chosen().name(), simulation_.system().settings.launch} {
+    const std::vector<int>& pinned = job.settings.motion.pinned;
+    checkpoint_.keeps_first_rules = job.structure().keeps_first_rules;
+    checkpoint_.force_field = checksum_of_force_field(simulation_.system().topology, pinned);
+    simulation_.hold({pinned});
+    if (!pinned.empty()) job.note(fmt::format("the scene pins {}", counted(std::ssize(pinned), "atom")));
     if (run_.resume) {
       resume();
     } else if (const Index steps = minimisation_steps(job.settings, job.structure()); steps > 0) {
@@ -94,6 +136,9 @@ class LongRun {
  private:
   void resume() {
     const Checkpoint saved = load_checkpoint(files_.checkpoint, checkpoint_.subject, simulation_.system());
+    if (saved.force_field && saved.force_field != checkpoint_.force_field)
+      throw InputError(files_.checkpoint.string(),
+                       "this is of another run: its masses, its force field's parameters or its pins differ");
     if (saved.run.state.step > run_.steps)
       throw UsageError(
           fmt::format("--steps {}: the checkpoint is at step {} already", run_.steps, saved.run.state.step));
@@ -103,7 +148,8 @@ class LongRun {
     settings.launch = saved.launch;
     simulation_.adjust(settings);
     simulation_.restore(saved.run);
-    checkpoint_ = {checkpoint_.subject, checkpoint_.device, saved.launch, {}, saved.frames, saved.marks};
+    checkpoint_ = {checkpoint_.subject, checkpoint_.device,      saved.launch,     {}, saved.frames,
+                   saved.marks,         saved.keeps_first_rules, saved.force_field};
     job_.note(fmt::format("going on from step {}", saved.run.state.step));
   }
 
@@ -137,13 +183,14 @@ EnergyResult Engine::energy(const Arguments& arguments) {
 RunResult Engine::run_dynamics(const RunFiles& files, const Arguments& arguments, const RunHooks& hooks) {
   Job job(*state_, arguments);
   const RunSettings& wanted = job.request.run;
-  RunOutput::check(files, wanted, job.request.input.files);
+  RunOutput::check(files, wanted, input_files(job.document));
+  if (wanted.resume) follow_checkpoint(job, files.checkpoint);
   settle_forces(job);
   job.note_unused({.computes_forces = true, .takes_steps = true, .records_steps = RunOutput::records_frames(files)});
   LongRun run(job, files);
   Simulation& simulation = run.simulation();
   RunOutput output(files, wanted, job.structure(), simulation, run.checkpoint());
-  if (const std::optional<Cell>& cell = job.structure().cell; cell && !cell->is_rectangular() && output.has_dcd())
+  if (const std::optional<Cell>& cell = simulation.system().cell; cell && !cell->is_rectangular() && output.has_dcd())
     job.note("the DCD file has its skewed box as NAMD writes one; in cpptraj, read it with \"trajin FILE ucell\"");
   if (!wanted.resume) output.record(simulation.observe());
   hooks.on_start();

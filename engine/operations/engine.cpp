@@ -93,8 +93,7 @@ FileSummary Engine::inspect(const Paths& files, const Arguments& arguments) {
   Request request{.input = scene ? scene->input : InputSpec{.files = files}};
   arguments.apply(request);
   const FileSet sorted = sort_files(request.input.files);
-  Structure structure = read_atoms(sorted);
-  add_coordinates(structure, sorted.coordinates);
+  Structure structure = read_unprepared(request.input);
 
   FileSummary summary;
   if (!sorted.atoms.empty()) summary.structure = summarise(structure);

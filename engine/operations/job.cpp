@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "compute/bench/step_tuner.hpp"
 #include "compute/core/errors.hpp"
@@ -39,6 +40,10 @@ Job::Job(EngineState& engine, const Arguments& arguments, const Request& default
   request.input = document.input();
   settings.selections = document.first().selections;
   arguments.apply(request);
+  if (scene != nullptr && !is_given("dielectric") &&
+      settings.field.potential.model != scene->settings.field.potential.model)
+    settings.field.potential.dielectric.reset();  // that was another model's
+  if (structure().frame_notes) frame_notes_before_ = structure().frame_notes->all().size();
   const std::optional<Index>& only_frame = request.input.only_frame;  // which is then the entry's frame 0
   if (only_frame && request.frame && request.frame != only_frame)
     throw UsageError("the entry was opened with one frame, so it has no other");
@@ -58,10 +63,17 @@ Job::Job(EngineState& engine, const Arguments& arguments, const Request& default
     if (const Entry* other = document.compared_structure())
       for (const std::string& words : notes_on(*other->molecule)) note(words);
   }
+  document = at_temperature(std::move(document), settings.field.potential.temperature);
   const Selections& texts = settings.selections;
   if (structure().frame_count > 1 &&
       looks_at_positions(texts.drawn + texts.charged + texts.boxed + settings.comparison.off))
     note("\"within\" selects by the first frame's positions; those atoms stay selected in every frame");
+}
+
+void Job::note_frames() {
+  if (document.entries.empty() || !structure().frame_notes) return;
+  for (const std::string& words : structure().frame_notes->all() | std::views::drop(frame_notes_before_))
+    note(structure().source + ": " + words);
 }
 
 void Job::note_once(const std::string& words) {
@@ -191,6 +203,10 @@ void Job::settle_field(bool is_drawn) {
     if (is_given("range")) settings.picture.look.colour_range = given.picture.look.colour_range;
     if (is_given("patch-level")) settings.measure.patch_level = given.measure.patch_level;
   }
+
+  if ((field.statistic != Statistic::none || with == Compared::structure) &&
+      alignment_text(settings, structure()) != settings.selections.aligned)
+    note("nothing is superposed, since depth and tilt in the membrane matter; --align names atoms to superpose on");
 
   selected = select_all(settings, document);
   if (scene == nullptr && !selected.other && (with != Compared::none || settings.picture.view != View::both))

@@ -63,6 +63,7 @@ class Job {
 
   template <class Result>
   Result finish(Result result) {
+    note_frames();
     result.notes = std::move(noted_.notes);
     return result;
   }
@@ -92,8 +93,10 @@ class Job {
  private:
   int threads_of_each() const;
   void settle_boundary();
+  void note_frames();  // what has been found in them during this job
 
   EngineState& engine_;
+  std::size_t frame_notes_before_ = 0;
   const Arguments& arguments_;
   Noted noted_;
   bool has_context_ = false;

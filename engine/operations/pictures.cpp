@@ -139,6 +139,7 @@ PictureResult Engine::write_meshes(const std::filesystem::path& path, const Argu
   AnalysisResult result = analysis.result();
   result.has_cartoon = look.cartoon;
   export_meshes(path, result.source());
+  if (const std::string missing = missing_from_meshes(look); !missing.empty()) job.note(missing);
   return job.finish(PictureResult{{}, job.request.shot.figure.size});
 }
 

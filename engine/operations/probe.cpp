@@ -70,6 +70,11 @@ std::vector<ProbeRow> interpolate(const Map& map, const Structure& structure, co
   return rows;
 }
 
+// Of several frames' reports, the one with the strongest potential in the salt decides what is advised.
+void keep_stronger(SolveReport& kept, const SolveReport& report) {
+  if (report.pb && (!kept.pb || report.pb->strongest_in_salt > kept.pb->strongest_in_salt)) kept = report;
+}
+
 // A frame reader reads one frame after another, in the model's field, on one worker's device.
 class FrameReader {
  public:
@@ -82,13 +87,14 @@ class FrameReader {
         field_(device, structure, centred_charges(structure)),
         probes_(device) {}
 
-  ProbeFrame read(Index number, bool feels_own_residue, bool wants_shares) {
+  ProbeFrame read(Index number, std::span<const LeftOut> left_out, bool wants_shares) {
     const std::vector<Vec3d> positions = positions_in(structure_, number);
     const Vec3d centre = centre_of(structure_, positions);
     const std::vector<PointCharge> atoms = charges_from(centre, structure_, positions);
     field_.charges().upload(atoms);
     field_.charges().origin = centre;
     if (!task_.pair_sum()) field_.solve(task_);
+    keep_stronger(report_, field_.report());
 
     ProbeFrame frame{number};
     std::vector<Vec3d> points = places_.points;
@@ -98,7 +104,7 @@ class FrameReader {
         frame.rows.push_back({places_.points[frame.rows.size()], reading});
     for (const Probe& probe : places_.probes) {
       ProbeResult result = locate(probe, atoms, centre);
-      probes_.read(result, field_, task_, structure_, left_out_by(probe, structure_, feels_own_residue));
+      probes_.read(result, field_, task_, structure_, left_out[&probe - places_.probes.data()]);
       frame.rows.push_back(row_of(result, centre));
       if (wants_shares) add_shares(frame, result);
     }
@@ -111,7 +117,7 @@ class FrameReader {
     return frame;
   }
 
-  const SolveReport& report() const { return field_.report(); }
+  const SolveReport& report() const { return report_; }
 
  private:
   void add_shares(ProbeFrame& frame, const ProbeResult& result) const {
@@ -129,6 +135,7 @@ class FrameReader {
   FieldTask task_;
   Field field_;
   ProbeReader probes_;
+  SolveReport report_;
 };
 
 void probe_file_map(Job& job, const Places& places, ProbeLayout& layout, const ProbeSink& sink) {
@@ -139,6 +146,27 @@ void probe_file_map(Job& job, const Places& places, ProbeLayout& layout, const P
                    .reports_potential = true});
   layout.model = map.model;
   if (job.leads()) sink.collect(sink.encode(layout, {0, interpolate(map, job.structure(), places)}));
+}
+
+std::vector<LeftOut> left_out_by_each(std::span<const Probe> probes, Job& job) {
+  const MeasureSettings& measure = job.settings.measure;
+  const Structure& structure = job.structure();
+  std::vector<LeftOut> all;
+  std::vector<bool> is_probed(structure.atoms.size());
+  for (const Probe& probe : probes) {
+    all.push_back(left_out_by(probe, structure, measure.probes_feel_own_residue, measure.probes_exclude_bonds));
+    for (const int atom : probe.atoms) is_probed[atom] = true;
+  }
+  const auto leaves_residue = [&](const ChemicalBond& bond) {
+    return (is_probed[bond.first] || is_probed[bond.second]) &&
+           structure.atoms[bond.first].residue != structure.atoms[bond.second].residue;
+  };
+  if (!job.is_given("exclude-bonded") && measure.probes_exclude_bonds == 0 && !measure.probes_feel_own_residue &&
+      std::ranges::any_of(structure.bonds, leaves_residue))
+    job.note(
+        "a probe is bonded to another residue, whose nearest atoms may make most of its field; --exclude-bonded 2 "
+        "leaves them out");
+  return all;
 }
 
 void probe_model(Job& job, const Places& places, bool wants_shares, ProbeLayout& layout, const ProbeSink& sink) {
@@ -173,24 +201,24 @@ void probe_model(Job& job, const Places& places, bool wants_shares, ProbeLayout&
                    .lays_grid = !model.law,
                    .probes_atoms = (model.law || model.has_boundary) && probes_atoms,
                    .reports_potential = true});
+  const std::vector<LeftOut> left_out = left_out_by_each(places.probes, job);
   layout.model = model.name;
   layout.frames = structure.frame_count;
 
   const auto work = [&](const Worker& worker) {
     FrameReader reader(worker.devices.chosen(), structure, places, layout, task);
     while (const std::optional<Index> frame = worker.next_task())
-      worker.deliver(*frame,
-                     sink.encode(layout, reader.read(*frame, given.measure.probes_feel_own_residue, wants_shares)));
+      worker.deliver(*frame, sink.encode(layout, reader.read(*frame, left_out, wants_shares)));
     return reader.report().pb ? to_bytes(reader.report()) : std::string();
   };
-  std::optional<SolveReport> solved;
+  SolveReport solved;
   const auto take_report = [&](const std::string& bytes) {
-    if (!bytes.empty()) solved = from_bytes<SolveReport>(bytes);
+    if (!bytes.empty()) keep_stronger(solved, from_bytes<SolveReport>(bytes));
   };
   job.note_workers(group.carry_out({layout.frames, job.request.compute.partition, work, sink.collect, take_report,
                                     job.progress("probing"), std::filesystem::temp_directory_path()}),
                    "frame");
-  if (solved) job.note_solve(*solved);
+  job.note_solve(solved);
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ struct RunningMean : Moments {
 
   RunningMean() : Moments{} {}
   void add(double value) { Moments::operator=(merged(*this, count++, {value, 0}, 1)); }
-  double deviation() const { return count > 1 ? std::sqrt(squares / (count - 1)) : NAN; }
+  double deviation() const { return count > 1 ? std::sqrt(squares / count) : NAN; }
 };
 
 Table residue_energies(const Structure& structure, std::span<const RunningMean> shares) {
@@ -148,7 +148,8 @@ SolvationResult Engine::solvation(const Arguments& arguments) {
     of_salt.add(energy.of_salt);
     for (std::size_t n = 0; n < kSpacingCount; ++n) by_spacing[n].add(energy.by_spacing[n]);
     for (Index n = 0; n < std::ssize(of_residues); ++n) of_residues[n].add(from_bytes<double>(output.note, n));
-    if (solvation.count == 1) job.note_solve(energy.report);
+    if (const std::optional<PbReport>& before = result.report.pb; before && energy.report.pb)
+      energy.report.pb->strongest_in_salt = std::max(energy.report.pb->strongest_in_salt, before->strongest_in_salt);
     energy.report.iterations += result.report.iterations;
     energy.report.seconds += result.report.seconds;
     result.report = energy.report;
@@ -168,6 +169,7 @@ SolvationResult Engine::solvation(const Arguments& arguments) {
                                     std::filesystem::temp_directory_path()});
   if (!group.leads()) return job.finish(std::move(result));
 
+  job.note_solve(result.report);
   job.note_workers(result.workers, "frame");
   result.solvation = solvation.mean;
   result.coulomb = coulomb.mean;

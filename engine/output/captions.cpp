@@ -44,6 +44,8 @@ std::string describe_charges(const Structure& structure, const PreparationSettin
       net);
   for (const std::filesystem::path& ligand : preparation.ligands)
     text += fmt::format(" Ligand charges were taken from {}.", ligand.filename().string());
+  if (structure.report->thiolates > 0)
+    text += fmt::format(" Cysteines that bind a metal were thiolates ({} of them).", structure.report->thiolates);
   std::vector<std::string> left_out;
   for (const Finding& finding : structure.report->left_out)
     left_out.push_back(fmt::format("{}{} {}", finding.fate == Fate::partly_drawn ? "part of " : "",
@@ -67,8 +69,16 @@ std::string describe_positions(const Structure& structure, const InputSpec& inpu
   return text;
 }
 
-std::string describe_analysis(const Settings& settings, const Counterpart* other, Index samples) {
-  const Selections& selections = settings.selections;
+std::string describe_warnings(const Structure& structure) {
+  std::vector<std::string> texts;
+  for (const Warning& warning : warnings_of(structure)) texts.push_back(warning.text);
+  return texts.empty() ? "" : fmt::format(" molvolt warned: {}.", fmt::join(texts, ". "));
+}
+
+std::string describe_analysis(const Settings& settings, const Structure& structure, const Counterpart* other,
+                              Index samples) {
+  Selections selections = settings.selections;
+  selections.aligned = alignment_text(settings, structure);
   std::string text;
   if (!selections.charged.empty() && !settings.field.shows_file_map)
     text += fmt::format(" Only the charges of \"{}\"{} were summed.", selections.charged,
@@ -103,8 +113,9 @@ std::string describe_analysis(const Settings& settings, const Counterpart* other
         settings.picture.look.colour_range * settings.field.potential.units_per_kcal(),
         settings.picture.look.colour_range * settings.field.potential.units_per_kcal(),
         info(settings.field.potential.unit).name);
+    if (colours_without_water(settings, structure)) text += " Water has no part in that surface or its colours.";
   }
-  return text;
+  return text + describe_warnings(structure);
 }
 
 }  // namespace
@@ -144,7 +155,8 @@ std::string methods_of(const Document& document, const Settings& settings, const
                                           grid.shape.y, grid.shape.z, grid.spacing.x);
   if (settings.field.shows_file_map)
     return fmt::format("The potential was read from {}, {}, and drawn with molvolt " MOLVOLT_VERSION ".{}",
-                       file_name(document.map()->source), on_grid, describe_analysis(settings, other, samples));
+                       file_name(document.map()->source), on_grid,
+                       describe_analysis(settings, *document.molecule(), other, samples));
   return fmt::format("The electrostatic potential of {} was computed with molvolt " MOLVOLT_VERSION
                      "{} with {}, {} (T = {:g} K). {}{}",
                      title_of(*document.molecule()), describe_summation(settings.field, method),
@@ -153,7 +165,7 @@ std::string methods_of(const Document& document, const Settings& settings, const
                      describe_boundary(settings, *document.molecule()) +
                          describe_charges(*document.molecule(), document.input().preparation) +
                          describe_positions(*document.molecule(), document.input(), settings, pose),
-                     describe_analysis(settings, other, samples));
+                     describe_analysis(settings, *document.molecule(), other, samples));
 }
 
 std::string describe_sum(const SolveReport& report) {

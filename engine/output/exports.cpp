@@ -1,6 +1,7 @@
 #include "engine/output/exports.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -8,6 +9,7 @@
 #include "compute/core/text.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/mesh_files.hpp"
+#include "compute/io/mrc.hpp"
 #include "compute/io/output_file.hpp"
 #include "engine/output/captions.hpp"
 #include "engine/output/palette.hpp"
@@ -137,6 +139,25 @@ void export_meshes(const fs::path& path, const ExportSource& source) {
   write_file(path, [&](std::ostream& out) {
     (in_capitals(path.extension().string()) == ".PLY" ? write_ply : write_glb)(out, meshes, note);
   });
+}
+
+std::string missing_from_meshes(const Look& look) {
+  std::vector<const char*> parts;
+  for (const auto& shown : kShown)
+    if (look.*shown.value && shown.value != &Look::isosurface && shown.value != &Look::surface &&
+        shown.value != &Look::cartoon)
+      parts.push_back(shown.name);
+  return parts.empty()
+             ? ""
+             : fmt::format("a file of meshes has only surfaces and the cartoon; left out: {}", fmt::join(parts, ", "));
+}
+
+std::string misplacement_in(const fs::path& path, const Grid& grid) {
+  if (!is_ccp4_name(path) || lattice_error(grid) == 0) return "";
+  return fmt::format(
+      "{}: the grid is not on multiples of its spacing, so programs that read only CCP4's start indices put it "
+      "{:.2f} Å off",
+      path.filename().string(), lattice_error(grid));
 }
 
 PlacedMap map_of(const ExportSource& source) {

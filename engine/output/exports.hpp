@@ -35,6 +35,10 @@ struct PlacedMap {
   Vec3d centre;  // what `atoms` are measured from
 };
 PlacedMap map_of(const ExportSource& source);
+// What the user should know of a file of meshes, or of a map's file. Each is empty if there is nothing to say.
+std::string missing_from_meshes(const Look& look);
+std::string misplacement_in(const std::filesystem::path& path, const Grid& grid);
+
 void export_map(const std::filesystem::path& path, const PlacedMap& placed, const Progress& progress = ignore_progress);
 
 // The counterpart's atoms if there is one, else the molecule's.

@@ -17,4 +17,12 @@ void require_distinct(const std::filesystem::path& first, const std::filesystem:
   if (is_same_file(first, second)) throw UsageError(first.string() + " is named for two outputs");
 }
 
+void require_no_input(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs) {
+  std::error_code ignored;
+  if (!is_regular_file(output, ignored)) return;
+  for (const std::filesystem::path& input : inputs)
+    if (is_same_file(output, input))
+      throw UsageError(output.string() + " is an input, so it is not overwritten; name another file");
+}
+
 }  // namespace molvolt

@@ -94,7 +94,8 @@ Table history_table(const ProbeHistory& history, const PotentialSettings& units)
 void record_probes(ProbeLog& log, const RenderData& data) {
   constexpr std::size_t kMostReadings = 20'000;
   const Measures& measures = *data.measures;
-  const std::tuple conditions{measures.potential, measures.charged, measures.feels_own_residue, data.time.has_value()};
+  const std::tuple conditions{measures.potential, measures.charged, measures.feels_own_residue, measures.excluded_bonds,
+                              data.time.has_value()};
   if (std::exchange(log.conditions, conditions) != conditions) log.histories.clear();
   std::vector<ProbeHistory> histories;
   for (ProbeResult result : measures.probes) {

@@ -33,7 +33,7 @@ struct ProbeLog {
   std::vector<ProbeHistory> histories;
   // What the readings were taken with: the model, the charged atoms, whether a probe feels its own residue, and whether
   // they are of dynamics.
-  std::optional<std::tuple<PotentialSettings, Mask, bool, bool>> conditions;
+  std::optional<std::tuple<PotentialSettings, Mask, bool, int, bool>> conditions;
 };
 // Adds the data's readings, and keeps each probe's last 20,000. Other conditions or a new run start a history anew.
 void record_probes(ProbeLog& log, const RenderData& data);

@@ -158,14 +158,19 @@ bool AnalysisPipeline::compute_other(const FieldTask& task, const AnalysisReques
   if (other.ions > 0) {
     const Index first = other.structure->charged() - other.ions;
     const double charge = other.structure->atoms[first].charge;
-    if (!ion_placer_.place(
-            {own_.map(), law_between_ions(task), other.ions, charge, other.ion_spacing, task.pair_sum().has_value()},
-            *own_.atoms(), of_other_, progress))
-      return false;
+    IonPlacer::Job job{own_.map(), law_between_ions(task), other.ions,
+                       charge,     other.ion_spacing,      task.pair_sum().has_value()};
+    if (const PbSettings& pb = task.potential.pb; task.potential.has_boundary()) {
+      job.implicit = structure_.get();
+      if (const double half = pb.membrane.thickness.value_or(0) / 2; half > 0) {
+        job.barred_from = pb.membrane.centre - field().charges().origin.z - half - pb.ion_radius;
+        job.barred_to = job.barred_from + 2 * (half + pb.ion_radius);
+      }
+    }
+    if (!ion_placer_.place(job, *own_.atoms(), of_other_, progress)) return false;
     for (Index n = 0; n < other.ions; ++n) atoms[first + n] = point_charge(of_other_.ions[n], charge);
   }
   other_->set_atoms(std::move(atoms));
-  other_->field().set_solute(other.solute);
   other_->field().charges().origin = field().charges().origin;
   if (!other_->field().solve(task_of(other, task), {progress, kSumPieceSeconds})) return false;
 
@@ -205,6 +210,7 @@ std::shared_ptr<const Measures> AnalysisPipeline::measure(const RenderData& data
   measures.potential = task.potential;
   measures.charged = analysis.charged;
   measures.feels_own_residue = analysis.probes_feel_own_residue;
+  measures.excluded_bonds = analysis.probes_exclude_bonds;
 
   const RenderDataMaker& shown = maker(0, analysis);
   if (analysis.histogram) measures.histogram = sampler_.histogram(shown.map());
@@ -218,7 +224,8 @@ std::shared_ptr<const Measures> AnalysisPipeline::measure(const RenderData& data
       result.reading = map_reader_.read(own_.map(), {&result.position, 1})[0];
       continue;
     }
-    const LeftOut left_out = left_out_by(probe, *structure_, analysis.probes_feel_own_residue);
+    const LeftOut left_out =
+        left_out_by(probe, *structure_, analysis.probes_feel_own_residue, analysis.probes_exclude_bonds);
     probes_.read(result, field(), task, *structure_, left_out);
     if (!analysis.other || !analysis.other->same_residues || analysis.other->map) continue;
     ProbeResult theirs{probe, result.position};

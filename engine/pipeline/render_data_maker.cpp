@@ -31,7 +31,8 @@ RenderDataMaker::RenderDataMaker(Device& device, std::shared_ptr<const Structure
       rough_mesher_(device.make_mesher()),
       rough_values_(device),
       surface_(device),
-      lines_(device) {}
+      lines_(device),
+      dry_charges_(device) {}
 
 void RenderDataMaker::set_atoms(std::vector<PointCharge> atoms) {
   field_.charges().upload(atoms);
@@ -64,6 +65,16 @@ MeshSize RenderDataMaker::plan_rough(const IsoLevels& levels, Index triangles, I
   }
 }
 
+// Water that the surface leaves out lies just where its potential is taken, so it must not colour it.
+std::span<const PointCharge> RenderDataMaker::colouring_charges() {
+  const auto has_charge = [&](int atom) { return (*atoms_)[atom].charge != 0; };
+  if (structure_->keeps_first_rules || std::ranges::none_of(surface_.water(), has_charge))
+    return field_.charges().on_device();
+  std::vector<PointCharge> dry = *atoms_;
+  for (const int atom : surface_.water()) dry[atom].charge = 0;
+  return {dry_charges_.upload(dry), dry.size()};
+}
+
 void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task) {
   if (analysis.levels && analysis.rough_triangles > 0 && data.mesh.triangles > 2 * analysis.rough_triangles)
     data.rough = plan_rough(*analysis.levels, data.mesh.triangles, analysis.rough_triangles);
@@ -73,7 +84,7 @@ void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analy
                    is_solvers ? field_.radii(task.potential.pb.radii) : nullptr);
     // A mean or a difference is known only on its grid.
     const std::optional<SumTask> sum = shown_ == nullptr ? task.pair_sum() : std::nullopt;
-    sum ? surface_.colour(field_.charges().on_device(), sum->potential, sum->method) : surface_.colour(map());
+    sum ? surface_.colour(colouring_charges(), sum->potential, sum->method) : surface_.colour(map());
     data.surface = surface_.size();
     data.surface_spacing = surface_.spacing();
   }

@@ -48,6 +48,7 @@ class RenderDataMaker {
 
  private:
   MeshSize plan_rough(const IsoLevels& levels, Index triangles, Index wanted);
+  std::span<const PointCharge> colouring_charges();
 
   Device& device_;
   std::shared_ptr<const Structure> structure_;
@@ -59,6 +60,7 @@ class RenderDataMaker {
   DeviceArray<float> rough_values_;
   SurfaceMaker surface_;
   LineTracer lines_;
+  DeviceArray<PointCharge> dry_charges_;
 };
 
 }  // namespace molvolt

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compute/dynamics/forces.hpp"
+#include "compute/topology/solvent.hpp"
 
 namespace molvolt {
 namespace {
@@ -68,6 +69,18 @@ PotentialSettings with_files_membrane(PotentialSettings potential, const Structu
   if (potential.has_boundary() && !thickness && structure.membrane_thickness > 0)
     thickness = structure.membrane_thickness;
   return potential;
+}
+
+std::string alignment_text(const Settings& settings, const Structure& structure) {
+  const bool has_membrane = settings.has_boundary() &&
+                            settings.field.potential.pb.membrane.thickness.value_or(structure.membrane_thickness) > 0;
+  return has_membrane && settings.selections.aligned.empty() ? "none" : settings.selections.aligned;
+}
+
+bool colours_without_water(const Settings& settings, const Structure& structure) {
+  const FieldSettings& field = settings.field;
+  return info(field.potential.model).law && !field.shows_file_map && field.summed == Summed::all &&
+         field.statistic == Statistic::none && !structure.keeps_first_rules && has_water(structure);
 }
 
 bool can_slice_medium(const Settings& settings) {

@@ -34,6 +34,12 @@ void set_model(PotentialSettings& potential, Model model);
 // The model's settings, with the file's membrane unless the user has said otherwise.
 PotentialSettings with_files_membrane(PotentialSettings potential, const Structure& structure);
 
+// The selection to superpose on. Beside a membrane the default is none, since depth and tilt in it matter.
+std::string alignment_text(const Settings& settings, const Structure& structure);
+
+// Whether a surface's colours go without the charges of water that the rest of the field has.
+bool colours_without_water(const Settings& settings, const Structure& structure);
+
 // Whether the slice can show the dielectric and the ions.
 bool can_slice_medium(const Settings& settings);
 

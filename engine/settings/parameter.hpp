@@ -98,6 +98,7 @@ struct Parameter {
   const char* spelling = nullptr;     // in place of --NAME
   const char* placeholder = nullptr;  // for its value, as "X Y Z"
   bool hides_default = false;         // set it if the default depends on the molecule
+  const char* joined_by = nullptr;    // if its flag may be repeated, and the texts then add up
 
   std::string flag() const { return std::string("--") + name; }
 

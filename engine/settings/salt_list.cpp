@@ -20,7 +20,7 @@ constexpr std::size_t kLongestList = 1000;
 // An ion's name ends in its charge: Na+, Mg2+, Mg++, Mg+2 or SO4^2-. In NH4+ or SO42- a digit could be either part of
 // the formula or the charge, so digits before the sign are taken only after one element's symbol, or after a caret.
 std::optional<int> charge_in(const std::string& name) {
-  static const std::regex sign_first(R"([A-Z0-9]*([+-])(\d))"), repeated(R"((?:[A-Z0-9]*[A-Z])?(\+{1,4}|-{1,4}))"),
+  static const std::regex sign_first(R"([A-Z0-9]*\^?([+-])(\d))"), repeated(R"((?:[A-Z0-9]*[A-Z^])?(\+{1,4}|-{1,4}))"),
       sign_last(R"((?:MG|CA|ZN|MN|FE|CU|CO|NI|SR|BA|CD|AL|LA|[A-Z0-9]+\^)?(\d)([+-]))");
   std::smatch parts;
   const auto sign = [&](int part) { return parts.str(part)[0] == '-' ? -1 : 1; };
@@ -40,9 +40,9 @@ SaltIon parse_ion(std::string_view item) {
                     excerpt(trimmed(item))));
   const std::optional<int> charge = charge_in(in_capitals(parts[0]));
   if (!charge || *charge == 0 || std::abs(*charge) > kHighestValence)
-    throw UsageError(
-        fmt::format("--ions: {} gives no clear charge from -{} to +{}; write the charge alone, as +1 or -2",
-                    excerpt(parts[0]), kHighestValence, kHighestValence));
+    throw UsageError(fmt::format(
+        "--ions: {} gives no clear charge from -{} to +{}; write it after a caret, as SO4^2-, or alone, as -2",
+        excerpt(parts[0]), kHighestValence, kHighestValence));
   if (*molar < kSaltBounds.least || *molar > kSaltBounds.most)
     throw UsageError(fmt::format("--ions: {} is not from {:g} to {:g} mol/L", excerpt(parts[1]), kSaltBounds.least,
                                  kSaltBounds.most));

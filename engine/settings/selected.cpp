@@ -21,10 +21,10 @@ Mask mask_of(std::vector<bool> flags) { return std::make_shared<const std::vecto
 
 // What an empty selection stands for.
 Mask solute_of(const Structure& structure) {
-  if (structure.solvent == 0 || structure.solute() == 0) return nullptr;
-  std::vector<bool> flags(structure.atoms.size(), true);
-  std::fill_n(flags.begin() + structure.solute(), structure.solvent, false);
-  return mask_of(std::move(flags));
+  std::vector<bool> flags;
+  for (const Atom& atom : structure.atoms) flags.push_back(!atom.is_solvent);
+  const Index solvent = std::ranges::count(flags, false);
+  return solvent == 0 || solvent == structure.charged() ? nullptr : mask_of(std::move(flags));
 }
 
 // An implicit solvent stands for a box's water and salt, so those have no charges in it.
@@ -168,9 +168,7 @@ std::shared_ptr<const Counterpart> select_other(const Settings& settings, const 
     for (Index i = 0; i < std::ssize(flags); ++i) flags[i] = !flags[i] && holds(selected.charged, i);
     other->charged = mask_of(std::move(flags));
   }
-  other->solute = carried_over(*other, solute_of(*document.molecule()), "");
-  if (!other->solute) other->solute = solute_of(*other->structure);
-  if (settings.has_boundary()) other->charged = within_solute(other->charged, other->solute);
+  if (settings.has_boundary()) other->charged = within_solute(other->charged, solute_of(*other->structure));
   return std::make_shared<const Counterpart>(std::move(*other));
 }
 
@@ -204,6 +202,7 @@ Selected select_all(const Settings& settings, const Document& document, const Se
   if (old != nullptr && (old->field.summed != settings.field.summed || old->has_boundary() != settings.has_boundary() ||
                          old->picture.shows_solvent != settings.picture.shows_solvent))
     old = nullptr;
+  const std::string aligned = alignment_text(settings, structure);
   const auto select = [&](std::string Selections::* text, const Mask& kept, bool of_solute) {
     if (old != nullptr && old->selections.*text == texts.*text) return kept;
     const Mask chosen = select_some(structure, texts.*text);
@@ -212,9 +211,9 @@ Selected select_all(const Settings& settings, const Document& document, const Se
   Selected selected{.drawn = select(&Selections::drawn, before.drawn, !settings.picture.shows_solvent),
                     .charged = select(&Selections::charged, before.charged, settings.field.summed == Summed::solute),
                     .boxed = select(&Selections::boxed, before.boxed, settings.field.summed != Summed::all),
-                    .aligned = old != nullptr && old->selections.aligned == texts.aligned
+                    .aligned = old != nullptr && alignment_text(*old, structure) == aligned
                                    ? before.aligned
-                                   : alignment_of(structure, texts.aligned)};
+                                   : alignment_of(structure, aligned)};
   if (settings.has_boundary()) selected.charged = within_solute(selected.charged, solute_of(structure));
   if (settings.field.summed == Summed::box && (!structure.cell || settings.comparison.with != Compared::none))
     throw UsageError(structure.cell ? "the whole box's map cannot be part of a comparison"
@@ -224,6 +223,7 @@ Selected select_all(const Settings& settings, const Document& document, const Se
     throw SelectionError(texts.charged, 0, "none of these atoms has a charge");
   const bool same_other =
       old != nullptr && old->selections == texts && old->comparison == settings.comparison &&
+      selected.aligned == before.aligned &&
       (settings.comparison.with != Compared::model || old->field.potential == settings.field.potential);
   selected.other = same_other ? before.other : select_other(settings, document, selected);
   return selected;
@@ -278,6 +278,7 @@ AnalysisRequest plan_picture(const Settings& settings, const Selected& selected)
   analysis.histogram = look.isosurface && settings.picture.shows_histogram;
   analysis.probes = settings.measure.probes;
   analysis.probes_feel_own_residue = settings.measure.probes_feel_own_residue;
+  analysis.probes_exclude_bonds = settings.measure.probes_exclude_bonds;
   return analysis;
 }
 

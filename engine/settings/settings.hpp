@@ -65,6 +65,7 @@ struct MeasureSettings {
   float patch_level = 1;  // kcal/(mol e)
   std::vector<Probe> probes;
   bool probes_feel_own_residue = false;
+  int probes_exclude_bonds = 0;  // a probe does not feel the atoms within so many bonds of its own
   bool operator==(const MeasureSettings&) const = default;
 };
 

@@ -26,7 +26,39 @@ Checkpoint from_header(const Json& header) {
   const Json& barostat = header.at("barostat");
   checkpoint.run.barostat = {barostat.at(0), barostat.at(1), barostat.at(2)};
   for (const Json& mark : header.at("outputs")) checkpoint.marks.push_back({mark.at(0), mark.at(1)});
+  checkpoint.keeps_first_rules = header.value("rules", 1) == 1;
+  if (header.contains("force_field")) checkpoint.force_field = header.at("force_field");
   return checkpoint;
+}
+
+InputError damaged(const fs::path& path) {
+  return {path.string(), "this is no checkpoint of molvolt's, or it is damaged"};
+}
+
+// Without the checksum, which it checks.
+std::string sealed_bytes(const fs::path& path) {
+  constexpr std::uintmax_t kMostBytes = 64 << 20;
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) throw InputError(path.string(), "cannot be opened: " + error.message());
+  std::string whole(std::min(size, kMostBytes), '\0');
+  std::ifstream(path, std::ios::binary).read(whole.data(), std::ssize(whole));
+  std::string bytes = whole.substr(0, whole.size() - std::min(whole.size(), kChecksumBytes));
+  if (!whole.ends_with(seal_of(bytes))) throw damaged(path);
+  return bytes;
+}
+
+Checkpoint header_in(std::string_view bytes, const fs::path& path) {
+  try {
+    const Json header = Json::parse(bytes.substr(0, bytes.find('\n')));
+    if (header.at("format") != kCheckpointFormat) throw damaged(path);
+    if (header.at("version") > kCheckpointVersion)
+      throw InputError(path.string(), "a later molvolt wrote this file, in a format that this one does not know");
+    if (!header.at("subject").is_object()) throw damaged(path);
+    return from_header(header);
+  } catch (const Json::exception&) {
+    throw damaged(path);
+  }
 }
 
 // A key that one of them lacks is of a newer setting, at its default there.
@@ -66,7 +98,9 @@ void save_checkpoint(const fs::path& path, const Checkpoint& checkpoint) {
               {"box", nullptr},
               {"barostat", {barostat.reach, barostat.attempts, barostat.moves}},
               {"frames", checkpoint.frames},
-              {"outputs", Json::array()}};
+              {"outputs", Json::array()},
+              {"rules", checkpoint.keeps_first_rules ? 1 : 2}};
+  if (checkpoint.force_field) header["force_field"] = *checkpoint.force_field;
   if (const std::optional<Cell>& cell = state.cell)
     header["box"] = {cell->a.x, cell->b.x, cell->b.y, cell->c.x, cell->c.y, cell->c.z};
   for (const OutputFile::Mark& mark : checkpoint.marks) header["outputs"].push_back({mark.bytes, mark.tail_checksum});
@@ -76,36 +110,20 @@ void save_checkpoint(const fs::path& path, const Checkpoint& checkpoint) {
   write_file(path, [&](std::ostream& out) { out << bytes << seal_of(bytes); });
 }
 
-Checkpoint load_checkpoint(const fs::path& path, const Json& subject, const System& system) {
-  constexpr std::uintmax_t kMostBytes = 64 << 20;
-  const std::string file = path.string();
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  if (error) throw InputError(file, "cannot be opened: " + error.message());
-  std::string whole(std::min(size, kMostBytes), '\0');
-  std::ifstream(path, std::ios::binary).read(whole.data(), std::ssize(whole));
-  const auto damaged = [&] { return InputError(file, "this is no checkpoint of molvolt's, or it is damaged"); };
-  std::string_view bytes = std::string_view(whole).substr(0, whole.size() - std::min(whole.size(), kChecksumBytes));
-  if (!whole.ends_with(seal_of(bytes))) throw damaged();
+Checkpoint read_checkpoint_header(const fs::path& path) { return header_in(sealed_bytes(path), path); }
 
-  Checkpoint checkpoint;
-  try {
-    const Json header = Json::parse(bytes.substr(0, bytes.find('\n')));
-    if (header.at("format") != kCheckpointFormat) throw damaged();
-    if (header.at("version") > kCheckpointVersion)
-      throw InputError(file, "a later molvolt wrote this file, in a format that this one does not know");
-    checkpoint = from_header(header);
-    require_same_run(file, checkpoint.subject, subject);
-  } catch (const Json::exception&) {
-    throw damaged();
-  }
+Checkpoint load_checkpoint(const fs::path& path, const Json& subject, const System& system) {
+  const std::string whole = sealed_bytes(path);
+  std::string_view bytes = whole;
+  Checkpoint checkpoint = header_in(bytes, path);
+  require_same_run(path.string(), checkpoint.subject, subject);
 
   DynamicsState& state = checkpoint.run.state;
   const std::size_t atoms = system.topology.atom_count();
   bytes.remove_prefix(bytes.find('\n') + 1);
   if (state.cell.has_value() != system.cell.has_value() ||
       bytes.size() != (state.cell ? 3 : 2) * atoms * sizeof(Vec3d) || !is_step_launch(checkpoint.launch))
-    throw damaged();
+    throw damaged(path);
   for (std::vector<Vec3d>* vectors : {&state.positions, &state.velocities, &state.listed}) {
     if (bytes.empty()) break;
     vectors->resize(atoms);

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "compute/platform/folder_lock.hpp"
+#include "compute/platform/path_lock.hpp"
 
 namespace molvolt {
 
@@ -21,7 +21,7 @@ class UnsavedScene {
   explicit UnsavedScene(std::filesystem::path folder);
 
   std::filesystem::path folder_;
-  FolderLock lock_;
+  PathLock lock_;
 };
 
 }  // namespace molvolt

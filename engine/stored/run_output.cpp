@@ -25,9 +25,7 @@ void RunOutput::check(const RunFiles& files, const RunSettings& run, const std::
     format_for(path);
     require_writable(path);
     for (const fs::path& earlier : std::span(files.outputs.data(), &path)) require_distinct(earlier, path);
-    for (const fs::path& input : inputs)
-      if (!files.checkpoint.empty() && is_same_file(input, path))
-        throw UsageError(fmt::format("-o {}: a run with a checkpoint needs this input again to go on", path.string()));
+    require_no_input(path, inputs);
   }
   std::vector<fs::path> others = inputs;
   others.insert(others.end(), files.outputs.begin(), files.outputs.end());
@@ -61,7 +59,7 @@ RunOutput::RunOutput(const RunFiles& files, const RunSettings& run, const Struct
   if (files.log.empty()) return;
   open(files.log, nullptr).file.write([&](std::ostream& out) {
     if (!run.resume)
-      out << "step,time_ps,potential,kinetic,total,temperature" << (structure.cell ? ",density\n" : "\n");
+      out << "step,time_ps,potential,kinetic,total,temperature" << (simulation.system().cell ? ",density\n" : "\n");
   });
 }
 

@@ -10,6 +10,7 @@
 #include "compute/io/formats.hpp"
 #include "compute/io/json.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/settings/defaults.hpp"
 #include "engine/stored/archive.hpp"
 
 namespace molvolt {
@@ -19,19 +20,16 @@ namespace {
 constexpr const char* kFormat = "molvolt scene";
 constexpr Index kMostItems = 100'000;
 
-// Each is stored from the scene's folder, so that the two can move together, and from the root, so that the scene can
-// move alone.
-void visit_paths(Archive& archive, const char* key, std::vector<fs::path>& paths, const fs::path& folder) {
-  archive.list(key, paths, kMostItems, [&](Archive& in, fs::path& path) {
-    std::string absolute = in.reading() ? "" : fs::weakly_canonical(fs::absolute(path)).string();
-    std::string relative = fs::path(absolute).lexically_proximate(folder).string();
-    in.text("path", relative);
-    in.text("absolute", absolute);
-    std::error_code ignored;
-    path = fs::exists(folder / relative, ignored) || !fs::exists(absolute, ignored)
-               ? (folder / relative).lexically_normal()
-               : fs::path(absolute);
-  });
+// JSON holds only UTF-8, so any other name is stored as its bytes too. Returns whether it is.
+bool visit_name(Archive& in, const std::string& key, std::string& name) {
+  std::vector<int> bytes;
+  if (!in.reading() && Json::parse(to_text(name)) != name)
+    for (const unsigned char byte : name) bytes.push_back(byte);
+  in.text(key.c_str(), name);
+  if (in.reading() || !bytes.empty())
+    in.list((key + "_bytes").c_str(), bytes, kMostItems, [](Archive& a, int& byte) { a.number(byte, 1, 255); });
+  if (!bytes.empty()) name.assign(bytes.begin(), bytes.end());
+  return !bytes.empty();
 }
 
 void visit(Archive in, Viewing& viewing) {
@@ -116,12 +114,35 @@ class SceneVisitor {
     }
   }
 
+  // Each is stored from the scene's folder, so that the two can move together, and from the root, so that the scene can
+  // move alone.
+  void visit_paths(Archive& archive, const char* key, std::vector<fs::path>& paths) {
+    archive.list(key, paths, kMostItems, [&](Archive& in, fs::path& path) {
+      std::string absolute = in.reading() ? "" : fs::weakly_canonical(fs::absolute(path)).string();
+      std::string relative = fs::path(absolute).lexically_proximate(folder_).string();
+      for (const auto& [name_key, name] : {std::pair("path", &relative), {"absolute", &absolute}})
+        if (visit_name(in, name_key, *name)) version_ = std::max(version_, 2);
+      std::error_code ignored;
+      path = fs::exists(folder_ / relative, ignored) || !fs::exists(absolute, ignored)
+                 ? (folder_ / relative).lexically_normal()
+                 : fs::path(absolute);
+    });
+  }
+
+  void visit_rules(Archive& in, InputSpec& input) {
+    int rules = in.reading() || input.keeps_first_rules ? 1 : 2;
+    if (in.reading() || rules > 1) in.number("rules", rules, 1, 2);
+    input.keeps_first_rules = rules == 1;
+    version_ = std::max(version_, rules);
+  }
+
   void visit_entry(Archive& in, Request& request, Index& atoms, bool is_first) {
     in.at("input", [&](Archive a) {
       InputSpec& input = request.input;
-      visit_paths(a, "files", input.files, folder_);
-      if (is_first) visit_paths(a, "compared_files", request.compared_files, folder_);
-      visit_paths(a, "ligands", input.preparation.ligands, folder_);
+      visit_paths(a, "files", input.files);
+      if (is_first) visit_paths(a, "compared_files", request.compared_files);
+      visit_paths(a, "ligands", input.preparation.ligands);
+      visit_rules(a, input);
       std::vector<Choice<const Sample*>> samples;
       samples.reserve(kSamples.size());
       for (const Sample& sample : kSamples) samples.push_back({&sample, sample.title});
@@ -195,6 +216,15 @@ void save_scene(const fs::path& path, const Document& document, const SceneState
       throw UsageError(entry.molecule->source + " came from no file, so a scene cannot name it");
     if (&entry != &document.first() && !entry.is_compared_file)
       scene.further_entries.push_back({entry.input, entry.selections, std::ssize(entry.molecule->atoms)});
+  }
+  // Where the first rules give the same, the scene names those, so that every release opens it.
+  const auto needs_later_rules = [&](const Entry& entry) {
+    return entry.molecule->needs_later_rules ||
+           (state.settings.picture.look.surface && colours_without_water(state.settings, *entry.molecule));
+  };
+  if (std::ranges::none_of(document.entries, needs_later_rules)) {
+    scene.input.keeps_first_rules = true;
+    for (StoredEntry& entry : scene.further_entries) entry.input.keeps_first_rules = true;
   }
   Json json;
   SceneVisitor visitor(path);

@@ -46,6 +46,8 @@ class PoissonBoltzmann(Runner):
             self.assertAlmostEqual(frame["solvation"] / (born(3) + born(2, 2) + screened), 1, delta=0.004)
         rows = list(csv.DictReader((self.folder / "r.csv").read_text(encoding="utf-8-sig").splitlines()))
         self.assertAlmostEqual(sum(float(row["solvation (kcal/mol)"]) for row in rows), report["solvation"], delta=1e-3)
+        spread = abs(report["frames"][0]["solvation"] - report["frames"][1]["solvation"]) / 2
+        self.assertAlmostEqual(report["deviation"], spread, delta=1e-3)
         second = self.json_of("solvation", "two.pqr", "--salt", 0, "--frame", 2)
         self.assertAlmostEqual(second["solvation"], report["frames"][1]["solvation"], delta=0.3)
 
@@ -108,6 +110,7 @@ class PoissonBoltzmann(Runner):
 
         for salt in ("Mg2+:0.01, Cl-:0.02", "mg++=0.01;CL-=2e-2;", "Mg+2 0.01,-1:.02"):
             self.assertEqual(energy(salt), energy("+2:0.01,-1:0.02"))
+        self.assertEqual(energy("NH4^+:0.02,SO4^2-:0.01"), energy("+1:0.02,-2:0.01"))
         for salt, words in (("Na+:0.1", "neutral"), ("Na+:0,1,Cl-:0,1", "decimal point"), ("SO42-:1,K+:2", "clear")):
             self.assertIn(words, self.run_molvolt("solvation", "ion.pqr", "--ions", salt, status=2).stderr)
 
@@ -120,6 +123,22 @@ class PoissonBoltzmann(Runner):
         self.assertEqual(json.loads(done.stdout)["solvation"], given)
         self.assertLess(self.json_of("solvation", "opm.pdb", *COARSE, "--membrane", 0)["solvation"], given)
 
+    def test_placed_ions_stay_out_of_a_membrane(self):
+        self.write("anion.pqr", ion(0, -2))
+        placed = self.json_of("ions", "anion.pqr", *COARSE, "--membrane", 10, "--padding", 14)["ions"]
+        self.assertEqual([abs(row["z"]) >= 5 for row in placed], [True, True])
+
+    def test_frames_beside_a_membrane_are_not_superposed(self):
+        words = ("average", *RNA, *PB, "--spacing", 2, "--membrane", 10)
+        self.assertIn("nothing is superposed", self.run_molvolt(*words, "-o", "a.dx").stderr)
+        self.run_molvolt(*words, "--align", "none", "-o", "b.dx")
+        self.assertEqual(dx_values(self.folder / "a.dx"), dx_values(self.folder / "b.dx"))
+
+    def test_another_models_dielectric_does_not_come_from_a_scene(self):
+        self.run_molvolt("render", "ion.pqr", "--model", "distance", "--dielectric", 4, "-o", "s.molvolt")
+        of_scene, of_file = (self.json_of("solvation", name, *COARSE) for name in ("s.molvolt", "ion.pqr"))
+        self.assertEqual(of_scene["solvation"], of_file["solvation"])
+
     def test_a_boxs_water_is_left_out_and_said(self):
         done = self.run_molvolt("solvation", *BOX, *COARSE, "--json")
         self.assertIn("water and salt are left out", done.stderr)
@@ -130,6 +149,9 @@ class PoissonBoltzmann(Runner):
         self.write("strong.pqr", ion(0, -8))
         self.assertIn("--nonlinear", self.run_molvolt("solvation", "strong.pqr").stderr)
         self.assertNotIn("--nonlinear", self.run_molvolt("solvation", "ion.pqr").stderr)
+        self.write("closing.pqr", "".join(ion(0, -3) + ion(x, -3, number=2) + "END\n" for x in (40, 0.5, 40)))
+        self.assertNotIn("--nonlinear", self.run_molvolt("solvation", "closing.pqr", *COARSE, "--frame", 1).stderr)
+        self.assertIn("--nonlinear", self.run_molvolt("solvation", "closing.pqr", *COARSE).stderr)
 
     def test_refusals_name_their_cause_and_keep_an_old_file(self):
         self.write("old.dx", "old")

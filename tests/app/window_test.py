@@ -15,6 +15,8 @@ import time
 import unittest
 from pathlib import Path
 
+from pdb_support import from_tleap, pdb_text
+
 MOLVOLT = os.environ.get("MOLVOLT", "build/molvolt")
 PATIENCE = 60  # seconds; only a failing test waits this long
 
@@ -142,6 +144,23 @@ class Window(unittest.TestCase):
         self.click("Nonlinear")
         self.wait_for("the nonlinear field", lambda: self.pixels() != linear)
         self.assertIn("Solver/Sweeps/2", self.places())
+
+    def test_a_warning_offers_its_remedy(self):
+        acid = [atom._replace(residue="ASP") if atom.residue == "ASH" else atom for atom in from_tleap("peptides")]
+        (self.folder / "acid.pdb").write_text(pdb_text(atom for atom in acid if atom.number <= 4))
+        first = self.open_window(self.folder / "acid.pdb")
+        self.click("warning 1/Use ASH")
+        self.wait_for("the warning go", lambda: "warning 1/Use ASH" not in self.places())
+        self.wait_for("the neutral acid's field", lambda: self.pixels() != first)
+
+    def test_the_first_window_fits_a_small_screen(self):
+        server = self.start("Xvfb", "-displayfd", 1, "-screen", 0, "1024x600x24", "-nolisten", "tcp")
+        self.environment["DISPLAY"] = ":" + server.stdout.readline().strip()
+        self.environment["WAYLAND_DISPLAY"] = "no-such-compositor"
+        self.start(MOLVOLT, "--spacing", 2, env=self.environment)
+        self.point_in("picture")
+        window = self.xdotool("search", "--onlyvisible", "--class", "molvolt").split()[0]
+        self.assertIn("1024x600", self.xdotool("getwindowgeometry", window))
 
     def test_controls_are_found_in_a_window_of_another_size(self):
         self.open_window()

@@ -76,7 +76,6 @@ TEST_F(Amber, TermsThatAreNotComputedAreRefusedByName) {
            {prmtop_ + "%FLAG LENNARD_JONES_CCOEF\n%FORMAT(5E16.8)\n  0.00000000E+00  1.20000000E+02\n", "12-6-4"},
            {prmtop_ + "%FLAG CHARMM_NUM_IMPROPERS\n%FORMAT(10I8)\n       1\n", "harmonic impropers"},
            {with_integer("POINTERS", 30, 1), "extra points"},
-           {with_integer("POINTERS", 27, 1), "a periodic box"},
            {with_integer("IPOL", 0, 1), "polarisable"},
            {replaced(prmtop_, "%FLAG RADII", "%FLAG OTHER"), "RADII"},
        }) {

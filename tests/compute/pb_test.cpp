@@ -45,7 +45,8 @@ class PoissonBoltzmann : public OnEachDevice {
   Field& field_with(Structure structure) {
     field_.reset();
     structure_ = std::move(structure);
-    field_.emplace(device(), structure_, charges_from({}, structure_, structure_.positions)).charges().origin = {};
+    field_ = std::make_unique<Field>(device(), structure_, charges_from({}, structure_, structure_.positions));
+    field_->charges().origin = {};
     return *field_;
   }
   Field& field_of(const std::vector<Ball>& balls) { return field_with(structure_of(balls)); }
@@ -71,7 +72,7 @@ class PoissonBoltzmann : public OnEachDevice {
   void TearDown() override { field_.reset(); }
 
   Structure structure_;
-  std::optional<Field> field_;
+  std::unique_ptr<Field> field_;
 };
 ON_EACH_DEVICE(PoissonBoltzmann);
 
@@ -80,7 +81,7 @@ TEST_P(PoissonBoltzmann, GivesKirkwoodsSphereAtEveryDistance) {
     const reference::KirkwoodSphere sphere{5, 2.5, salt};
     Field& field = field_of({{{}, 5}, {{0, 0, 2.5}, 0, 1}});
     const FieldTask task = pb_task(12, salt);
-    EXPECT_NEAR(field.solvation(task)->total() / sphere.solvation(), 1, 0.003);
+    EXPECT_NEAR(field.solvation(task).value().total() / sphere.solvation(), 1, 0.003);
 
     field.solve(task);
     const std::vector<float> values = field.map().download();
@@ -109,12 +110,13 @@ TEST_P(PoissonBoltzmann, GivesTheRadialSolutionInMixedSalts) {
     Field& field = field_of({{{}, 4, charge}});
     FieldTask task = pb_task(8);
     task.potential.pb.ions = {{2, 0.02}, {1, 0.05}, {-1, 0.09}};
-    const double linear = field.solvation(task)->total();
+    const double linear = field.solvation(task).value().total();
     const double exact_linear = charge * charge * reference::KirkwoodSphere{4, 0, 0.11}.solvation();
     EXPECT_NEAR(linear / exact_linear, 1, 0.002);
 
     task.potential.pb.nonlinear = true;
-    EXPECT_NEAR((field.solvation(task)->total() - linear) / (sphere.solvation() - exact_linear), 1, 0.04) << charge;
+    EXPECT_NEAR((field.solvation(task).value().total() - linear) / (sphere.solvation() - exact_linear), 1, 0.04)
+        << charge;
     field.solve(task);
     for (const double r : {6.5, 9.0, 15.0, 40.0})
       EXPECT_NEAR(potential_at(task, {r, 0, 0}) / sphere.potential(r), 1, 0.02) << r << " Å, charge " << charge;
@@ -127,7 +129,7 @@ TEST_P(PoissonBoltzmann, NewtonsStepsConvergeAtAHundredKt) {
   FieldTask task = pb_task(10);
   task.potential.pb = {.nonlinear = true, .ions = {{2, 0.01}, {-1, 0.02}}};
   field.solve(task);
-  EXPECT_LT(field.report().pb->newton_steps, 20);
+  EXPECT_LT(field.report().pb.value().newton_steps, 20);
   EXPECT_NEAR(potential_at(task, {14, 0, 0}) / sphere.potential(14), 1, 0.05);  // the ions' layer is 0.1 Å thin
 }
 
@@ -138,7 +140,7 @@ TEST_P(PoissonBoltzmann, GivesTheSlabsOneDimensionalSolution) {
     Field& field = field_of({{{1, 2, 3}, 7, 1}});  // of the slab's own dielectric, so its size does not matter
     FieldTask task = pb_task(16, salt);
     task.potential.pb.membrane = {20.3, 3, 2};
-    EXPECT_NEAR(field.solvation(task)->total() / slab.solvation(), 1, 0.01) << salt;
+    EXPECT_NEAR(field.solvation(task).value().total() / slab.solvation(), 1, 0.01) << salt;
     for (const double z : {12.0, 16.0})
       EXPECT_NEAR(potential_at(task, {1, 2, 3 - z}) / slab.potential(z), 1, 0.02) << z << " Å, salt " << salt;
   }
@@ -195,13 +197,13 @@ TEST_P(PoissonBoltzmann, TheSurfaceHasTheWaistOfTwoSpheres) {
 
 TEST_P(PoissonBoltzmann, MovingTheMoleculeOnTheGridHardlyChangesItsEnergy) {
   Field& field = villin_field();
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
   std::uniform_real_distribution<double> shift(0, 0.5);
   std::vector<double> energies;
   for (int n = 0; n < 6; ++n) {
     FieldTask task = pb_task(24);
     task.grid.origin += Vec3d{shift(random), shift(random), shift(random)};
-    energies.push_back(field.solvation(task)->total());
+    energies.push_back(field.solvation(task).value().total());
   }
   const auto [low, high] = std::ranges::minmax(energies);
   EXPECT_LT((high - low) / -high, 0.003);
@@ -220,8 +222,8 @@ TEST_P(PoissonBoltzmann, ThePaddingAndFocusingHardlyChangeASite) {
   FieldTask focused = pb_task(3, 0.15, 0.25);
   focused.grid.origin += site;
   EXPECT_NEAR(potential_with(focused) / whole, 1, 0.03);
-  EXPECT_EQ(field.report().pb->spacing, 0.25);
-  EXPECT_NEAR(field.report().pb->coarse_spacing, 0.5, 1e-3);
+  EXPECT_EQ(field.report().pb.value().spacing, 0.25);
+  EXPECT_NEAR(field.report().pb.value().coarse_spacing, 0.5, 1e-3);
 }
 
 TEST_P(PoissonBoltzmann, ASolveFromTheLastIsShorterAndTheSame) {
@@ -265,6 +267,7 @@ TEST_P(PoissonBoltzmann, NamesWhatItCannotSolve) {
   EXPECT_REFUSAL(field_of({{{}, 0.01, 1}}).solvation(task), "too small for the grid");
   EXPECT_REFUSAL(field_of({{{}, 2, 1}, {{9e4, 9e4, 9e4}, 2, 1}}).solve(task), "does not fit");
   std::vector<Ball> heap;
+  heap.reserve(9000);
   for (int n = 0; n < 9000; ++n) heap.push_back({{1e-4 * n, 0, 0}, 2, 1});
   EXPECT_REFUSAL(field_of(heap).solve(task), "lie on each other");
   EXPECT_FALSE(field_of({{{}, 2, 1}}).solve(task, {[](double) { return false; }}));
@@ -283,13 +286,13 @@ TEST(PoissonBoltzmannInBlocks, GivesTheMapAndTheEnergyOfOneGrid) {
   const FieldTask task = pb_task(20);
   in_blocks.solve(task);
   whole.solve(task);
-  EXPECT_GT(in_blocks.report().pb->blocks, 1);
-  EXPECT_LT(in_blocks.report().pb->bytes, 24 << 20);
+  EXPECT_GT(in_blocks.report().pb.value().blocks, 1);
+  EXPECT_LT(in_blocks.report().pb.value().bytes, 24 << 20);
   EXPECT_LT(misfit_between(in_blocks.map().download(), whole.map().download()), 0.003);
   const std::vector<Vec3d> points{{12, 8, 2}, {-12, -9, -8}, {0, 0, 0}};
   const std::vector<Reading> readings = in_blocks.read(task, points), expected = whole.read(task, points);
   for (std::size_t n = 0; n < points.size(); ++n) EXPECT_NEAR(readings[n].potential, expected[n].potential, 0.03);
-  EXPECT_NEAR(in_blocks.solvation(task)->total() / whole.solvation(task)->total(), 1, 0.003);
+  EXPECT_NEAR(in_blocks.solvation(task).value().total() / whole.solvation(task).value().total(), 1, 0.003);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "compute/platform/file_access.hpp"
-#include "compute/platform/folder_lock.hpp"
 #include "compute/platform/interrupts.hpp"
+#include "compute/platform/path_lock.hpp"
 #include "tests/support.hpp"
 
 namespace molvolt {
@@ -18,12 +18,12 @@ TEST(Platform, AFolderThatIsYetToBeMadeIsJudgedByItsParent) {
 
 TEST(Platform, AFolderHasOneLockAtATime) {
   const std::filesystem::path folder = scratch_file("locked/file", "").parent_path();
-  std::optional<FolderLock> first = FolderLock(folder);
+  std::optional<PathLock> first = PathLock(folder);
   EXPECT_TRUE(first->is_held());
-  EXPECT_FALSE(FolderLock(folder).is_held());
+  EXPECT_FALSE(PathLock(folder).is_held());
   first.reset();
-  EXPECT_TRUE(FolderLock(folder).is_held());
-  EXPECT_FALSE(FolderLock(folder / "absent").is_held());
+  EXPECT_TRUE(PathLock(folder).is_held());
+  EXPECT_FALSE(PathLock(folder / "absent").is_held());
 }
 
 [[noreturn]] void interrupt_self(int signal) {

@@ -102,7 +102,7 @@ TEST(Prepare, OfIonsThatAreEachOthersAlternatesTheMostOccupiedIsKept) {
 
 TEST(Prepare, AMoleculeThatABoxHasSplitGivesAWarning) {
   Structure split = heavy_villin();
-  split.positions[atom_index(split, "7", "CG")].x += 40;
+  for (const char* name : {"CG", "CD", "CE", "NZ"}) split.positions[atom_index(split, "7", name)].x += 40;
   EXPECT_THAT(prepare(split, {}).notes, Contains(HasSubstr("7: has a bond that is torn apart")));
 }
 

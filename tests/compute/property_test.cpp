@@ -23,8 +23,11 @@ Structure any_structure() {
     structure.residues.push_back(
         {kResidues.at(any_from(0, 3)), std::string(any_from(0, 1), 'A'), std::to_string(number + residue)});
     for (int atom = any_from(0, 6); atom < 7; ++atom) {
-      structure.atoms.push_back({kNames.at(atom), residue, element_of_symbol(std::string(kNames.at(atom), 1)), 0,
-                                 any_within(2), 1.5 + any_within(1)});
+      structure.atoms.push_back({.name = kNames.at(atom),
+                                 .residue = residue,
+                                 .element = element_of_symbol(std::string(kNames.at(atom), 1)),
+                                 .charge = any_within(2),
+                                 .radius = 1.5 + any_within(1)});
       structure.positions.push_back(any_vector(size));
     }
   }
@@ -45,7 +48,9 @@ TEST(AnyStructure, IsReadAsItWasWritten) {
     if (format.write_structure == nullptr) continue;
     SCOPED_TRACE(format.name);
     expect_always([&] {
-      const Structure written = any_structure();
+      Structure written = any_structure();
+      for (Residue& residue : written.residues)
+        if (residue.chain.empty() && format.extensions[0] == ".cif") residue.chain = "B";  // mmCIF must have one
       std::ostringstream out;
       format.write_structure(out, written);
       const auto path = scratch_file("any" + format.extensions[0], out.str());

@@ -15,6 +15,7 @@
 #include "compute/prepare/mutation.hpp"
 #include "compute/prepare/states.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/settings/salt_list.hpp"
 #include "engine/stored/checkpoint.hpp"
 #include "engine/stored/scene_file.hpp"
 
@@ -150,8 +151,14 @@ std::span<const Parser> parsers() {
        text("data_a\nloop_\n_atom_site.group_PDB\n_atom_site.id\n_atom_site.type_symbol\n_atom_site.label_atom_id\n"
             "_atom_site.label_alt_id\n_atom_site.label_comp_id\n_atom_site.label_asym_id\n_atom_site.label_seq_id\n"
             "_atom_site.Cartn_x\n_atom_site.Cartn_y\n_atom_site.Cartn_z\n_atom_site.occupancy\n"
-            "_atom_site.pdbx_PDB_model_num\nHETATM 1 NA NA . NA A 1 0 0 0 1 1\nHETATM 2 CL CL . CL B 2 4 0 0 1 1\n"),
+            "_atom_site.pdbx_PDB_model_num\nHETATM 1 NA NA . NA A 1 0 0 0 1 1\nHETATM 2 CL CL . CL B 2 4 0 0 1 1\n"
+            "_struct_conn.conn_type_id metalc\n_struct_conn.ptnr1_label_asym_id A\n_struct_conn.ptnr1_label_seq_id 1\n"
+            "_pdbx_struct_assembly_gen.assembly_id 1\n_pdbx_struct_assembly_gen.oper_expression (1-1)(1)\n"
+            "_pdbx_struct_assembly_gen.asym_id_list A,B\n_cell.length_a 9\n_cell.length_b 9\n_cell.length_c 9\n"),
        open_structure},
+      {"bcif", data("capped.bcif"), read_topology},
+      {"pdbqt", data("capped.pdbqt"), open_structure},
+      {"cor", data("capped.crd"), read_topology},
       {"mol2",
        text("@<TRIPOS>MOLECULE\nwater\n 2 1 1\nSMALL\nUSER_CHARGES\n\n@<TRIPOS>ATOM\n1 O1 0.0 0.0 0.0 O.3 1 HOH -0.8\n"
             "2 H1 0.9 0.0 0.0 H 1 HOH 0.4\n@<TRIPOS>BOND\n1 1 2 1\n"),
@@ -174,10 +181,12 @@ std::span<const Parser> parsers() {
       {"dx", written("dx"), open_map},
       {"cube", written("cube"), open_map},
       {"mrc", written("mrc"), open_map},
-      {"points", text("# two\nname z y x\na 1 2 3\nb 4.5;5;6e0\n"), [](const Path& path) { read_points(path); }},
+      {"points", text("# two\nname,z (nm),y,x\n\"a, b\",1,2,3\nb,4.5,5,6e0\n"),
+       [](const Path& path) { read_points(path); }},
       {"selection", text("(chain A or resid 1-2 3) and not name C* H? or byres within 2.5 of element N"),
        [](const Path& path) { select_atoms(dipeptide(), bytes_in(path)); }},
       {"list", text("0A2G"), parse_list},
+      {"salt", text("Mg2+:0.01, SO4^2-=1e-2"), [](const Path& path) { parse_salt(bytes_in(path)); }},
       {"molvolt", saved_scene, [](const Path& path) { load_scene({&path, 1}); }},
       {"checkpoint", unsealed_checkpoint, seal_and_load},
       {"json", saved_results, [](const Path& path) { lab::load_results(path); }},

@@ -1,0 +1,78 @@
+// A PQR file has two kinds of reader. APBS and MDAnalysis part its fields at blanks, and take one letter or nothing for
+// the chain. VMD and PyMOL take the names and the residue's number from PDB's columns. So fields stand in those columns
+// wherever that leaves a blank between them.
+#include <fmt/format.h>
+#include <fmt/ostream.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+
+#include "compute/io/pdb_records.hpp"
+#include "compute/io/pqr.hpp"
+
+namespace molvolt {
+namespace {
+
+// A name made fit to write as a field, which must not be empty or hold a separator.
+std::string as_field(std::string name, const char* otherwise) {
+  std::ranges::replace_if(name, [](char c) { return std::string_view(" \t;|").find(c) != std::string::npos; }, '_');
+  return name.empty() ? otherwise : name;
+}
+
+// A chain that is named by one letter keeps it. The others get the letters that are left, and then none.
+std::map<std::string, std::string> chain_letters(const Structure& structure) {
+  const std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+  std::string free(alphabet);
+  std::map<std::string, std::string> letters{{"", ""}};
+  for (const Residue& residue : structure.residues) {
+    if (residue.chain.size() == 1 && std::erase(free, residue.chain[0]) > 0) letters[residue.chain] = residue.chain;
+  }
+  for (Index i = 0; i < structure.charged(); ++i) {
+    const std::string& chain = structure.residues[structure.atoms[i].residue].chain;
+    if (!letters.contains(chain)) {
+      letters[chain] = free.substr(0, 1);
+      free.erase(0, 1);
+    }
+  }
+  return letters;
+}
+
+// Columns 18 to 27, where all fits.
+std::string residue_fields(const Residue& residue, int index, const std::string& chain) {
+  Index number = index + 1;
+  const char* const start = residue.number.c_str();
+  const char* const rest = std::from_chars(start, start + residue.number.size(), number).ptr;
+  const std::string insertion =
+      rest != start && std::isalpha(static_cast<unsigned char>(*rest)) != 0 ? std::string(1, *rest) : "";
+  const std::string digits = std::to_string(number);
+  std::string fields = fmt::format("{:>3}", as_field(residue.name, "UNK"));
+  // Beyond column 27, VMD would take a number's last digit for x. So one of five digits goes without its chain.
+  if (!chain.empty() && digits.size() < 5) fields += ' ' + chain;
+  constexpr std::size_t kUpToNumber = 9;
+  fields.resize(std::max(fields.size() + 1, kUpToNumber - std::min<std::size_t>(digits.size(), 4)), ' ');
+  return fmt::format("{:<10}", fields + digits + insertion);
+}
+
+}  // namespace
+
+void write_pqr(std::ostream& out, const Structure& structure) {
+  write_membrane_remark(out, structure);
+  const std::map<std::string, std::string> letters = chain_letters(structure);
+  for (const auto& [chain, letter] : letters)
+    if (letter != chain)
+      fmt::print(out, "REMARK   chain {} is written {}\n", chain, letter.empty() ? "with no name" : "as " + letter);
+  for (Index i = 0; i < structure.charged(); ++i) {
+    const Atom& atom = structure.atoms[i];
+    const Residue& residue = structure.residues[atom.residue];
+    if (i > 0 && residue.starts_chain && structure.atoms[i - 1].residue != atom.residue) out << "TER\n";
+    const Vec3d& at = structure.positions[i];
+    fmt::print(
+        out, "{:<6}{:>5} {:<4} {}   {:8.3f} {:8.3f} {:8.3f} {:9.6f} {:6.4f}\n", residue.hetero ? "HETATM" : "ATOM",
+        (i + 1) % (residue.hetero ? 10'000 : 100'000), aligned_name(as_field(atom.name, "X"), atom.element),
+        residue_fields(residue, atom.residue, letters.at(residue.chain)), at.x, at.y, at.z, atom.charge, atom.radius);
+  }
+  out << "END\n";
+}
+
+}  // namespace molvolt

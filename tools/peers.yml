@@ -1,0 +1,9 @@
+# The programs that tools/test-with-peers gives our files to.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - apbs
+  - gemmi
+  - mdanalysis
+  - mrcfile
+  - pymol-open-source
+  - vmd
