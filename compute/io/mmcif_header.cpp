@@ -16,6 +16,7 @@
 #include "compute/io/fields.hpp"
 #include "compute/io/gemmi_assemblies.hpp"
 #include "compute/io/links.hpp"
+#include "compute/io/pdb_records.hpp"
 
 namespace molvolt {
 namespace {
@@ -55,7 +56,16 @@ std::vector<NamedLink> read_links(Block& block) {
     return label.empty() || found == numbers.end() ? label : found->second;
   };
 
-  enum Part : std::uint8_t { kAtom, kSegment, kLabel, kChain, kNumber, kInsertion, kSymmetry, kParts };
+  enum Part : std::uint8_t {
+    kEndAtom,
+    kEndSegment,
+    kEndLabel,
+    kEndChain,
+    kEndNumber,
+    kEndInsertion,
+    kEndSymmetry,
+    kParts
+  };
   std::vector<std::string> tags{"conn_type_id"};
   for (const int end : {1, 2}) {
     for (const char* tag :
@@ -68,13 +78,15 @@ std::vector<NamedLink> read_links(Block& block) {
     const auto part = [&](std::size_t end, Part which) { return text_of(row, 1 + end * kParts + which); };
     const std::string type = in_capitals(row.str(0));
     const bool is_bond = type == "DISULF" || type == "METALC" || type.starts_with("COVALE");
-    if (!is_bond || part(0, kSymmetry) != part(1, kSymmetry)) continue;
+    if (!is_bond || part(0, kEndSymmetry) != part(1, kEndSymmetry)) continue;
     NamedLink& link = links.emplace_back();
     for (std::size_t end = 0; end < 2; ++end) {
-      if (!part(end, kChain).empty() && !part(end, kNumber).empty()) {
-        link[end] = {false, part(end, kChain), part(end, kNumber) + part(end, kInsertion), part(end, kAtom)};
+      if (!part(end, kEndChain).empty() && !part(end, kEndNumber).empty()) {
+        link[end] = {false, part(end, kEndChain), part(end, kEndNumber) + part(end, kEndInsertion),
+                     part(end, kEndAtom)};
       } else {
-        link[end] = {true, part(end, kSegment), number_for(part(end, kSegment), part(end, kLabel)), part(end, kAtom)};
+        link[end] = {true, part(end, kEndSegment), number_for(part(end, kEndSegment), part(end, kEndLabel)),
+                     part(end, kEndAtom)};
       }
     }
   }
@@ -162,6 +174,9 @@ std::vector<Assembly> read_assemblies(Block& block) {
 
 void read_mmcif_header(Block& block, Structure& structure) {
   read_cell(block, structure);
+  for (const std::string& remark : block.find_values("_pdbx_database_remark.text"))
+    structure.membrane_thickness =
+        membrane_thickness_in(gemmi::cif::as_string(remark)).value_or(structure.membrane_thickness);
   structure.links = find_links(structure, read_links(block));
   block.find_mmcif_category("_atom_site.").erase();
   try {

@@ -8,6 +8,7 @@
 #include "compute/core/elements.hpp"
 #include "compute/core/text.hpp"
 #include "compute/io/mmcif.hpp"
+#include "compute/io/pdb_records.hpp"
 
 namespace molvolt {
 namespace {
@@ -33,6 +34,9 @@ void write_cif_cell(std::ostream& out, const Cell& cell) {
 void write_mmcif(std::ostream& out, const Structure& structure) {
   out << "data_molvolt\n#\n";
   if (structure.cell) write_cif_cell(out, *structure.cell);
+  if (structure.membrane_thickness > 0)
+    fmt::print(out, "_pdbx_database_remark.id 1\n_pdbx_database_remark.text '{}'\n#\n",
+               membrane_remark(structure.membrane_thickness));
   out << "loop_\n";
   for (const char* column :
        {"group_PDB", "id", "type_symbol", "label_atom_id", "label_alt_id", "label_comp_id", "label_asym_id",

@@ -30,9 +30,11 @@ std::optional<double> membrane_thickness_in(std::string_view remark) {
   return half > 0 && 2 * half <= kMaxMembraneThickness ? std::optional(2 * half) : std::nullopt;
 }
 
+std::string membrane_remark(double thickness) { return fmt::format("1/2 of bilayer thickness: {:6g}", thickness / 2); }
+
 void write_membrane_remark(std::ostream& out, const Structure& structure) {
   if (structure.membrane_thickness > 0)
-    fmt::print(out, "REMARK      1/2 of bilayer thickness: {:6g}\n", structure.membrane_thickness / 2);
+    fmt::print(out, "REMARK      {}\n", membrane_remark(structure.membrane_thickness));
 }
 
 std::string from_hybrid36(std::string_view field) {

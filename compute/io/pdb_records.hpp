@@ -13,6 +13,7 @@ namespace molvolt {
 // The OPM database and its PPM server turn a protein so that its membrane lies about z = 0, and say in a remark how
 // thick it is. This gives nothing for any other remark.
 std::optional<double> membrane_thickness_in(std::string_view remark);
+std::string membrane_remark(double thickness);
 void write_membrane_remark(std::ostream& out, const Structure& structure);  // if it has a membrane
 
 // Hybrid-36 goes on from 9999 with A000, counting in base 36 (Grosse-Kunstleve, cci.lbl.gov/hybrid_36).

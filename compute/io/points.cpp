@@ -105,9 +105,23 @@ Fields heading_cells(std::string_view line, char separator) {
   return cells;
 }
 
+// As "x" for pos_x, x_coord or Cartn_x, which is how programs name the columns.
+std::string_view without_word_for_position(std::string_view cell) {
+  const Fields parts = split(cell, "_. ");
+  const auto is_word = [](std::string_view part) {
+    const std::string word = in_capitals(part);
+    return word.starts_with("POS") || word.starts_with("COORD") || word.starts_with("CART") || word.starts_with("CENT");
+  };
+  if (parts.size() < 2) return cell;
+  if (is_word(parts[0])) return {parts[1].begin(), cell.end()};
+  return parts.size() == 2 && is_word(parts[1]) ? parts[0] : cell;
+}
+
 std::optional<Heading> heading_in(const LineReader& reader, std::string_view line, bool may_refuse) {
   for (const char separator : {';', '\t', ',', '|', kBlankSeparated}) {
-    const Fields cells = heading_cells(line, separator);
+    Fields cells = heading_cells(line, separator);
+    if (separator != kBlankSeparated || line.find_first_of(",;|") == std::string_view::npos)
+      std::ranges::transform(cells, cells.begin(), without_word_for_position);
     Heading heading{separator, cells.size()};
     std::array<int, 3> found{};
     std::string_view unknown_unit;
@@ -148,6 +162,10 @@ class PointsReader {
     const std::string_view line = without_comment(whole);
     const Fields loose = loose_fields_of(line);
     if (loose.empty()) {
+      if (heading_ && std::ranges::min(heading_->places) > 0 && trimmed(whole).size() > 1 &&
+          is_number(trimmed(whole).substr(1, 1)) && cells_of(whole, heading_->separator).size() == heading_->columns)
+        reader_.fail(
+            "this is a comment, or a point whose name starts with #; remove the line, or put the name in quotes");
       // NumPy writes its heading as a comment.
       if (points_.empty() && line.size() < whole.size())
         if (const auto heading = heading_in(reader_, whole.substr(line.size() + 1), false)) in_comment_ = heading;
@@ -199,7 +217,11 @@ class PointsReader {
     Fields cells = cells_of(line, heading.separator);
     while (cells.size() > heading.columns && cells.back().empty()) cells.pop_back();
     // R leaves its column of quoted row names out of the heading.
-    if (heading.separator == kBlankSeparated && cells.size() == heading.columns + 1 && trimmed(line).starts_with('"'))
+    if (cells.size() == heading.columns + 1 && trimmed(line).starts_with('"') &&
+        (heading.separator == kBlankSeparated ||
+         std::ranges::all_of(heading.places, [&](std::size_t place) { return is_number(cells[place + 1]); })) &&
+        (heading.separator != ',' || line.find('.') != std::string_view::npos))  // or one comma may be a decimal one
+
       cells.erase(cells.begin());
     const bool has_own_separator = heading.separator == kBlankSeparated || cells.size() == 1;
     if (has_own_separator && (cells.size() != heading.columns || loose.size() == heading.columns)) cells = loose;

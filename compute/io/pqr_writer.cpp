@@ -8,11 +8,14 @@
 #include <charconv>
 #include <map>
 
+#include "compute/core/elements.hpp"
 #include "compute/io/pdb_records.hpp"
 #include "compute/io/pqr.hpp"
 
 namespace molvolt {
 namespace {
+
+constexpr const char* kUnnamedSolvent = "(of water and ions)";
 
 // A name made fit to write as a field, which must not be empty or hold a separator.
 std::string as_field(std::string name, const char* otherwise) {
@@ -20,7 +23,8 @@ std::string as_field(std::string name, const char* otherwise) {
   return name.empty() ? otherwise : name;
 }
 
-// A chain that is named by one letter keeps it. The others get the letters that are left, and then none.
+// A chain that is named by one letter keeps it. The others get the letters that are left, and then none. MDAnalysis
+// needs a chain on all lines or on none, so one is kept for water and ions that have none beside chains that do.
 std::map<std::string, std::string> chain_letters(const Structure& structure) {
   const std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
   std::string free(alphabet);
@@ -35,17 +39,18 @@ std::map<std::string, std::string> chain_letters(const Structure& structure) {
       free.erase(0, 1);
     }
   }
+  letters[kUnnamedSolvent] = letters.size() > 1 ? free.substr(0, 1) : "";
   return letters;
 }
 
 // Columns 18 to 27, where all fits.
-std::string residue_fields(const Residue& residue, int index, const std::string& chain) {
+std::string residue_fields(const Residue& residue, int index, const std::string& chain, bool is_solvent) {
   Index number = index + 1;
   const char* const start = residue.number.c_str();
   const char* const rest = std::from_chars(start, start + residue.number.size(), number).ptr;
   const std::string insertion =
       rest != start && std::isalpha(static_cast<unsigned char>(*rest)) != 0 ? std::string(1, *rest) : "";
-  const std::string digits = std::to_string(number);
+  const std::string digits = std::to_string(is_solvent && !chain.empty() ? number % 10'000 : number);
   std::string fields = fmt::format("{:>3}", as_field(residue.name, "UNK"));
   // Beyond column 27, VMD would take a number's last digit for x. So one of five digits goes without its chain.
   if (!chain.empty() && digits.size() < 5) fields += ' ' + chain;
@@ -60,17 +65,21 @@ void write_pqr(std::ostream& out, const Structure& structure) {
   write_membrane_remark(out, structure);
   const std::map<std::string, std::string> letters = chain_letters(structure);
   for (const auto& [chain, letter] : letters)
-    if (letter != chain)
+    if (letter != chain && chain != kUnnamedSolvent)
       fmt::print(out, "REMARK   chain {} is written {}\n", chain, letter.empty() ? "with no name" : "as " + letter);
+  std::vector<int> heavy_atoms(structure.residues.size());
+  for (const Atom& atom : structure.atoms) heavy_atoms[atom.residue] += atom.element > kHydrogen ? 1 : 0;
   for (Index i = 0; i < structure.charged(); ++i) {
     const Atom& atom = structure.atoms[i];
     const Residue& residue = structure.residues[atom.residue];
     if (i > 0 && residue.starts_chain && structure.atoms[i - 1].residue != atom.residue) out << "TER\n";
+    const bool is_solvent = residue.chain.empty() && heavy_atoms[atom.residue] == 1;
     const Vec3d& at = structure.positions[i];
     fmt::print(
         out, "{:<6}{:>5} {:<4} {}   {:8.3f} {:8.3f} {:8.3f} {:9.6f} {:6.4f}\n", residue.hetero ? "HETATM" : "ATOM",
         (i + 1) % (residue.hetero ? 10'000 : 100'000), aligned_name(as_field(atom.name, "X"), atom.element),
-        residue_fields(residue, atom.residue, letters.at(residue.chain)), at.x, at.y, at.z, atom.charge, atom.radius);
+        residue_fields(residue, atom.residue, letters.at(is_solvent ? kUnnamedSolvent : residue.chain), is_solvent),
+        at.x, at.y, at.z, atom.charge, atom.radius);
   }
   out << "END\n";
 }

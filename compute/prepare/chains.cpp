@@ -76,6 +76,15 @@ bool is_gap(const Group& a, const Group& b, bool ter_between) {
   return !unnamed || (numbers_apart(a, b) >= 0 && !lacks_phosphate);
 }
 
+// Whether the residues that the numbers leave room for could not reach from one to the other.
+bool is_too_wide(const Group& a, const Group& b) {
+  const bool is_protein = a.kind == Kind::protein;
+  const char* guide = is_protein ? "CA" : "C4'";
+  const double apart = distance(a.find(guide), b.find(guide));
+  return std::isfinite(apart) &&
+         apart > (is_protein ? 3.9 : 7.5) * static_cast<double>(std::max<Index>(numbers_apart(a, b), 1)) + 4;
+}
+
 constexpr std::string_view kAlone = "no charges are known for it outside a chain";
 
 void leave_without_template(Group& group, std::string_view why) {
@@ -204,7 +213,12 @@ void find_chains(std::vector<Group>& groups, Findings& findings) {
       }
       const bool ter =
           std::any_of(&groups[a] + 1, &groups[b] + 1, [](const Group& group) { return group.residue.starts_chain; });
-      const bool seems_gap = is_gap(groups[a], groups[b], ter);
+      bool seems_gap = is_gap(groups[a], groups[b], ter);
+      if (seems_gap && !findings.keeps_first_rules && groups[b].kind == Kind::nucleic &&
+          groups[b].find("P") == nullptr && is_too_wide(groups[a], groups[b])) {
+        seems_gap = false;
+        findings.needs_later_rules = true;
+      }
       const bool is_bridged =
           groups[a].kind == groups[b].kind && std::all_of(&groups[a], &groups[b], std::mem_fn(&Group::is_bonded_on));
       findings.needs_later_rules = findings.needs_later_rules || (is_bridged && !seems_gap);
@@ -213,10 +227,14 @@ void find_chains(std::vector<Group>& groups, Findings& findings) {
         is_bonded_to_unknown(groups, b, b - 1, head_name(groups[b]));
         findings.changed(groups[a].residue,
                          "a gap follows, up to " + describe(groups[b].residue) + "; its ends are neutral");
+        if (!is_bridged && (ter || is_too_wide(groups[a], groups[b])))
+          findings.warn(groups[a].residue,
+                        "is taken for the start of a gap, with neutral ends; if its chain ends here, give the next one "
+                        "another name");
         continue;
       }
       if (is_in_chain_of(groups, b, groups[a]) && groups[a].residue.segment == groups[b].residue.segment &&
-          !looks_last(groups[a]))
+          (!looks_last(groups[a]) || (!ter && !groups[a].residue.chain.empty() && !looks_first(groups[b]))))
         findings.warn(groups[a].residue,
                       "is taken for the end of a chain, not for a gap, though no new chain is named after it");
     }

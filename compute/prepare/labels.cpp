@@ -240,6 +240,12 @@ class Corrector {
       say(ion.residue, fmt::format("taken for {}, as its name says", element_symbol(named)));
     }
     const std::string element = in_capitals(element_symbol(atom.element));
+    if (!structure_.has_charges && atom.formal_charge == 0 && in_capitals(ion.residue.name) == element + '+') {
+      atom.formal_charge = 1;
+      if (const Template* usual = identify_ion({.name = element}, {.element = atom.element}, parameters_);
+          usual != nullptr && usual->atoms[0].charge != 1)
+        say(ion.residue, "has a charge of +1, as its name says");
+    }
     const bool digit_is_charge = of_residue.size() <= 2 && of_residue.starts_with(element[0]);
     if (structure_.has_charges || digit_is_charge || ion.residue.name.find_first_of("1234") == std::string::npos ||
         identify_ion({.name = element}, atom, parameters_) == nullptr)

@@ -131,7 +131,9 @@ class FrameMender {
       note(FrameNotes::Kind::apart, "the periodic box has parted a complex", "it is brought together in every frame");
     if (gather_solvent(positions, given, cell))
       note(FrameNotes::Kind::solvent_away, "the solvent does not lie round the solute",
-           "it is moved there through the periodic box in every such frame");
+           "it is moved there through the periodic box in every such frame. A sum over a piece of water depends on "
+           "where that is cut, so it may jump between frames; "
+           "--sum box does not");
     if (!only_notes_) given = std::move(positions);
   }
 

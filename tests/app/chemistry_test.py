@@ -97,12 +97,26 @@ class Chains(PdbRunner):
         second = [atom._replace(residue=atom.residue[1], chain="").moved(40, 0, 0) for atom in heavy(dna)]
         self.assertEqual(self.assert_prepares([*first, "TER", *second], len(rna + dna), -10)["heavy_atoms_added"], 0)
 
+    def test_strands_that_are_numbered_through_are_parted(self):
+        strand = [atom for atom in from_tleap("dna") if atom.number <= 6]
+        first = [atom._replace(residue=atom.residue[:2]) for atom in heavy(strand)]
+        second = [atom._replace(number=atom.number + 6).moved(40, 0, 0) for atom in first]
+        self.assert_prepares(first + second, 2 * len(strand), -10)
+
+    def test_a_gap_that_may_be_an_end_is_warned_of_and_the_reverse(self):
+        chain = [atom for atom in self.atoms if atom.name != "OXT"]
+        through = chain + [atom._replace(number=atom.number + 35).moved(50, 0, 0) for atom in chain]
+        self.assertIn("start of a gap", "".join(self.prepare(through)["notes"]))
+        swapped = [atom for atom in self.atoms if atom.number > 20] + [atom for atom in self.atoms if atom.number < 15]
+        self.assertIn("end of a chain", "".join(self.prepare(swapped)["notes"]))
+
     def test_ions_go_by_their_names(self):
         numbered = [ion(name, f"LIG{n}", name, 10.0 * n, n + 100) for n, name in enumerate(("ZN", "CA", "MG"), 1)]
         self.assert_prepares(self.atoms + numbered, VILLIN_ATOMS + 3, VILLIN_CHARGE + 6)
         halved = [ion("NA", "NA", "N", 0), ion("CL", "CL", "C", 9, 101), ion("CL", "CL", "C", 18, 102)]
         self.assert_prepares(self.atoms + halved, VILLIN_ATOMS + 3, VILLIN_CHARGE - 1)
         self.assert_prepares([*self.atoms, ion("FE", "FE2", "FE", 0)], VILLIN_ATOMS + 1, VILLIN_CHARGE + 2)
+        self.assert_prepares([*self.atoms, ion("Cu+", "Cu+", "CU", 0)], VILLIN_ATOMS + 1, VILLIN_CHARGE + 1)
 
     def test_a_membranes_markers_are_no_atoms(self):
         planes = [
@@ -111,7 +125,8 @@ class Chains(PdbRunner):
         ]
         self.assertEqual(self.assert_prepares(self.atoms + planes, VILLIN_ATOMS, VILLIN_CHARGE)["left_out"], [])
         self.assertEqual(self.json_of("info", "in.pdb")["atoms"], len(self.atoms))
-        for name in ("in.pdb", "out.pqr"):
+        self.run_molvolt("prepare", "in.pdb", "-o", "out.cif")
+        for name in ("in.pdb", "out.pqr", "out.cif"):
             self.assertRegex(self.json_of("methods", name, "--model", "pb")["methods"], "membrane.* 24 Å")
 
     def test_b_factors_and_occupancies_are_kept(self):

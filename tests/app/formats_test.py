@@ -156,6 +156,9 @@ class Points(PdbRunner):
             "# x y z\n1.0e+01 -5.0e+00 2.5e+00\n0 2e1 3e1\n",  # NumPy
             'site,z,note,y,x\n"His 57, ring",2.5,,-5,10\n"#2",30,a b,20,0\n',
             "Name;X (nm);Y (nm);Z (nm)\r\na;1;−0,5;0,25\r\nb;0;2;3\r\n",
+            "pos_z,pos_y,pos_x\n2.5,-5,10\n30,20,0\n",
+            "id,z_coord,y_coord,x_coord\n7,2.5,-5,10\n8,30,20,0\n",
+            '"x"\t"y"\t"z"\n"1"\t10\t-5\t2.5\n"2"\t0\t20\t30\n',
             "x\ty\tz\npm\tpm\tpm\n1000\t-500\t250\n0\t2000\t3000\n",
         ):
             for value, right in zip(self.potentials(self.write("points.csv", text)), expected, strict=True):
@@ -165,6 +168,7 @@ class Points(PdbRunner):
         for text, cause in (
             ("x,y,z,x\n1,2,3,4\n", "twice"),
             ("x (ft),y (ft),z (ft)\n1,2,3\n", "unit"),
+            ("name,x,y,z\n#1,1,2,3\nb,4,5,6\n", "starts with #"),
             ("Sites in nm\n1 2 3\n", "nm"),
             ("x,y,z\n1,,3\n", "y is"),
         ):

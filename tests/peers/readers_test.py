@@ -80,6 +80,11 @@ class Structures(PdbRunner):
     def test_pqr(self):
         self.assert_read("out.pqr", read_by_vmd, read_by_pymol, read_by_mdanalysis)
 
+    def test_pqr_with_water(self):
+        self.write("one.pdb", heavy(self.villin()))
+        atoms = self.json_of("prepare", "one.pdb", "--solvate", "-o", "wet.pqr")["atoms"]
+        self.assertEqual(len(read_by_mdanalysis(self.folder / "wet.pqr")), atoms)
+
     def test_pdb(self):
         self.assert_read("out.pdb", read_by_vmd, read_by_pymol, read_by_mdanalysis, read_by_gemmi)
 
