@@ -182,6 +182,9 @@ class PointsReader {
         reader_.fail(fmt::format(
             "the title speaks of {0}; add a heading such as \"x ({0}) y ({0}) z ({0})\", or with Å", titles_unit_));
     }
+    if (const std::string label = in_capitals(split(loose[0], ",;:").empty() ? "" : split(loose[0], ",;:")[0]);
+        label == "TOTAL" || label == "SUM")
+      reader_.fail("this looks like a spreadsheet's row of totals; remove it, or give the point another name");
     if (std::ssize(points_) == kMaxProbes)
       reader_.fail(fmt::format("the file is over the limit of {} points", kMaxProbes));
     points_.push_back(heading_ ? point_under(*heading_, line, loose)

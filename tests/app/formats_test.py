@@ -169,6 +169,7 @@ class Points(PdbRunner):
             ("x,y,z,x\n1,2,3,4\n", "twice"),
             ("x (ft),y (ft),z (ft)\n1,2,3\n", "unit"),
             ("name,x,y,z\n#1,1,2,3\nb,4,5,6\n", "starts with #"),
+            ("name,x,y,z\na,1,2,3\nTotal,1,2,3\n", "totals"),
             ("Sites in nm\n1 2 3\n", "nm"),
             ("x,y,z\n1,,3\n", "y is"),
         ):
