@@ -163,7 +163,8 @@ std::vector<Assembly> read_assemblies(Block& block) {
     const std::string list = row.str(2);
     const std::vector<std::string_view> segments = split(list, ", \t\r\n");
     for (const Transform& transform : expand(row.str(1), operators)) {
-      if ((names += segments.size() + 4) > 50 * kMostCopies) throw std::runtime_error("there are too many copies");
+      names += segments.size() + 4;
+      if (names > 50 * kMostCopies) throw std::runtime_error("there are too many copies");
       assembly->copies.push_back({{}, {segments.begin(), segments.end()}, transform.rotation, transform.shift});
     }
   }

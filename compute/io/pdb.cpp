@@ -38,7 +38,7 @@ constexpr Columns kRecordField{1, 6}, kNameField{13, 16}, kLocationField{17, 17}
 constexpr std::array<Columns, 3> kPositionField{{{31, 38}, {39, 46}, {47, 54}}};
 
 struct LinkColumns {
-  std::optional<Columns> name;
+  Columns name;  // none for a disulfide
   Columns chain, number, insertion, symmetry;
 };
 constexpr std::array<LinkColumns, 2> kDisulfideEnds{
@@ -130,7 +130,7 @@ class PdbReader {
     NamedLink& link = links_.emplace_back();
     for (std::size_t n = 0; n < 2; ++n)
       link[n] = {false, text(ends[n].chain), from_hybrid36(text(ends[n].number)) + text(ends[n].insertion),
-                 ends[n].name ? text(*ends[n].name) : "SG"};
+                 ends[n].name.first > 0 ? text(ends[n].name) : "SG"};
   }
 
   // Of CONECT's bonds only disulfides count. Distances show the rest, and many programs leave the serials stale.

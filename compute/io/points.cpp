@@ -232,9 +232,11 @@ class PointsReader {
       reader_.fail(fmt::format("the line has {} fields, but the heading has {}", cells.size(), heading.columns));
     const auto [x, y, z] = heading.places;
     Vec3d point = vector_in(reader_, Fields{cells[x], cells[y], cells[z]}, "a point");
-    for (int axis = 0; axis < 3; ++axis)
-      if (std::abs(point[axis] *= heading.scales[axis]) > kMaxCoordinate)
+    for (int axis = 0; axis < 3; ++axis) {
+      point[axis] *= heading.scales[axis];
+      if (std::abs(point[axis]) > kMaxCoordinate)
         reader_.fail(fmt::format("{} is past the limit of ±{:.0f} Å", "xyz"[axis], kMaxCoordinate));
+    }
     return point;
   }
 

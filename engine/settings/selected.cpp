@@ -22,6 +22,7 @@ Mask mask_of(std::vector<bool> flags) { return std::make_shared<const std::vecto
 // What an empty selection stands for.
 Mask solute_of(const Structure& structure) {
   std::vector<bool> flags;
+  flags.reserve(structure.atoms.size());
   for (const Atom& atom : structure.atoms) flags.push_back(!atom.is_solvent);
   const Index solvent = std::ranges::count(flags, false);
   return solvent == 0 || solvent == structure.charged() ? nullptr : mask_of(std::move(flags));
