@@ -22,6 +22,8 @@ dependencies:
   - glm=1.0.3
   - gemmi=0.7.5
   - chemfiles-lib=0.10.4
+  - librdkit-dev=2025.09
+  - libboost-headers=1.86
   - cuda-nvrtc-dev
   - libcufft-dev
   - libhwy=1.4

@@ -1,14 +1,18 @@
 molvolt_library(core core USES fmt::fmt PRIVATE gemmi::headers)
 molvolt_library(platform platform USES molvolt_core ${CMAKE_DL_LIBS})
 
+molvolt_library(chemistry chemistry USES molvolt_core PRIVATE molvolt_platform nlohmann_json::nlohmann_json zlib-ng::zlib)
+target_compile_options(molvolt_chemistry PRIVATE $<$<CONFIG:>:-O1>)
+add_subdirectory(chemistry/rdkit)
+
 molvolt_library(io io
   USES molvolt_platform nlohmann_json::nlohmann_json
-  PRIVATE zlib-ng::zlib PNG::PNG gemmi::gemmi_cpp chemfiles)
+  PRIVATE molvolt_chemistry zlib-ng::zlib PNG::PNG gemmi::gemmi_cpp chemfiles)
 target_compile_definitions(molvolt_io PRIVATE WITH_GZFILEOP)  # zlib-ng's gzopen, which unpacks twice as fast as zlib's
 set_source_files_properties(io/map_file.cpp PROPERTIES COMPILE_DEFINITIONS MOLVOLT_VERSION="${PROJECT_VERSION}")
 
 molvolt_library(topology topology USES molvolt_core PRIVATE molvolt_platform gemmi::headers)
-molvolt_library(prepare prepare USES molvolt_topology PRIVATE molvolt_assets nlohmann_json::nlohmann_json)
+molvolt_library(prepare prepare USES molvolt_topology molvolt_chemistry PRIVATE molvolt_assets nlohmann_json::nlohmann_json)
 molvolt_library(physics physics USES molvolt_core)
 molvolt_library(ops ops USES molvolt_physics)
 

@@ -3,6 +3,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS molvolt RUNTIME DESTINATION bin)
 install(TARGETS molvolt_api EXPORT molvoltTargets LIBRARY DESTINATION lib)
+install(TARGETS molvolt-patterns molvolt-geometries LIBRARY DESTINATION lib/molvolt)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/library/include/ DESTINATION include)
 install(EXPORT molvoltTargets NAMESPACE molvolt:: DESTINATION lib/cmake/molvolt)
 write_basic_package_version_file(molvoltConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

@@ -9,7 +9,8 @@ ROOT = Path(__file__).resolve().parents[1]
 # A folder may include only from itself and from those before it.
 LAYERS = [
     "assets",
-    *(f"compute/{name}" for name in ("core", "platform", "io", "topology", "prepare", "physics", "ops", "cpu", "cuda")),
+    *(f"compute/{name}" for name in ("core", "platform", "chemistry", "chemistry/rdkit", "io", "topology", "prepare")),
+    *(f"compute/{name}" for name in ("physics", "ops", "cpu", "cuda")),
     *(f"compute/{name}" for name in ("device", "user", "field", "dynamics", "analysis", "parallel", "bench")),
     *(f"engine/{name}" for name in ("input", "pipeline", "settings", "output", "stored", "live", "operations")),
     "library",
@@ -21,6 +22,7 @@ LAYERS = [
 OWNERS = {
     r"unistd|dlfcn|fcntl|poll|sched|spawn|glob|csignal|signal|sys/": ("compute/platform",),
     r"glad/|EGL/|GLFW/|imgui|implot": ("render", "app/panels", "app/gui"),
+    r"GraphMol/": ("compute/chemistry/rdkit",),
     r"CLI/": ("app/cli",),
     r"mpi\.h": ("app/mpi",),
 }

@@ -160,15 +160,18 @@ def write_recipe(folder: Path, packages: set[Package]) -> None:
 
 def main(kind: str, folder: Path, environment: Environment) -> None:
     binaries = [folder / "bin/molvolt", (folder / "lib/libmolvolt.so").resolve()]
-    names = [name for binary in binaries for name in needs_of(binary) if environment.has(name)] + LOADED
+    modules = sorted(folder.glob("lib/molvolt/libmolvolt-*.so"))
+    names = [name for binary in binaries + modules for name in needs_of(binary) if environment.has(name)] + LOADED
     packages = {environment.packages[name] for name in BUILT_IN}
     for binary in binaries:
         set_search_path(binary, "$ORIGIN/../lib" if kind == "conda" else "$ORIGIN/../lib/molvolt")
+    for module in modules:
+        set_search_path(module, "$ORIGIN/.." if kind == "conda" else "$ORIGIN")
     if kind == "conda":
         write_recipe(folder, set(map(environment.owner_of, names)))
     else:
         copy_libraries(names + (LOADED_FOR_CUDA if kind == "whole" else []), folder / "lib/molvolt", environment)
-        packages |= {environment.owner_of(copy.name) for copy in (folder / "lib/molvolt").iterdir()}
+        packages |= {environment.owner_of(copy.name) for copy in set((folder / "lib/molvolt").iterdir()) - set(modules)}
     write_licences(packages, folder / "share/doc/molvolt/licences", environment)
     (folder / "share/doc/molvolt/licences/gemmi/third-party.txt").write_text(notices_within_gemmi(environment))
 

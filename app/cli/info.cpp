@@ -62,6 +62,7 @@ void run_prepare(const Options& options) {
   export_structure(options.output, *molecule);
   if (options.json) return print_json(preparation_json(*molecule));
   for (const Finding& finding : molecule->report.value().changed) fmt::print("{}\n", describe(finding));
+  for (const GroupReport& group : molecule->report.value().groups) fmt::print("{}\n", describe(group));
   fmt::print("wrote {}\n", options.output.string());
 }
 

@@ -46,7 +46,7 @@ void Layout::report_window(SceneEditor& editor, const Area& picture) {
   const PreparationSettings& current = editor.document().input().preparation;
   PreparationSettings wanted = current;
   ImGui::SetNextWindowPos({picture.bottom_right.x - em(0.5F), em(0.5F)}, ImGuiCond_Appearing, {1, 0});
-  ImGui::SetNextWindowSize({em(29), em(29)}, ImGuiCond_Appearing);
+  ImGui::SetNextWindowSize({em(29), em(structure.report->groups.empty() ? 29.0F : 44.0F)}, ImGuiCond_Appearing);
   if (ImGui::Begin("Preparation", &shows_report_, ImGuiWindowFlags_NoCollapse)) {
     ImGui::BeginDisabled(editor.is_opening());
     if (ui::preparation_panel(wanted, structure, *structure.report)) ligand_dialog_.open();

@@ -150,6 +150,8 @@ void dynamics_panel(MotionSettings& motion, Controls& controls, const Structure&
     text(structure.topology ? "No dynamics: " + *obstacle + "." : "No dynamics: the file has no force field.", kQuiet);
   if (!obstacle && structure.uncharged > 0)
     text("Green atoms have no force field: they stay put, and exert no force.", kQuiet);
+  if (!obstacle && structure.report && structure.report->restrained_metals > 0)
+    text("Metal centres have no parameters, so restraints keep their shape.", kQuiet);
   if (force_field_obstacle(structure)) return;
 
   solvent_row(dynamics, structure);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "app/panels/formula_view.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/widgets.hpp"
+#include "compute/core/text.hpp"
 #include "compute/prepare/prepare.hpp"
 
 namespace molvolt::ui {
@@ -25,7 +27,9 @@ void assembly_row(std::optional<std::string>& chosen, const std::vector<Assembly
 bool ligand_rows(PreparationSettings& settings) {
   row("Ligands");
   ImGui::BeginDisabled(settings.keep == Keep::polymer);
-  const bool browse = button("Add charges…", 0, "Take a ligand's charges and hydrogens from a MOL2 or PQR file.");
+  const bool browse =
+      button("Add a file…", 0,
+             "Take a ligand's bonds or its docked poses from an SDF file, or its charges from a MOL2 or PQR file.");
   ImGui::EndDisabled();
   std::erase_if(settings.ligands, [&](const std::filesystem::path& path) {
     begin_group(path.c_str());
@@ -33,6 +37,14 @@ bool ligand_rows(PreparationSettings& settings) {
     end_group();
     ImGui::SameLine();
     text(path.filename().string());
+    return remove;
+  });
+  std::erase_if(settings.ligand_smiles, [&](const std::string& smiles) {
+    begin_group(smiles.c_str());
+    const bool remove = button("Remove", 0, "Go without this SMILES.") || settings.keep == Keep::polymer;
+    end_group();
+    ImGui::SameLine();
+    text(smiles);
     return remove;
   });
   return browse;
@@ -62,6 +74,42 @@ void findings_tab(const char* title, const std::vector<Finding>& findings) {
     text(words);
     tooltip(words);
   });
+  ImGui::EndTabItem();
+}
+
+// A click on a formula's atom holds for each residue of its group.
+void groups_tab(std::vector<Protonation>& wishes, const std::vector<GroupReport>& groups) {
+  if (groups.empty()) return;
+  const bool open = ImGui::BeginTabItem(fmt::format("Ligands ({})###Ligands", groups.size()).c_str());
+  name_control("Ligands tab");
+  if (!open) return;
+  int chosen = std::min(ImGui::GetStateStorage()->GetInt(ImGui::GetID("shown")), static_cast<int>(groups.size()) - 1);
+  const auto title = [](const GroupReport& group) {
+    return describe(Finding{
+        group.residue, describe_charge(group.charge) + (group.guesses.empty() ? " e" : " e, guessed"), group.places});
+  };
+  if (begin_combo(row("Group").c_str(), title(groups[chosen]).c_str(),
+                  "The residues that have charges of their own.")) {
+    for (int n = 0; n < std::ssize(groups); ++n)
+      if (combo_entry(title(groups[n]).c_str(), n == chosen)) chosen = n;
+    end_combo();
+  }
+  ImGui::GetStateStorage()->SetInt(ImGui::GetID("shown"), chosen);
+  const GroupReport& group = groups[chosen];
+  text(fmt::format("Bonds from {}, state from {}, charges from {}, terms from {}.", group.bonds_from, group.state_from,
+                   group.charges_from, group.terms_from),
+       kQuiet);
+  for (const std::string& guess : group.guesses) text("A guess: " + guess + '.', kWarning);
+  if (button("Copy SMILES", 0, group.smiles.c_str())) ImGui::SetClipboardText(group.smiles.c_str());
+  ImGui::SameLine();
+  text("Click an atom to add or take a proton, or a metal to change its charge.", kQuiet);
+  if (const std::optional<ChargeChange> change = formula_view(group.formula, group.smiles)) {
+    for (const std::string& place : group.places) {
+      const std::string atom = place + '/' + group.formula.atoms[change->atom].name;
+      std::erase_if(wishes, [&](const Protonation& wish) { return wish.residues == atom; });
+      wishes.push_back({atom, describe_charge(change->charge)});
+    }
+  }
   ImGui::EndTabItem();
 }
 
@@ -116,11 +164,24 @@ bool preparation_panel(PreparationSettings& settings, const Structure& structure
   warning_rows(settings, structure, SIZE_MAX, true);
   ImGui::Separator();
   choose("Keep", kKeeps, settings.keep);
+  choose("Charges", kLigandCharges, settings.ligand_charges);
+  if (settings.ligand_charges == LigandCharges::none || settings.keep == Keep::polymer)
+    std::erase_if(settings.protonations, is_for_compound);
+  if (settings.ligand_charges == LigandCharges::none) {
+    settings.ligand_smiles.clear();
+    settings.keeps_five_prime_phosphates = false;
+  } else if (settings.keeps_five_prime_phosphates || std::ranges::any_of(report.left_out, [](const Finding& row) {
+               return row.what.find("5' phosphate") != std::string::npos;
+             })) {
+    checkbox("Keep 5' phosphates", settings.keeps_five_prime_phosphates,
+             "Amber's strands lack them, so their charges are computed.");
+  }
   assembly_row(settings.assembly, structure.assemblies);
   const bool browse = ligand_rows(settings);
   if (settings.replace_charges && button("Use the file's own charges", 0, "Go back to the structure as it was read."))
     settings = {};
   if (ImGui::BeginTabBar("report")) {
+    groups_tab(settings.protonations, report.groups);
     findings_tab("Left out", report.left_out);
     findings_tab("Changed", report.changed);
     protonation_tab(settings.protonations, report.sites);

@@ -81,6 +81,18 @@ std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_
 const char* element_symbol(std::uint8_t element) { return gemmi::Element(element).name(); }
 float covalent_radius(std::uint8_t element) { return gemmi::Element(element).covalent_r(); }
 float van_der_waals_radius(std::uint8_t element) { return gemmi::Element(element).vdw_r(); }
+double atomic_mass(std::uint8_t element) { return gemmi::Element(element).weight(); }
+bool is_halogen(std::uint8_t element) {
+  return element == kFluorine || element == 17 || element == 35 || element == 53;
+}
+
+std::uint8_t lighter_analogue(std::uint8_t element) {
+  return element == kBoron || element == 14 ? kCarbon
+         : element == 33                    ? kPhosphorus
+         : element == 34 || element == 52   ? kSulfur
+                                            : element;
+}
+
 bool is_metal(std::uint8_t element) { return gemmi::Element(element).is_metal(); }
 
 }  // namespace molvolt

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <span>
 
+#include "compute/core/text.hpp"
+
 namespace molvolt {
 
 std::span<const Choice<std::string_view>> states_like(std::string_view state) {
@@ -24,6 +26,21 @@ std::string describe(const Finding& finding) {
   return fmt::format("{} × {} ({}{}): {}", count, finding.residue,
                      fmt::join(std::span(finding.places).first(std::min(count, kMostNamed)), ", "),
                      count > kMostNamed ? ", …" : "", finding.what);
+}
+
+std::string describe(const GroupReport& group) {
+  return describe(Finding{
+      group.residue,
+      fmt::format("{}, charge {}; bonds from {}{}, state from {}, charges from {}, terms from {}", group.smiles,
+                  describe_charge(group.charge), group.bonds_from, group.guesses.empty() ? "" : " (with a guess)",
+                  group.state_from, group.charges_from, group.terms_from),
+      group.places});
+}
+
+bool is_for_compound(const Protonation& request) {
+  return request.state == kStateOfFile || request.state == kStateAtPh7 ||
+         (request.state.size() <= 2 && request.state.find_first_not_of("+-") == request.state.size() - 1 &&
+          request.state.find_first_of("012345678") == request.state.size() - 1 && !request.state.empty());
 }
 
 }  // namespace molvolt

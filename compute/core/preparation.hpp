@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "compute/core/choice.hpp"
+#include "compute/core/compound.hpp"
 
 // What the user asks of preparation, and what it answers.
 namespace molvolt {
@@ -40,11 +41,25 @@ inline constexpr std::array<Choice<std::string_view>, 11> kStates{{
 // The rows of the amino acid that has this state or name; none if it has only one state.
 std::span<const Choice<std::string_view>> states_like(std::string_view state);
 
+enum class LigandCharges : std::uint8_t { ashgc, none };
+
+inline constexpr std::array<Choice<LigandCharges>, 2> kLigandCharges{{
+    {LigandCharges::ashgc, "ashgc",
+     "Ligands and modified residues get AM1-BCC-like charges from AshGC, and Sage's bonded terms."},
+    {LigandCharges::none, "none", "They are only drawn, unless a file gives their charges."},
+}};
+
+// The states of a whole ligand: as its file has it, or as the rules for pH 7 make it.
+inline constexpr const char *kStateOfFile = "FILE", *kStateAtPh7 = "PH7";
+
 struct Protonation {
-  std::string residues;  // a place, as "A:57" or "57"; or a name, as "HIS"
-  std::string state;     // as "HIP"
+  std::string
+      residues;  // a place, as "A:57" or "57"; or a name, as "HIS". A ligand's atom follows a slash, as in "A:301/N4".
+  std::string state;  // as "HIP"; or a formal charge, as "+1"
   bool operator==(const Protonation&) const = default;
 };
+
+bool is_for_compound(const Protonation& request);  // and not for an amino acid
 
 // PreparationSettings are what the user asks of preparation.
 struct PreparationSettings {
@@ -53,6 +68,9 @@ struct PreparationSettings {
   std::optional<std::string> assembly;    // its name; empty for the file's first
   std::vector<Protonation> protonations;  // if two name one residue, the later holds
   std::vector<std::filesystem::path> ligands;
+  std::vector<std::string> ligand_smiles;  // each as NAME=SMILES
+  LigandCharges ligand_charges = LigandCharges::ashgc;
+  bool keeps_five_prime_phosphates = false;
   bool operator==(const PreparationSettings&) const = default;
 };
 
@@ -88,6 +106,17 @@ struct Site {
   std::string state;
 };
 
+// A GroupReport lists the residues that got the same template of their own, and says where each part of that came from.
+struct GroupReport {
+  std::string residue;
+  std::vector<std::string> places;
+  std::string smiles;  // with * for each residue that it is bonded to
+  int charge = 0;
+  std::string bonds_from, state_from, charges_from, terms_from;
+  std::vector<std::string> guesses;
+  Compound formula;  // with the first one's positions
+};
+
 // A PreparationReport says what preparation added, changed and left out.
 struct PreparationReport {
   int heavy_atoms_added = 0, hydrogens_added = 0, disulfides = 0;
@@ -95,9 +124,12 @@ struct PreparationReport {
   std::vector<Finding> changed;
   std::vector<Finding> left_out;  // of the field; what the user did not ask to leave out is still drawn
   std::vector<Site> sites;
+  std::vector<GroupReport> groups;
+  int restrained_metals = 0;
 };
 
 // As "2 × SO4 (A:302, A:303): no charges". A long list of places is cut short.
 std::string describe(const Finding& finding);
+std::string describe(const GroupReport& group);
 
 }  // namespace molvolt

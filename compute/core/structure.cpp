@@ -10,6 +10,7 @@ namespace molvolt {
 void inherit_origin(Structure& made, const Structure& from) {
   made.source = from.source;
   made.frame_count = from.frame_count;
+  made.is_crystal = from.is_crystal;
   made.is_trajectory = from.is_trajectory;
   made.membrane_thickness = from.membrane_thickness;
   made.notes = from.notes;

@@ -99,10 +99,12 @@ struct Structure {
   double time = 0;                // of the first frame, where the file gives it
   std::optional<Cell> cell;       // the first frame's periodic box, if it is from a simulation
   Index frame_count = 0;
-  std::shared_ptr<Trajectory> frames;  // may be null where there is only one
-  bool is_trajectory = false;          // the frames came in a file of their own
-  std::vector<ChemicalBond> bonds;     // empty unless the file has them, or someone has looked for them
-  std::vector<ChemicalBond> links;     // bonds between residues that the file declares
+  std::shared_ptr<Trajectory> frames;   // may be null where there is only one
+  bool is_trajectory = false;           // the frames came in a file of their own
+  std::vector<ChemicalBond> bonds;      // empty unless the file has them, or someone has looked for them
+  std::vector<ChemicalBond> links;      // bonds between residues that the file declares
+  std::vector<Definition> definitions;  // of residues, where the file has them
+  bool is_generated = false;            // the file gave no positions, so these are made up
   std::vector<Assembly> assemblies;
   std::optional<std::vector<Assembly>> first_assemblies;  // as the first rules read them, if that may differ
   bool is_crystal = false;                                // the file says so, and its cell is then no simulation's

@@ -40,8 +40,8 @@ std::optional<std::string> force_field_obstacle(const Structure& structure) {
   }
   if (topology.atom_count() < structure.charged()) {
     return fmt::format(
-        "the ligand {} has charges but no bonds, angles or torsions of a force field; without its charges, the rest "
-        "can be simulated",
+        "the ligand {} has charges but no bonds, angles or torsions of a force field; it gets those if its file has "
+        "all its hydrogens, unless --ligand-charges is none",
         describe(structure.residues[structure.atoms[topology.atom_count()].residue]));
   }
   if (topology.atom_count() > kMaxDynamicsAtoms)

@@ -20,6 +20,7 @@
 #include "compute/io/prmtop.hpp"
 #include "compute/io/psf.hpp"
 #include "compute/io/rst7.hpp"
+#include "compute/io/sdf.hpp"
 #include "compute/io/text_frames.hpp"
 
 namespace molvolt {
@@ -71,6 +72,8 @@ std::span<const Format> formats() {
        .read_coordinates = named_coordinates<read_binary_mmcif>},
       {.name = "PDBQT", .extensions = {".pdbqt"}, .read_structure = structure_from<read_pdbqt_frame>},
       {.name = "MOL2", .extensions = {".mol2"}, .read_structure = read_mol2},
+      {.name = "SDF", .extensions = {".sdf", ".mol", ".sd"}, .read_structure = read_sdf},
+      {.name = "SMILES", .extensions = {".smi", ".smiles"}, .read_structure = read_smiles},
       {.name = "GRO",
        .extensions = {".gro"},
        .read_structure = structure_from<read_gro_frame>,

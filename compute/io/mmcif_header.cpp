@@ -9,8 +9,11 @@
 #include <gemmi/mmcif.hpp>
 #include <gemmi/numb.hpp>
 #include <map>
+#include <set>
 #include <stdexcept>
+#include <utility>
 
+#include "compute/core/elements.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/transform.hpp"
 #include "compute/io/fields.hpp"
@@ -91,6 +94,63 @@ std::vector<NamedLink> read_links(Block& block) {
     }
   }
   return links;
+}
+
+// A component is left out if any of its bonds is only called aromatic. With no hydrogens listed, it is taken for
+// neutral.
+std::vector<Definition> read_definitions(Block& block, const Structure& structure) {
+  constexpr int kMostAtoms = 2000;
+  const std::map<std::string, int> orders{{"SING", 1}, {"DOUB", 2}, {"TRIP", 3}};
+  std::map<std::string, Compound> compounds;
+  std::set<std::string> unusable;
+  std::map<std::pair<std::string, std::string>, std::uint8_t> elements;
+  for (const CifRow row : block.find("_chem_comp_atom.", {"comp_id", "atom_id", "type_symbol"}))
+    elements[{row.str(0), row.str(1)}] = element_of_symbol(row.str(2));
+  for (const CifRow row : block.find("_chem_comp_bond.", {"comp_id", "atom_id_1", "atom_id_2", "value_order"})) {
+    Compound& compound = compounds[row.str(0)];
+    const auto order = orders.find(in_capitals(row.str(3)).substr(0, 4));
+    if (order == orders.end() || compound.size() > kMostAtoms || row.str(1) == row.str(2)) {
+      unusable.insert(row.str(0));
+      continue;
+    }
+    const auto atom_named = [&](const std::string& name) {
+      const auto stated = elements.find({row.str(0), name});
+      if (compound.find(name) < 0)
+        compound.atoms.push_back({name, stated != elements.end() ? stated->second : guess_element(name, "")});
+      return compound.find(name);
+    };
+    const int first = atom_named(row.str(1)), second = atom_named(row.str(2));
+    const auto joins_them = [&](const Compound::Bond& bond) {
+      return std::minmax(bond.first, bond.second) == std::minmax(first, second);
+    };
+    if (std::ranges::none_of(compound.bonds, joins_them)) compound.bonds.push_back({first, second, order->second});
+  }
+  for (const Atom& atom : structure.atoms) {
+    const Residue& residue = structure.residues[atom.residue];
+    if (!residue.hetero || !compounds.contains(residue.name)) continue;
+    Compound& compound = compounds.at(residue.name);
+    if (const int found = compound.find(atom.name); found >= 0) compound.atoms[found].element = atom.element;
+  }
+  std::vector<Definition> definitions;
+  for (const auto& [name, listed] : compounds) {
+    if (unusable.contains(name) || std::ranges::count(listed.atoms, 0, &Compound::Atom::element) > 0) continue;
+    Compound compound = listed.with_hydrogens_counted();
+    compound.name = name;
+    const auto around = compound.neighbours();
+    for (int n = 0; n < compound.size(); ++n) {
+      Compound::Atom& atom = compound.atoms[n];
+      if (std::ranges::any_of(around[n], [&](const auto& next) { return is_metal(compound.atoms[next.atom].element); }))
+        continue;
+      atom.charge = charge_at_valence(atom.element, compound.valence(n));
+      const bool is_oxide = atom.element == kOxygen && around[n].size() == 1 &&
+                            compound.atoms[around[n][0].atom].element == kNitrogen &&
+                            compound.valence(around[n][0].atom) == 4;
+      if (compound.size() == listed.size() && atom.charge < 0 && !is_oxide)
+        atom.hydrogens = -std::exchange(atom.charge, 0);
+    }
+    definitions.push_back({std::move(compound), "the file's chem_comp_bond"});
+  }
+  return definitions;
 }
 
 constexpr std::size_t kMostCopies = 100'000;
@@ -178,6 +238,7 @@ void read_mmcif_header(Block& block, Structure& structure) {
   for (const std::string& remark : block.find_values("_pdbx_database_remark.text"))
     structure.membrane_thickness =
         membrane_thickness_in(gemmi::cif::as_string(remark)).value_or(structure.membrane_thickness);
+  structure.definitions = read_definitions(block, structure);
   structure.links = find_links(structure, read_links(block));
   block.find_mmcif_category("_atom_site.").erase();
   try {

@@ -43,14 +43,31 @@ std::map<std::string, std::string> chain_letters(const Structure& structure) {
   return letters;
 }
 
+// Scripts read a PQR file's residue numbers as whole numbers. So a ligand whose number alone tells it from the rest of
+// its chain goes without its insertion code, and a remark says so.
+std::vector<Residue> without_needless_insertion_codes(std::ostream& out, std::vector<Residue> residues) {
+  const auto plain_place = [](const Residue& residue) {
+    return std::pair(residue.chain, residue.number.substr(0, residue.number.find_first_not_of("-0123456789")));
+  };
+  std::map<std::pair<std::string, std::string>, int> counts;
+  for (const Residue& residue : residues) ++counts[plain_place(residue)];
+  for (Residue& residue : residues) {
+    const auto place = plain_place(residue);
+    if (!residue.hetero || place.second.empty() || place.second == residue.number || counts[place] > 1) continue;
+    fmt::print(out, "REMARK   residue {} is written as {}\n", place_of(residue), place.second);
+    residue.number = place.second;
+  }
+  return residues;
+}
+
 // Columns 18 to 27, where all fits.
-std::string residue_fields(const Residue& residue, int index, const std::string& chain, bool is_solvent) {
+std::string residue_fields(const Residue& residue, int index, const std::string& chain, bool may_wrap) {
   Index number = index + 1;
   const char* const start = residue.number.c_str();
   const char* const rest = std::from_chars(start, start + residue.number.size(), number).ptr;
   const std::string insertion =
       rest != start && std::isalpha(static_cast<unsigned char>(*rest)) != 0 ? std::string(1, *rest) : "";
-  const std::string digits = std::to_string(is_solvent && !chain.empty() ? number % 10'000 : number);
+  const std::string digits = std::to_string(may_wrap && !chain.empty() ? number % 10'000 : number);
   std::string fields = fmt::format("{:>3}", as_field(residue.name, "UNK"));
   // Beyond column 27, VMD would take a number's last digit for x. So one of five digits goes without its chain.
   if (!chain.empty() && digits.size() < 5) fields += ' ' + chain;
@@ -69,17 +86,19 @@ void write_pqr(std::ostream& out, const Structure& structure) {
       fmt::print(out, "REMARK   chain {} is written {}\n", chain, letter.empty() ? "with no name" : "as " + letter);
   std::vector<int> heavy_atoms(structure.residues.size());
   for (const Atom& atom : structure.atoms) heavy_atoms[atom.residue] += atom.element > kHydrogen ? 1 : 0;
+  const std::vector<Residue> residues = without_needless_insertion_codes(out, structure.residues);
   for (Index i = 0; i < structure.charged(); ++i) {
     const Atom& atom = structure.atoms[i];
-    const Residue& residue = structure.residues[atom.residue];
+    const Residue& residue = residues[atom.residue];
     if (i > 0 && residue.starts_chain && structure.atoms[i - 1].residue != atom.residue) out << "TER\n";
-    const bool is_solvent = residue.chain.empty() && heavy_atoms[atom.residue] == 1;
+    const bool is_solvent = residue.hetero && residue.chain.empty() && heavy_atoms[atom.residue] == 1;
     const Vec3d& at = structure.positions[i];
-    fmt::print(
-        out, "{:<6}{:>5} {:<4} {}   {:8.3f} {:8.3f} {:8.3f} {:9.6f} {:6.4f}\n", residue.hetero ? "HETATM" : "ATOM",
-        (i + 1) % (residue.hetero ? 10'000 : 100'000), aligned_name(as_field(atom.name, "X"), atom.element),
-        residue_fields(residue, atom.residue, letters.at(is_solvent ? kUnnamedSolvent : residue.chain), is_solvent),
-        at.x, at.y, at.z, atom.charge, atom.radius);
+    fmt::print(out, "{:<6}{:>5} {:<4} {}   {:8.3f} {:8.3f} {:8.3f} {:9.6f} {:6.4f}\n",
+               residue.hetero ? "HETATM" : "ATOM", (i + 1) % (residue.hetero ? 10'000 : 100'000),
+               aligned_name(as_field(atom.name, "X"), atom.element),
+               residue_fields(residue, atom.residue, letters.at(is_solvent ? kUnnamedSolvent : residue.chain),
+                              is_solvent && residue.name == "HOH"),
+               at.x, at.y, at.z, atom.charge, atom.radius);
   }
   out << "END\n";
 }

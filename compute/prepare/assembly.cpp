@@ -90,6 +90,7 @@ Structure build_assembly(const Structure& structure, const std::string& name) {
   Structure result{.positions = copied(parts, structure.positions),
                    .frames = structure.frames ? std::make_shared<CopiedTrajectory>(structure.frames, parts) : nullptr};
   inherit_origin(result, structure);
+  result.definitions = structure.definitions;
   const std::span first_rules =
       structure.first_assemblies ? std::span(*structure.first_assemblies) : std::span(structure.assemblies);
   const auto then = name.empty() ? first_rules.begin() : std::ranges::find(first_rules, name, &Assembly::name);

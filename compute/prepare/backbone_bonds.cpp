@@ -10,7 +10,6 @@ namespace molvolt {
 namespace {
 
 constexpr double kLongestBackboneBond = 2.0, kShortestBackboneBond = 1.1, kLongestDeclaredBond = 3.2;  // Å
-constexpr std::uint8_t kPhosphorusElement = 15;
 
 // A BackboneEnd is an atom by which a group may be bonded to the next one or to the one before.
 struct BackboneEnd {
@@ -34,7 +33,7 @@ void for_backbone_ends(const std::vector<Group>& groups, int n, Visit visit) {
     for (const Group::Member& atom : group.heavy) {
       if (atom.element == kCarbon || atom.element == kNitrogen)
         visit(BackboneEnd{n, &atom, Kind::protein, atom.element == kCarbon});
-      if (atom.element == kOxygen || atom.element == kPhosphorusElement)
+      if (atom.element == kOxygen || atom.element == kPhosphorus)
         visit(BackboneEnd{n, &atom, Kind::nucleic, atom.element == kOxygen});
     }
   }

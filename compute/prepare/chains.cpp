@@ -91,6 +91,7 @@ void leave_without_template(Group& group, std::string_view why) {
   group.kind = Kind::other;
   group.why_no_charges = why;
   group.in_chain = why != kAlone;
+  group.is_fragment = group.in_chain && !group.residue.hetero;
 }
 
 bool is_trace(const Group& group) {

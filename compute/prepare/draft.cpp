@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "compute/core/elements.hpp"
 
@@ -46,11 +47,12 @@ class DraftMaker {
   DraftMaker(const std::vector<Group>& groups, const ParameterSet& parameters, Findings& findings)
       : groups_(groups), findings_(findings), draft_{&parameters}, templated_(groups.size()) {}
 
-  Draft make(std::span<const Ligand> ligands) && {
+  Draft make(std::span<const Ligand> ligands, const OwnTerms& own) && {
     Structure& structure = draft_.structure;
     for (std::size_t n = 0; n < groups_.size(); ++n)
       if (!groups_[n].dropped && groups_[n].kind != Kind::other) add_from_template(n);
     for (std::size_t n = 0; n < groups_.size(); ++n) add_links(n);
+    add_own_terms(own);
     for (const Ligand& ligand : ligands) add_ligand(ligand);
 
     const int charged = size();
@@ -91,19 +93,23 @@ class DraftMaker {
     const Template& residue_template = *group.find_template();
     Residue named = group.residue;
     named.name = group.kind == Kind::water ? "HOH" : group.state;
-    named.hetero = !group.is_polymer();
+    named.hetero = group.own ? named.hetero || group.residue.starts_chain : !group.is_polymer();
     named.starts_chain =
         group.first ||
         (!draft_.templated.empty() && draft_.templated.back().residue_template->tail < 0 && group.kind != Kind::water);
     const int residue = add_residue(named);
     draft_.templated.push_back(templated_[n] = {&residue_template, size()});
 
-    const Members given = match(group, residue_template, residue);
+    const Members given = group.own ? own_members(group, residue) : match(group, residue_template, residue);
     int rebuilt = 0;
     for (int slot = 0; slot < std::ssize(residue_template.atoms); ++slot) {
       const TemplateAtom& atom = residue_template.atoms[slot];
       const Group::Member* member = given[slot];
-      add_atom({.name = atom.name, .residue = residue, .element = atom.element, .charge = atom.charge},
+      add_atom({.name = atom.name,
+                .residue = residue,
+                .element = atom.element,
+                .charge = atom.charge,
+                .radius = member == nullptr ? 0 : member->radius},
                member == nullptr ? -1 : member->source,
                member == nullptr ? std::nullopt : std::optional(member->position));
       for (const int other : atom.bonded)
@@ -116,6 +122,39 @@ class DraftMaker {
     if (group.residue.name == "MSE") findings_.changed(group.residue, "taken for methionine");
     if (group.kind == Kind::ion)
       findings_.changed(group.residue, fmt::format("an ion of charge {:+g}", residue_template.atoms[0].charge));
+  }
+
+  Members own_members(const Group& group, int residue) {
+    Members given;
+    std::set<int> places;
+    for (const std::optional<Group::Member>& member : group.own->given) {
+      given.push_back(member ? &*member : nullptr);
+      if (member) places.insert(member->place);
+    }
+    const auto is_unused = [&](const Group::Member& atom) { return !places.contains(atom.place); };
+    for (const Group::Member& atom : group.heavy) {
+      if (!is_unused(atom)) continue;
+      surplus_.emplace_back(&atom, residue);
+      findings_.left_out(group.residue, "only the atoms that its template lacks", 1, Fate::partly_drawn);
+    }
+    if (const auto removed = static_cast<int>(std::ranges::count_if(group.hydrogens, is_unused)); removed > 0)
+      findings_.changed(group.residue, "hydrogens of another state are removed", removed);
+    return given;
+  }
+
+  void add_own_terms(const OwnTerms& own) {
+    const auto atom_at = [&](const OwnTerms::Place& place) { return templated_[place.group].first_atom + place.slot; };
+    for (const auto& [first, second, order] : own.links)
+      draft_.structure.bonds.push_back({atom_at(first), atom_at(second), order});
+    for (const auto& [places, values] : own.bonded) {
+      std::vector<int> atoms(places.size());
+      std::ranges::transform(places, atoms.begin(), atom_at);
+      draft_.own_terms.emplace_hint(draft_.own_terms.end(), std::move(atoms), values);
+    }
+    for (const auto& [at, values] : own.impropers)
+      draft_.own_impropers.push_back(
+          {{atom_at(at[0]), atom_at(at[1]), atom_at(at[2]), atom_at(at[3])}, values[0], values[1], values[2]});
+    std::ranges::transform(own.restrained_metals, std::back_inserter(draft_.restrained_metals), atom_at);
   }
 
   Members match(const Group& group, const Template& residue_template, int residue) {
@@ -192,8 +231,8 @@ class DraftMaker {
 }  // namespace
 
 Draft make_draft(const std::vector<Group>& groups, std::span<const Ligand> ligands, const ParameterSet& parameters,
-                 Findings& findings) {
-  return DraftMaker(groups, parameters, findings).make(ligands);
+                 const OwnTerms& own, Findings& findings) {
+  return DraftMaker(groups, own.parameters ? *own.parameters : parameters, findings).make(ligands, own);
 }
 
 }  // namespace molvolt

@@ -5,6 +5,7 @@
 
 #include "compute/prepare/group.hpp"
 #include "compute/prepare/ligands.hpp"
+#include "compute/prepare/own_terms.hpp"
 #include "compute/topology/bonds.hpp"
 
 namespace molvolt {
@@ -24,6 +25,9 @@ struct Draft {
   std::vector<TemplatedResidue> templated;  // one for each residue that has a template; these come first
   std::vector<int> sources;                 // each atom's index in the input, or -1 if it is added
   std::vector<bool> placed;
+  std::map<std::vector<int>, std::vector<double>> own_terms;  // by their atoms, from the lower end
+  std::vector<Torsion> own_impropers;
+  std::vector<int> restrained_metals;
 
   int template_atoms() const { return templated.empty() ? 0 : templated.back().end(); }
   const TemplatedResidue& templated_residue_of(int atom) const { return templated[structure.atoms[atom].residue]; }
@@ -42,6 +46,6 @@ struct Draft {
 
 // In the result, every atom that the input gives is placed already, and the missing ones are not.
 Draft make_draft(const std::vector<Group>& groups, std::span<const Ligand> ligands, const ParameterSet& parameters,
-                 Findings& findings);
+                 const OwnTerms& own, Findings& findings);
 
 }  // namespace molvolt

@@ -109,6 +109,7 @@ int Group::hydrogens_on(std::string_view name) const {
 }
 
 const Template* Group::find_template() const {
+  if (own) return &own->residue;
   if (kind == Kind::other) return nullptr;
   std::string name = state == "HIS" ? "HIE" : state;
   if (kind == Kind::nucleic) name += first ? "5" : last ? "3" : "";
@@ -126,6 +127,15 @@ std::vector<Group> make_groups(const Structure& structure, const ParameterSet& p
   tell_dna_from_rna(groups);
   if (!structure.keeps_first_rules) add_partners(structure, groups);
   return groups;
+}
+
+void Findings::add_group(GroupReport group) {
+  const auto words = [](const GroupReport& row) {
+    return std::tie(row.residue, row.smiles, row.bonds_from, row.state_from, row.charges_from, row.terms_from,
+                    row.guesses);
+  };
+  const auto same = std::ranges::find(report.groups, words(group), words);
+  same == report.groups.end() ? report.groups.push_back(std::move(group)) : same->places.push_back(group.places[0]);
 }
 
 Finding& Findings::add(std::vector<Finding>& list, const Residue& residue, const std::string& what, int atoms) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -10,6 +12,8 @@
 #include "compute/prepare/names.hpp"
 
 namespace molvolt {
+
+struct OwnTemplate;
 
 // A Group is one residue of the input, together with what the stages of preparation have decided about it.
 struct Group : Identity {
@@ -25,12 +29,17 @@ struct Group : Identity {
     Vec3d position;
     std::uint8_t element;
     std::vector<Partner> partners;
+    int place = source;             // in its file
+    double charge = 0, radius = 0;  // only from a ligand's file
   };
 
   Residue residue;
   const ParameterSet* parameters;  // where its template is looked up
   std::vector<Member> heavy, hydrogens;
   std::string why_no_charges = "no charges are known";
+
+  std::shared_ptr<const OwnTemplate> own;  // if it has been given one in place of Amber's
+  bool is_fragment = false;                // too little of it is given to tell what it is
 
   bool in_chain = false;      // it is bonded into a chain, though it has no template
   bool is_bonded_on = false;  // to the next group, with a template or not; never set under the first rules
@@ -46,6 +55,12 @@ struct Group : Identity {
   const Member* find(std::string_view name) const;  // heavy or hydrogen; null if there is none
   int hydrogens_on(std::string_view name) const;    // by where they lie, whatever they are called
   const Template* find_template() const;            // null if it has none
+};
+
+// An OwnTemplate is made for one group, from its own atoms.
+struct OwnTemplate {
+  Template residue;
+  std::vector<std::optional<Group::Member>> given;  // for each of the template's atoms
 };
 
 // The groups point to `parameters`, which must outlive them.
@@ -67,6 +82,8 @@ class Findings {
     changed(residue, what);
     needs_later_rules = true;
   }
+
+  void add_group(GroupReport group);
 
   PreparationReport report;
   std::vector<Finding> warnings;

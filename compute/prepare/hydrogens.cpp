@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "compute/core/axes.hpp"
 #include "compute/core/elements.hpp"
-#include "compute/prepare/geometry.hpp"
 #include "compute/prepare/placement.hpp"
 #include "compute/topology/cell_list.hpp"
 

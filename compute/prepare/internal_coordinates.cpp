@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compute/prepare/geometry.hpp"
+#include "compute/core/axes.hpp"
 
 namespace molvolt {
 namespace {

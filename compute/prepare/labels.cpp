@@ -38,6 +38,7 @@ class Corrector {
   void correct() && {
     widen_chains();
     merge_patches();
+    merge_pieces();
     std::vector<Labelled> corrected;
     for (Labelled& whole : residues_) {
       if (whole.atoms.size() == 1) correct_ion(whole);
@@ -119,6 +120,46 @@ class Corrector {
       say(whole.residue, "atoms that are named after a patch are taken for its own");
     }
     residues_ = std::move(merged);
+  }
+
+  // Docking programs name atoms by their elements alone, and a reader takes each repeated name for a new residue.
+  void merge_pieces() {
+    std::vector<Labelled> merged;
+    for (auto first = residues_.begin(), end = first; first != residues_.end(); first = end) {
+      end = std::find_if(first, residues_.end(),
+                         [&](const Labelled& piece) { return describe(piece.residue) != describe(first->residue); });
+      std::vector<std::vector<int>> molecules;
+      if (end - first > 1 && !structure_.has_charges && kind_of(first->residue.name) == Kind::other)
+        molecules = molecules_in({first, end});
+      if (molecules.empty() || std::ssize(molecules) >= end - first) {
+        std::move(first, end, std::back_inserter(merged));
+        continue;
+      }
+      for (std::vector<int>& atoms : molecules) merged.push_back({first->residue, std::move(atoms)});
+      say(first->residue, "its atoms' names repeat, so its bonds tell what belongs to it");
+    }
+    residues_ = std::move(merged);
+  }
+
+  std::vector<std::vector<int>> molecules_in(std::span<const Labelled> pieces) const {
+    std::vector<int> members;
+    std::vector<Atom> atoms;
+    std::vector<Vec3d> positions;
+    for (const Labelled& piece : pieces) {
+      for (const int atom : piece.atoms) {
+        members.push_back(atom);
+        atoms.push_back(structure_.atoms[atom]);
+        positions.push_back(structure_.positions[atom]);
+      }
+    }
+    Compound skeleton{.atoms = std::vector<Compound::Atom>(members.size())};
+    for (const auto& [i, j, order] : bonds_by_distance(atoms, positions)) skeleton.bonds.push_back({i, j});
+    std::vector<std::vector<int>> molecules = skeleton.molecules();
+    for (std::vector<int>& molecule : molecules) {
+      for (int& atom : molecule) atom = members[atom];
+      std::ranges::sort(molecule);
+    }
+    return molecules;
   }
 
   // Where insertion codes are lost, the same residue may come twice under one number.

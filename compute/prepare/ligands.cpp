@@ -29,6 +29,7 @@ std::vector<Ligand> residues_of(const Structure& file) {
   for (std::size_t i = 0; i < file.atoms.size(); ++i) {
     Ligand& ligand = ligands[file.atoms[i].residue];
     ligand.residue = file.residues[file.atoms[i].residue];
+    ligand.title = title_of(file);
     in_ligand.push_back(static_cast<int>(ligand.atoms.size()));
     ligand.atoms.push_back(file.atoms[i]);
     ligand.positions.push_back(file.positions[i]);

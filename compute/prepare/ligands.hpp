@@ -15,6 +15,7 @@ struct Ligand {
   std::vector<Vec3d> positions;
   std::vector<ChemicalBond> bonds;
   std::vector<int> sources;  // each atom's index in the input, or -1 if it is added
+  std::string title;         // of its file
 };
 
 // Gives the files' charges to the groups that are the same molecules, and drops those groups. A molecule that the

@@ -104,7 +104,7 @@ Mutant mutate(const Structure& structure, std::span<const Mutation> mutations, c
   bare.bonds = bonds_among(structure.bonds, sources);
   for (const auto& [residue, to] : mutations) bare.residues[residue].name = to;
 
-  Mutant mutant{prepare(bare, {}, {}, parameters)};
+  Mutant mutant{prepare(bare, {.ligand_charges = LigandCharges::none}, {}, parameters)};
   const std::vector<Backbone> backbones = backbones_of(structure);
   for (const Mutation& mutation : mutations) {
     const Index ca =

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "compute/core/axes.hpp"
 #include "compute/core/elements.hpp"
-#include "compute/prepare/geometry.hpp"
 
 namespace molvolt {
 namespace {
@@ -27,13 +27,17 @@ Vec3d direction(const Draft& draft, int from, int to) { return unit(draft.positi
 Vec3d direction_in_template(const Draft& draft, int from, int to) {
   return unit(draft.template_atom(to).position - draft.template_atom(from).position);
 }
+double bond_length(const Draft& draft, int atom, int parent) {
+  const TemplateAtom &first = draft.template_atom(atom), &second = draft.template_atom(parent);
+  const std::vector<double>* values = draft.parameters->parameters({first.type, second.type});
+  return values != nullptr ? values->at(1) : length(first.position - second.position);
+}
 Axes between(const Vec3d& a, const Vec3d& b) { return {a + b, a - b}; }
 
 }  // namespace
 
 Placement::Placement(const Draft& draft, int atom, int parent)
-    : origin_(draft.position(parent)),
-      length_(draft.parameters->parameters({draft.template_atom(atom).type, draft.template_atom(parent).type})->at(1)) {
+    : origin_(draft.position(parent)), length_(bond_length(draft, atom, parent)) {
   const std::vector<int> partners = placed_partners(draft, parent, atom);
   if (partners.empty()) {
     along_ = direction_in_template(draft, parent, atom);
@@ -81,7 +85,7 @@ void Placement::turn_about(const Draft& draft, int atom, int parent, int neighbo
       in_template ? dot(direction_in_template(draft, parent, neighbour), direction_in_template(draft, parent, atom))
       : draft.is_planar(parent) ? -0.5
                                 : -1.0 / 3;
-  const double sine = std::sqrt(1 - cosine * cosine);
+  const double sine = std::sqrt(std::max(0.0, 1 - cosine * cosine));
   along_ = axes.x * cosine;
   first_ = axes.y * sine;
   second_ = axes.z * sine;

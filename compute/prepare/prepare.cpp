@@ -10,10 +10,13 @@
 #include "compute/prepare/assembly.hpp"
 #include "compute/prepare/backbone_bonds.hpp"
 #include "compute/prepare/chains.hpp"
+#include "compute/prepare/compounds.hpp"
 #include "compute/prepare/contacts.hpp"
 #include "compute/prepare/heavy_atoms.hpp"
 #include "compute/prepare/hydrogens.hpp"
 #include "compute/prepare/internal_coordinates.hpp"
+#include "compute/prepare/metal_centres.hpp"
+#include "compute/prepare/poses.hpp"
 #include "compute/prepare/residue_filter.hpp"
 #include "compute/prepare/states.hpp"
 #include "compute/prepare/terms.hpp"
@@ -93,8 +96,21 @@ void add_warnings(std::span<const Finding> warnings, Structure& structure) {
     structure.warn({fmt::format("and {} more such warnings", warnings.size() - kMostWarnings)});
 }
 
+bool charges_compounds(const Structure& input, const PreparationSettings& settings) {
+  return settings.ligand_charges != LigandCharges::none && !input.keeps_first_rules;
+}
+
+void refuse_what_needs_compounds(const PreparationSettings& settings) {
+  const char* flag = !settings.ligand_smiles.empty()                               ? "--ligand NAME=SMILES"
+                     : settings.keeps_five_prime_phosphates                        ? "--five-prime-phosphates"
+                     : std::ranges::any_of(settings.protonations, is_for_compound) ? "--protonation of a ligand"
+                                                                                   : nullptr;
+  if (flag != nullptr) throw UsageError(fmt::format("{} does nothing while ligands get no charges", flag));
+}
+
 Structure prepare_as_given(const Structure& input, const PreparationSettings& settings,
-                           std::span<const Structure> ligand_files, const ParameterSet& parameters) {
+                           std::span<const Structure> ligand_files, std::span<const Definition> definitions,
+                           const ParameterSet& parameters) {
   Findings findings;
   findings.keeps_first_rules = input.keeps_first_rules;
   std::vector<Group> groups = make_groups(input, parameters);
@@ -106,13 +122,17 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
   find_chains(groups, findings);
   choose_states(groups, settings.protonations, input.source, findings);
   drop_unwanted(groups, settings.keep, findings);
-  Draft draft = make_draft(groups, place_ligands(ligand_files, groups, findings), parameters, findings);
-  groups = {};
+  std::vector<Ligand> ligands = place_ligands(ligand_files, groups, findings);
+  const OwnTerms own = charges_compounds(input, settings)
+                           ? charge_compounds(groups, ligands, input, definitions, settings, findings)
+                           : OwnTerms{};
+  Draft draft = make_draft(groups, ligands, parameters, own, findings);
+  std::erase_if(groups, [](const Group& group) { return !group.own; });  // the draft points to those templates
+  groups.shrink_to_fit();
   if (draft.structure.charged() == 0) {
-    throw InputError(input.source,
-                     fmt::format("the file has no charges, and nothing in it has a template ({}). A ligand "
-                                 "needs a MOL2 or PQR file with charges; water is kept by --keep all",
-                                 describe(findings.report.left_out.front())));
+    throw InputError(input.source, fmt::format("the file has no charges, and nothing in it gets any ({}). Water is "
+                                               "kept by --keep all",
+                                               describe(findings.report.left_out.front())));
   }
   build_heavy_atoms(draft);
   add_hydrogens(draft);
@@ -122,7 +142,7 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
 
   Structure& result = draft.structure;
   copy_orders(bonds_among(input.bonds, draft.sources), result.bonds);
-  result.topology = make_topology(draft);
+  restrain_metals(draft, result.topology.emplace(make_topology(draft)));
   result.has_charges = true;
   inherit_origin(result, input);
   result.needs_later_rules = input.needs_later_rules || findings.needs_later_rules;
@@ -132,6 +152,7 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
     result.cell = input.wrapping_cell;
     result.topology->periodic = result.needs_later_rules = true;
   }
+  findings.report.restrained_metals = static_cast<int>(draft.restrained_metals.size());
   add_warnings(findings.warnings, result);
   result.report = std::move(findings.report);
   return std::move(result);
@@ -141,11 +162,22 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
 
 Structure prepare(const Structure& structure, const PreparationSettings& settings, std::span<const Structure> ligands,
                   const ParameterSet& parameters) {
-  if (!ligands.empty() && settings.keep == Keep::polymer)
+  if ((!ligands.empty() || !settings.ligand_smiles.empty()) && settings.keep == Keep::polymer)
     throw UsageError("a ligand cannot have charges while only the polymer is kept");
-  Structure result =
-      settings.assembly ? prepare_as_given(build_assembly(structure, *settings.assembly), settings, ligands, parameters)
-                        : prepare_as_given(structure, settings, ligands, parameters);
+  if (!charges_compounds(structure, settings)) refuse_what_needs_compounds(settings);
+  std::vector<Structure> with_charges, without;
+  for (const Structure& file : ligands) {
+    const bool has_charges = file.has_charges && std::ranges::any_of(file.atoms, &Atom::charge);
+    (has_charges || !charges_compounds(structure, settings) ? with_charges : without).push_back(file);
+  }
+  std::optional<Structure> changed;
+  if (settings.assembly) changed = build_assembly(structure, *settings.assembly);
+  std::vector<const Structure*> docked;
+  const std::vector<Definition> definitions =
+      definitions_for(changed ? *changed : structure, without, settings, parameters, docked);
+  for (const Structure* file : docked)
+    add_docked_ligand(changed ? *changed : changed.emplace(structure), *file, parameters);
+  Structure result = prepare_as_given(changed ? *changed : structure, settings, with_charges, definitions, parameters);
   result.assemblies = structure.assemblies;
   return result;
 }

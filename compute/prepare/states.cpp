@@ -7,32 +7,28 @@
 #include <ranges>
 #include <tuple>
 
+#include "compute/core/axes.hpp"
 #include "compute/core/elements.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
-#include "compute/prepare/geometry.hpp"
+#include "compute/prepare/surroundings.hpp"
 #include "compute/topology/cell_list.hpp"
 
 namespace molvolt {
 namespace {
 
-constexpr double kLongestDisulfide = 2.5, kLongestToMetal = 2.8, kLongestHydrogenBond = 3.5;  // Å
+constexpr double kLongestDisulfide = 2.5;  // Å
 constexpr double kLongestDeclaredDisulfide = 3.6, kLongestDeclaredToMetal = 3.2;
 
 auto names_of_states(std::string_view state) {
   return std::views::transform(states_like(state), [](const auto& row) { return std::string_view(row.name); });
 }
 
-// A request for a chain holds for its copies in an assembly too, which are named like "A-2".
 bool is_addressed(const Group& group, const std::string& residues) {
-  const Residue& residue = group.residue;
-  const std::size_t colon = residues.rfind(':');
-  if (colon == std::string::npos && identify(residues, *group.parameters).kind == Kind::protein)
+  if (residues.find(':') == std::string::npos && identify(residues, *group.parameters).kind == Kind::protein)
     return group.kind == Kind::protein && group.state != "CYX" &&
            states_like(identify(residues, *group.parameters).state).data() == states_like(group.state).data();
-  if (in_capitals(residue.number) != in_capitals(residues.substr(colon + 1))) return false;
-  return colon == std::string::npos || residue.chain == residues.substr(0, colon) ||
-         residue.chain.starts_with(residues.substr(0, colon) + '-');
+  return is_at_place(group.residue, residues);
 }
 
 void apply_request(const Protonation& request, std::vector<Group>& groups, std::vector<bool>& requested,
@@ -100,66 +96,6 @@ void find_disulfides(std::vector<Group>& groups, Findings& findings) {
   }
 }
 
-// Surroundings index the nitrogens, oxygens and metals of the whole file, which decide a residue's hydrogen bonds and
-// whether it binds a metal.
-class Surroundings {
- public:
-  explicit Surroundings(const std::vector<Group>& groups) {
-    for (const Group& group : groups) {
-      for (const Group::Member& atom : group.heavy) {
-        const std::uint8_t element = group.is_polymer() ? element_of_symbol(atom.name.substr(0, 1)) : atom.element;
-        if (element != kNitrogen && element != kOxygen && !is_metal(element)) continue;
-        cells_.insert(static_cast<int>(atoms_.size()), atom.position);
-        atoms_.push_back({&group, &atom, element});
-      }
-    }
-  }
-
-  bool has_metal_at(const Vec3d& point, bool (*counts)(std::uint8_t) = is_metal) const {
-    return cells_.any(point, kLongestToMetal, [&](int n) {
-      return counts(atoms_[n].element) && length(atoms_[n].atom->position - point) < kLongestToMetal;
-    });
-  }
-
-  // How much a ring's nitrogen gains by carrying a hydrogen that points in `direction`.
-  double gain(const Group& histidine, const Vec3d& nitrogen, const Vec3d& direction) const {
-    constexpr double kForMetal = -100;
-    double sum = has_metal_at(nitrogen) ? kForMetal : 0;
-    cells_.around(nitrogen, kLongestHydrogenBond, [&](int n) {
-      const Polar& near = atoms_[n];
-      const Vec3d offset = near.atom->position - nitrogen;
-      if (is_metal(near.element) || length(offset) > kLongestHydrogenBond ||
-          (near.group == &histidine && near.atom->name.size() > 1))
-        return;
-      const double aim = std::max(0.0, 2 * dot(unit(offset), direction) - 1);  // none beyond 60°
-      sum += acceptor_score(near) * aim * std::min(1.0, (kLongestHydrogenBond - length(offset)) / 0.5);
-    });
-    return sum;
-  }
-
- private:
-  struct Polar {
-    const Group* group;
-    const Group::Member* atom;
-    std::uint8_t element;
-  };
-
-  // Scores a hydrogen that points at this atom: 1 for an acceptor, -1 for a donor, and little for what can be either.
-  static double acceptor_score(const Polar& near) {
-    constexpr double kEither = 0.2;
-    const Template* residue_template = near.group->find_template();
-    const int atom = residue_template == nullptr ? -1 : residue_template->find(near.atom->name);
-    if (atom < 0) return near.element == kOxygen ? 0.5 : 0;
-    if (near.group->state == "HIS" && near.atom->name.size() > 1) return kEither;
-    if (residue_template->hydrogens_on(atom) > 0) return near.element == kOxygen ? kEither : -1;
-    const bool has_lone_pair = residue_template->atoms[atom].bonded.size() == 2 && atom != residue_template->head;
-    return near.element == kOxygen || has_lone_pair ? 1 : 0;
-  }
-
-  CellList cells_{2 * kLongestHydrogenBond};
-  std::vector<Polar> atoms_;
-};
-
 void choose_tautomer(Group& group, const Surroundings& surroundings, Findings& findings) {
   const auto gain = [&](const char* name, const char* left, const char* right) {
     const std::array atoms{group.find(name), group.find(left), group.find(right)};
@@ -205,18 +141,13 @@ void warn_of_neutral_end(const Group& group, Findings& findings) {
                   "the file's hydrogens make this end of its chain neutral, but ff14SB has only charged ends");
 }
 
-// An alkali metal binds too weakly to take a thiol's hydrogen.
-bool takes_thiolates(std::uint8_t element) {
-  return is_metal(element) && std::ranges::count(std::array{3, 11, 19, 37, 55}, element) == 0;
-}
-
 void make_thiolate_on_metal(Group& group, const Surroundings& surroundings, Findings& findings) {
   const Group::Member* sulfur = group.find("SG");
   const auto is_bound = [](const Group::Partner& partner) {
-    return takes_thiolates(partner.element) && partner.distance < kLongestDeclaredToMetal;
+    return binds_strongly(partner.element) && partner.distance < kLongestDeclaredToMetal;
   };
-  if (sulfur == nullptr || !(surroundings.has_metal_at(sulfur->position, takes_thiolates) ||
-                             std::ranges::any_of(sulfur->partners, is_bound)))
+  if (sulfur == nullptr ||
+      !(surroundings.has_metal_at(sulfur->position, binds_strongly) || std::ranges::any_of(sulfur->partners, is_bound)))
     return;
   if (findings.keeps_first_rules)
     return findings.warn(group.residue, "binds a metal, but is left neutral; set its protonation to CYM for a thiolate",
@@ -231,11 +162,19 @@ void make_thiolate_on_metal(Group& group, const Surroundings& surroundings, Find
 
 }  // namespace
 
+bool is_at_place(const Residue& residue, const std::string& place) {
+  const std::size_t colon = place.rfind(':');
+  if (in_capitals(residue.number) != in_capitals(place.substr(colon + 1))) return false;
+  return colon == std::string::npos || residue.chain == place.substr(0, colon) ||
+         residue.chain.starts_with(place.substr(0, colon) + '-');
+}
+
 void choose_states(std::vector<Group>& groups, std::span<const Protonation> requests, const std::string& source,
                    Findings& findings) {
   find_disulfides(groups, findings);
   std::vector<bool> requested(groups.size());
-  for (const Protonation& request : requests) apply_request(request, groups, requested, source);
+  for (const Protonation& request : requests)
+    if (!is_for_compound(request)) apply_request(request, groups, requested, source);
 
   const Surroundings surroundings(groups);
   for (int n = 0; n < std::ssize(groups); ++n) {
@@ -261,13 +200,18 @@ void choose_states(std::vector<Group>& groups, std::span<const Protonation> requ
 
 Protonation parse_protonation(std::string_view text, const ParameterSet& parameters) {
   const std::size_t equals = text.rfind('=');
+  if (equals > 0 && equals != std::string_view::npos)
+    if (Protonation request{std::string(text.substr(0, equals)), in_capitals(text.substr(equals + 1))};
+        is_for_compound(request))
+      return request;
   const std::string state = equals == std::string_view::npos ? "" : identify(text.substr(equals + 1), parameters).state;
   if (equals > 0 && std::ranges::count(names_of_states(state), state) > 0)
     return {std::string(text.substr(0, equals)), state};
-  throw UsageError(
-      fmt::format("--protonation {}: write RESIDUE=STATE, as in A:57=HIP, 35=GLH or HIS=HID. The states "
-                  "are ASP, ASH, GLU, GLH, HID, HIE, HIP, LYS, LYN, CYS and CYM",
-                  excerpt(text)));
+  throw UsageError(fmt::format(
+      "--protonation {}: write RESIDUE=STATE, as in A:57=HIP, 35=GLH or HIS=HID. The states "
+      "are ASP, ASH, GLU, GLH, HID, HIE, HIP, LYS, LYN, CYS and CYM. For a ligand write A:301/N4=+1 to give an atom a "
+      "formal charge, or LIG=FILE or LIG=PH7",
+      excerpt(text)));
 }
 
 }  // namespace molvolt

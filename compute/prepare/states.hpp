@@ -13,6 +13,10 @@ namespace molvolt {
 void choose_states(std::vector<Group>& groups, std::span<const Protonation> requests, const std::string& source,
                    Findings& findings);
 
+// For a place such as "A:57" or "57". One in a chain holds for its copies in an assembly too, which are named like
+// "A-2".
+bool is_at_place(const Residue& residue, const std::string& place);
+
 // Reads "A:57=HIP". Throws a UsageError if that is not what it looks like.
 Protonation parse_protonation(std::string_view text, const ParameterSet& parameters = amber_parameters());
 

@@ -24,6 +24,7 @@ class TopologyMaker {
         add_bond(templated.first_atom + i, templated.first_atom + j);
       for (const Torsion& improper : templated.residue_template->impropers) add_improper(templated, improper);
     }
+    std::ranges::copy(draft_.own_impropers, std::back_inserter(topology_.torsions));
     for (int atom = 0; atom < topology_.atom_count(); ++atom) {
       add_angles_at(atom);
       add_pairs_of(atom);
@@ -39,10 +40,14 @@ class TopologyMaker {
  private:
   int type(int atom) const { return draft_.template_atom(atom).type; }
 
-  // Empty if the set has none. The topology then notes the term as unsupported, and dynamics is refused.
+  // Amber's if it has any, and else the group's own. Empty if there are none. The topology then notes the term as
+  // unsupported, and dynamics is refused.
   template <class... Atoms>
   std::span<const double> parameters(Atoms... atoms) {
     if (const std::vector<double>* found = parameters_.parameters({type(atoms)...})) return *found;
+    std::vector<int> path{atoms...};
+    if (path.back() < path.front()) std::ranges::reverse(path);
+    if (const auto own = draft_.own_terms.find(path); own != draft_.own_terms.end()) return own->second;
     if (topology_.unsupported.empty())
       topology_.unsupported.push_back(
           fmt::format("a term with no parameters, of {}",

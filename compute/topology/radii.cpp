@@ -14,7 +14,6 @@ namespace {
 // Sitkoff, Sharp and Honig, J. Phys. Chem. 98:1978 (1994). A saturated carbon and its hydrogens are one sphere.
 // Elements that they did not fit keep Bondi's radius.
 float parse_radius(const Structure& structure, const BondGraph& bonds, int atom) {
-  constexpr std::uint8_t kSulfur = 16;
   const auto is_united_carbon = [&](int n) {
     const auto is_hydrogen = [&](int partner) { return structure.atoms[partner].element == kHydrogen; };
     return structure.atoms[n].element == kCarbon && bonds[n].size() == 4 && std::ranges::any_of(bonds[n], is_hydrogen);
@@ -31,7 +30,7 @@ float parse_radius(const Structure& structure, const BondGraph& bonds, int atom)
 
 // Onufriev, Bashford and Case, Proteins 55:383 (2004), with the values that Amber's LEaP gives.
 float mbondi2_radius(const Structure& structure, const BondGraph& bonds, int atom) {
-  constexpr std::uint8_t kSilicon = 14, kPhosphorus = 15, kSulfur = 16, kChlorine = 17;
+  constexpr std::uint8_t kSilicon = 14, kChlorine = 17;
   const auto is_nitrogen = [&](int partner) { return structure.atoms[partner].element == kNitrogen; };
   switch (structure.atoms[atom].element) {
     case kHydrogen: return std::ranges::any_of(bonds[atom], is_nitrogen) ? 1.3F : 1.2F;

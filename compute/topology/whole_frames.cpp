@@ -212,7 +212,6 @@ class WholeTrajectory final : public Trajectory {
 // Of a metal or of an unknown element, any length may be right.
 bool is_impossible(const Structure& structure, const ChemicalBond& bond, std::span<const Vec3d> positions) {
   constexpr double kSlack = 0.9, kLongestDisulfide = 3.6;  // Å
-  constexpr std::uint8_t kSulfur = 16;
   if (std::max(bond.first, bond.second) >= std::ssize(positions)) return false;
   const double distance = length(positions[bond.first] - positions[bond.second]);
   if (distance < 1.6) return false;

@@ -97,6 +97,8 @@ Structure read_structure(const FileSet& files, const InputSpec& input) {
   if (!files.coordinates.empty()) structure = with_coordinates(structure, files, input, to_prepare);
   if (structure.positions.empty())
     throw InputError(structure.source, "a topology has no positions; give its coordinates too");
+  if (to_prepare && !structure.report && structure.frame_count == 1 && !input.preparation.ligands.empty())
+    structure = prepared(structure, input.preparation);  // a ligand's poses may be the frames
   if (input.only_frame) {
     require_frame(structure, *input.only_frame);
     keep_only_frame(structure, *input.only_frame);
@@ -256,6 +258,15 @@ std::vector<std::string> notes_on(const Structure& structure) {
   if (structure.frame_notes) std::ranges::copy(structure.frame_notes->all(), std::back_inserter(notes));
   if (structure.report) {
     notes.push_back("prepared " + summary_of(structure, *structure.report));
+    constexpr std::size_t kMostGroups = 12;
+    const std::span groups(structure.report->groups);
+    for (const GroupReport& group : groups.first(std::min(groups.size(), kMostGroups)))
+      notes.push_back(
+          "charged " +
+          describe(Finding{group.residue, fmt::format("{}, as {}", describe_charge(group.charge), group.smiles),
+                           group.places}));
+    if (groups.size() > kMostGroups)
+      notes.push_back(fmt::format("and {} more such groups, which prepare lists", groups.size() - kMostGroups));
     for (const Finding& finding : structure.report->left_out) notes.push_back("left out " + describe(finding));
   }
   for (std::string& note : notes) note.insert(0, structure.source + ": ");

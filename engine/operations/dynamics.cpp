@@ -16,6 +16,9 @@ void settle_forces(Job& job) {
   if (structure.uncharged > 0)
     job.note(fmt::format("{}: the {} with no charges cannot be simulated, for want of a force field", structure.source,
                          counted(structure.uncharged, "atom")));
+  if (structure.report && structure.report->restrained_metals > 0)
+    job.note(fmt::format("{}: for want of parameters, restraints keep the distances and angles around {}",
+                         structure.source, counted(structure.report->restrained_metals, "metal atom")));
   job.context();
   job.settle_dynamics();
   if (job.settings.motion.dynamics.solvent == Solvent::pme) job.note_fft();

@@ -117,14 +117,25 @@ Json json_of(const FileSummary& summary) {
 
 Json preparation_json(const Structure& prepared) {
   const PreparationReport& report = prepared.report.value();
-  return {{"atoms", prepared.charged()},
-          {"net_charge", rounded_charge(net_charge(prepared))},
-          {"disulfides", report.disulfides},
-          {"heavy_atoms_added", report.heavy_atoms_added},
-          {"hydrogens_added", report.hydrogens_added},
-          {"left_out", findings_json(report.left_out, "reason")},
-          {"changed", findings_json(report.changed, "change")},
-          {"notes", prepared.notes}};
+  Json json{{"atoms", prepared.charged()},
+            {"net_charge", rounded_charge(net_charge(prepared))},
+            {"disulfides", report.disulfides},
+            {"heavy_atoms_added", report.heavy_atoms_added},
+            {"hydrogens_added", report.hydrogens_added},
+            {"left_out", findings_json(report.left_out, "reason")},
+            {"changed", findings_json(report.changed, "change")},
+            {"notes", prepared.notes}};
+  for (const GroupReport& group : report.groups)
+    json["groups"].push_back({{"residue", group.residue},
+                              {"places", group.places},
+                              {"smiles", group.smiles},
+                              {"charge", group.charge},
+                              {"bonds_from", group.bonds_from},
+                              {"state_from", group.state_from},
+                              {"charges_from", group.charges_from},
+                              {"terms_from", group.terms_from},
+                              {"guesses", group.guesses}});
+  return json;
 }
 
 Json json_of(const WrittenMap& map) {

@@ -42,8 +42,18 @@ std::string describe_charges(const Structure& structure, const PreparationSettin
       counted(structure.report->heavy_atoms_added, "heavy atom"),
       counted(structure.report->hydrogens_added, "hydrogen"), preparation.assembly ? " to the biological assembly" : "",
       net);
+  std::vector<std::string> groups;
+  for (const GroupReport& group : structure.report->groups)
+    groups.push_back(
+        fmt::format("{} ({} e, from {})", group.residue, describe_charge(group.charge), group.charges_from));
+  if (!groups.empty())
+    text += fmt::format(
+        " These residues had charges of their own: {}. AshGC 1.0 is the Open Force Field Initiative's model of "
+        "AM1-BCC, "
+        "and bonded terms that Amber lacks were from its Sage 2.3.",
+        fmt::join(groups, ", "));
   for (const std::filesystem::path& ligand : preparation.ligands)
-    text += fmt::format(" Ligand charges were taken from {}.", ligand.filename().string());
+    text += fmt::format(" A ligand was taken from {}.", ligand.filename().string());
   if (structure.report->thiolates > 0)
     text += fmt::format(" Cysteines that bind a metal were thiolates ({} of them).", structure.report->thiolates);
   std::vector<std::string> left_out;

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
@@ -74,8 +75,18 @@ ParameterValue frame_number() {
 }
 
 ParameterValue ligand_files() {
-  return {.kind = ValueKind::texts,
-          .set = [](Request& request, const Json& json) { request.input.preparation.ligands = paths_in(json); }};
+  return {.kind = ValueKind::texts, .set = [](Request& request, const Json& json) {
+            static const std::regex named_smiles(R"([A-Za-z0-9]{1,5}=.*)");
+            PreparationSettings& preparation = request.input.preparation;
+            preparation.ligands.clear();
+            preparation.ligand_smiles.clear();
+            for (const std::string& text : texts_in(json)) {
+              std::error_code ignored;
+              const bool is_smiles =
+                  text.size() < 4096 && std::regex_match(text, named_smiles) && !std::filesystem::exists(text, ignored);
+              is_smiles ? preparation.ligand_smiles.push_back(text) : void(preparation.ligands.emplace_back(text));
+            }
+          }};
 }
 
 // They follow any that a scene has, and of two for one residue the later holds.

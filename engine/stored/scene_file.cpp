@@ -142,6 +142,9 @@ class SceneVisitor {
       visit_paths(a, "files", input.files);
       if (is_first) visit_paths(a, "compared_files", request.compared_files);
       visit_paths(a, "ligands", input.preparation.ligands);
+      if (a.reading() || !input.preparation.ligand_smiles.empty())
+        a.list("ligand_smiles", input.preparation.ligand_smiles, kMostItems,
+               [](Archive& b, std::string& text) { b.text(text); });
       visit_rules(a, input);
       std::vector<Choice<const Sample*>> samples;
       samples.reserve(kSamples.size());

@@ -264,7 +264,7 @@ class Commands(Runner):
         """The heavy atoms of two strands, with a ligand that has no charges."""
         lines = gzip.decompress((DATA / "rna.pdb.gz").read_bytes()).decode().splitlines()
         lines = [line for line in lines if line.startswith(("ATOM", "HETATM", "TER")) and line[76:78] != " H"]
-        lines.append("HETATM  999  S   SO4 B 301     -20.000   0.000   0.000  1.00  0.00           S")
+        lines.append("HETATM  999  S   UNL B 301     -20.000   0.000   0.000  1.00  0.00           S")
         (self.folder / "rna.pdb").write_text("\n".join(lines) + "\n")
 
     def test_a_bare_structure_is_prepared_and_what_is_left_out_is_named(self):
@@ -272,10 +272,10 @@ class Commands(Runner):
         self.assertNotIn("net_charge", self.json_of("info", "rna.pdb"))
         report = self.json_of("prepare", "rna.pdb", "-o", "rna.pqr")
         self.assertEqual((report["atoms"], report["net_charge"], report["disulfides"]), (254, -6, 0))
-        self.assertEqual([(row["residue"], row["places"]) for row in report["left_out"]], [("SO4", ["B:301"])])
+        self.assertEqual([(row["residue"], row["places"]) for row in report["left_out"]], [("UNL", ["B:301"])])
         (self.folder / "points").write_text("30 0 0\n")
         bare = self.run_molvolt("probe", "rna.pdb", "--points", "points", "--json")
-        self.assertIn("left out SO4 B:301", bare.stderr)
+        self.assertIn("left out UNL B:301", bare.stderr)
         charged = self.json_of("probe", "rna.pqr", "--points", "points")["frames"][0]["potential"][0]
         self.assertAlmostEqual(json.loads(bare.stdout)["frames"][0]["potential"][0] / charged, 1, delta=1e-3)
         self.assertIn("--prepare", self.run_molvolt("map", "rna.pqr", "--keep", "all", "-o", "a.dx", status=1).stderr)

@@ -41,7 +41,7 @@ TEST(ParameterSets, AnAddedTemplateBringsItsChargesAndBondedTerms) {
   const Structure input = villin_with_peroxide();
   const std::string number = input.residues.back().number;
   const Structure prepared = prepare(input, {}, {}, with_peroxide());
-  const Structure plain = prepare(input, {});
+  const Structure plain = prepare(input, {.ligand_charges = LigandCharges::none});
   EXPECT_EQ(plain.uncharged, 2);
   EXPECT_THAT(findings(plain, &PreparationReport::left_out), testing::HasSubstr("PEO"));
   EXPECT_EQ(amber_parameters().find("PEO"), nullptr);

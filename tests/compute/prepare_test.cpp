@@ -154,14 +154,15 @@ Structure villin_with_company() {
 }
 
 TEST(Prepare, IonsAreKeptAndWhateverIsNotIsNamed) {
-  const Structure usual = prepare(villin_with_company(), {});
+  const Structure usual = prepare(villin_with_company(), {.ligand_charges = LigandCharges::none});
   EXPECT_NEAR(net_charge(usual), kVillinCharge + 2 - 1, 1e-3);
   EXPECT_EQ(usual.uncharged, 2);
   EXPECT_EQ(findings(usual, &PreparationReport::left_out),
             "HOH 935: water\nFE2 937: it lies on top of another\nMOH 939: no charges are known\n");
   CpuDevice cpu(1);
   EXPECT_EQ(evaluate_forces(cpu, usual, {}).on_atoms.size(), villin()->atoms.size() + 2);
-  EXPECT_EQ(prepare(villin_with_company(), {.keep = Keep::all}).charged(), usual.charged() + 3);
+  EXPECT_EQ(prepare(villin_with_company(), {.keep = Keep::all, .ligand_charges = LigandCharges::none}).charged(),
+            usual.charged() + 3);
   EXPECT_EQ(prepare(villin_with_company(), {.keep = Keep::polymer}).atoms.size(), villin()->atoms.size());
   EXPECT_REFUSAL(prepare(bare(*villin(), [](const Atom& atom, const Residue&) { return atom.name == "CA"; }), {}),
                  "only a trace");

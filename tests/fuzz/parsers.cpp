@@ -159,6 +159,11 @@ std::span<const Parser> parsers() {
       {"bcif", data("capped.bcif"), read_topology},
       {"pdbqt", data("capped.pdbqt"), open_structure},
       {"cor", data("capped.crd"), read_topology},
+      {"sdf",
+       text("\n\n\n  2  1  0  0  0  0  0  0  0  0999 V2000\n    0.0000    0.0000    0.1000 C   0  0\n"
+            "    1.4000    0.0000    0.0000 O   0  0\n  1  2  1  0\nM  END\n$$$$\n"),
+       open_structure},
+      {"smi", text("C[C@H](N)C(=O)O alanine\n"), open_structure},
       {"mol2",
        text("@<TRIPOS>MOLECULE\nwater\n 2 1 1\nSMALL\nUSER_CHARGES\n\n@<TRIPOS>ATOM\n1 O1 0.0 0.0 0.0 O.3 1 HOH -0.8\n"
             "2 H1 0.9 0.0 0.0 H 1 HOH 0.4\n@<TRIPOS>BOND\n1 1 2 1\n"),

@@ -1,0 +1,272 @@
+#include "compute/prepare/own_templates.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numbers>
+#include <numeric>
+
+#include "compute/chemistry/hydrogen_atoms.hpp"
+#include "compute/core/elements.hpp"
+#include "compute/core/text.hpp"
+#include "compute/prepare/inheritance.hpp"
+
+namespace molvolt {
+namespace {
+
+constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+
+// Amber's nucleotides have whole charges only inside a strand: O3' holds 0.31 e that belongs to the next one's P.
+double charge_lent_by(const Group& neighbour, const std::string& atom_name) {
+  if (neighbour.kind != Kind::nucleic) return 0;
+  double sum = 0;
+  for (const TemplateAtom& atom : neighbour.parameters->find(neighbour.state + "5")->atoms) sum += atom.charge;
+  return atom_name == "P" ? sum : -sum;
+}
+
+// A cluster's sulfides and a metal's oxo groups share half their charge with the metals, as quantum chemistry finds.
+// Metals of one element are then alike.
+void share_with_metals(const Compound& compound, std::vector<double>& charges) {
+  const auto around = compound.neighbours();
+  std::vector<int> metals;
+  double shared = 0;
+  for (int atom = 0; atom < compound.size(); ++atom)
+    if (is_metal(compound.atoms[atom].element)) metals.push_back(atom);
+  for (int atom = 0; atom < compound.size() && !metals.empty(); ++atom)
+    if (around[atom].empty() && compound.atoms[atom].charge == -2) shared += charges[atom] /= 2;
+  if (shared == 0) return;
+  for (const int metal : metals) shared += charges[metal];
+  for (const int metal : metals) charges[metal] = shared / static_cast<double>(metals.size());
+}
+
+// What is lacking goes evenly to the atoms that are free. Rounding makes the result the same on every processor.
+void settle_total(std::vector<double>& charges, const std::vector<bool>& is_fixed, double total) {
+  const auto lack = [&] { return total - std::accumulate(charges.begin(), charges.end(), 0.0); };
+  const Index free = std::ranges::count(is_fixed, false);
+  const double share = lack() / static_cast<double>(free > 0 ? free : std::ssize(charges));
+  for (std::size_t n = 0; n < charges.size(); ++n)
+    charges[n] = std::round((charges[n] + (free == 0 || !is_fixed[n] ? share : 0)) * 1e6) / 1e6;
+  charges[0] += std::round(lack() * 1e6) / 1e6;
+}
+
+const Template* amber_ion(const Compound::Atom& atom, const ParameterSet& parameters) {
+  return identify_ion({}, {.element = atom.element, .formal_charge = static_cast<std::int8_t>(atom.charge)},
+                      parameters);
+}
+
+// The parent's impropers, where all four atoms are inherited or in the neighbouring residue. Returns their centres.
+std::set<int> inherit_impropers(const Inheritance& inherited, Template& made) {
+  std::set<int> centres;
+  if (inherited.parent == nullptr) return centres;
+  const auto own = [&](int slot) {
+    return static_cast<int>(std::ranges::find(inherited.slots, slot) - inherited.slots.begin());
+  };
+  for (Torsion improper : inherited.parent->impropers) {
+    bool is_whole = true;
+    for (int& atom : improper.atom) {
+      if (atom >= 0) atom = own(atom);
+      is_whole = is_whole && (atom == Template::kPrevious ? own(inherited.parent->head) == made.head
+                              : atom == Template::kNext   ? own(inherited.parent->tail) == made.tail
+                                                          : atom < std::ssize(made.atoms));
+    }
+    if (!is_whole) continue;
+    made.impropers.push_back(improper);
+    centres.insert(improper.atom[2]);
+  }
+  return centres;
+}
+
+}  // namespace
+
+// A Fragment is a moiety with the residues that it is bonded to. Hydrogens cap those, and come after all real atoms.
+struct TemplateMaker::Fragment {
+  Compound compound;
+  std::vector<OwnTerms::Place> places;
+  int own_atoms;
+};
+
+TemplateMaker::Fragment TemplateMaker::fragment_of(int group, std::span<const LinkEndPair> links,
+                                                   const LinksByGroup& all_links) const {
+  Fragment fragment{.own_atoms = moieties_.at(group).compound.size()};
+  Compound& whole = fragment.compound;
+  std::map<int, int> starts;
+  const auto add = [&](int added) {
+    const auto [start, is_new] = starts.try_emplace(added, whole.size());
+    if (!is_new) return;
+    const Compound& compound = moieties_.at(added).compound;
+    for (int slot = 0; slot < compound.size(); ++slot) fragment.places.push_back({added, slot});
+    std::ranges::copy(compound.atoms, std::back_inserter(whole.atoms));
+    for (const Compound::Bond& bond : compound.bonds)
+      whole.bonds.push_back({start->second + bond.first, start->second + bond.second, bond.order});
+  };
+  const auto atom_of = [&](const CovalentLink::End& end) {
+    return starts.at(end.group) + moieties_.at(end.group).compound.find(end.name);
+  };
+  add(group);
+  for (const LinkEndPair& ends : links) add(ends.far->group);
+  for (const auto& [member, start] : starts) {
+    if (!all_links.contains(member)) continue;
+    for (const auto& [link, own, far] : all_links.at(member)) {
+      const bool is_inside = starts.contains(far->group);
+      if (is_inside == moieties_.at(member).is_standard)
+        whole.atoms[atom_of(*own)].hydrogens += is_inside ? -1 : link->order;
+      if (is_inside && member < far->group) whole.bonds.push_back({atom_of(*own), atom_of(*far), link->order});
+    }
+  }
+  add_hydrogen_atoms(whole);
+  return fragment;
+}
+
+const TemplateMaker::Computed& TemplateMaker::computed(const Compound& fragment) {
+  std::string key;
+  for (const Compound::Atom& atom : fragment.atoms) key += fmt::format("{},{} ", atom.element, atom.charge);
+  for (const Compound::Bond& bond : fragment.bonds)
+    key += fmt::format("{},{},{} ", bond.first, bond.second, bond.order);
+  const auto [place, is_new] = computed_.try_emplace(key);
+  if (is_new) place->second = {partial_charges(fragment), sage_terms(with_known_elements(fragment))};
+  return place->second;
+}
+
+int TemplateMaker::type_for(const Compound::Atom& atom, std::span<const double> lennard_jones, bool is_planar) {
+  ParameterSet& parameters = *result_.parameters;
+  if (const Template* ion = is_metal(atom.element) ? amber_ion(atom, parameters) : nullptr) return ion->atoms[0].type;
+  const double radius = !lennard_jones.empty()   ? lennard_jones[0]
+                        : is_metal(atom.element) ? 1.4
+                                                 : 1.12 * van_der_waals_radius(atom.element);
+  const double depth = !lennard_jones.empty() ? lennard_jones[1] : is_metal(atom.element) ? 0.02 : 0.2;
+  const std::string name = fmt::format("{} {} {} {}", element_symbol(atom.element), radius, depth, is_planar);
+  const auto [place, is_new] = types_.try_emplace(name);
+  if (is_new) place->second = parameters.add_type({name, atomic_mass(atom.element), radius, depth, is_planar});
+  return place->second;
+}
+
+// Returns how many of the moiety's own terms Sage lacks. Those bonds and angles are held as they are.
+int TemplateMaker::add_terms(const Fragment& fragment, const SageTerms& terms) {
+  constexpr double kBondStiffness = 300, kAngleStiffness = 50;
+  const Compound& compound = fragment.compound;
+  const auto around = compound.neighbours();
+  const auto arm = [&](int from, int to) { return compound.atoms[to].position - compound.atoms[from].position; };
+  const auto is_own = [&](int atom) { return atom < fragment.own_atoms; };
+  const auto has_analogue = [&](int atom) {
+    return lighter_analogue(compound.atoms[atom].element) != compound.atoms[atom].element;
+  };
+  int lacking = 0;
+  const auto add = [&](const std::vector<int>& atoms) {
+    if (atoms.back() < atoms.front() || std::ranges::none_of(atoms, is_own) ||
+        std::ranges::max(atoms) >= std::ssize(fragment.places))
+      return;
+    const auto found = terms.bonded.find(atoms);
+    std::vector<double> values;
+    if (found != terms.bonded.end()) values.assign(found->second.begin(), found->second.end());
+    lacking += found == terms.bonded.end() ? 1 : 0;
+    if (atoms.size() == 2 && (values.empty() || std::ranges::any_of(atoms, has_analogue)))
+      values = {values.empty() ? kBondStiffness : values[0], length(arm(atoms[0], atoms[1]))};
+    if (atoms.size() == 3 && values.empty()) {
+      const Vec3d a = arm(atoms[1], atoms[0]), b = arm(atoms[1], atoms[2]);
+      values = {kAngleStiffness, std::atan2(length(cross(a, b)), dot(a, b)) / kRadiansPerDegree};
+    }
+    for (std::size_t n = atoms.size() - 2; atoms.size() > 2 && n < values.size(); n += 3)
+      values[n] *= kRadiansPerDegree;
+    std::vector<OwnTerms::Place> key(atoms.size());
+    std::ranges::transform(atoms, key.begin(), [&](int atom) { return fragment.places[atom]; });
+    if (key.back() < key.front()) std::ranges::reverse(key);
+    // A term is best typed in the fragment that has its middle.
+    if (is_own(atoms[atoms.size() / 2]) || !result_.bonded.contains(key)) result_.bonded[key] = std::move(values);
+  };
+  for (int a = 0; a < std::ssize(fragment.places); ++a) {
+    for (const auto& [b, first] : around[a]) {
+      add({a, b});
+      for (const auto& [c, second] : around[b]) {
+        if (c == a) continue;
+        add({a, b, c});
+        for (const auto& [d, third] : around[c])
+          if (d != b && d != a) add({a, b, c, d});
+      }
+    }
+  }
+  return lacking;
+}
+
+OwnTemplate TemplateMaker::make(int group, std::span<const LinkEndPair> links, const LinksByGroup& all_links,
+                                GroupReport& report) {
+  const Moiety& moiety = moieties_.at(group);
+  const Compound& compound = moiety.compound;
+  const Fragment fragment = fragment_of(group, links, all_links);
+  const auto& [charged, terms] = computed(fragment.compound);
+  const Inheritance inherited = inheritance_of(compound, links, *groups_[group].parameters);
+
+  std::vector<double> charges(charged.values.begin(), charged.values.begin() + compound.size());
+  share_with_metals(compound, charges);
+  std::vector<bool> is_fixed = inherited.keeps_charge;
+  std::set<std::string> origins;
+  double total = compound.charge();
+  for (const LinkEndPair& ends : links)
+    if (moieties_.at(ends.far->group).is_standard) total += charge_lent_by(groups_[ends.far->group], ends.far->name);
+  const auto around = fragment.compound.neighbours();
+  for (int atom = 0; atom < compound.size(); ++atom) {
+    if (is_fixed[atom]) charges[atom] = inherited.parent->atoms[inherited.slots[atom]].charge;
+    origins.insert(is_fixed[atom]                  ? "Amber"
+                   : charged.is_from_network[atom] ? "AshGC"
+                   : around[atom].empty()          ? "formal charges"
+                                                   : "an AM1-BCC template");
+    if (around[atom].empty()) is_fixed[atom] = true;
+  }
+  settle_total(charges, is_fixed, total);
+
+  OwnTemplate made{{.name = groups_[group].residue.name}};
+  Template& residue = made.residue;
+  const std::vector<bool> is_planar = planar_atoms(fragment.compound);
+  const bool is_amber_ion = compound.size() == 1 && amber_ion(compound.atoms[0], *result_.parameters) != nullptr;
+  bool has_restraints = false, has_analogues = false;
+  for (int n = 0; n < compound.size(); ++n) {
+    const Compound::Atom& atom = compound.atoms[n];
+    const auto given = moiety.given.find(atom.name);
+    made.given.push_back(given == moiety.given.end() ? std::nullopt : std::optional(given->second));
+    const auto of_sage = terms.lennard_jones.find({n});
+    const int type =
+        inherited.slots[n] >= 0
+            ? inherited.parent->atoms[inherited.slots[n]].type
+            : type_for(atom, of_sage == terms.lennard_jones.end() ? std::span<const double>() : of_sage->second,
+                       is_planar[n]);
+    residue.atoms.push_back({atom.name, type, atom.element,
+                             moiety.has_own_charges ? moiety.given.at(atom.name).charge : charges[n], atom.position});
+    has_analogues = has_analogues || lighter_analogue(atom.element) != atom.element;
+    if (!is_metal(atom.element) || is_amber_ion) continue;
+    result_.restrained_metals.push_back({group, n});
+    has_restraints = true;
+  }
+  for (const auto& [i, j, order, side] : compound.bonds) {
+    residue.bonds.push_back({i, j, static_cast<BondOrder>(order)});
+    residue.atoms[i].bonded.push_back(j);
+    residue.atoms[j].bonded.push_back(i);
+  }
+  for (const auto& [link, own, far] : links) {
+    const int slot = compound.find(own->name);
+    if (own->name == "N" || own->name == "P" || (residue.head < 0 && far->group == group - 1)) residue.head = slot;
+    if (own->name == "C" || own->name == "O3'" || (residue.tail < 0 && far->group == group + 1)) residue.tail = slot;
+  }
+
+  const int lacking = add_terms(fragment, terms);
+  const std::set<int> done = inherit_impropers(inherited, residue);
+  for (const auto& [atoms, values] : terms.impropers) {
+    if (atoms[0] >= compound.size() || done.contains(atoms[0]) || values.empty()) continue;
+    const auto place = [&, &atoms = atoms](int n) { return fragment.places[atoms[n]]; };
+    for (int turn = 0; turn < 3; ++turn)
+      result_.impropers[{place(0), place(1 + turn), place(1 + (turn + 1) % 3), place(1 + (turn + 2) % 3)}] = {
+          values[0], values[1], values[2] * kRadiansPerDegree};
+  }
+
+  report.charges_from = moiety.has_own_charges ? moiety.file : fmt::format("{}", fmt::join(origins, " and "));
+  report.terms_from = is_amber_ion                                   ? "Amber"
+                      : inherited.parent == nullptr                  ? "Sage"
+                      : std::ranges::count(inherited.slots, -1) == 0 ? "Amber"
+                                                                     : "Amber and Sage";
+  if (lacking > 0) report.terms_from += fmt::format(", which lacks {}", counted(lacking, "term"));
+  if (has_restraints) report.terms_from += ", with restraints that hold the metal to its donors";
+  if (has_analogues)
+    report.guesses.emplace_back("an element that AshGC and Sage lack is treated as its lighter analogue");
+  return made;
+}
+
+}  // namespace molvolt
