@@ -71,6 +71,7 @@ class CompoundCharger {
     join_standard_residues();
     open_valences();
     choose_states();
+    retract_chain_ends();
     return make_templates();
   }
 
@@ -237,6 +238,22 @@ class CompoundCharger {
     if (!unused.empty())
       throw InputError(input_.source, fmt::format("there is no ligand, ion or modified residue {} to make {}",
                                                   excerpt(unused[0].residues), unused[0].state));
+  }
+
+  // The chains were found before these links, so what was said there of ends and gaps no longer holds.
+  void retract_chain_ends() {
+    for (const auto& [n, moiety] : moieties_) {
+      if (!moiety.is_standard) continue;
+      const auto retract = [place = place_of(groups_[n].residue)](std::vector<Finding>& list, const char* words) {
+        for (Finding& finding : list)
+          if (finding.what.starts_with(words)) std::erase(finding.places, place);
+      };
+      for (const LinkEndPair& ends : links_of(n)) {
+        const bool is_head = ends.own->name == "N" || ends.own->name == "P";
+        retract(findings_.warnings, is_head ? "starts its chain" : "ends its chain");
+        if (!is_head && links_of(ends.far->group).size() > 1) retract(findings_.report.changed, "a gap follows");
+      }
+    }
   }
 
   OwnTerms make_templates() {

@@ -153,6 +153,8 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
     result.topology->periodic = result.needs_later_rules = true;
   }
   findings.report.restrained_metals = static_cast<int>(draft.restrained_metals.size());
+  for (std::vector<Finding>* list : {&findings.warnings, &findings.report.changed})
+    std::erase_if(*list, [](const Finding& finding) { return finding.places.empty(); });
   add_warnings(findings.warnings, result);
   result.report = std::move(findings.report);
   return std::move(result);

@@ -196,6 +196,7 @@ class CovalentGroups(LigandRunner):
             for atom in PEPTIDE
         ]
         energies = [self.json_of("energy", self.write("in.pdb", atoms))["energy"] for atoms in (PEPTIDE, mirrored)]
+        self.assertNotIn("gap", json.dumps(self.prepare(mirrored)))
         self.assertAlmostEqual(energies[0]["total"], energies[1]["total"], delta=0.01)
 
     def test_a_ligand_on_a_side_chain_takes_a_hydrogens_place(self):
