@@ -42,7 +42,8 @@ endif()
 
 molvolt_library(field field USES molvolt_device PRIVATE molvolt_topology)
 molvolt_library(dynamics dynamics USES molvolt_device molvolt_topology)
-molvolt_library(analysis analysis USES molvolt_field molvolt_topology PRIVATE gemmi::headers)
+molvolt_library(analysis analysis USES molvolt_field molvolt_prepare PRIVATE molvolt_io gemmi::headers)
+molvolt_library(titration titration USES molvolt_analysis PRIVATE molvolt_assets molvolt_io)
 molvolt_library(parallel parallel USES molvolt_field molvolt_io)
 
 molvolt_library(bench bench USES molvolt_parallel molvolt_dynamics)

@@ -1,4 +1,4 @@
-molvolt_library(input input USES molvolt_dynamics molvolt_io molvolt_prepare PRIVATE molvolt_assets)
+molvolt_library(input input USES molvolt_dynamics molvolt_io molvolt_titration PRIVATE molvolt_assets)
 molvolt_library(pipeline pipeline USES molvolt_analysis molvolt_parallel)
 molvolt_library(settings settings USES molvolt_input molvolt_pipeline glm::glm-header-only)
 molvolt_library(output output USES molvolt_settings)

@@ -28,7 +28,8 @@ void MeshPass::draw_surface(const RenderView& data, const Look& look, const High
   gl::bind_buffer_texture(0, styles_texture_, GL_R32F, marked_ ? marks_.id() : 0);
 
   surface_program_.use(viewpoint);
-  surface_program_.set_colour_range(look.colour_range);
+  const ColourScale scale = colour_scale(data.surface_scale, look);
+  surface_program_.set_colour_range(scale.range, scale.colours);
   surface_program_.set("styled", marked_ ? 1 : 0);
   surface_program_.set("mark_level", highlight.level);
   surface_program_.set("mark_colour", kMarkColour);

@@ -6,7 +6,6 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "assets/embedded.hpp"
-#include "engine/settings/look.hpp"
 
 namespace molvolt::gl {
 namespace {
@@ -54,11 +53,11 @@ void Program::use(const Viewpoint& viewpoint) const {
   set("line_pixels", viewpoint.line_pixels);
 }
 
-void Program::set_colour_range(float range) const {
+void Program::set_colour_range(float range, const SliceColours& colours) const {
   set("colour_range", range);
-  set("negative_colour", kNegativeColour);
-  set("zero_colour", kZeroColour);
-  set("positive_colour", kPositiveColour);
+  set("negative_colour", colours.negative);
+  set("zero_colour", colours.zero);
+  set("positive_colour", colours.positive);
 }
 
 }  // namespace molvolt::gl

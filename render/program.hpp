@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/settings/camera.hpp"
+#include "engine/settings/look.hpp"
 #include "render/gl.hpp"
 
 namespace molvolt::gl {
@@ -20,7 +21,7 @@ class Program {
   void use(const Viewpoint& viewpoint) const;
 
   // For the program in use.
-  void set_colour_range(float range) const;
+  void set_colour_range(float range, const SliceColours& colours = colours_of(Sliced::potential)) const;
   void set(const char* name, int value) const { glUniform1i(place(name), value); }
   void set(const char* name, float value) const { glUniform1f(place(name), value); }
   void set(const char* name, const glm::vec3& value) const { glUniform3f(place(name), value.x, value.y, value.z); }

@@ -69,7 +69,7 @@ void SceneRenderer::draw_solids(const Job& job, const Viewpoint& viewpoint) {
   const Look& look = job.shot.look;
   if (look.surface && !look.is_layered()) made(meshes_).draw_surface(job.data, look, job.shot.highlight, viewpoint);
   if (look.cartoon) made(meshes_).draw_cartoon(job.data, look, viewpoint);
-  if (look.atoms || look.cartoon)
+  if (look.atoms || look.cartoon || (look.surface && !job.data.structure->encloses_uncharged))
     atoms_.draw(job.data, look, job.shot.highlight.atoms, viewpoint, job.shot.antialiased && !look.is_layered(),
                 job.shot.most_atoms);
   if (look.lines) made(lines_).draw(job.data, look, viewpoint);

@@ -11,7 +11,10 @@ LAYERS = [
     "assets",
     *(f"compute/{name}" for name in ("core", "platform", "chemistry", "chemistry/rdkit", "io", "topology", "prepare")),
     *(f"compute/{name}" for name in ("physics", "ops", "cpu", "cuda")),
-    *(f"compute/{name}" for name in ("device", "user", "field", "dynamics", "analysis", "parallel", "bench")),
+    *(
+        f"compute/{name}"
+        for name in ("device", "user", "field", "dynamics", "analysis", "titration", "parallel", "bench")
+    ),
     *(f"engine/{name}" for name in ("input", "pipeline", "settings", "output", "stored", "live", "operations")),
     "library",
     *("render", "render/gl_sum", "render/interop"),
@@ -53,7 +56,7 @@ class Layers(unittest.TestCase):
                     self.assertTrue(not re.match(start, header) or layer.startswith(owners), header)
 
     def test_commands_reach_computations_only_through_the_engine(self):
-        closed = r"compute/(physics|ops|cpu|cuda|field|dynamics|analysis|prepare)/|engine/pipeline/"
+        closed = r"compute/(physics|ops|cpu|cuda|field|dynamics|analysis|titration|prepare)/|engine/pipeline/"
         for layer, file, header in includes():
             with self.subTest(file):
                 self.assertFalse(layer == "app/cli" and re.match(closed, header), header)

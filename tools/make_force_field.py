@@ -2,6 +2,10 @@
 
 tleap builds each residue beside each kind of neighbour, and the parameters are read from the topologies that it
 writes. So the table has no wildcards or overrides left, and each improper has its atoms in tleap's order.
+
+The states that ff14SB lacks keep its atom types. Tyrosinate has the charges of Amber's constant-pH dynamics (Mongan,
+Case and McCammon, 2004). Neutral arginine differs from arginine as AshGC's charges of ethylguanidine do from its ion's. A
+neutral end differs from a charged one as LYN does from LYS, or ASH from ASP.
 """
 
 import copy
@@ -17,7 +21,8 @@ from typing import Any
 
 import numpy as np
 from leap import DNA, PROTEIN, RNA, WATER, run_leap
-from parmed.amber import AmberOFFLibrary, AmberParm
+from openff.toolkit import Molecule
+from parmed.amber import AmberOFFLibrary, AmberParm, titratable_residues
 from parmed.modeller import ResidueTemplate
 from scipy.optimize import least_squares
 
@@ -43,7 +48,7 @@ UNWANTED = {
     *(f"{base}N" for base in ["A", "C", "G", "U", "DA", "DC", "DG", "DT"]),
 }
 # Amber has these states only inside a chain.
-STANDARD_STATE = {"ASH": "ASP", "GLH": "GLU", "LYN": "LYS", "CYM": "CYS"}
+STANDARD_STATE = {"ASH": "ASP", "GLH": "GLU", "LYN": "LYS", "CYM": "CYS", "TYM": "TYR", "ARN": "ARG"}
 # Between them, these have every atom type that a term can reach across a peptide bond.
 NEIGHBOURS = {
     "ACE",
@@ -92,6 +97,60 @@ def at_chain_end(state: ResidueTemplate, standard: ResidueTemplate, end: Residue
     return result
 
 
+def changed(unit: ResidueTemplate, name: str, changes: dict[str, float], removed: str, rest: str) -> ResidueTemplate:
+    """A copy with other charges, and without one atom if that is named. The atom `rest` makes its charge whole."""
+    result = ResidueTemplate(name)
+    for atom in unit.atoms:
+        if atom.name != removed:
+            result.add_atom(copy.copy(atom))
+            result.map[atom.name].charge += changes.get(atom.name, 0)
+    for bond in unit.bonds:
+        if removed not in (bond.atom1.name, bond.atom2.name):
+            result.add_bond(bond.atom1.name, bond.atom2.name)
+    result.head = None if unit.head is None else result.map["N"]
+    result.tail = None if unit.tail is None else result.map["C"]
+    if rest:
+        result.map[rest].charge += round(unit.net_charge) - 1 - result.net_charge
+    return result
+
+
+def tyrosinate(tyrosine: ResidueTemplate) -> ResidueTemplate:
+    neutral, anion = (state.charges for state in titratable_residues.TYR.states)
+    changes = dict(zip(titratable_residues.TYR.atom_list, np.subtract(anion, neutral).tolist(), strict=True))
+    return changed(tyrosine, "TYM", changes, "HH", "CB")
+
+
+def neutral_arginine(arginine: ResidueTemplate) -> ResidueTemplate:
+    names = ["CD", "HD2", "HD3", "NE", "HE", "CZ", "NH2", "HH21", "HH22", "NH1", "HH11"]
+    shared = "[C:12]([H:13])([H:14])([H:15])[C:1]([H:2])([H:3])[N:4]([H:5])[C:6]([N:7]([H:8])[H:9])="
+    charges = []
+    for end in ("[N:10][H:11]", "[N+:10]([H:11])[H:16]"):
+        molecule = Molecule.from_mapped_smiles(shared + end, allow_undefined_stereo=True)
+        molecule.assign_partial_charges("openff-gnn-am1bcc-1.0.0.pt")
+        charges.append(molecule.partial_charges.m[: len(names)])
+    return changed(arginine, "ARN", dict(zip(names, (charges[0] - charges[1]).tolist(), strict=True)), "HH12", "CG")
+
+
+def neutral_end(end: ResidueTemplate, units: dict[str, ResidueTemplate]) -> ResidueTemplate:
+    def change(state: str, atom: str) -> float:
+        return float(units[state].map[atom].charge - units[STANDARD_STATE[state]].map[atom].charge)
+
+    name = end.name[0].lower() + end.name[1:]
+    if end.head is None:
+        changes = {"N": change("LYN", "NZ")} | dict.fromkeys(("H1", "H2"), change("LYN", "HZ2"))
+        return changed(end, name, changes, "H3", "CA")
+    result = changed(end, name, {"O": change("ASH", "OD1"), "OXT": change("ASH", "OD2")}, "", "")
+    result.map["O"].type, result.map["OXT"].type = "O", "OH"
+    hydrogen = copy.copy(units["ASH"].map["HD2"])
+    hydrogen.name = "HXT"
+    along = position(end.map["C"]) - position(end.map["CA"])
+    hydrogen.xx, hydrogen.xy, hydrogen.xz = position(end.map["OXT"]) + 0.96 * along / np.linalg.norm(along)
+    result.add_atom(hydrogen)
+    result.add_bond("OXT", "HXT")
+    result.map["C"].charge += round(end.net_charge) + 1 - result.net_charge
+    return result
+
+
 def read_templates(work: Path) -> dict[str, tuple[str, ResidueTemplate]]:
     """The kind and template of each residue. Those that Amber lacks are also written to derived.lib."""
     warnings.filterwarnings("ignore", module="parmed.amber.offlib")  # about boxes of solvent, which are not used
@@ -99,11 +158,16 @@ def read_templates(work: Path) -> dict[str, tuple[str, ResidueTemplate]]:
     for library, kind in LIBRARIES.items():
         units = AmberOFFLibrary.parse(str(LEAP / f"lib/{library}.lib"))
         found |= {name: (kind, unit) for name, unit in units.items() if name not in UNWANTED}
-    derived = {
-        end + state: at_chain_end(found[state][1], found[standard][1], found[end + standard][1])
+    amino_acids = {name: unit for name, (kind, unit) in found.items() if kind == "protein"}
+    derived = {"TYM": tyrosinate(amino_acids["TYR"]), "ARN": neutral_arginine(amino_acids["ARG"])}
+    amino_acids |= derived
+    derived |= {
+        end + state: at_chain_end(amino_acids[state], amino_acids[standard], amino_acids[end + standard])
         for state, standard in STANDARD_STATE.items()
         for end in "NC"
     }
+    ends = [neutral_end(unit, amino_acids) for name, unit in (amino_acids | derived).items() if len(name) == 4]
+    derived |= {unit.name: unit for unit in ends}
     AmberOFFLibrary.write(derived, str(work / "derived.lib"))
     return found | {name: ("protein", unit) for name, unit in derived.items()}
 
@@ -117,7 +181,7 @@ def systems(templates: dict[str, tuple[str, ResidueTemplate]]) -> Iterator[tuple
         wanted = kind == "nucleic" or (kind == "protein" and {first, second} & NEIGHBOURS)
         if wanted and kind == other_kind and a.tail is not None and b.head is not None:
             yield [first, second], f"system = sequence {{ {first} {second} }}"
-    for first, second in itertools.combinations_with_replacement(("CYX", "NCYX", "CCYX"), 2):
+    for first, second in itertools.combinations_with_replacement(("CYX", "NCYX", "CCYX", "nCYX", "cCYX"), 2):
         yield [first, second], f"system = combine {{ {first} {second} }}\nbond system.1.SG system.2.SG"
 
 

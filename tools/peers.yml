@@ -5,5 +5,6 @@ dependencies:
   - gemmi
   - mdanalysis
   - mrcfile
+  - pdb2pqr
   - pymol-open-source
   - vmd

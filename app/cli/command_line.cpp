@@ -36,7 +36,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 // command.
 void refuse_mistyped_command(const CLI::App& program, const std::string& word) {
   std::error_code ignored;
-  if (word.empty() || word.starts_with('-') || word.find_first_of("./*?[") != std::string::npos ||
+  if (word.empty() || word.starts_with('-') || word.find_first_of("./*?[:") != std::string::npos ||
       (std::filesystem::exists(word, ignored) && !std::filesystem::is_directory(word, ignored)) ||
       program.get_subcommand_no_throw(word) != nullptr)
     return;
@@ -100,9 +100,12 @@ void run(int argc, char** argv, Ranks* ranks) {
   }
   add_service_commands(program, options[0]);
 
-  if (argc > 1) refuse_mistyped_command(program, argv[1]);
+  std::vector<char*> words(argv, argv + argc);
+  std::string apbs = "apbs";
+  if (std::filesystem::path(argv[0]).filename() == apbs) words.insert(words.begin() + 1, apbs.data());
+  if (words.size() > 1) refuse_mistyped_command(program, words[1]);
   try {
-    program.parse(argc, argv);
+    program.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& request) {
     program.exit(request);
     return;
@@ -116,7 +119,7 @@ void run(int argc, char** argv, Ranks* ranks) {
   const auto chosen = std::find_if(apps.rbegin(), apps.rend(), [](const CLI::App* app) { return app->parsed(); });
   const auto n = apps.rend() - chosen - 1;
   if (ranks != nullptr && (*chosen)->get_option_no_throw("--partition") == nullptr)
-    throw UsageError("molvolt-mpi runs map, average, probe and solvation; molvolt runs the rest");
+    throw UsageError("molvolt-mpi runs map, average, probe, solvation and binding; molvolt runs the rest");
   if (n == 0 && !options[0].files.empty()) refuse_mistyped_command(program, options[0].files[0]);
   take_file_from_assembly(options[n]);
   snap_grid_for_ccp4(options[n]);

@@ -69,6 +69,9 @@ void add_picture(Flags& flags) {
   add_surface(flags);
   add_comparison(flags);
   flags.add("view");
+  flags.heading("BINDING");
+  flags.add(Group::complex);
+  flags.add("complementarity");
 }
 
 void add_benchmark(Flags& flags) {
@@ -127,6 +130,7 @@ void define_surface(Flags& flags) {
   flags.app.add_option("--residues", flags.options.residue_table, "Write the potential by residue to this .csv file");
   flags.app.add_option("--patches", flags.options.patch_table, "Write the patches to this .csv file");
   flags.add("patch-level");
+  flags.add("over");
   add_surface(flags);
   add_map(flags);
 }
@@ -170,6 +174,59 @@ void define_solvation(Flags& flags) {
   flags.add(Group::workers);
 }
 
+void define_binding(Flags& flags) {
+  flags.add(Group::complex);
+  flags.add("salts");
+  flags.add("ph-range");
+  flags.add("ph-step");
+  flags.add("surface-tension");
+  add_output(flags, "Write each frame's terms to this .csv file");
+  flags.app.add_option("--residues", flags.options.residue_table, "Write each residue's share to this .csv file");
+  flags.app.add_option("--contacts", flags.options.contact_table,
+                       "Write the salt bridges, hydrogen bonds and contacts to this .csv file");
+  add_field(flags);
+  add_device(flags);
+  flags.add(Group::workers);
+}
+
+void define_scan(Flags& flags) {
+  flags.add(Group::scan);
+  flags.add(Group::complex);
+  flags.add("ph-range")->description("Scan at each pH of this range");
+  flags.add("ph-step");
+  add_output(flags, "Write each variant's changes to this .csv file");
+  flags.heading("SURFACE");
+  flags.add("over");
+  flags.add("patch-level")->description("That the areas lie beyond, in --units (default: 2.5 kT/e)");
+  flags.add("offset");
+  flags.add("surface-spacing");
+  add_field(flags);
+  add_device(flags);
+}
+
+void define_pka(Flags& flags) {
+  add_output(flags, "Write each site's pKa and its causes to this .csv file");
+  flags.app.add_option("--curves", flags.options.curve_table,
+                       "Write the net charge and each site's, by pH, to this .csv file");
+  flags.add("salt")->description("Ionic strength in mol/L");
+  for (const char* name : {"membrane", "membrane-centre", "membrane-dielectric", "pka-seed", "weights"})
+    flags.add(name);
+  add_device(flags);
+}
+
+void define_apbs(Flags& flags) {
+  CLI::App& app = flags.app;
+  Options& options = flags.options;
+  app.set_version_flag("--version", "molvolt " MOLVOLT_VERSION ", for the input files of APBS 3.4");
+  CLI::Option* file = app.add_option("FILE", options.files, "An input file of APBS")->take_all()->type_name("");
+  app.add_option("--output-file", options.output, "Write the energies to this file too, in APBS's flat format");
+  app.add_option("--output-format", "Of that file")->check(CLI::IsMember({"flat"}, CLI::ignore_case));
+  app.add_option("--link", options.link_folder, "Make a link named apbs in this folder, for programs that run APBS")
+      ->type_name("FOLDER")
+      ->excludes(file);
+  add_device(flags);
+}
+
 void define_select(Flags& flags) {
   flags.app.add_option("-s,--selection", flags.options.selection, "As \"chain A and resid 10-40\" (default: all)")
       ->type_name("SELECTION");
@@ -180,7 +237,10 @@ void define_methods(Flags& flags) {
   add_map(flags);
 }
 
-void define_prepare(Flags& flags) { add_output(flags, "The structure to write, as .pqr or .pdb")->required(); }
+void define_prepare(Flags& flags) {
+  add_output(flags, "The structure to write, as .pqr or .pdb")->required();
+  add_device(flags);  // for --ph
+}
 
 void define_energy(Flags& flags) {
   add_solvent(flags);
@@ -240,7 +300,7 @@ void define_bench(Flags& flags) {
   flags.app.get_option("--backend")->description("auto runs all that are there");
 }
 
-constexpr std::array<Command, 20> kCommands{{
+constexpr std::array<Command, 24> kCommands{{
     {"", "", false, define_window, run_window},
     {"info", "Say what a file holds", true, define_info, run_info},
     {"map", "Write the potential on a grid", true, define_map, run_map},
@@ -254,6 +314,12 @@ constexpr std::array<Command, 20> kCommands{{
     {"ions", "Place counter-ions", true, define_ions, run_ions},
     {"solvation", "Give the Poisson–Boltzmann solvation energy, and each residue's share", true, define_solvation,
      run_solvation, pb_defaults},
+    {"binding", "Give the electrostatic binding energy of two sides, their complementarity and contacts", true,
+     define_binding, run_binding, pb_defaults},
+    {"scan", "Give each variant's change in binding, solvation, charge, dipole and surface potential", true,
+     define_scan, run_scan, pb_defaults},
+    {"pka", "Predict pKa values, titration curves and the isoelectric point", true, define_pka, run_pka, pb_defaults},
+    {"apbs", "Run an input file of APBS", false, define_apbs, run_apbs},
     {"select", "List the atoms of a selection", true, define_select, run_select},
     {"methods", "Write a methods text for a paper", true, define_methods, run_methods},
     {"prepare", "Add missing atoms, charges and radii", true, define_prepare, run_prepare},
@@ -272,6 +338,8 @@ std::span<const Command> commands() { return kCommands; }
 
 void define_command(const Command& command, CLI::App& app, Options& options) {
   app.option_defaults()->group("OPTIONS")->take_last();
+  Flags flags(app, options, command.defaults != nullptr ? command.defaults() : Request{});
+  if (command.run == run_apbs) return command.define(flags);  // its file says all the rest
   app.add_option(
          "FILE", options.files,
          fmt::format("A structure, or a topology with coordinates or trajectories, and perhaps a map; or a scene{}",
@@ -279,7 +347,6 @@ void define_command(const Command& command, CLI::App& app, Options& options) {
       ->take_all()
       ->type_name("");
   app.add_flag("--json", options.json, "Print the result as one JSON object");
-  Flags flags(app, options, command.defaults != nullptr ? command.defaults() : Request{});
   command.define(flags);
   if (command.run == run_info) return;
   flags.heading("INPUT");

@@ -13,6 +13,12 @@ void print_json(const Json& object);
 // Prints the table, or writes it if there is a path.
 void deliver(const Table& table, const std::filesystem::path& path);
 
+// Prints these columns, or all, aligned for reading and after a blank line.
+void print_table(const Table& table, std::vector<int> columns = {}, std::size_t most_rows = SIZE_MAX);
+
+// For a command whose outputs are all tables. Refuses any that could not be written.
+void check_tables(const Options& options);
+
 // It has the engine's notes told, and its progress shown as a bar.
 Host console_host(const Options& options);
 

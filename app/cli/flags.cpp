@@ -83,7 +83,10 @@ CLI::Option* Flags::add_value(const Parameter& row, const std::string& spelling)
 }
 
 CLI::Option* Flags::add(const Parameter& row) {
-  CLI::Option* option = add_value(row, row.spelling != nullptr ? row.spelling : row.flag());
+  std::string spelling = row.spelling != nullptr ? row.spelling : row.flag();
+  if (row.alias != nullptr && app.get_option_no_throw(row.alias) == nullptr)
+    spelling = fmt::format("{},{}", row.alias, spelling);
+  CLI::Option* option = add_value(row, spelling);
   if (row.placeholder != nullptr) option->type_name(row.placeholder);
   if (row.placeholder != nullptr && *row.placeholder == '[') option->expected(0, 1);
   if (row.needs != nullptr) option->needs(app.get_option(parameter(row.needs).flag()));

@@ -7,7 +7,6 @@
 #include "engine/operations/results_json.hpp"
 #include "engine/output/captions.hpp"
 #include "engine/output/file_names.hpp"
-#include "engine/output/pb_text.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -26,17 +25,8 @@ void print_patches(const SurfaceResult& result) {
     fmt::print("{:<12} {:7.1f} Å²  mean {:<7} {}{}\n", std::get<std::string>(row[0]), std::get<double>(row[1]),
                signed_figure(std::get<double>(row[2])), names.substr(0, cut), cut < names.size() ? ", …" : "");
   }
-}
-
-void print_solvation(const SolvationResult& result) {
-  fmt::print("solvation energy {:.2f}{} kcal/mol{}\n", result.solvation,
-             result.uncertainty ? fmt::format(" ± {:.2f}", *result.uncertainty) : "",
-             result.uncertainty ? ", extrapolated to a spacing of 0" : "");
-  if (result.deviation)
-    fmt::print("that is the mean of {} frames, with a standard deviation of {:.2f}\n", result.frame_count,
-               *result.deviation);
-  fmt::print("Coulomb energy   {:.2f} kcal/mol, in the inner dielectric\nmodel {}; {}, took {:.3g} s\n", result.coulomb,
-             result.model, describe_effort(result.report), result.report.seconds);
+  fmt::print("the positive potential sums to {:+.0f} and the negative to {:+.0f} {} Å²\n",
+             result.totals.positive_integral, result.totals.negative_integral, info(result.unit()).name);
 }
 
 }  // namespace
@@ -94,19 +84,6 @@ void run_ions(const Options& options) {
   const IonsResult result = ConsoleEngine(options).ions(options.arguments);
   if (!options.output.empty()) export_structure(options.output, result.source());
   options.json ? print_json(json_of(result)) : deliver(result.ions, "");
-}
-
-void run_solvation(const Options& options) {
-  if (options.leads()) {
-    check_table("-o", options.output);
-    check_table("--residues", options.residue_table);
-  }
-  require_distinct(options.output, options.residue_table);
-  const SolvationResult result = ConsoleEngine(options).solvation(options.arguments);
-  if (!options.leads()) return;
-  if (!options.output.empty()) export_table(options.output, result.frames);
-  if (!options.residue_table.empty()) export_table(options.residue_table, result.residues);
-  options.json ? print_json(json_of(result)) : print_solvation(result);
 }
 
 }  // namespace molvolt::cli

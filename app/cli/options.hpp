@@ -18,7 +18,8 @@ struct Options {
   char** argv = nullptr;
 
   bool json = false;
-  std::filesystem::path output, residue_table, patch_table, share_table, deviation_map;
+  std::filesystem::path output, residue_table, patch_table, share_table, contact_table, curve_table, deviation_map;
+  std::filesystem::path link_folder;
   RunFiles run_files;
 
   std::filesystem::path points;
@@ -48,6 +49,10 @@ void run_histogram(const Options& options);
 void run_compare(const Options& options);
 void run_ions(const Options& options);
 void run_solvation(const Options& options);
+void run_binding(const Options& options);
+void run_pka(const Options& options);
+void run_scan(const Options& options);
+void run_apbs(const Options& options);
 void run_energy(const Options& options);
 void run_md(const Options& options);
 void run_render(const Options& options);

@@ -82,7 +82,7 @@ void Layout::serve(const ui::FileChoice& file, SceneEditor& editor) {
 void Layout::mode_row() {
   static const std::array<ui::Segment, 4> modes{
       {{"Live", "The kernel in use, timed as it works."},
-       {"Measure", "Patches, probes, averages, comparisons, ions, and export."},
+       {"Measure", "Patches, probes, averages, comparisons, ions, pH, binding, scans, and export."},
        {"Lab", "Every kernel, the tuner, and experiments that show why the GPU is fast."},
        {"Present",
         "The lab in large type (F5). The right and left arrows, or a clicker, step through the ladder; Home goes to "

@@ -114,7 +114,9 @@ void draw_legend(const RenderData& data, const Caption& caption, const Settings&
   const Look& look = settings.picture.look;
   const bool slices_medium = look.slice && data.sliced != Sliced::potential;
   std::vector<ColourBar> bars;
-  if (slices_medium ? look.surface || look.lines : look.shows_map() || look.surface)
+  if (const std::optional<SurfaceScale>& own = data.surface_scale)
+    bars.push_back({own->title, colour_scale(own, look).colours, own->range});
+  if ((slices_medium ? look.lines : look.shows_map()) || (look.surface && !data.surface_scale))
     bars.push_back(
         {fmt::format("{} ({})", caption.quantity, unit), colours_of(Sliced::potential), look.colour_range * scale});
   if (slices_medium)

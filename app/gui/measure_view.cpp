@@ -1,24 +1,127 @@
 #include "app/gui/measure_view.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "app/gui/marks.hpp"
 #include "app/panels/widgets.hpp"
+#include "compute/platform/host.hpp"
+#include "compute/prepare/ionisable_groups.hpp"
+#include "compute/topology/residue_kinds.hpp"
+#include "engine/output/ph_text.hpp"
 #include "engine/output/tables.hpp"
+#include "engine/settings/energy_plans.hpp"
 
 namespace molvolt {
 
 void MeasureView::take_data() {
   const RenderData& data = viewport_.data();
   if (std::exchange(molecule_, data.measures->molecule) != data.measures->molecule) {
-    state_ = {.open = state_.open, .page = state_.page, .pin = state_.pin};
+    state_ = {.open = state_.open, .page = state_.page, .pin = state_.pin, .ph = state_.ph};
+    if (!editor_.is_opening() && !ImGui::IsAnyItemActive()) state_.ph.dragged.reset();
+    dragged_charges_.reset();
     viewport_.highlight = {};
   }
   if (data.measures->tables || data.surface.vertices == 0 || state_.tabled != data.structure) {
     state_.tables = data.measures->tables;
     state_.tabled = data.structure;
   }
+  if (data.measures->scan && data.measures->scan->job == state_.scan.job) state_.scan.result = data.measures->scan;
   if (viewport_.shows(editor_)) record_probes(state_.probe_log, data);
+}
+
+std::shared_ptr<const ChargesAtPh> MeasureView::dragged_charges() {
+  const Entry& entry = editor_.document().first();
+  const std::optional<double>& ph = state_.ph.dragged;
+  if (!ph || !entry.titration || entry.molecule != molecule_) return dragged_charges_ = nullptr;
+  if (!dragged_charges_ || dragged_charges_->ph != *ph)
+    dragged_charges_ = std::make_shared<const ChargesAtPh>(
+        ChargesAtPh{*ph, charges_at_ph(*entry.molecule, entry.titration->at(*ph), state_.ph.mean_charges)});
+  return dragged_charges_;
+}
+
+void MeasureView::pick_site(int atom) {
+  const std::shared_ptr<const Titration>& titration = editor_.document().first().titration;
+  state_.ph.site = -1;
+  viewport_.highlight = {};
+  for (int n = 0; titration && atom >= 0 && n < std::ssize(titration->sites); ++n)
+    if (titration->sites[n].group.residue == editor_.structure().atoms[atom].residue) state_.ph.site = n;
+}
+
+void MeasureView::draw_changed_groups(const Area& area) const {
+  constexpr std::size_t kMostLabelled = 16;
+  const Entry& entry = editor_.document().first();
+  if (!is_at(ui::MeasurePage::ph) || !state_.ph.marks_changes || !entry.titration || !entry.input.preparation.ph ||
+      !viewport_.shows(editor_) || area.size().x < ui::em(6))
+    return;
+  const RenderData& data = viewport_.data();
+  std::map<std::string, int> charges;
+  for (const GroupAtPh& group : entry.titration->at(data.ph.value_or(*entry.input.preparation.ph)))
+    charges[group.key] = group.charge;
+  std::vector<const IonisableGroup*> changed;
+  for (const IonisableGroup& group : entry.molecule->report.value().ionisable)
+    if (charges.contains(group.key) && !is_standard(group, charges[group.key])) changed.push_back(&group);
+
+  const Area part = viewport_.area_of(0, area);
+  const Viewpoint viewpoint = viewpoint_of(data, viewport_.view_state(editor_).shot(part.size()));
+  const TextColours colours(Background::dark);
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.PushClipRect(part.top_left, part.bottom_right);
+  for (const IonisableGroup* group : changed) {
+    const auto place = project(viewpoint, gl::to_glm((*data.measures->atoms)[group->atoms[0]].position()));
+    if (!place) continue;
+    const ImVec2 at = part.at(*place);
+    list.AddCircle(at, ui::em(0.45F), colours.mark, 0, ui::em(0.14F));
+    if (changed.size() <= kMostLabelled)
+      draw_label({at.x, at.y + ui::em(1.8F)},
+                 name_of(*entry.molecule, *group) + (charges[group->key] == group->charge_with(true) ? " +H" : " −H"),
+                 colours);
+  }
+  list.PopClipRect();
+}
+
+void MeasureView::add_wishes(AnalysisRequest& analysis) {
+  using enum ui::MeasurePage;
+  const Settings& settings = editor_.settings();
+  analysis.at_ph = dragged_charges();
+  if (is_at(surface)) analysis.patch_level = settings.measure.patch_level;
+  if (is_at(binding)) want_binding(analysis, settings, editor_.selected());
+  if (!state_.scan.job || state_.scan.job->molecule != editor_.document().molecule()) return;
+  analysis.scan = state_.scan.job;
+  if (is_at(scan) || is_at(keep)) analysis.residue_values = state_.scan.colours;
+}
+
+// A click takes a polymer's whole chain, or else one residue.
+void MeasureView::pick_side(int atom) {
+  const Structure& structure = editor_.structure();
+  const int clicked = structure.atoms[atom].residue;
+  const Residue& residue = structure.residues[clicked];
+  const ResidueKind kind = residue_kinds(structure)[clicked];
+  std::string text = is_polymer(kind) ? kind == ResidueKind::protein ? "protein" : "nucleic"
+                                      : fmt::format("resname \"{}\" and resid {}", residue.name, residue.number);
+  if (!residue.chain.empty()) text += fmt::format(" and chain \"{}\"", residue.chain);
+  Settings settings = editor_.settings();
+  Selections& selections = settings.selections;
+  const bool is_first = selections.part.empty();
+  if (state_.picks_partner && !is_first) {
+    selections.partner = text;
+  } else {
+    selections.part = text;
+    selections.partner.clear();
+  }
+  if (is_first) apply_preset(settings.picture.look, Preset::complementarity);
+  editor_.change(settings);
+}
+
+void MeasureView::start_scan() {
+  ui::ScanState& scan = state_.scan;
+  try {
+    scan.notes = remarks_on_sides(editor_.structure(), editor_.settings(), editor_.selected());
+    scan.job = plan_scan(editor_.settings(), editor_.document(), editor_.selected(), {}, usable_cores(), scan.notes);
+  } catch (const std::runtime_error& error) {
+    editor_.show_problem(error.what());
+  }
 }
 
 void MeasureView::pin(const Pick& pick) {
@@ -41,11 +144,14 @@ void MeasureView::pin(const Pick& pick) {
 void MeasureView::click(const std::optional<Pick>& pick) {
   state_.picked = pick ? pick->atom : -1;
   if (state_.picked >= 0) state_.residue = editor_.structure().atoms[state_.picked].residue;
+  if (is_at(ui::MeasurePage::ph)) pick_site(state_.picked);
   if (!pick) {
     viewport_.highlight = {};
     state_.chosen_row.clear();
-  } else if (state_.open && state_.page == ui::MeasurePage::probes) {
+  } else if (is_at(ui::MeasurePage::probes)) {
     pin(*pick);
+  } else if (is_at(ui::MeasurePage::binding) && pick->atom >= 0 && editor_.settings().field.potential.has_boundary()) {
+    pick_side(std::exchange(state_.picked, -1));
   }
 }
 
@@ -72,7 +178,10 @@ void MeasureView::draw(Settings& settings, RunControls& run) {
     viewport_.highlight = {};
     state_.chosen_row.clear();
   }
-  if (molecule_ != editor_.document().molecule()) return ui::text("Computing…", ui::kQuiet);
+  // The pH page reads nothing of the picture, so its slider stays while that catches up.
+  if (!molecule_ || (molecule_ != editor_.document().molecule() && !is_at(ui::MeasurePage::ph)))
+    return ui::text("Computing…", ui::kQuiet);
+  state_.ph.is_titrating = editor_.titration_progress().has_value();
   ui::MeasureRequests requests;
   const ViewState view_state = viewport_.view_state(editor_);
   ui::measure_page({settings,
@@ -84,6 +193,13 @@ void MeasureView::draw(Settings& settings, RunControls& run) {
                     editor_.grid(),
                     {editor_.document(), editor_.settings(), view_state.sides[0]},
                     exporter_.filmed()});
+  if (requests.ph && !editor_.document().first().titration) apply_preset(settings.picture.look, Preset::surface);
+  if (requests.put_back) ++run.resets;
+  if (requests.start_scan) {
+    apply_preset(settings.picture.look, Preset::surface);
+    settings.picture.look.cartoon = editor_.selected().part != nullptr;
+    start_scan();
+  }
   serve(requests);
 }
 
@@ -93,6 +209,8 @@ void MeasureView::serve(const ui::MeasureRequests& requests) {
   if (requests.look_against) viewport_.camera.face(gl::to_glm(*requests.look_against));
   if (requests.file) exporter_.ask(*requests.file);
   if (requests.table) exporter_.ask(*requests.table, requests.table_name);
+  if (requests.ph) editor_.set_ph(*requests.ph, state_.ph.mean_charges);
+  if (requests.stop_titrating) editor_.stop_titrating();
   if (requests.stop_film) exporter_.stop_film();
   if (requests.browse_for_other) other_dialog_.open();
 }

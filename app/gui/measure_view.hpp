@@ -12,16 +12,25 @@ class MeasureView {
       : editor_(editor), viewport_(viewport), exporter_(exporter) {}
 
   ui::MeasureState& state() { return state_; }
-  bool wants_tables() const { return state_.open && state_.page == ui::MeasurePage::surface; }
+  bool is_at(ui::MeasurePage page) const { return state_.open && state_.page == page; }
+  void add_wishes(AnalysisRequest& analysis);  // what the pages need beside the picture
+  void stop_scan() {
+    if (!state_.scan.result) state_.scan = {};
+  }
 
   void take_data();  // Call it whenever the viewport has new RenderData.
   void click(const std::optional<Pick>& pick);
   void draw(Settings& settings, RunControls& run);
   void draw_dialog();
   void draw_pick(const Area& area) const;
+  void draw_changed_groups(const Area& area) const;  // those that the pH has given or taken a proton
 
  private:
   void pin(const Pick& pick);
+  void pick_side(int atom);
+  void start_scan();
+  void pick_site(int atom);
+  std::shared_ptr<const ChargesAtPh> dragged_charges();
   void serve(const ui::MeasureRequests& requests);
 
   SceneEditor& editor_;
@@ -29,6 +38,7 @@ class MeasureView {
   Exporter& exporter_;
   ui::MeasureState state_;
   Molecule molecule_;  // the one whose atoms and residues state_ refers to
+  std::shared_ptr<const ChargesAtPh> dragged_charges_;
   FileDialog other_dialog_{"Compare with", "Choose a structure, a topology with its coordinates, or a map."};
 };
 

@@ -98,6 +98,48 @@ bool Pointer::pull(const ViewState& view_state, SceneEditor& editor, const Area&
   return grabbed_at_.has_value();
 }
 
+// Returns whether the part has the mouse. It moves as a rigid body, and any run stops.
+bool Pointer::move_part(const ViewState& view_state, SceneEditor& editor, const Area& area) {
+  const RenderView& data = view_state.sides[0];
+  const Mask& part = editor.selected().part;
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || !part || data.of_other ||
+      data.measures->molecule != editor.document().molecule() || editor.settings().field.statistic != Statistic::none) {
+    carried_.reset();
+    return false;
+  }
+  Shot shot = view_state.shot(area.size());
+  const Viewpoint viewpoint = viewpoint_of(data, shot);
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !io.WantCaptureMouse && !io.KeyShift) {
+    shot.look.slice = false;
+    if (const auto pick = pickers_[0].pick(data, shot, area.share_of(io.MousePos)); pick && (*part)[pick->atom])
+      carried_ = {*data.atoms, under_mouse(viewpoint, area, pick->point)};
+  }
+  if (!carried_) return false;
+  if (mouse_movement() == glm::vec2(0)) return true;
+
+  std::vector<PointCharge>& atoms = carried_->atoms;
+  std::vector<Vec3d> own;
+  for (std::size_t i = 0; i < atoms.size(); ++i)
+    if ((*part)[i]) own.push_back(atoms[i].position().as<double>());
+  const Vec3d centre = centroid(own), held = under_mouse(viewpoint, area, carried_->held.as<float>());
+  const Vec3d shift = held - std::exchange(carried_->held, held);
+  Camera turned = view_state.camera;
+  turned.orbit(mouse_movement() / area.size().y);
+  const glm::dquat turn = glm::normalize(glm::dquat(glm::conjugate(view_state.camera.turn) * turned.turn));
+  for (std::size_t i = 0, n = 0; i < atoms.size(); ++i) {
+    if (!(*part)[i]) continue;
+    const Vec3d offset = own[n++] - centre;
+    const glm::dvec3 swung = turn * glm::dvec3(offset.x, offset.y, offset.z);
+    atoms[i] = point_charge(centre + (io.KeyCtrl ? Vec3d{swung.x, swung.y, swung.z} : offset + shift), atoms[i].charge);
+  }
+  SceneState state = editor.state();
+  state.pose = {state.pose.frame, std::make_shared<const std::vector<PointCharge>>(atoms), data.measures->cell};
+  state.controls.run.playing = state.controls.playback.playing = false;
+  editor.change(state);
+  return true;
+}
+
 // Returns whether the slice has the mouse.
 bool Pointer::drag_slice(const ViewState& view_state, SceneEditor& editor, const Area& area) {
   Settings settings = editor.settings();
@@ -148,7 +190,9 @@ std::optional<Pick> Pointer::hover(const ViewState& view_state, int side, const 
   if (!pick) return pick;
   const PotentialSettings& units = view_state.settings.field.potential;
   std::string words = pick->atom < 0 ? "On the slice" : name_atom(*data.structure, pick->atom);
-  if (pick->potential) {
+  if (pick->potential && pick->atom >= 0 && data.surface_scale) {
+    words += fmt::format(". {}: {:+.2f}", data.surface_scale->title, *pick->potential);
+  } else if (pick->potential) {
     words += fmt::format(": {} {}", signed_figure(*pick->potential * units.units_per_kcal()), info(units.unit).name);
   } else if (pick->atom >= 0 && data.structure->has_charges) {
     words += fmt::format(", charge {:+.3f} e", data.structure->atoms[pick->atom].charge);
@@ -163,12 +207,13 @@ std::optional<Pick> Pointer::hover(const ViewState& view_state, int side, const 
   return pick;
 }
 
-Pointer::Result Pointer::handle(Viewport& viewport, SceneEditor& editor, const Area& area) {
+Pointer::Result Pointer::handle(Viewport& viewport, SceneEditor& editor, const Area& area, bool may_move_part) {
   const ViewState view_state = viewport.view_state(editor);
   const ImGuiIO& io = ImGui::GetIO();
   if (view_state.sides.empty() || area.size().x < em(6) || area.size().y < em(6)) return {};
   const bool on_handle = drag_slice(view_state, editor, viewport.area_of(0, area));
   if (!on_handle && pull(view_state, editor, viewport.area_of(0, area))) return {};
+  if (!on_handle && may_move_part && move_part(view_state, editor, viewport.area_of(0, area))) return {};
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) pressed_here_ = !on_handle && !io.WantCaptureMouse;
   if (io.WantCaptureMouse || grip_) return {.dragging = grip_.has_value()};
 

@@ -6,7 +6,7 @@
 namespace molvolt {
 
 // The Pointer handles the mouse over the picture: it turns, pans and zooms, drags the slice, reads the potential,
-// picks, pulls and pins.
+// picks, pulls, pins, and moves one side of a complex.
 class Pointer {
  public:
   struct Result {
@@ -15,17 +15,24 @@ class Pointer {
     std::optional<Pick> pick;  // what is under the mouse; its atom is the first molecule's, or -1
   };
 
-  Result handle(Viewport& viewport, SceneEditor& editor, const Area& area);
+  Result handle(Viewport& viewport, SceneEditor& editor, const Area& area, bool may_move_part);
 
  private:
   bool drag_slice(const ViewState& view_state, SceneEditor& editor, const Area& area);
   bool pull(const ViewState& view_state, SceneEditor& editor, const Area& area);
+  bool move_part(const ViewState& view_state, SceneEditor& editor, const Area& area);
   std::optional<Pick> hover(const ViewState& view_state, int side, const Area& area);
 
   std::array<Picker, 2> pickers_;
   // While the slice is held, this is how far its handle moves on screen when its offset grows by 1.
   std::optional<glm::vec2> grip_;
   std::optional<Vec3f> grabbed_at_;  // where the atom that is held was when it was grabbed
+  // While the part is dragged: all atoms as they now are, and the point that the mouse holds.
+  struct Carried {
+    std::vector<PointCharge> atoms;
+    Vec3d held;
+  };
+  std::optional<Carried> carried_;
   bool pressed_here_ = false;
 };
 

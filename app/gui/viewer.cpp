@@ -84,7 +84,7 @@ class Viewer {
 
   void ask_worker() {
     LiveRequest request = editor_.request();
-    if (measure_.wants_tables()) request.analysis.patch_level = editor_.settings().measure.patch_level;
+    measure_.add_wishes(request.analysis);
     request.analysis.rough_triangles = viewport_.rough_triangles();
     request.exclusive_work = lab_.runner().exclusive_work();
     worker_.ask(request);
@@ -104,6 +104,7 @@ class Viewer {
     if (status_.problem_count != problems_seen) {
       Controls stopped = editor_.controls();
       stopped.run.playing = stopped.playback.playing = false;
+      measure_.stop_scan();
       failed_frame_ = editor_.state().pose.frame;
       editor_.change(stopped);
       status_.lacked_memory ? editor_.show_lack_of_memory(status_.problem) : editor_.show_problem(status_.problem);
@@ -148,13 +149,14 @@ class Viewer {
     window_.begin_frame(lab_.state().presenting);
     const Area area = layout_.draw(editor_, status_, status_line(), viewport_.data());
     autosave_.draw_offer(area);
-    const Pointer::Result mouse = pointer_.handle(viewport_, editor_, area);
+    const Pointer::Result mouse = pointer_.handle(viewport_, editor_, area, measure_.is_at(ui::MeasurePage::binding));
     if (mouse.clicked) measure_.click(mouse.pick);
     ask_worker();
     if (options_.spin) viewport_.camera.orbit({0.12F * ImGui::GetIO().DeltaTime, 0});
     const bool new_map =
         viewport_.draw(editor_, area, window_.pixels().y, is_playing(), mouse.dragging || options_.spin || last);
     measure_.draw_pick(area);
+    measure_.draw_changed_groups(area);
     window_.draw_overlay();
     places_file_.update(area);
     return new_map;
@@ -166,6 +168,10 @@ class Viewer {
                         .activity = editor_.is_opening() ? "Reading" : status_.activity,
                         .progress = editor_.is_opening() ? -1 : status_.progress,
                         .warning = route.interop ? "" : route.description};
+    if (const std::optional<double> done = editor_.titration_progress()) {
+      line.activity = "Titrating";
+      line.progress = *done;
+    }
     if (lab_.runner().running() != nullptr) {
       line.activity = "Measuring";
       line.progress = lab_.runner().progress();
@@ -206,7 +212,9 @@ class Viewer {
     if (lab_.is_animating() && quiet_frames_ == kFramesToSettle)
       return lab_.runner().running() != nullptr ? 0.12 : 1.0 / 30;
     if (editor_.controls().playback.playing && until_next_frame() > 0) return std::min(until_next_frame(), 1.0 / 30);
-    return is_playing() || status_.activity != nullptr || quiet_frames_ < kFramesToSettle ? 1.0 / 30 : 0.1;
+    return is_playing() || editor_.is_opening() || status_.activity != nullptr || quiet_frames_ < kFramesToSettle
+               ? 1.0 / 30
+               : 0.1;
   }
 
   ViewerOptions options_;

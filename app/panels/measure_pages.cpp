@@ -13,12 +13,15 @@ struct Page {
   void (*draw)(const MeasureContext&);
 };
 
-constexpr std::array<Page, 6> kPages{{
+constexpr std::array<Page, 9> kPages{{
     {"Surface", "Positive and negative patches, and the potential by residue.", surface_page},
     {"Probes", "The potential and field at atoms, bonds and points, and the residues that make them.", probes_page},
     {"Average", "The mean and standard deviation over a trajectory or a run.", average_page},
     {"Compare", "A mutant, another structure, another model, or a map from a file.", compare_page},
     {"Ions", "Counter-ions at the potential's extremes.", ions_page},
+    {"pH", "pKa values, and a slider that titrates the molecule.", ph_page},
+    {"Binding", "How well a ligand or a chain suits its partner, as it is dragged or as it moves.", binding_page},
+    {"Scan", "What each of many mutations does to binding, solvation, charge and patches.", scan_page},
     {"Export", "Figures, films, meshes, maps and a methods text.", export_page},
 }};
 
@@ -28,7 +31,10 @@ void measure_tabs(MeasureState& state) {
   std::vector<Segment> tabs;
   tabs.reserve(kPages.size());
   for (const Page& page : kPages) tabs.push_back({page.name, page.help});
-  state.page = static_cast<MeasurePage>(segments("measure", tabs, static_cast<int>(state.page)));
+  constexpr int kInFirstRow = 5;
+  const int first = segments("measure", std::span(tabs).first(kInFirstRow), static_cast<int>(state.page));
+  const int second = segments("measure more", std::span(tabs).subspan(kInFirstRow), first - kInFirstRow);
+  state.page = static_cast<MeasurePage>(second + kInFirstRow);
   ImGui::Spacing();
 }
 

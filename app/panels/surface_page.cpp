@@ -8,11 +8,16 @@
 namespace molvolt::ui {
 namespace {
 
-void area_summary(const SurfaceTables& tables) {
+void area_summary(const SurfaceTables& tables, const PotentialSettings& units) {
   text(fmt::format("{} Å², of which {:.0f} % is in positive patches and {:.0f} % in negative.",
                    with_separators(std::llround(tables.area)), 100 * tables.share_in_patches(true),
                    100 * tables.share_in_patches(false)),
        kQuiet);
+  text(fmt::format("The potential sums to {:+.0f} and {:+.0f} {} Å².",
+                   tables.totals.positive_integral * units.units_per_kcal(),
+                   tables.totals.negative_integral * units.units_per_kcal(), info(units.unit).name),
+       kQuiet);
+  tooltip("The integrals of its positive and its negative part. Unlike a patch's area, they need no level.");
 }
 
 }  // namespace
@@ -22,7 +27,7 @@ void surface_page(const MeasureContext& page) {
   MeasureState& state = page.state;
   if (page.molecule().atoms.empty())
     return text("A map alone has no molecular surface. Open its structure with it.", kQuiet);
-  if (!settings.picture.look.surface) {
+  if (!settings.picture.look.surface || shows_complementarity(settings)) {
     text("The molecular surface, coloured by the potential just outside it, with tables of its patches and residues.",
          kQuiet);
     if (button("Show the surface", -FLT_MIN, "In place of the atoms, isosurfaces and slice."))
@@ -37,7 +42,8 @@ void surface_page(const MeasureContext& page) {
                    "The potential that a patch lies beyond.");
   if (!state.tables) return text("Computing…", kQuiet);
   const SurfaceTables& tables = *state.tables;
-  area_summary(tables);
+  selection_field("Sum over", settings.selections.over, page.molecule(), "all", "The atoms whose surface is summed.");
+  area_summary(tables, settings.field.potential);
   text("Click a row to see it, and a header to sort.", kQuiet);
 
   const auto make = [&](const Vec3d& centre) {

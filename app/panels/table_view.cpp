@@ -47,7 +47,7 @@ void draw_cell(const Table::Cell& cell, int decimals) {
 
 }  // namespace
 
-std::optional<int> table_view(const char* id, const Table& table, int columns, std::string& chosen) {
+std::optional<int> table_view(const char* id, const Table& table, int columns, std::string& chosen, float first_width) {
   constexpr ImGuiTableFlags kFlags = ImGuiTableFlags_ScrollY | ImGuiTableFlags_RowBg | ImGuiTableFlags_Sortable |
                                      ImGuiTableFlags_SortTristate | ImGuiTableFlags_PadOuterX;
   const float height = std::max(ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing(), em(8));
@@ -60,7 +60,7 @@ std::optional<int> table_view(const char* id, const Table& table, int columns, s
         (head.name + '\n' + head.unit).c_str(),
         ImGuiTableColumnFlags_WidthStretch | (is_number ? ImGuiTableColumnFlags_PreferSortDescending : 0),
         is_number ? std::max(ImGui::CalcTextSize(head.name.c_str()).x + em(1.9F), em(3.4F))
-                  : em(column == 0 ? 5.4F : 8));
+                  : em(column == 0 ? first_width : 8));
     decimals.push_back(decimals_for(table, column));
   }
   ImGui::TableSetupScrollFreeze(0, 1);

@@ -26,6 +26,7 @@ Structure shell_of(const Structure& molecule) {
           .frame_count = 1,
           .has_charges = true,
           .uncharged = molecule.uncharged,
+          .encloses_uncharged = molecule.encloses_uncharged,
           .report = molecule.report};
 }
 

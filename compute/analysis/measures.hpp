@@ -5,9 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "compute/analysis/binding_energy.hpp"
 #include "compute/analysis/request.hpp"
 #include "compute/core/point_charges.hpp"
 #include "compute/core/probe.hpp"
+#include "compute/topology/interactions.hpp"
 
 // What is measured on one pose of a molecule. Potentials are in kcal/(mol e), and places are measured from the
 // molecule's centre.
@@ -32,14 +34,24 @@ struct ProbeResult {
 // A Region is a piece of the molecular surface: one residue's part of it, or a patch.
 struct Region {
   double area = 0;
-  double mean = 0, least = 0, most = 0;  // of the potential; the mean is by area
-  Vec3d centre, normal;                  // the vertex nearest its middle, and the mean of its normals
-  std::vector<int> residues;             // by the area that each has in it, the largest first
+  double mean = 0, least = 0, most = 0;        // of the potential; the mean is by area
+  Vec3d centre, normal;                        // the vertex nearest its middle, and the mean of its normals
+  std::vector<int> residues;                   // by the area that each has in it, the largest first
+  int vertex = 0;                              // any one of its own
+  double lowest_level = 0, highest_level = 0;  // between these a patch persists: it neither merges, splits nor vanishes
+};
+
+// SurfaceTotals are sums over a surface, for the positive and the negative potential. Unlike a patch's area, they
+// change smoothly with the molecule and the grid.
+struct SurfaceTotals {
+  double positive_integral = 0, negative_integral = 0;  // kcal/(mol e) Å²
+  double positive_area = 0, negative_area = 0;          // Å² beyond the patches' level
 };
 
 // SurfaceTables divide the molecular surface by residue, and into patches of one sign.
 struct SurfaceTables {
   double area = 0;
+  SurfaceTotals totals;          // of the part that was asked for
   std::vector<Region> residues;  // those that reach the surface
   std::vector<Region> patches;   // the positive and then the negative, each by area × |mean|, the largest first
 
@@ -68,6 +80,22 @@ struct Similarity {
   Index points;
 };
 
+// Descriptors are the figures of a molecule that a scan compares.
+struct Descriptors {
+  double binding = NAN, solvation = 0;  // kcal/mol; the first needs a part
+  double net_charge = 0;
+  double dipole = 0;  // in debye, about the centroid
+  SurfaceTotals surface;
+};
+
+// A ScanResult has the descriptors of a molecule, and those of each of its job's variants.
+struct ScanResult {
+  std::shared_ptr<const ScanJob> job;
+  Descriptors original;
+  std::vector<Descriptors> variants;
+  SolveReport report;
+};
+
 // Measures are the results of an analysis that are numbers and not geometry, with the atoms that they are of.
 struct Measures {
   std::shared_ptr<const Structure> molecule;
@@ -86,6 +114,10 @@ struct Measures {
   std::optional<SurfaceTables> tables;
   std::optional<Histogram> histogram;
   std::optional<Similarity> similarity;
+  std::shared_ptr<const BindingEnergy> binding;
+  Mask part;  // that the binding energy is of
+  std::vector<Interaction> interactions;
+  std::shared_ptr<const ScanResult> scan;
   std::vector<Vec3d> ions;
   std::vector<double> ion_energies;  // kcal/mol, in the field of the molecule and the ions before
 };

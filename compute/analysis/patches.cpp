@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "compute/analysis/persistence.hpp"
+
 namespace molvolt {
 namespace {
 
@@ -11,14 +13,7 @@ namespace {
 class Tabulator {
  public:
   Tabulator(const Structure& structure, std::span<const SurfaceVertex> vertices, std::span<const Triangle> triangles)
-      : structure_(structure), vertices_(vertices), areas_(vertices.size()) {
-    for (const auto& [corners] : triangles) {
-      const Vec3f first = vertices[corners[0]].position;
-      const double area =
-          length(cross(vertices[corners[1]].position - first, vertices[corners[2]].position - first)) / 2;
-      for (const std::uint32_t corner : corners) areas_[corner] += area / 3;
-    }
-  }
+      : structure_(structure), vertices_(vertices), areas_(vertex_areas(vertices, triangles)) {}
 
   double area() const { return std::reduce(areas_.begin(), areas_.end()); }
   int residue_of(int vertex) const { return structure_.atoms[vertices_[vertex].atom].residue; }
@@ -36,7 +31,7 @@ class Tabulator {
 
  private:
   Region region_of(const std::vector<int>& members) const {
-    Region region{.least = INFINITY, .most = -INFINITY};
+    Region region{.least = INFINITY, .most = -INFINITY, .vertex = members[0]};
     std::map<int, double> by_residue;
     Vec3d middle;
     for (const int v : members) {
@@ -61,7 +56,7 @@ class Tabulator {
 
   const Structure& structure_;
   std::span<const SurfaceVertex> vertices_;
-  std::vector<double> areas_;  // a third of each triangle at a vertex
+  std::vector<double> areas_;
 };
 
 // Each vertex's patch, numbered from 0, by union and find.
@@ -96,16 +91,30 @@ std::vector<int> label_patches(std::span<const SurfaceVertex> vertices, std::spa
 }  // namespace
 
 SurfaceTables tabulate(const Structure& structure, std::span<const SurfaceVertex> vertices,
-                       std::span<const Triangle> triangles, double patch_level) {
+                       std::span<const Triangle> triangles, double patch_level, const Mask& over) {
   const Tabulator tabulator(structure, vertices, triangles);
   std::vector<int> residues(vertices.size());
   for (int v = 0; v < std::ssize(residues); ++v) residues[v] = tabulator.residue_of(v);
-  SurfaceTables tables{tabulator.area(), tabulator.regions(residues),
-                       tabulator.regions(label_patches(vertices, triangles, patch_level))};
+  SurfaceTables tables{tabulator.area(), sum_surface(vertices, triangles, patch_level, over),
+                       tabulator.regions(residues), tabulator.regions(label_patches(vertices, triangles, patch_level))};
   std::erase_if(tables.patches, [](const Region& patch) { return patch.area < kLeastPatchArea; });
   std::ranges::sort(tables.patches, {},
                     [](const Region& patch) { return std::pair(patch.mean < 0, -patch.area * std::abs(patch.mean)); });
+  find_persistence(tables.patches, vertices, triangles, patch_level);
   return tables;
+}
+
+SurfaceTotals sum_surface(std::span<const SurfaceVertex> vertices, std::span<const Triangle> triangles,
+                          double patch_level, const Mask& over) {
+  const std::vector<double> areas = vertex_areas(vertices, triangles);
+  SurfaceTotals totals;
+  for (std::size_t v = 0; v < vertices.size(); ++v) {
+    const double potential = vertices[v].potential;
+    if (std::isnan(potential) || !holds(over, vertices[v].atom)) continue;
+    (potential > 0 ? totals.positive_integral : totals.negative_integral) += areas[v] * potential;
+    if (std::abs(potential) > patch_level) (potential > 0 ? totals.positive_area : totals.negative_area) += areas[v];
+  }
+  return totals;
 }
 
 }  // namespace molvolt

@@ -90,20 +90,50 @@ inline constexpr std::array<Choice<View>, 3> kViews{{
     {View::difference, "difference", "The other one's map, less this one's."},
 }};
 
+// A SurfaceScale explains a surface's colours where they do not show the potential. Green is good, and red is bad.
+struct SurfaceScale {
+  std::string title;  // with its unit
+  float range;        // what gets the full colour
+  bool is_positive_good;
+};
+
+// ResidueValues colour the surface of some atoms. NaN is for a residue that has no value.
+struct ResidueValues {
+  SurfaceScale scale;
+  std::vector<float> values;
+  Mask enclosed;
+};
+
+// ChargesAtPh take the place of the structure's own, while the pH is being chosen.
+struct ChargesAtPh {
+  double ph;
+  std::vector<double> charges;
+};
+
+struct ScanJob;
+
 // An AnalysisRequest says what is wanted of a molecule beside its map: meshes, lines, probes, a statistic or a
 // comparison.
 struct AnalysisRequest {
   Mask drawn, charged;
+  std::shared_ptr<const ChargesAtPh> at_ph;
   std::optional<IsoLevels> levels;  // nothing for no isosurfaces
   Index rough_triangles = 0;        // isosurfaces of over twice this many get a rough mesh of about this many too
   std::optional<SurfaceSettings> surface;
   std::optional<double> patch_level;  // for the surface's tables, in kcal/(mol e)
+  Mask over;                          // the atoms whose surface the totals are of
   int lines = 0;
   bool histogram = false;
 
   std::vector<Probe> probes;
   bool probes_feel_own_residue = false;
   int probes_exclude_bonds = 0;
+
+  Mask part, partner;            // if there is a part, its binding energy is wanted
+  bool focuses = false;          // its grid is fine only within the map's
+  bool complementarity = false;  // the surface is then the part's, and coloured by that
+  std::shared_ptr<const ScanJob> scan;
+  std::shared_ptr<const ResidueValues> residue_values;
 
   Statistic statistic = Statistic::none;
   Mask aligned;      // a statistic superposes these atoms on the first frame; here null stands for none

@@ -29,13 +29,13 @@ Grid grid_around(const Box& box, double spacing) {
   return grid;
 }
 
-// Nothing, if the water is all that the mask holds.
+// With any atoms that got no charges. Nothing, if that is all that the mask holds.
 std::vector<int> water_left_out(const Structure& structure, const Mask& mask) {
   const std::vector<ResidueKind> kinds = residue_kinds(structure);
   std::vector<int> water;
   bool has_other = false;
   for (int i = 0; i < std::ssize(structure.atoms); ++i) {
-    if (kinds[structure.atoms[i].residue] == ResidueKind::water) {
+    if (kinds[structure.atoms[i].residue] == ResidueKind::water || structure.is_outside_surface(i)) {
       water.push_back(i);
     } else if (holds(mask, i)) {
       has_other = true;
@@ -69,7 +69,7 @@ void SurfaceMaker::shape(const Structure& structure, const Atoms& atoms, const M
   if (!same || settings != settings_) coloured_in_.reset();
   settings_ = settings;
   if (same) return;
-  if (!atoms_ || mask != mask_) {
+  if (!atoms_ || mask != mask_ || atoms->size() != atoms_->size() || radii != radii_) {
     water_ = water_left_out(structure, mask);
     solute_ = without(water_, mask, structure.atoms.size());
   }
@@ -108,6 +108,13 @@ void SurfaceMaker::shape(const Structure& structure, const Atoms& atoms, const M
 void SurfaceMaker::colour(const MapView& map) {
   coloured_in_.reset();
   device_.apply({ColourFromMap{map, static_cast<float>(settings_.offset), vertices_.data()}}, vertices_.size());
+}
+
+void SurfaceMaker::paint(const std::function<void(std::span<SurfaceVertex>)>& on_host) {
+  coloured_in_.reset();
+  std::vector<SurfaceVertex> vertices = vertices_.download();
+  on_host(vertices);
+  if (!vertices.empty()) vertices_.upload(vertices);
 }
 
 std::optional<double> SurfaceMaker::colour_error(std::span<const PointCharge> charges, const PairPotential& potential) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "compute/analysis/request.hpp"
 #include "compute/analysis/sphere_sorter.hpp"
 #include "compute/core/method.hpp"
@@ -19,10 +21,11 @@ class SurfaceMaker {
   void shape(const Structure& structure, const Atoms& atoms, const Mask& mask, const SurfaceSettings& settings,
              const Radii& radii = nullptr);
 
-  // The atoms of the water that the surface leaves out.
+  // The atoms that the surface leaves out: water, and any that got no charges.
   std::span<const int> water() const { return water_; }
 
   void colour(const MapView& map);
+  void paint(const std::function<void(std::span<SurfaceVertex>)>& on_host);  // with any values, in place of a potential
   // The charges must be those of the atoms that shape() was last given.
   void colour(std::span<const PointCharge> charges, const PairPotential& potential, const MethodSettings& method);
 

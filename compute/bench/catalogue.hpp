@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "compute/bench/run.hpp"
+#include "compute/core/structure.hpp"
 
 namespace molvolt::lab {
 

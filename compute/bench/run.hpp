@@ -6,6 +6,7 @@
 
 #include "compute/bench/bench.hpp"
 #include "compute/bench/results.hpp"
+#include "compute/core/structure.hpp"
 #include "compute/device/devices.hpp"
 
 namespace molvolt::lab {

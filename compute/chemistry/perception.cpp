@@ -9,16 +9,13 @@
 
 #include "compute/chemistry/lewis_structure.hpp"
 #include "compute/chemistry/rings.hpp"
+#include "compute/core/axes.hpp"
 #include "compute/core/elements.hpp"
 
 namespace molvolt {
 namespace {
 
 constexpr double kDegreesPerRadian = 180 / std::numbers::pi;
-
-double degrees_between(const Vec3d& a, const Vec3d& b) {
-  return kDegreesPerRadian * std::atan2(length(cross(a, b)), dot(a, b));
-}
 
 // Evidence is capped, so that one odd measure cannot outvote all others.
 double capped(double evidence, double most) { return std::clamp(evidence, -most, most); }

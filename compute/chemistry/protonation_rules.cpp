@@ -71,6 +71,20 @@ std::vector<TitratableGroup> titratable_groups() {
   };
 }
 
+// These take no proton at pH 7.
+std::vector<TitratableGroup> weak_bases() {
+  return {
+      {"[NX3;+0;!$(N[!C]);!$(N[C;!X4]):1]1CC[O,N,S]CC1", 6.0, false},  // morpholine, and piperazine's second nitrogen
+      {"[nX2;+0:1]1c[nX3]c2ccccc12", 5.5, false},                      // benzimidazole
+      {"[nX2;+0:1]1[c;!$(c[!#6;!a])][nX3;!$(n[C,S]=O)][c;R1][c;R1]1", 6.8, false},  // imidazole
+      {"[nX2;+0:1]1c([NH2])cccc1", 6.8, false},                                     // 2-aminopyridine
+      {"[nX2;+0:1]1c([NH2])ccnc1=O", 4.2, false},                                   // cytosine
+      {"[nX2;+0:1]1c([NH2])c2ncnc2nc1", 3.7, false},                                // adenine
+      {"[nX2;+0:1]1[c;!$(c[!#6;!a])]ccc[c;!$(c[!#6;!a])]1", 5.2, false},            // pyridine
+      {"[NX3;+0;!$(N[!#6]);!$(N[C;!X4]);!$(N(c)c):1]c1ccccc1", 4.6, false},         // aniline
+  };
+}
+
 bool is_beside_opposite_charge(const Compound& compound, int atom) {
   return std::ranges::any_of(compound.bonds, [&](const Compound::Bond& bond) {
     return (bond.first == atom || bond.second == atom) &&
@@ -136,6 +150,46 @@ std::optional<int> other_charge(const Compound& compound, int atom) {
   const int other = charge != 0 ? 0 : is_base ? 1 : -1;
   Compound changed = compound;
   return set_charge_by_protons(changed, atom, other) ? std::optional(other) : std::nullopt;
+}
+
+std::vector<IonisableAtom> ionisable_atoms(const Compound& compound, int count) {
+  static const std::vector<TitratableGroup> groups = [] {
+    std::vector<TitratableGroup> all = titratable_groups();
+    std::ranges::move(weak_bases(), std::back_inserter(all));
+    return all;
+  }();
+  constexpr double kWeakestAcid = 13;
+  const auto around = compound.neighbours();
+  const auto sharing = [&](int atom) {
+    std::vector<int> atoms{atom};
+    if (compound.atoms[atom].element != kOxygen || around[atom].size() != 1) return atoms;
+    for (const auto& [other, bond] : around[around[atom][0].atom])
+      if (other != atom && other < count && compound.atoms[other].element == kOxygen && around[other].size() == 1)
+        atoms.push_back(other);
+    return atoms;
+  };
+  std::vector<IonisableAtom> found;
+  const auto match = [&](const Compound& neutral, const auto& is_wanted) {
+    const std::unique_ptr<Matcher> matcher = patterns().matcher(neutral, Aromaticity::usual);
+    for (const TitratableGroup& group : groups) {
+      if (group.is_acid && group.pka > kWeakestAcid) continue;
+      for (const std::vector<int>& atoms : matcher->find(group.smarts))
+        if (atoms[0] < count && is_wanted(atoms[0], group.is_acid) &&
+            std::ranges::none_of(found, [&](const IonisableAtom& known) { return known.atoms[0] == atoms[0]; }))
+          found.push_back({sharing(atoms[0]), group.is_acid, group.pka});
+    }
+  };
+  match(compound, [&](int atom, bool) { return compound.atoms[atom].charge == 0; });
+  for (int atom = 0; atom < count; ++atom) {
+    const int charge = compound.atoms[atom].charge;
+    Compound neutral = compound;
+    if (std::abs(charge) != 1 || is_metal(compound.atoms[atom].element) || !set_charge_by_protons(neutral, atom, 0))
+      continue;
+    for (const int other : sharing(atom))
+      if (other < atom) set_charge_by_protons(neutral, other, 0);
+    match(neutral, [&](int matched, bool is_acid) { return matched == atom && is_acid == (charge < 0); });
+  }
+  return found;
 }
 
 void neutralise(Compound& compound, const std::vector<AtomSetting>& settings) {

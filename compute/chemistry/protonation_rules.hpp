@@ -21,6 +21,17 @@ void neutralise(Compound& compound, const std::vector<AtomSetting>& settings);
 // them only to neutral bases, so any charges that it has stay. Its hydrogens must be counted, not atoms.
 void protonate_at_ph7(Compound& compound, const std::vector<AtomSetting>& settings);
 
+// An IonisableAtom can take or give a proton. Its pKa is the one that is typical of such a group.
+struct IonisableAtom {
+  std::vector<int> atoms;  // itself, and then any terminal oxygens that share its charge
+  bool is_acid;
+  double pka;
+};
+
+// Among the compound's first `count` atoms. Each pKa is for the other atoms as they are, except that the charged
+// oxygens of one phosphate take their protons one after the other.
+std::vector<IonisableAtom> ionisable_atoms(const Compound& compound, int count);
+
 // Moves a hydrogen between two atoms, and the double bonds with it. Returns false if no such tautomer exists.
 bool move_hydrogen(Compound& compound, int from, int to);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numbers>
 
 #include "compute/core/vec3.hpp"
 
@@ -8,6 +9,17 @@
 namespace molvolt {
 
 inline Vec3d unit(const Vec3d& v) { return length(v) > 1e-9 ? v * (1 / length(v)) : Vec3d{1, 0, 0}; }
+
+inline double radians_between(const Vec3d& a, const Vec3d& b) { return std::atan2(length(cross(a, b)), dot(a, b)); }
+inline double degrees_between(const Vec3d& a, const Vec3d& b) { return radians_between(a, b) * 180 / std::numbers::pi; }
+
+// One of so many directions that are spread evenly over a sphere, on a Fibonacci spiral.
+inline Vec3d spiral_direction(int n, int count) {
+  const double z = 1 - (2 * n + 1.0) / count;
+  const double angle = 2 * std::numbers::pi * n / std::numbers::phi;
+  const double radius = std::sqrt(1 - z * z);
+  return {radius * std::cos(angle), radius * std::sin(angle), z};
+}
 
 // Axes are a right-handed orthonormal frame at an atom, with x along `first`, and y towards `second`.
 struct Axes {

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "compute/core/axes.hpp"
 #include "compute/core/limits.hpp"
 
 namespace molvolt {
@@ -10,7 +11,6 @@ namespace {
 constexpr double kDegree = std::numbers::pi / 180;
 
 double cosine(double degrees) { return std::abs(degrees - 90) < 1e-4 ? 0 : std::cos(degrees * kDegree); }
-double degrees_between(const Vec3d& a, const Vec3d& b) { return std::atan2(length(cross(a, b)), dot(a, b)) / kDegree; }
 
 // How many times an earlier edge must be subtracted from one that leans by this ratio. An octahedron's edges lean by
 // exactly a half, which rounding must not tip.

@@ -12,6 +12,12 @@ int Compound::charge() const {
   return sum;
 }
 
+std::vector<Vec3d> Compound::positions() const {
+  std::vector<Vec3d> all(atoms.size());
+  std::ranges::transform(atoms, all.begin(), &Atom::position);
+  return all;
+}
+
 int Compound::find(const std::string& atom_name) const {
   const auto found = std::ranges::find(atoms, atom_name, &Atom::name);
   return found == atoms.end() ? -1 : static_cast<int>(found - atoms.begin());

@@ -38,6 +38,7 @@ struct Compound {
 
   int size() const { return static_cast<int>(atoms.size()); }
   int charge() const;
+  std::vector<Vec3d> positions() const;
   int find(const std::string& atom_name) const;            // -1 if there is none
   std::vector<std::vector<Neighbour>> neighbours() const;  // each atom's, in the order of their indices
   int valence(int atom) const;                             // its bonds' orders and its counted hydrogens together

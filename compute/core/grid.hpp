@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 
-#include "compute/core/structure.hpp"
+#include "compute/core/box.hpp"
 #include "compute/core/vec3.hpp"
 
 namespace molvolt {
@@ -49,6 +50,8 @@ struct GridBudget {
   std::string reason;          // what sets the limit, as "the 12 GB of free memory"
   double max_face = INFINITY;  // points in one plane
 };
+
+inline GridBudget any_grid() { return {0x1p62, 0x1p31, "what can be counted"}; }  // for one that is never filled
 
 bool fits(const Vec3d& counts, const GridBudget& budget);
 

@@ -24,6 +24,11 @@ constexpr double kMaxMembraneThickness = 200;    // Å
 struct Bounds {
   double least, most;
 };
+constexpr std::size_t kMostSalts = 20;  // that one binding energy is given at
+constexpr std::size_t kMostVariants = 100'000;
+constexpr Bounds kPhBounds{0, 14};
+constexpr double kNeutralPh = 7;
+constexpr Index kMostTitratedSites = 4000;  // about 12,000 residues; time and memory grow with its square
 constexpr Bounds kDielectricBounds{0.01, 1e4}, kSaltBounds{0, 20}, kMapTemperatureBounds{1, 1e4};
 constexpr Bounds kSpacingBounds{1e-3, 1e4}, kPaddingBounds{0, 1e5};
 constexpr Bounds kIonRadiusBounds{0, 10}, kProbeRadiusBounds{0, 5};

@@ -17,8 +17,9 @@ struct Map {
   double temperature = kRoomTemperature;
   std::string source;              // the file that the charges or the values came from
   bool states_temperature = true;  // if its file does not, its kT/e are at whatever temperature is set
+  std::string quantity;            // if it is not the potential, with its unit; the values are then written as they are
 
-  double units_per_kcal() const { return info(unit).per_kcal(temperature); }
+  double units_per_kcal() const { return !quantity.empty() ? 1 : info(unit).per_kcal(temperature); }
 };
 
 }  // namespace molvolt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <numeric>
@@ -46,6 +47,16 @@ struct SolveReport {
   int iterations = 0;            // if the solver iterates
   double seconds = 0;            // on the device's clock, without any check of the error
   std::optional<PbReport> pb;
+
+  // Of several solves, a report has the sums of the iterations and the seconds, and the grid of the largest.
+  void add(const SolveReport& more) {
+    iterations += more.iterations;
+    seconds += more.seconds;
+    if (!more.pb) return;
+    const double strongest = std::max(more.pb->strongest_in_salt, pb.value_or(PbReport{}).strongest_in_salt);
+    if (!pb || more.pb->nodes >= pb->nodes) pb = more.pb;
+    pb.value().strongest_in_salt = strongest;
+  }
 };
 
 // A SolvationEnergy is the electrostatic free energy of taking a molecule from its own dielectric into the solvent.

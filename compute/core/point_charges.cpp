@@ -1,5 +1,7 @@
 #include "compute/core/point_charges.hpp"
 
+#include "compute/core/units.hpp"
+
 namespace molvolt {
 
 std::vector<PointCharge> charges_from(const Vec3d& centre, const Structure& structure,
@@ -14,6 +16,19 @@ double total_charge(std::span<const PointCharge> atoms) {
   double sum = 0;
   for (const PointCharge& atom : atoms) sum += atom.charge;
   return sum;
+}
+
+std::optional<CentredDipole> centred_dipole(std::span<const PointCharge> atoms) {
+  std::vector<Vec3d> positions;
+  for (const PointCharge& atom : atoms)
+    if (atom.charge != 0) positions.push_back(atom.position().as<double>());
+  if (positions.empty()) return std::nullopt;
+  const Vec3d centre = centroid(positions);
+  Vec3d moment;
+  for (const PointCharge& atom : atoms) moment += (atom.position().as<double>() - centre) * atom.charge;
+  if (length(moment) == 0) return std::nullopt;
+  const Box box = bounding_box(positions);
+  return CentredDipole{centre, moment, length(moment) * kDebyePerChargeLength, length(box.high - box.low)};
 }
 
 Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre,

@@ -36,6 +36,14 @@ inline std::vector<PointCharge> centred_charges(const Structure& structure) {
 
 double total_charge(std::span<const PointCharge> atoms);
 
+// A CentredDipole is the dipole moment of the atoms that have a charge, taken about their centroid.
+struct CentredDipole {
+  Vec3d centre, moment;  // the moment is in e Å, and points from negative to positive
+  double debye;          // the moment's size
+  double extent;         // the diagonal of those atoms' bounding box
+};
+std::optional<CentredDipole> centred_dipole(std::span<const PointCharge> atoms);  // nothing if it is zero
+
 // The structure with one frame, and its atoms at these places from `centre`.
 Structure posed(Structure structure, std::span<const PointCharge> atoms, const Vec3d& centre,
                 const std::optional<Cell>& cell = std::nullopt);

@@ -23,8 +23,8 @@ inline constexpr std::array<Choice<Keep>, 3> kKeeps{{
     {Keep::all, "all", "Water too, as TIP3P."},
 }};
 
-// The protonation states that Amber has. Those of one amino acid stand together, and have its name as their value.
-inline constexpr std::array<Choice<std::string_view>, 11> kStates{{
+// The protonation states of side chains. Those of one amino acid stand together, and have its name as their value.
+inline constexpr std::array<Choice<std::string_view>, 15> kStates{{
     {"ASP", "ASP", "Aspartate, with a charge of -1."},
     {"ASP", "ASH", "Aspartic acid, neutral."},
     {"GLU", "GLU", "Glutamate, with a charge of -1."},
@@ -36,7 +36,14 @@ inline constexpr std::array<Choice<std::string_view>, 11> kStates{{
     {"LYS", "LYN", "Neutral."},
     {"CYS", "CYS", "A thiol, neutral."},
     {"CYS", "CYM", "A thiolate, with a charge of -1."},
+    {"TYR", "TYR", "A phenol, neutral."},
+    {"TYR", "TYM", "A phenolate, with a charge of -1."},
+    {"ARG", "ARG", "With a charge of +1."},
+    {"ARG", "ARN", "Neutral."},
 }};
+
+// The states of a chain's first and last residue, each with the charged one first.
+inline constexpr std::array<std::string_view, 4> kEndStates{"NH3", "NH2", "COO", "COOH"};
 
 // The rows of the amino acid that has this state or name; none if it has only one state.
 std::span<const Choice<std::string_view>> states_like(std::string_view state);
@@ -61,6 +68,14 @@ struct Protonation {
 
 bool is_for_compound(const Protonation& request);  // and not for an amino acid
 
+// A GroupAtPh is what titration has found for one ionisable group at one pH.
+struct GroupAtPh {
+  std::string key;  // as in IonisableGroup
+  int charge;       // in its most likely state
+  double mean_charge;
+  bool operator==(const GroupAtPh&) const = default;
+};
+
 // PreparationSettings are what the user asks of preparation.
 struct PreparationSettings {
   bool replace_charges = false;  // prepare even a file that has its own
@@ -71,6 +86,13 @@ struct PreparationSettings {
   std::vector<std::string> ligand_smiles;  // each as NAME=SMILES
   LigandCharges ligand_charges = LigandCharges::ashgc;
   bool keeps_five_prime_phosphates = false;
+  std::string mutations;  // as "E35Q,A:52=ASN"
+
+  // With a pH, the hydrogen bonds are optimised, and the report lists the ionisable groups. Preparation does not
+  // titrate: the groups take the states of `at_ph`, and any that it does not name keep their standard ones.
+  std::optional<double> ph;
+  std::optional<std::vector<GroupAtPh>> at_ph;
+  bool mean_charges = false;
   bool operator==(const PreparationSettings&) const = default;
 };
 
@@ -106,6 +128,27 @@ struct Site {
   std::string state;
 };
 
+// What keeps a group's protonation from following the pH.
+enum class Held : std::uint8_t { no, by_file, by_user, by_metal };
+
+constexpr const char *kAminoEnd = "NTR", *kCarboxylEnd = "CTR";
+
+// An IonisableGroup can take or give one proton. An acid then has a charge of 0 or -1, and a base of +1 or 0.
+struct IonisableGroup {
+  std::string key;   // as "A:35", "A:1/NTR" or "A:301/N4"; "#2" marks the second residue of one place
+  std::string kind;  // an amino acid, or one of the two ends; empty for a ligand's atom
+  int residue = 0;
+  std::vector<int> atoms;  // the heavy atoms that share its charge
+  bool is_acid = false;
+  int charge = 0;        // as it has been prepared
+  double model_pka = 0;  // of such a group alone in water
+  Held held = Held::no;
+  double added_charge = 0;  // on those atoms, to make it the mean over its states
+
+  int charge_with(bool proton) const { return (proton ? 1 : 0) - (is_acid ? 1 : 0); }
+  bool has_proton() const { return charge == charge_with(true); }
+};
+
 // A GroupReport lists the residues that got the same template of their own, and says where each part of that came from.
 struct GroupReport {
   std::string residue;
@@ -126,6 +169,7 @@ struct PreparationReport {
   std::vector<Site> sites;
   std::vector<GroupReport> groups;
   int restrained_metals = 0;
+  std::vector<IonisableGroup> ionisable;  // only with a pH
 };
 
 // As "2 × SO4 (A:302, A:303): no charges". A long list of places is cut short.

@@ -23,4 +23,9 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
+// For a piece of work that takes the whole from one share to another. It must not outlive the whole's function.
+inline Progress part_of(const Progress& whole, double from, double to) {
+  return [&whole, from, to](double done) { return whole(from + (to - from) * done); };
+}
+
 }  // namespace molvolt

@@ -91,7 +91,10 @@ void keep_only_frame(Structure& structure, Index frame) {
   structure.is_trajectory = false;
 }
 
-std::string title_of(const Structure& structure) { return std::filesystem::path(structure.source).filename().string(); }
+std::string title_of(const Structure& structure) {
+  return is_typed_smiles(structure.source) ? structure.source
+                                           : std::filesystem::path(structure.source).filename().string();
+}
 
 std::string place_of(const Residue& residue) {
   return residue.chain.empty() ? residue.number : fmt::format("{}:{}", residue.chain, residue.number);

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/core/box.hpp"
 #include "compute/core/cell.hpp"
 #include "compute/core/frame_notes.hpp"
 #include "compute/core/preparation.hpp"
@@ -115,6 +116,7 @@ struct Structure {
 
   bool has_charges = false;
   Index uncharged = 0;               // this many atoms at the end are only drawn: preparation found no charges
+  bool encloses_uncharged = true;    // in the molecular surface, as when all ligands are left without charges
   Index solvent = 0;                 // how many atoms are marked is_solvent
   bool is_solvated = false;          // molvolt added that water and salt
   std::optional<Topology> topology;  // of the atoms with charges
@@ -133,17 +135,9 @@ struct Structure {
     warnings.push_back(std::move(warning));
   }
   Index charged() const { return std::ssize(atoms) - uncharged; }
+  bool is_outside_surface(Index atom) const { return !encloses_uncharged && atom >= charged(); }
   Index solute() const { return charged() - solvent; }
 };
-
-struct Box {
-  Vec3d low, high;
-  Vec3d centre() const { return (low + high) * 0.5; }
-};
-
-inline Box widened(const Box& box, double margin) {
-  return {box.low - Vec3d{margin, margin, margin}, box.high + Vec3d{margin, margin, margin}};
-}
 
 // Gives a structure that is made from another all that is known of that one's file, its atoms apart.
 void inherit_origin(Structure& made, const Structure& from);
@@ -164,6 +158,10 @@ inline Vec3d centre_of(const Structure& structure) { return centre_of(structure,
 std::vector<Vec3d> positions_in(const Structure& structure, Index frame);
 std::optional<Cell> cell_in(const Structure& structure, Index frame);
 void keep_only_frame(Structure& structure, Index frame);
+
+// Such a name, as in smiles:CCO, stands for the molecule itself, and for no file.
+constexpr std::string_view kTypedSmiles = "smiles:";
+inline bool is_typed_smiles(const std::string& source) { return source.starts_with(kTypedSmiles); }
 
 std::string title_of(const Structure& structure);               // its file's name, without the folder
 std::string place_of(const Residue& residue);                   // as "A:57", or "57" where there is no chain

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <numbers>
+#include <span>
 #include <type_traits>
 
 #include "compute/cpu/apply.hpp"

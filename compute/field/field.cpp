@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compute/core/errors.hpp"
+#include "compute/field/atom_errors.hpp"
 #include "compute/field/file_map_solver.hpp"
 #include "compute/field/multilevel_solver.hpp"
 #include "compute/field/periodic_solver.hpp"
@@ -26,17 +27,6 @@ SolverFactory factory_for(const FieldTask& task) {
   if (!model.law) return model.make_solver;
   if (task.whole_box) return make_solver<PeriodicSolver>;
   return task.method.method == Method::direct ? make_solver<DirectSolver> : make_solver<MultilevelSolver>;
-}
-
-// Does a solver's work, and names the file and the atom in what it says of them.
-template <class Work>
-auto naming_atoms(const Structure& structure, Work work) {
-  try {
-    return work();
-  } catch (const AtomError& error) {
-    throw InputError(structure.source,
-                     error.atom < 0 ? error.what() : describe_atom(structure, error.atom) + " " + error.what());
-  }
 }
 
 }  // namespace

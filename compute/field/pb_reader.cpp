@@ -17,12 +17,6 @@ MapTaps taps_at(const std::vector<float>& nodes, float x, double spacing) {
   return {cubic.first, 4, {cubic.weights[0], cubic.weights[1], cubic.weights[2], cubic.weights[3]}, nearest};
 }
 
-bool is_within(const Box& box, const Vec3d& point) {
-  for (int axis = 0; axis < 3; ++axis)
-    if (!(point[axis] >= box.low[axis] && point[axis] <= box.high[axis])) return false;
-  return true;
-}
-
 }  // namespace
 
 PbReader::PbReader(PbDevice& on, const SurfaceBuilder& molecule, const PbSystem& system)
@@ -118,7 +112,7 @@ std::vector<Reading> PbReader::read(const ChargeSet& charges, std::span<const Ve
 
   std::vector<Index> near_ones, far_ones, inner_ones;
   for (Index n = 0; n < std::ssize(points); ++n)
-    (is_within(near, points[n]) && is_within(covered, points[n]) ? near_ones : far_ones).push_back(n);
+    (near.contains(points[n]) && covered.contains(points[n]) ? near_ones : far_ones).push_back(n);
   const auto positions_of = [&](const std::vector<Index>& some) {
     std::vector<Vec3f> positions;
     positions.reserve(some.size());

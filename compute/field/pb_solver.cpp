@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "compute/core/errors.hpp"
 
@@ -31,12 +32,12 @@ PbSolver::PbSolver(Device& device)
       sliced_(device) {}
 
 // A solve can start from the last one only on the same grid. So where the atoms move, the grid leaves them some room.
-void PbSolver::plan(const ChargeSet& charges, const FieldTask& task, bool follows_last, bool is_for_energy) {
+void PbSolver::plan(const ChargeSet& charges, const FieldTask& task, bool follows_last, const PbQuery* query) {
   constexpr double kRoom = 1.5;  // Å
   on_.kernels->set_block_size(task.pb_launch.block_size);
   molecule_.build(charges, task.probe_radius);
   const PbProblem problem(task, charges.origin);
-  Box box = molecule_.box();
+  Box box = query != nullptr && query->covers ? enclosing(*query->covers, molecule_.box()) : molecule_.box();
   if (problem.slab.exists()) {
     box.low.z = std::min<double>(box.low.z, problem.slab.low);
     box.high.z = std::max<double>(box.high.z, problem.slab.high);
@@ -48,7 +49,8 @@ void PbSolver::plan(const ChargeSet& charges, const FieldTask& task, bool follow
   }
 
   // Asking for the free memory takes longer than a small solve, so it waits until more is needed.
-  const PbDomain domain{*covered_, problem.kappa, problem.settings.ion_radius, is_for_energy && !problem.slab.exists()};
+  const PbDomain domain{*covered_, problem.kappa, problem.settings.ion_radius,
+                        query != nullptr && !problem.slab.exists()};
   const bool had_one_block = plans_.size() == 1 && !system_.plan().nodes[0].empty();
   plans_ = plan_pb(task.grid, domain, kMostNodes);
   if (had_one_block && plans_.size() == 1 && plans_[0].layout().size() <= system_.plan().layout().size()) return;
@@ -62,27 +64,48 @@ PbSystem& PbSolver::assemble(const ChargeSet& charges, const FieldTask& task) {
   return system_;
 }
 
+PbCharges PbSolver::upload(std::vector<PointCharge> atoms, std::span<const AtomCharge> set) {
+  for (PointCharge& atom : atoms) atom.charge = 0;
+  std::vector<PointCharge> charged;
+  for (const auto& [atom, charge] : set) {
+    atoms[atom].charge = charge;
+    if (charge != 0) charged.push_back(atoms[atom]);
+  }
+  if (charged.empty()) charged.push_back(atoms[0]);
+  const auto to_device = [&](std::optional<ChargeSet>& kept, std::span<const PointCharge> charges) -> ChargeSet& {
+    if (!kept) return kept.emplace(device_, charges);
+    kept->upload(charges);
+    return *kept;
+  };
+  return {to_device(set_of_atoms_, atoms), to_device(set_without_zeros_, charged)};
+}
+
 std::optional<SolveReport> PbSolver::solve_blocks(const ChargeSet& charges, const FieldTask& task, const Pacing& pacing,
-                                                  const std::function<void(std::size_t)>& use) {
+                                                  const Use& use, std::span<const std::vector<AtomCharge>> sets) {
   SolveReport report;
   PbReport& pb = report.pb.emplace(PbReport{.blocks = static_cast<int>(plans_.size())});
-  for (std::size_t block = 0; block < plans_.size(); ++block) {
+  const std::vector<PointCharge> atoms = sets.empty() ? std::vector<PointCharge>{} : charges.download();
+  const std::size_t each = std::max<std::size_t>(sets.size(), 1), solves = plans_.size() * each;
+  for (std::size_t solve = 0; solve < solves; ++solve) {
+    const std::size_t block = solve / each, set = solve % each;
     const PbPlan& plan = plans_[block];
     const auto progress = [&](double done) {
-      return pacing.progress((static_cast<double>(block) + kShareOfAssembly + (1 - kShareOfAssembly) * done) /
-                             pb.blocks);
+      return pacing.progress((static_cast<double>(solve) + kShareOfAssembly + (1 - kShareOfAssembly) * done) /
+                             static_cast<double>(solves));
     };
-    system_.assemble(charges, {task, charges.origin}, plan, pacing.follows_last);
+    const PbCharges sources = sets.empty() ? PbCharges(charges) : upload(atoms, sets[set]);
+    set == 0 ? system_.assemble(sources, {task, charges.origin}, plan, pacing.follows_last)
+             : system_.replace_charges(sources);
     const std::optional<PbSystem::Effort> effort = system_.solve(task.method.accuracy, task.pb_launch.sweeps, progress);
     if (!effort) return std::nullopt;
-    use(block);
+    use(block, set, sources.summed);
     const Vec3<Index> shape = plan.layout().shape.as<Index>();
     report.iterations += effort->iterations;
     pb.newton_steps = std::max(pb.newton_steps, effort->newton_steps);
     pb.nodes = std::max(pb.nodes, shape.x * shape.y * shape.z);
     pb.spacing = plan.spacing;
     pb.coarse_spacing = std::max(pb.coarse_spacing, plan.coarse_spacing);
-    pb.strongest_in_salt = std::max(pb.strongest_in_salt, reader_.strongest_in_salt());
+    if (set < 2) pb.strongest_in_salt = std::max(pb.strongest_in_salt, reader_.strongest_in_salt());
   }
   pb.bytes = bytes();
   return report;
@@ -96,7 +119,7 @@ std::optional<SolveReport> PbSolver::solve(const ChargeSet& charges, const Field
   std::optional<SolveReport> report;
   const double seconds = device_.timed([&] {
     plan(charges, task, pacing.follows_last);
-    report = solve_blocks(charges, task, pacing, [&](std::size_t /*block*/) {
+    report = solve_blocks(charges, task, pacing, [&](std::size_t, std::size_t, const ChargeSet&) {
       reader_.fill_map(charges, task.grid, values);
       if (has_sliced_) reader_.fill_medium(task.sliced, task.grid, sliced);
     });
@@ -147,36 +170,60 @@ std::vector<Reading> PbSolver::read(const ChargeSet& charges, const FieldTask& t
   return readings;
 }
 
+std::optional<PbResponses> PbSolver::respond(const ChargeSet& molecule, const FieldTask& task, const PbQuery& query,
+                                             const Pacing& pacing) {
+  const std::vector<PointCharge> atoms = molecule.download();
+  std::vector<Vec3d> centres;
+  centres.reserve(query.atoms.size());
+  for (const int atom : query.atoms) centres.push_back(atoms[atom].position().as<double>());
+  std::vector<PbResponse> responses(std::max<std::size_t>(query.charge_sets.size(), 1),
+                                    {std::vector<double>(centres.size()), std::vector<double>(query.points.size())});
+
+  std::vector<std::vector<Index>> atoms_of_blocks, points_of_blocks;
+  const auto read = [&](std::size_t block, std::size_t set, const ChargeSet& charges) {
+    PbResponse& response = responses[set];
+    const std::vector<Index>&own_atoms = atoms_of_blocks[block], &own_points = points_of_blocks[block];
+    std::vector<Vec3f> places(own_atoms.size());
+    std::ranges::transform(own_atoms, places.begin(), [&](Index n) { return centres[n].as<float>(); });
+    const std::vector<double> potentials = reader_.reaction_at(places);
+    for (std::size_t n = 0; n < own_atoms.size(); ++n) {
+      if (std::isnan(potentials[n]))
+        throw AtomError(query.atoms[own_atoms[n]], "is too small for the grid; use a smaller --spacing");
+      response.at_atoms[own_atoms[n]] = potentials[n];
+    }
+    std::vector<Vec3d> points(own_points.size());
+    std::ranges::transform(own_points, points.begin(), [&](Index n) { return query.points[n]; });
+    const std::vector<Reading> readings = reader_.read(charges, points);
+    for (std::size_t n = 0; n < points.size(); ++n) response.at_points[own_points[n]] = readings[n].potential;
+    response.of_salt += reader_.excess_energy() / static_cast<double>(plans_.size());  // each block has all the salt
+  };
+  std::optional<SolveReport> report;
+  const double seconds = device_.timed([&] {
+    plan(molecule, task, pacing.follows_last, &query);
+    atoms_of_blocks = by_block(task.grid, centres);
+    points_of_blocks = by_block(task.grid, query.points);
+    report = solve_blocks(molecule, task, pacing, read, query.charge_sets);
+  });
+  if (!report) return std::nullopt;
+  report->seconds = seconds;
+  return PbResponses{std::move(responses), *report};
+}
+
 std::optional<SolvationEnergy> PbSolver::solvation(const ChargeSet& charges, const FieldTask& task,
                                                    const Pacing& pacing) {
   const std::vector<PointCharge> atoms = charges.download();
-  std::vector<Vec3d> centres;
-  centres.reserve(atoms.size());
-  for (const PointCharge& atom : atoms) centres.push_back(atom.position().as<double>());
-  SolvationEnergy result{.of_atoms = std::vector<double>(atoms.size())};
+  PbQuery query;
+  for (int atom = 0; atom < std::ssize(atoms); ++atom)
+    if (atoms[atom].charge != 0) query.atoms.push_back(atom);
+  const std::optional<PbResponses> responses = respond(charges, task, query, pacing);
+  if (!responses) return std::nullopt;
 
-  std::optional<SolveReport> report;
-  const double seconds = device_.timed([&] {
-    plan(charges, task, pacing.follows_last, true);
-    std::vector<std::vector<Index>> groups = by_block(task.grid, centres);
-    report = solve_blocks(charges, task, pacing, [&](std::size_t block) {
-      std::vector<Index>& own = groups[block];
-      std::erase_if(own, [&](Index atom) { return atoms[atom].charge == 0; });
-      std::vector<Vec3f> places;
-      places.reserve(own.size());
-      for (const Index atom : own) places.push_back(atoms[atom].position());
-      const std::vector<double> potentials = reader_.reaction_at(places);
-      for (std::size_t n = 0; n < own.size(); ++n) {
-        if (std::isnan(potentials[n])) throw AtomError(own[n], "is too small for the grid; use a smaller --spacing");
-        result.of_atoms[own[n]] = atoms[own[n]].charge * potentials[n] / 2;
-      }
-      result.of_salt += reader_.excess_energy() / static_cast<double>(plans_.size());  // each block has all the salt
-    });
-  });
-  if (!report) return std::nullopt;
-  result.coulomb = coulomb_.energy(charges, kCoulomb / task.potential.pb.inner_dielectric);
-  result.report = *report;
-  result.report.seconds = seconds;
+  const PbResponse& response = responses->of_sets[0];
+  const std::vector<double> coulomb = coulomb_.energies(charges, kCoulomb / task.potential.pb.inner_dielectric);
+  SolvationEnergy result{std::vector<double>(atoms.size()), response.of_salt,
+                         std::accumulate(coulomb.begin(), coulomb.end(), 0.0), responses->report};
+  for (std::size_t n = 0; n < query.atoms.size(); ++n)
+    result.of_atoms[query.atoms[n]] = atoms[query.atoms[n]].charge * response.at_atoms[n] / 2;
   return result;
 }
 

@@ -38,7 +38,7 @@ Index PbSystem::bytes() const {
          sites_.bytes() + fixed_sources_.bytes() + about_.bytes();
 }
 
-void PbSystem::assemble(const ChargeSet& charges, const PbProblem& problem, const PbPlan& plan, bool keeps_solution) {
+void PbSystem::assemble(const PbCharges& charges, const PbProblem& problem, const PbPlan& plan, bool keeps_solution) {
   const Index size = plan.layout().size();
   const bool is_same_grid = plan.nodes == plan_.nodes;
   const bool is_warm = std::exchange(has_solution_, false) && keeps_solution && is_same_grid &&
@@ -65,18 +65,21 @@ void PbSystem::assemble(const ChargeSet& charges, const PbProblem& problem, cons
              .per_spacing = static_cast<float>(1 / plan.spacing),
              .centre = molecule_.box().centre().as<float>()};
 
-  find_regions(charges.size());
+  find_regions(charges.of_atoms.size());
   multigrid_.clear_scratch();
   if (is_warm)
     on_.kernels->apply(CarryOver{medium_.grid, last_regions_.data(), regions_.data(), multigrid_.solution()},
                        medium_.grid.shape);
-  write_sources(charges);
-  if (problem.is_nonlinear()) {
-    on_.device.copy(fixed_sources_.resize_exactly(size), multigrid_.finest().sources, size * Index{sizeof(float)});
-    if (!is_warm) on_.fill(about_.resize_exactly(size), size);
-    if (is_warm) linearise();
-  }
-  multigrid_.begin(!is_warm);
+  write_left_side();
+  write_sources(charges, is_warm);
+}
+
+void PbSystem::replace_charges(const PbCharges& charges) {
+  has_solution_ = false;
+  on_.fill(multigrid_.solution(), medium_.grid.size());
+  multigrid_.clear_scratch();
+  if (problem().is_nonlinear()) write_left_side();  // which Newton's steps have changed
+  write_sources(charges, false);
 }
 
 void PbSystem::find_regions(Index atoms) {
@@ -114,22 +117,35 @@ void PbSystem::sum_coulomb(const ChargeSet& charges, CoulombSite* sites, Index c
   coulomb_.sum(charges, problem().inner_coulomb(), widened(molecule_.box(), 2 * plan_.coarse_spacing), sites, count);
 }
 
-void PbSystem::write_sources(const ChargeSet& charges) {
-  PbKernels& kernels = *on_.kernels;
+// The conductances of the cuts are written with their sources.
+void PbSystem::write_left_side() {
   const PbLevel& level = multigrid_.finest();
   cuts_.collect(level.size() / 32, [&](const AppendList<Cut>& list) {
-    kernels.apply(WriteCoefficients{medium_, level, list}, level.shape);
+    on_.kernels->apply(WriteCoefficients{medium_, level, list}, level.shape);
   });
-  const Index cuts = cuts_.size();
+  const CutOps on_cuts{medium_, cuts_.data(), sites_.resize(CutOps::kSites * cuts_.size())};
+  on_.kernels->apply(LocateCuts{on_cuts, molecule_.surface()}, cuts_.size());
+}
+
+void PbSystem::write_sources(const PbCharges& charges, bool is_warm) {
+  PbKernels& kernels = *on_.kernels;
+  const PbLevel& level = multigrid_.finest();
+  const PointCharge* atoms = charges.of_atoms.on_device().data();
+  const Index cuts = cuts_.size(), size = level.size();
   const auto coulomb = static_cast<float>(problem().inner_coulomb());
-  const CutOps on_cuts{medium_, cuts_.data(), sites_.resize(CutOps::kSites * cuts)};
-  kernels.apply(LocateCuts{on_cuts, molecule_.surface()}, cuts);
-  sum_coulomb(charges, sites_.data(), sites_.size());
-  kernels.apply(WeighCuts{on_cuts, molecule_.surface().grown, charges.on_device().data(), coulomb, level}, cuts);
+  sum_coulomb(charges.summed, sites_.data(), sites_.size());
+  kernels.apply(WeighCuts{{medium_, cuts_.data(), sites_.data()}, molecule_.surface().grown, atoms, coulomb, level},
+                cuts);
   for (int direction = 0; direction < 6; ++direction)
     kernels.apply(AddCutSources{cuts_.data(), direction, level}, cuts);
-  kernels.apply(AddChargesInSolventCells{medium_, charges.on_device().data(), coulomb, level.sources},
-                charges.charged_count());
+  kernels.apply(AddChargesInSolventCells{medium_, charges.summed.on_device().data(), coulomb, level.sources},
+                charges.summed.charged_count());
+  if (problem().is_nonlinear()) {
+    on_.device.copy(fixed_sources_.resize_exactly(size), level.sources, size * Index{sizeof(float)});
+    if (!is_warm) on_.fill(about_.resize_exactly(size), size);
+    if (is_warm) linearise();
+  }
+  multigrid_.begin(!is_warm);
 }
 
 // Returns how far the solution was from the potential that its equation had been linearised about, in kT/e.

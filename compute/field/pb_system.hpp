@@ -10,6 +10,17 @@
 
 namespace molvolt {
 
+// PbCharges are the charges of an equation, in the two forms that its sources are written from.
+struct PbCharges {
+  // NOLINTNEXTLINE(google-explicit-constructor): a molecule's own charges serve as both
+  PbCharges(const ChargeSet& all) : of_atoms(all), summed(all) {}
+  PbCharges(const ChargeSet& of_each_atom, const ChargeSet& without_zeros)
+      : of_atoms(of_each_atom), summed(without_zeros) {}
+
+  const ChargeSet& of_atoms;  // in the order of the surface's atoms
+  const ChargeSet& summed;    // for Coulomb's law, which is quicker with fewer
+};
+
 // A PbSystem is the Poisson–Boltzmann equation of one molecule on one grid, and its solution. ops/pb_equation_ops.hpp
 // has the method.
 class PbSystem {
@@ -21,7 +32,8 @@ class PbSystem {
 
   // Writes the equation for the molecule's present surface. With `keeps_solution`, the next solve starts from the last
   // one's solution, if that was on the same grid.
-  void assemble(const ChargeSet& charges, const PbProblem& problem, const PbPlan& plan, bool keeps_solution);
+  void assemble(const PbCharges& charges, const PbProblem& problem, const PbPlan& plan, bool keeps_solution);
+  void replace_charges(const PbCharges& charges);  // in the equation that was last assembled
 
   struct Effort {
     int iterations = 0, newton_steps = 0;
@@ -43,7 +55,8 @@ class PbSystem {
 
  private:
   void find_regions(Index atoms);
-  void write_sources(const ChargeSet& charges);
+  void write_left_side();
+  void write_sources(const PbCharges& charges, bool is_warm);
   float linearise();
   bool converge(double accuracy, int sweeps, Effort& effort, const Progress& progress);
 

@@ -16,6 +16,7 @@ namespace fs = std::filesystem;
 namespace {
 
 const Format& readable_format_of(const fs::path& path) {
+  if (is_typed_smiles(path)) return *format_of(path);
   if (const std::error_code error = check_read(path))
     throw InputError(path.string(), "cannot be opened: " + error.message());
   if (fs::is_directory(path)) throw InputError(path.string(), "this is a folder, not a file");

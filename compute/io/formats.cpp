@@ -139,7 +139,7 @@ const Format* input_format_of(const fs::path& path) {
 }
 
 const Format* format_of(const fs::path& path) {
-  const std::string extension = is_assembly_name(path) ? ".PDB" : extension_of(path);
+  const std::string extension = is_typed_smiles(path) ? ".SMI" : is_assembly_name(path) ? ".PDB" : extension_of(path);
   for (const Format& format : formats())
     for (const std::string& known : format.extensions)
       if (in_capitals(known) == extension) return &format;

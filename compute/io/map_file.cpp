@@ -125,9 +125,10 @@ Map to_map(MapFile file, std::optional<Unit> unit, std::vector<std::string>& not
 }
 
 std::array<std::string, 4> comments_for(const Map& map) {
-  return {"Electrostatic potential by molvolt " MOLVOLT_VERSION,
+  return {(map.quantity.empty() ? "Electrostatic potential" : "A map") + std::string(" by molvolt " MOLVOLT_VERSION),
           fmt::format("model: {:.70}", map.model.empty() ? "not known" : map.model),
-          fmt::format("units: {}, temperature {:g} K", info(map.unit).name, map.temperature),
+          !map.quantity.empty() ? "quantity: " + map.quantity
+                                : fmt::format("units: {}, temperature {:g} K", info(map.unit).name, map.temperature),
           "source: " + excerpt(std::filesystem::path(map.source).filename().string())};
 }
 

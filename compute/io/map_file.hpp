@@ -9,6 +9,7 @@
 
 #include "compute/core/map.hpp"
 #include "compute/core/progress.hpp"
+#include "compute/core/structure.hpp"
 #include "compute/io/line_reader.hpp"
 
 // What the map formats have in common.

@@ -26,12 +26,6 @@ class StoredPoses final : public Trajectory {
   std::vector<std::vector<Vec3d>> poses;
 };
 
-std::vector<Vec3d> positions_of(const Compound& compound) {
-  std::vector<Vec3d> positions(compound.atoms.size());
-  std::ranges::transform(compound.atoms, positions.begin(), &Compound::Atom::position);
-  return positions;
-}
-
 bool is_same_molecule(const Compound& first, const Compound& second) {
   const auto same_atom = [](const Compound::Atom& a, const Compound::Atom& b) {
     return a.element == b.element && a.hydrogens == b.hydrogens;
@@ -51,7 +45,7 @@ Structure structure_of(Compound compound, const std::filesystem::path& path, boo
     throw std::runtime_error(fmt::format("a molecule with no shape may have {} atoms", kMostAtomsToShape));
   if (needs_shape && compound.molecules().size() > 1)
     throw std::runtime_error("it is a salt or a mixture, and has no shape; keep only the molecule that you want");
-  structure.positions = needs_shape ? geometries().conformation(compound) : positions_of(compound);
+  structure.positions = needs_shape ? geometries().conformation(compound) : compound.positions();
   structure.is_generated = needs_shape;
   if (needs_shape)
     structure.notes.emplace_back("the file gives no shape, so the molecule has one of its possible conformations");
@@ -65,14 +59,53 @@ Structure structure_of(Compound compound, const std::filesystem::path& path, boo
   return structure;
 }
 
-// The text of the next record's connection table, from the three lines of its header on; empty at the file's end.
+Structure structure_of_smiles(const std::string& smiles, const std::filesystem::path& path) {
+  try {
+    if (smiles.size() > kLongestSmiles)
+      throw std::runtime_error(fmt::format("it has over {} characters", kLongestSmiles));
+    return structure_of(patterns().from_smiles(smiles), path, true);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("the SMILES {} cannot be used: {}", excerpt(smiles), error.what()));
+  }
+}
+
+// A RecordText is one record of an SD file.
+struct RecordText {
+  std::string table;            // the connection table, from the three lines of its header on; empty at the file's end
+  Index line = 0;               // of its counts
+  std::vector<double> charges;  // from the field that RDKit and OpenFF write them in
+};
+
+void read_charges(LineReader& reader, std::vector<double>& charges) {
+  if (!reader.next_with_text()) return;
+  do {
+    if (reader.line().starts_with('>') || reader.line().starts_with("$$$$")) return reader.put_back();
+    for (const std::string_view field : split(reader.line()))
+      charges.push_back(number_in(reader, field, "a partial charge", kMaxCharge));
+  } while (std::ssize(charges) <= kMostAtomsInRecord && reader.next_with_text());
+}
+
+void give_charges(Structure& structure, std::span<const double> charges) {
+  if (std::ranges::count(charges, 0) == std::ssize(charges)) return;
+  if (charges.size() != structure.atoms.size())
+    throw std::runtime_error(fmt::format("it has {} for {}", counted(std::ssize(charges), "partial charge"),
+                                         counted(std::ssize(structure.atoms), "atom")));
+  if (!structure.definitions[0].states_hydrogens)
+    return structure.warn({"its partial charges are not used, since it lacks hydrogens"});
+  structure.has_charges = true;
+  for (std::size_t n = 0; n < charges.size(); ++n) structure.atoms[n].charge = charges[n];
+}
+
 // Editors lose or add blank lines in the header, so the line of counts is looked for.
-std::string next_table(LineReader& reader, Index& first_line) {
+RecordText next_record(LineReader& reader) {
   std::vector<std::string> header;
-  std::string table;
+  RecordText record;
+  std::string& table = record.table;
   bool has_ended = false;
   for (std::size_t lines = 0; reader.next() && !reader.line().starts_with("$$$$");) {
     const std::string_view line = reader.line();
+    if (has_ended && line.starts_with('>') && in_capitals(line).find("<ATOM.DPROP.PARTIALCHARGE>") != std::string::npos)
+      read_charges(reader, record.charges);
     if (has_ended) continue;
     if (++lines > kMostLinesInRecord) reader.fail(fmt::format("a record may have {} atoms", kMostAtomsInRecord));
     if (!table.empty()) {
@@ -83,14 +116,14 @@ std::string next_table(LineReader& reader, Index& first_line) {
                (lines == 4 && counts.size() > 5 && counts.find_first_not_of(" 0123456789") == std::string::npos)) {
       const bool says_flat = std::ranges::any_of(header, [](const std::string& text) { return text.find("2D") == 20; });
       table = fmt::format("\n{:20}{}\n\n{}\n", "", says_flat ? "2D" : "", line);
-      first_line = reader.number();
+      record.line = reader.number();
     } else if (!trimmed(line).empty()) {
       header.emplace_back(line);
     }
   }
   if (table.empty() && !header.empty()) reader.fail("the record has no line of counts that ends in V2000 or V3000");
   if (!table.empty() && !has_ended) reader.fail("the record has no line \"M  END\", so it is cut off");
-  return table;
+  return record;
 }
 
 }  // namespace
@@ -100,11 +133,11 @@ Structure read_sdf(const std::filesystem::path& path) {
   Structure structure;
   Compound first;
   const auto frames = std::make_shared<StoredPoses>();
-  Index line = 0, others = 0;
-  for (std::string table; !(table = next_table(reader, line)).empty();) {
+  Index others = 0;
+  for (RecordText text = next_record(reader); !text.table.empty(); text = next_record(reader)) {
     try {
-      MolRecord record = geometries().read_record(table);
-      const std::vector<Vec3d> positions = positions_of(record.compound);
+      MolRecord record = geometries().read_record(text.table);
+      const std::vector<Vec3d> positions = record.compound.positions();
       if (record.compound.size() > kMostAtomsInRecord)
         throw std::runtime_error(fmt::format("it has over {} atoms", kMostAtomsInRecord));
       if (!std::ranges::all_of(positions, [](const Vec3d& at) { return length(at) < kMaxCoordinate; }))
@@ -112,6 +145,7 @@ Structure read_sdf(const std::filesystem::path& path) {
       if (first.atoms.empty()) {
         first = record.compound;
         structure = structure_of(first, path, record.is_flat);
+        give_charges(structure, text.charges);
         frames->poses.push_back(structure.positions);
       } else if (!record.is_flat && is_same_molecule(first, record.compound)) {
         frames->poses.push_back(positions);
@@ -119,7 +153,7 @@ Structure read_sdf(const std::filesystem::path& path) {
         ++others;
       }
     } catch (const std::runtime_error& error) {
-      throw InputError(reader.file(), line, fmt::format("this molecule cannot be used: {}", error.what()));
+      throw InputError(reader.file(), text.line, fmt::format("this molecule cannot be used: {}", error.what()));
     }
     if (std::ssize(frames->poses) * first.size() > kMaxAtoms)
       reader.fail(fmt::format("the poses have over {} atoms together", kMaxAtoms));
@@ -133,6 +167,7 @@ Structure read_sdf(const std::filesystem::path& path) {
 }
 
 Structure read_smiles(const std::filesystem::path& path) {
+  if (is_typed_smiles(path)) return structure_of_smiles(path.string().substr(kTypedSmiles.size()), path);
   LineReader reader(path);
   Structure structure;
   Index others = 0;
@@ -144,11 +179,9 @@ Structure read_smiles(const std::filesystem::path& path) {
       continue;
     }
     try {
-      if (smiles.size() > kLongestSmiles)
-        throw std::runtime_error(fmt::format("it has over {} characters", kLongestSmiles));
-      structure = structure_of(patterns().from_smiles(smiles), path, true);
+      structure = structure_of_smiles(smiles, path);
     } catch (const std::runtime_error& error) {
-      reader.fail(fmt::format("the SMILES {} cannot be used: {}", excerpt(smiles), error.what()));
+      reader.fail(error.what());
     }
   }
   if (structure.atoms.empty()) throw InputError(reader.file(), "there is no SMILES");

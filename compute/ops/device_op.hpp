@@ -11,6 +11,7 @@
 #include "compute/ops/sample_ops.hpp"
 #include "compute/ops/surface_ops.hpp"
 #include "compute/ops/target_ops.hpp"
+#include "compute/ops/titration_ops.hpp"
 
 namespace molvolt {
 
@@ -20,7 +21,7 @@ struct DeviceOp {
   std::variant<Fill, Subtract, Accumulate, Summarise, Scatter, SampleSkin, FindDistances, ExtendDistances,
                DescribeVertices, ColourFromMap, SumAtTargets, RankSeeds, TraceLines, StartEnergies, AddIon, FindLowest,
                ReadShares, ReadMap, SpreadCharges, TakeCharges, Convolve, SampleLattice, BoundCharges, Sweep,
-               LevelsAtTargets, SumAtSamples, Gather, Roughen>
+               LevelsAtTargets, SumAtSamples, Gather, Roughen, SampleStates>
       work;
 };
 

@@ -198,11 +198,12 @@ struct WeighCuts : CutOps {
     atoms.any_near(middle, reach, [&](int n) {
       const Vec3f at = atoms.spheres[n].centre;
       if (dot(at - middle, at - middle) >= reach * reach) return false;
+      const float charge = charges[atoms.atoms[n]].charge;
+      if (charge == 0) return false;
       const auto unit_potential = [&](const CoulombSite& site) {
         return 1 / std::sqrt(dot(site.position - at, site.position - at) + static_cast<float>(kSoftening));
       };
-      sum += charges[atoms.atoms[n]].charge *
-             (solid_angle(cut, at) - (unit_potential(own[1]) - unit_potential(own[2])) * per_difference);
+      sum += charge * (solid_angle(cut, at) - (unit_potential(own[1]) - unit_potential(own[2])) * per_difference);
       return false;
     });
     return sum;

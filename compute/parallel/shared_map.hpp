@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "compute/core/structure.hpp"
 #include "compute/field/field_task.hpp"
 #include "compute/io/map_file.hpp"
 #include "compute/parallel/worker_group.hpp"

@@ -10,6 +10,8 @@ namespace molvolt {
 
 int process_id() { return getpid(); }
 
+std::filesystem::path program_path() { return std::filesystem::canonical("/proc/self/exe"); }
+
 void restart_with_variable(const char* variable, const char* value, char** argv) {
   if (setenv(variable, value, 1) == 0) execv("/proc/self/exe", argv);
 }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <filesystem>
+
 namespace molvolt {
 
 int process_id();
+std::filesystem::path program_path();  // of the running program, with no links in it
 
 // Replaces this process by a new run of the same program, with one environment variable set. Returns only on failure.
 void restart_with_variable(const char* variable, const char* value, char** argv);

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <numeric>
 
 #include "compute/chemistry/rdkit.hpp"
 #include "compute/core/elements.hpp"
@@ -24,6 +22,7 @@ namespace {
 Group group_of(const Ligand& ligand, const ParameterSet& parameters) {
   Group group{{}, ligand.residue, &parameters};
   group.residue.hetero = group.residue.starts_chain = true;
+  group.key = place_of(group.residue);
   for (int n = 0; n < std::ssize(ligand.atoms); ++n) {
     const Atom& atom = ligand.atoms[n];
     (atom.element == kHydrogen ? group.hydrogens : group.heavy)
@@ -76,10 +75,7 @@ class CompoundCharger {
   }
 
  private:
-  std::span<const LinkEndPair> links_of(int group) const {
-    const auto found = links_by_group_.find(group);
-    return found == links_by_group_.end() ? std::span<const LinkEndPair>() : found->second;
-  }
+  std::span<const LinkEndPair> links_of(int group) const { return links_in(links_by_group_, group); }
 
   std::vector<Protonation> requests_for(const Group& group) const {
     std::vector<Protonation> requests;
@@ -234,6 +230,9 @@ class CompoundCharger {
       for (const Protonation& request : requests) std::erase(unused, request);
       choose_moiety_state(moiety, groups_[n], with_caps(moiety, links_of(n), moieties_), requests, surroundings,
                           input_.is_crystal, findings_);
+      if (settings_.ph)
+        take_moiety_state_at_ph(moiety, groups_[n], with_caps(moiety, links_of(n), moieties_), requests, settings_,
+                                surroundings);
     }
     if (!unused.empty())
       throw InputError(input_.source, fmt::format("there is no ligand, ion or modified residue {} to make {}",
@@ -275,9 +274,9 @@ class CompoundCharger {
                     .formula = formula};
       add_moiety_hydrogens(moiety, with_caps(moiety, links_of(n), moieties_));
     }
-    TemplateMaker maker(groups_, moieties_, result);
+    TemplateMaker maker(groups_, moieties_, links_by_group_, result);
     std::map<int, OwnTemplate> templates;
-    for (auto& [n, report] : reports) templates.emplace(n, maker.make(n, links_of(n), links_by_group_, report));
+    for (auto& [n, report] : reports) templates.emplace(n, maker.make(n, report));
     for (auto& [n, report] : reports) {
       Group& group = groups_[n];
       group.own = std::make_shared<const OwnTemplate>(std::move(templates.at(n)));

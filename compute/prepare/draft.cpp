@@ -154,6 +154,8 @@ class DraftMaker {
     for (const auto& [at, values] : own.impropers)
       draft_.own_impropers.push_back(
           {{atom_at(at[0]), atom_at(at[1]), atom_at(at[2]), atom_at(at[3])}, values[0], values[1], values[2]});
+    for (const auto& [ends, scales] : own.scales14)
+      draft_.own_scales14[std::minmax({atom_at(ends[0]), atom_at(ends[1])})] = scales;
     std::ranges::transform(own.restrained_metals, std::back_inserter(draft_.restrained_metals), atom_at);
   }
 

@@ -27,6 +27,7 @@ struct Draft {
   std::vector<bool> placed;
   std::map<std::vector<int>, std::vector<double>> own_terms;  // by their atoms, from the lower end
   std::vector<Torsion> own_impropers;
+  std::map<std::pair<int, int>, std::array<double, 2>> own_scales14;
   std::vector<int> restrained_metals;
 
   int template_atoms() const { return templated.empty() ? 0 : templated.back().end(); }

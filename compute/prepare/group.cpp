@@ -12,6 +12,14 @@ namespace {
 Group make_group(const Structure& structure, const Residue& residue, std::span<const int> atoms,
                  const ParameterSet& parameters) {
   Group group{identify(residue.name, parameters), residue, &parameters};
+  if (group.state == "TYM" || group.state == "ARN") {  // the wwPDB has ligands of these names
+    const bool is_amino_acid = std::ranges::all_of(atoms, [&](int i) {
+      const Atom& atom = structure.atoms[i];
+      return atom.element == kHydrogen || atom.name.starts_with('O') ||
+             parameters.find(group.state)->find(amber_atom_name(atom.name, group)) >= 0;
+    });
+    if (!is_amino_acid || residue.hetero || structure.keeps_first_rules) static_cast<Identity&>(group) = {};
+  }
   if (const Template* ion =
           atoms.size() == 1 ? identify_ion(residue, structure.atoms[atoms[0]], parameters) : nullptr) {
     static_cast<Identity&>(group) = {Kind::ion, ion->name};
@@ -113,7 +121,8 @@ const Template* Group::find_template() const {
   if (kind == Kind::other) return nullptr;
   std::string name = state == "HIS" ? "HIE" : state;
   if (kind == Kind::nucleic) name += first ? "5" : last ? "3" : "";
-  if (kind == Kind::protein && !is_cap()) name.insert(0, first ? "N" : last ? "C" : "");
+  if (kind == Kind::protein && !is_cap())
+    name.insert(0, first ? is_first_neutral ? "n" : "N" : last ? is_last_neutral ? "c" : "C" : "");
   return parameters->find(name);
 }
 

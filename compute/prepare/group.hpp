@@ -44,10 +44,23 @@ struct Group : Identity {
   bool in_chain = false;      // it is bonded into a chain, though it has no template
   bool is_bonded_on = false;  // to the next group, with a template or not; never set under the first rules
 
-  bool first = false, last = false;  // it is a charged end of a chain
-  int previous = -1, next = -1;      // the groups that it is bonded to, or -1
-  int disulfide = -1;                // its partner in one, or -1
-  bool dropped = false;              // it is left out of the result, and not even drawn
+  bool first = false, last = false;                        // it ends a chain
+  bool is_first_neutral = false, is_last_neutral = false;  // or such an end has lost or gained a proton
+  int previous = -1, next = -1;                            // the groups that it is bonded to, or -1
+  int disulfide = -1;                                      // its partner in one, or -1
+  bool dropped = false;                                    // it is left out of the result, and not even drawn
+
+  // These are set only with a pH.
+  struct LigandSite {
+    std::vector<std::string> atoms;  // its own first, and then any that share its charge
+    bool is_acid;
+    int charge;
+    double model_pka;
+    Held held;
+  };
+  std::string key;  // as in IonisableGroup
+  Held held = Held::no, first_held = Held::no, last_held = Held::no;
+  std::vector<LigandSite> ligand_sites;
 
   int size() const { return static_cast<int>(heavy.size() + hydrogens.size()); }
   bool is_polymer() const { return kind == Kind::protein || kind == Kind::nucleic; }
@@ -87,6 +100,7 @@ class Findings {
 
   PreparationReport report;
   std::vector<Finding> warnings;
+  std::vector<std::string> flipped;                           // residues
   bool keeps_first_rules = false, needs_later_rules = false;  // as in Structure
 
  private:

@@ -85,16 +85,13 @@ void place_all(Draft& draft, const Rotor& rotor, double torsion) {
   for (const int atom : rotor.hydrogens) draft.put(atom, Placement(draft, atom, rotor.parent).position(torsion));
 }
 
-// Water's first hydrogen may point anywhere. The directions lie on a Fibonacci spiral.
+// Water's first hydrogen may point anywhere.
 void aim_freely(Draft& draft, int atom, int parent, const Neighbourhood& around) {
   constexpr int kDirections = 64;
   const double bond = length(draft.position(atom) - draft.position(parent));
   double least = INFINITY;
   for (int n = 0; n < kDirections; ++n) {
-    const double z = 1 - (2 * n + 1.0) / kDirections;
-    const double angle = 2 * kPi * n / std::numbers::phi;
-    const double radius = std::sqrt(1 - z * z);
-    const Vec3d at = draft.position(parent) + Vec3d{radius * std::cos(angle), radius * std::sin(angle), z} * bond;
+    const Vec3d at = draft.position(parent) + spiral_direction(n, kDirections) * bond;
     if (const double penalty = around.penalty(at); penalty < least) {
       least = penalty;
       draft.put(atom, at);

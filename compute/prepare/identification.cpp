@@ -237,8 +237,8 @@ std::optional<Moiety> Identifier::identify(Group& group, std::span<const LinkEnd
     if (const auto match = match_by_names(skeleton, own->compound)) return defined_by(*own, *match);
 
   std::optional<Moiety> known;
-  const std::optional<Compound>& entry =
-      component(states_like(name).empty() ? name : std::string(states_like(name)[0].value));
+  const std::optional<Compound>& entry = component(
+      states_like(name).empty() || name == "TYM" || name == "ARN" ? name : std::string(states_like(name)[0].value));
   // The dictionary has stereochemistry and metals' charges too, so it stands in for a file that says the same.
   if (own != nullptr && !(entry && has_same_bonds(*entry, own->compound)))
     if (const auto match = match_by_names(skeleton, own->compound)) known = defined_by(*own, *match);

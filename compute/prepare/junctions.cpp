@@ -6,6 +6,7 @@
 
 #include "compute/chemistry/protonation_rules.hpp"
 #include "compute/chemistry/rdkit.hpp"
+#include "compute/core/axes.hpp"
 #include "compute/core/elements.hpp"
 #include "compute/prepare/internal_coordinates.hpp"
 
@@ -37,11 +38,8 @@ void remove_branch(Moiety& moiety, int first) {
 bool is_tetrahedral(const Vec3d& centre, std::span<const Vec3d> neighbours) {
   if (neighbours.size() != 3) return true;
   double sum = 0;
-  for (std::size_t n = 0; n < 3; ++n) {
-    const Vec3d a = neighbours[n] - centre, b = neighbours[(n + 1) % 3] - centre;
-    sum += std::atan2(length(cross(a, b)), dot(a, b));
-  }
-  return sum < 350 * std::numbers::pi / 180;
+  for (std::size_t n = 0; n < 3; ++n) sum += degrees_between(neighbours[n] - centre, neighbours[(n + 1) % 3] - centre);
+  return sum < 350;
 }
 
 // An acyl carbon that has lost its double-bonded oxygen makes the other one that.
@@ -132,8 +130,7 @@ void place_missing_atoms(Moiety& moiety, std::span<const LinkEndPair> links) {
   if (!needs_shape) return;
   const InternalCoordinates internal(graph, geometries().conformation(compound), known);
   if (internal.size() + moiety.given.size() < known.size()) throw std::runtime_error("a whole piece of it is missing");
-  std::vector<Vec3d> positions(compound.atoms.size());
-  std::ranges::transform(compound.atoms, positions.begin(), &Compound::Atom::position);
+  std::vector<Vec3d> positions = compound.positions();
   internal.place(positions);
   for (int atom = 0; atom < compound.size(); ++atom) compound.atoms[atom].position = positions[atom];
 }

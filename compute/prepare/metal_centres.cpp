@@ -6,6 +6,7 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "compute/core/axes.hpp"
 #include "compute/core/elements.hpp"
 #include "compute/topology/cell_list.hpp"
 
@@ -101,7 +102,7 @@ void restrain_metals(Draft& draft, Topology& topology) {
   };
   const auto hold_angle = [&](int a, int centre, int b) {
     const Vec3d first = draft.position(a) - draft.position(centre), second = draft.position(b) - draft.position(centre);
-    const double radians = std::atan2(length(cross(first, second)), dot(first, second));
+    const double radians = radians_between(first, second);
     if (radians < 0.85 * std::numbers::pi) topology.angles.push_back({{a, centre, b}, kAngleStiffness, radians});
     exclude(a, b);
   };

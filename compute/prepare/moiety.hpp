@@ -50,4 +50,9 @@ struct LinkEndPair {
 };
 using LinksByGroup = std::map<int, std::vector<LinkEndPair>>;
 
+inline std::span<const LinkEndPair> links_in(const LinksByGroup& links, int group) {
+  const auto found = links.find(group);
+  return found == links.end() ? std::span<const LinkEndPair>() : found->second;
+}
+
 }  // namespace molvolt

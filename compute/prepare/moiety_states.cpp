@@ -110,6 +110,31 @@ void choose_moiety_state(Moiety& moiety, const Group& group, Compound capped, st
     findings.warn(group.residue, "it is given its state at pH 7, though the file has other hydrogens", kStateOfFile);
 }
 
+void take_moiety_state_at_ph(Moiety& moiety, Group& group, Compound capped, std::span<const Protonation> requests,
+                             const PreparationSettings& settings, const Surroundings& surroundings) {
+  const std::vector<AtomSetting> atom_settings = settings_of(moiety, group, capped, surroundings);
+  const bool wants_rules = std::ranges::count(requests, kStateAtPh7, &Protonation::state) > 0;
+  const bool is_of_file = moiety.has_own_charges || (moiety.states_hydrogens && !wants_rules) ||
+                          std::ranges::count(requests, kStateOfFile, &Protonation::state) > 0;
+  for (const auto& [atoms, is_acid, pka] : ionisable_atoms(capped, moiety.compound.size())) {
+    if (atom_settings[atoms[0]].is_fixed && !is_of_file) continue;
+    Group::LigandSite site{{}, is_acid, capped.atoms[atoms[0]].charge, pka, is_of_file ? Held::by_file : Held::no};
+    for (const int atom : atoms) {
+      const std::string& name = site.atoms.emplace_back(capped.atoms[atom].name);
+      if (atom_settings[atom].is_on_metal) site.held = Held::by_metal;
+      for (const Protonation& request : requests)
+        if (in_capitals(request.residues).ends_with('/' + in_capitals(name))) site.held = Held::by_user;
+    }
+    for (const GroupAtPh& wanted : settings.at_ph ? *settings.at_ph : std::span<const GroupAtPh>()) {
+      if (site.held != Held::no || wanted.key != group.key + '/' + site.atoms[0]) continue;
+      if (set_charge_by_protons(capped, atoms[0], wanted.charge)) site.charge = wanted.charge;
+      if (requests.empty() || wants_rules) moiety.state = fmt::format("titration to pH {:g}", settings.ph.value());
+    }
+    group.ligand_sites.push_back(std::move(site));
+  }
+  moiety.compound = capped.part(first_atoms(moiety.compound.size()));
+}
+
 void add_moiety_hydrogens(Moiety& moiety, Compound capped) {
   const int heavy = moiety.compound.size(), first_hydrogen = capped.size();
   for (int cap = heavy; cap < first_hydrogen; ++cap) capped.atoms[cap].hydrogens = 0;

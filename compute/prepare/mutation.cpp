@@ -16,18 +16,11 @@
 namespace molvolt {
 namespace {
 
-// The residue name for a code of one letter or three; empty if it is neither.
-std::string amino_acid(const std::string& code) {
-  constexpr std::string_view kLetters = "ARNDCQEGHILKMFPSTWYV";
-  std::string name = in_capitals(code);
-  if (name.size() == 1 && kLetters.find(name) != std::string_view::npos) return kAminoAcids[kLetters.find(name)];
-  return std::ranges::count(kAminoAcids, name) > 0 || !states_like(name).empty() ? name : "";
-}
+constexpr std::string_view kLetters = "ARNDCQEGHILKMFPSTWYV";
 
-std::string family_of(const std::string& residue_name, const ParameterSet& parameters) {
-  const std::string state = identify(residue_name, parameters).state;
-  const auto states = states_like(state);
-  return states.empty() ? state : std::string(states[0].value);
+bool survives_mutation(std::string_view atom_name, std::string_view to) {
+  return atom_name == "N" || atom_name == "CA" || atom_name == "C" || atom_name == "O" || atom_name == "OXT" ||
+         (atom_name == "CB" && to != "GLY");
 }
 
 Mutation parse_mutation(const Structure& structure, const std::vector<Backbone>& backbones, const std::string& text,
@@ -40,7 +33,7 @@ Mutation parse_mutation(const Structure& structure, const std::vector<Backbone>&
   std::smatch parts;
   if (text.size() > 40 || !(std::regex_match(text, parts, long_form) || std::regex_match(text, parts, short_form)))
     throw refuse("write it as A:35=GLN, or as E35Q");
-  Mutation mutation{-1, amino_acid(parts[4])};
+  Mutation mutation{-1, amino_acid(parts.str(4))};
   if (mutation.to.empty()) throw refuse(parts.str(4) + " is no amino acid");
   for (int r = 0; r < std::ssize(structure.residues); ++r) {
     const Residue& residue = structure.residues[r];
@@ -56,12 +49,33 @@ Mutation parse_mutation(const Structure& structure, const std::vector<Backbone>&
   if (mutation.residue < 0) throw refuse("no amino acid has that place");
   const Residue& found = structure.residues[mutation.residue];
   if (backbones[mutation.residue].ca >= structure.charged()) throw refuse(describe(found) + " has no charges");
-  if (parts.length(2) > 0 && family_of(amino_acid(parts[2]), parameters) != family_of(found.name, parameters))
+  if (parts.length(2) > 0 && family_of(amino_acid(parts.str(2)), parameters) != family_of(found.name, parameters))
     throw refuse("that residue is " + describe(found));
   return mutation;
 }
 
 }  // namespace
+
+std::string amino_acid(std::string_view code) {
+  std::string name = in_capitals(code);
+  if (name.size() == 1 && kLetters.find(name) != std::string_view::npos) return kAminoAcids[kLetters.find(name)];
+  return std::ranges::count(kAminoAcids, name) > 0 || !states_like(name).empty() ? name : "";
+}
+
+std::string family_of(const std::string& residue_name, const ParameterSet& parameters) {
+  const std::string state = identify(residue_name, parameters).state;
+  const auto states = states_like(state);
+  return states.empty() ? state : std::string(states[0].value);
+}
+
+std::string name_of(const Structure& structure, const Mutation& mutation) {
+  const Residue& residue = structure.residues[mutation.residue];
+  const auto place = [](const std::string& name) { return std::ranges::find(kAminoAcids, name) - kAminoAcids.begin(); };
+  const std::size_t from = place(family_of(residue.name)), to = place(mutation.to);
+  if (std::max(from, to) == kLetters.size() || residue.number.find_first_not_of("0123456789") != std::string::npos)
+    return place_of(residue) + '=' + mutation.to;
+  return (residue.chain.empty() ? "" : residue.chain + ':') + kLetters[from] + residue.number + kLetters[to];
+}
 
 std::vector<Mutation> parse_mutations(const Structure& structure, std::string_view text,
                                       const ParameterSet& parameters) {
@@ -91,9 +105,8 @@ Mutant mutate(const Structure& structure, std::span<const Mutation> mutations, c
     bool kept = atom.element > kHydrogen && kinds[atom.residue] != ResidueKind::water;
     if (kept && mutation != mutations.end() &&
         family_of(mutation->to, parameters) != family_of(structure.residues[atom.residue].name, parameters)) {
-      const std::string name = amber_atom_name(atom.name, identify(structure.residues[atom.residue].name, parameters));
-      kept = name == "N" || name == "CA" || name == "C" || name == "O" || name == "OXT" ||
-             (name == "CB" && mutation->to != "GLY");
+      kept = survives_mutation(amber_atom_name(atom.name, identify(structure.residues[atom.residue].name, parameters)),
+                               mutation->to);
     }
     if (!kept) continue;
     bare.atoms.push_back(
@@ -116,6 +129,36 @@ Mutant mutate(const Structure& structure, std::span<const Mutation> mutations, c
     mutant.residues.push_back(mutant.structure.atoms[ca].residue);
   }
   return mutant;
+}
+
+std::vector<int> side_chain_partners(const Structure& structure) {
+  std::vector<int> partners(structure.residues.size(), -1);
+  for (const auto& [i, j, order] : structure.bonds) {
+    const Atom &first = structure.atoms[i], &second = structure.atoms[j];
+    if (first.residue == second.residue || std::max(i, j) >= structure.charged()) continue;
+    if (!survives_mutation(first.name, "GLY")) partners[first.residue] = second.residue;
+    if (!survives_mutation(second.name, "GLY")) partners[second.residue] = first.residue;
+  }
+  return partners;
+}
+
+void apply_mutations(const Structure& structure, std::span<const Mutation> mutations, std::vector<Group>& groups,
+                     Findings& findings) {
+  for (const auto& [index, to] : mutations) {
+    const Residue& residue = structure.residues[index];
+    for (Group& group : groups) {
+      if (group.residue.number != residue.number || group.residue.name != residue.name ||
+          (group.residue.chain != residue.chain && !group.residue.chain.starts_with(residue.chain + '-')))
+        continue;
+      findings.changed(group.residue, "mutated to " + to);
+      if (family_of(to, *group.parameters) != family_of(residue.name, *group.parameters))
+        std::erase_if(group.heavy, [&](const Group::Member& atom) { return !survives_mutation(atom.name, to); });
+      group.hydrogens.clear();
+      group.kind = Kind::protein;
+      group.residue.name = group.state = to;
+      group.residue.hetero = false;
+    }
+  }
 }
 
 Structure prepared_ion(const char* residue_name, const ParameterSet& parameters) {

@@ -26,7 +26,7 @@ std::string_view amber_residue_name(std::string_view name) {
       {"CYT", "C"},    {"GUA", "G"},    {"URA", "U"},    {"THY", "DT"},   {"T", "DT"},     {"RA", "A"},
       {"RC", "C"},     {"RG", "G"},     {"RU", "U"},     {"HOH", "TP3"},  {"WAT", "TP3"},  {"SOL", "TP3"},
       {"H2O", "TP3"},  {"DOD", "TP3"},  {"TIP", "TP3"},  {"TIP3", "TP3"}, {"TIP4", "TP3"}, {"T3P", "TP3"},
-      {"T4P", "TP3"},  {"SPC", "TP3"},  {"SPCE", "TP3"}, {"OPC", "TP3"}};
+      {"T4P", "TP3"},  {"SPC", "TP3"},  {"SPCE", "TP3"}, {"OPC", "TP3"},  {"AR0", "ARN"},  {"ARGN", "ARN"}};
   return resolved(aliases, name);
 }
 

@@ -8,9 +8,9 @@
 #include <numeric>
 
 #include "compute/chemistry/hydrogen_atoms.hpp"
+#include "compute/core/axes.hpp"
 #include "compute/core/elements.hpp"
 #include "compute/core/text.hpp"
-#include "compute/prepare/inheritance.hpp"
 
 namespace molvolt {
 namespace {
@@ -18,11 +18,11 @@ namespace {
 constexpr double kRadiansPerDegree = std::numbers::pi / 180;
 
 // Amber's nucleotides have whole charges only inside a strand: O3' holds 0.31 e that belongs to the next one's P.
-double charge_lent_by(const Group& neighbour, const std::string& atom_name) {
+double excess_of_standard(const Group& neighbour, const std::string& atom_name) {
   if (neighbour.kind != Kind::nucleic) return 0;
   double sum = 0;
   for (const TemplateAtom& atom : neighbour.parameters->find(neighbour.state + "5")->atoms) sum += atom.charge;
-  return atom_name == "P" ? sum : -sum;
+  return atom_name == "P" ? -sum : sum;
 }
 
 // A cluster's sulfides and a metal's oxo groups share half their charge with the metals, as quantum chemistry finds.
@@ -86,8 +86,22 @@ struct TemplateMaker::Fragment {
   int own_atoms;
 };
 
-TemplateMaker::Fragment TemplateMaker::fragment_of(int group, std::span<const LinkEndPair> links,
-                                                   const LinksByGroup& all_links) const {
+TemplateMaker::TemplateMaker(const std::vector<Group>& groups, const Moieties& moieties, const LinksByGroup& links,
+                             OwnTerms& result)
+    : groups_(groups), moieties_(moieties), links_(links), result_(result) {
+  for (const auto& [group, moiety] : moieties) {
+    if (moiety.is_standard) continue;
+    Inheritance& inherited = inherited_[group] =
+        inheritance_of(moiety.compound, links_in(links, group), *groups[group].parameters);
+    std::optional<AmberMatch> match =
+        moiety.has_own_charges ? std::nullopt : match_amber_set(fragment_of(group).compound, moiety.compound.size());
+    if (!match) continue;
+    if (match->set->has_terms()) inherited = {nullptr, std::vector(inherited.slots.size(), -1), inherited.keeps_charge};
+    matches_.emplace(group, std::move(*match));
+  }
+}
+
+TemplateMaker::Fragment TemplateMaker::fragment_of(int group) const {
   Fragment fragment{.own_atoms = moieties_.at(group).compound.size()};
   Compound& whole = fragment.compound;
   std::map<int, int> starts;
@@ -104,10 +118,9 @@ TemplateMaker::Fragment TemplateMaker::fragment_of(int group, std::span<const Li
     return starts.at(end.group) + moieties_.at(end.group).compound.find(end.name);
   };
   add(group);
-  for (const LinkEndPair& ends : links) add(ends.far->group);
+  for (const LinkEndPair& ends : links_in(links_, group)) add(ends.far->group);
   for (const auto& [member, start] : starts) {
-    if (!all_links.contains(member)) continue;
-    for (const auto& [link, own, far] : all_links.at(member)) {
+    for (const auto& [link, own, far] : links_in(links_, member)) {
       const bool is_inside = starts.contains(far->group);
       if (is_inside == moieties_.at(member).is_standard)
         whole.atoms[atom_of(*own)].hydrogens += is_inside ? -1 : link->order;
@@ -116,6 +129,48 @@ TemplateMaker::Fragment TemplateMaker::fragment_of(int group, std::span<const Li
   }
   add_hydrogen_atoms(whole);
   return fragment;
+}
+
+// The charge that a residue holds beyond its formal one because of this link, in Amber's parameters. NaN if it has
+// none.
+double TemplateMaker::excess_at(const CovalentLink::End& end) const {
+  const Moiety& moiety = moieties_.at(end.group);
+  if (moiety.is_standard) return excess_of_standard(groups_[end.group], end.name);
+  const auto match = matches_.find(end.group);
+  return match == matches_.end() ? NAN : match->second.atoms[moiety.compound.find(end.name)].excess;
+}
+
+// What one side of a link holds in excess, the other must lack. A standard residue never gives way.
+double TemplateMaker::total_charge(int group) const {
+  double total = moieties_.at(group).compound.charge();
+  for (const LinkEndPair& ends : links_in(links_, group)) {
+    const double own = excess_at(*ends.own), far = excess_at(*ends.far);
+    if (std::isnan(far)) {
+      total += std::isnan(own) ? 0 : own;
+    } else {
+      total += std::isnan(own) || moieties_.at(ends.far->group).is_standard ? -far : (own - far) / 2;
+    }
+  }
+  return total;
+}
+
+// Empty if the atom has one of Sage's.
+std::string TemplateMaker::amber_type_at(const OwnTerms::Place& place) const {
+  const ParameterSet& parameters = *result_.parameters;
+  if (moieties_.at(place.group).is_standard)
+    return parameters.type(groups_[place.group].find_template()->atoms[place.slot].type).name;
+  if (const auto match = matches_.find(place.group); match != matches_.end() && match->second.set->has_terms())
+    return match->second.atoms[place.slot].type;
+  const Inheritance& inherited = inherited_.at(place.group);
+  const int slot = inherited.slots[place.slot];
+  return slot < 0 ? "" : parameters.type(inherited.parent->atoms[slot].type).name;
+}
+
+const AmberSet* TemplateMaker::set_for(std::span<const OwnTerms::Place> places) const {
+  for (const OwnTerms::Place& place : places)
+    if (const auto match = matches_.find(place.group); match != matches_.end() && match->second.set->has_terms())
+      return match->second.set;
+  return nullptr;
 }
 
 const TemplateMaker::Computed& TemplateMaker::computed(const Compound& fragment) {
@@ -141,8 +196,16 @@ int TemplateMaker::type_for(const Compound::Atom& atom, std::span<const double> 
   return place->second;
 }
 
-// Returns how many of the moiety's own terms Sage lacks. Those bonds and angles are held as they are.
-int TemplateMaker::add_terms(const Fragment& fragment, const SageTerms& terms) {
+// A set's types stay apart from ff14SB's of the same names, since the set may give them other terms.
+int TemplateMaker::type_for(const AmberSet& set, const std::string& name, bool is_planar) {
+  const auto [place, is_new] = types_.try_emplace(fmt::format("{} {} {}", set.title, name, is_planar));
+  const auto [mass, radius, depth] = set.types.at(name);
+  if (is_new) place->second = result_.parameters->add_type({place->first, mass, radius, depth, is_planar});
+  return place->second;
+}
+
+// Bonds and angles that both Amber and Sage lack are held as they are.
+TemplateMaker::TermCounts TemplateMaker::add_terms(const Fragment& fragment, const SageTerms& terms) {
   constexpr double kBondStiffness = 300, kAngleStiffness = 50;
   const Compound& compound = fragment.compound;
   const auto around = compound.neighbours();
@@ -151,26 +214,35 @@ int TemplateMaker::add_terms(const Fragment& fragment, const SageTerms& terms) {
   const auto has_analogue = [&](int atom) {
     return lighter_analogue(compound.atoms[atom].element) != compound.atoms[atom].element;
   };
-  int lacking = 0;
+  TermCounts counts;
   const auto add = [&](const std::vector<int>& atoms) {
     if (atoms.back() < atoms.front() || std::ranges::none_of(atoms, is_own) ||
         std::ranges::max(atoms) >= std::ssize(fragment.places))
       return;
-    const auto found = terms.bonded.find(atoms);
-    std::vector<double> values;
-    if (found != terms.bonded.end()) values.assign(found->second.begin(), found->second.end());
-    lacking += found == terms.bonded.end() ? 1 : 0;
-    if (atoms.size() == 2 && (values.empty() || std::ranges::any_of(atoms, has_analogue)))
-      values = {values.empty() ? kBondStiffness : values[0], length(arm(atoms[0], atoms[1]))};
-    if (atoms.size() == 3 && values.empty()) {
-      const Vec3d a = arm(atoms[1], atoms[0]), b = arm(atoms[1], atoms[2]);
-      values = {kAngleStiffness, std::atan2(length(cross(a, b)), dot(a, b)) / kRadiansPerDegree};
-    }
-    for (std::size_t n = atoms.size() - 2; atoms.size() > 2 && n < values.size(); n += 3)
-      values[n] *= kRadiansPerDegree;
     std::vector<OwnTerms::Place> key(atoms.size());
     std::ranges::transform(atoms, key.begin(), [&](int atom) { return fragment.places[atom]; });
     if (key.back() < key.front()) std::ranges::reverse(key);
+    const AmberSet::Term* of_set = nullptr;
+    if (const AmberSet* set = set_for(key)) {
+      std::vector<std::string> types(key.size());
+      std::ranges::transform(key, types.begin(), [&](const OwnTerms::Place& place) { return amber_type_at(place); });
+      of_set = set->find_term(types);
+    }
+    const auto of_sage = terms.bonded.find(atoms);
+    std::vector<double> values;
+    if (of_set != nullptr) {
+      values = of_set->values;
+      if (of_set->scales14) result_.scales14[{key.front(), key.back()}] = *of_set->scales14;
+    } else if (of_sage != terms.bonded.end()) {
+      values.assign(of_sage->second.begin(), of_sage->second.end());
+    }
+    ++(of_set != nullptr ? counts.of_set : of_sage != terms.bonded.end() ? counts.of_sage : counts.lacking);
+    if (atoms.size() == 2 && (values.empty() || std::ranges::any_of(atoms, has_analogue)))
+      values = {values.empty() ? kBondStiffness : values[0], length(arm(atoms[0], atoms[1]))};
+    if (atoms.size() == 3 && values.empty())
+      values = {kAngleStiffness, degrees_between(arm(atoms[1], atoms[0]), arm(atoms[1], atoms[2]))};
+    for (std::size_t n = atoms.size() - 2; atoms.size() > 2 && n < values.size(); n += 3)
+      values[n] *= kRadiansPerDegree;
     // A term is best typed in the fragment that has its middle.
     if (is_own(atoms[atoms.size() / 2]) || !result_.bonded.contains(key)) result_.bonded[key] = std::move(values);
   };
@@ -185,26 +257,49 @@ int TemplateMaker::add_terms(const Fragment& fragment, const SageTerms& terms) {
       }
     }
   }
-  return lacking;
+  return counts;
 }
 
-OwnTemplate TemplateMaker::make(int group, std::span<const LinkEndPair> links, const LinksByGroup& all_links,
-                                GroupReport& report) {
+void TemplateMaker::add_impropers(int group, const Fragment& fragment, const SageTerms& terms, Template& made) {
+  if (set_for(std::span(fragment.places).first(1)) != nullptr) {
+    for (const auto& [atoms, values] : matches_.at(group).impropers) {
+      std::vector<OwnTerms::Place> key(atoms.size());
+      std::ranges::transform(atoms, key.begin(), [&](int atom) { return fragment.places[atom]; });
+      result_.impropers[key] = {values[0], values[1], values[2] * kRadiansPerDegree};
+    }
+    return;
+  }
+  const std::set<int> done = inherit_impropers(inherited_.at(group), made);
+  for (const auto& [atoms, values] : terms.impropers) {
+    if (atoms[0] >= fragment.own_atoms || done.contains(atoms[0]) || values.empty()) continue;
+    const auto place = [&, &atoms = atoms](int n) { return fragment.places[atoms[n]]; };
+    for (int turn = 0; turn < 3; ++turn)
+      result_.impropers[{place(0), place(1 + turn), place(1 + (turn + 1) % 3), place(1 + (turn + 2) % 3)}] = {
+          values[0], values[1], values[2] * kRadiansPerDegree};
+  }
+}
+
+OwnTemplate TemplateMaker::make(int group, GroupReport& report) {
   const Moiety& moiety = moieties_.at(group);
   const Compound& compound = moiety.compound;
-  const Fragment fragment = fragment_of(group, links, all_links);
+  const Fragment fragment = fragment_of(group);
   const auto& [charged, terms] = computed(fragment.compound);
-  const Inheritance inherited = inheritance_of(compound, links, *groups_[group].parameters);
+  const Inheritance& inherited = inherited_.at(group);
+  const AmberMatch* match = matches_.contains(group) ? &matches_.at(group) : nullptr;
+  const bool has_set_types = match != nullptr && match->set->has_terms();
 
   std::vector<double> charges(charged.values.begin(), charged.values.begin() + compound.size());
   share_with_metals(compound, charges);
   std::vector<bool> is_fixed = inherited.keeps_charge;
   std::set<std::string> origins;
-  double total = compound.charge();
-  for (const LinkEndPair& ends : links)
-    if (moieties_.at(ends.far->group).is_standard) total += charge_lent_by(groups_[ends.far->group], ends.far->name);
   const auto around = fragment.compound.neighbours();
   for (int atom = 0; atom < compound.size(); ++atom) {
+    if (match != nullptr) {
+      charges[atom] = match->atoms[atom].charge;
+      is_fixed[atom] = true;
+      origins.insert(fmt::format("{} ({})", match->set->title, fmt::join(match->units, ", ")));
+      continue;
+    }
     if (is_fixed[atom]) charges[atom] = inherited.parent->atoms[inherited.slots[atom]].charge;
     origins.insert(is_fixed[atom]                  ? "Amber"
                    : charged.is_from_network[atom] ? "AshGC"
@@ -212,7 +307,7 @@ OwnTemplate TemplateMaker::make(int group, std::span<const LinkEndPair> links, c
                                                    : "an AM1-BCC template");
     if (around[atom].empty()) is_fixed[atom] = true;
   }
-  settle_total(charges, is_fixed, total);
+  settle_total(charges, is_fixed, total_charge(group));
 
   OwnTemplate made{{.name = groups_[group].residue.name}};
   Template& residue = made.residue;
@@ -225,7 +320,8 @@ OwnTemplate TemplateMaker::make(int group, std::span<const LinkEndPair> links, c
     made.given.push_back(given == moiety.given.end() ? std::nullopt : std::optional(given->second));
     const auto of_sage = terms.lennard_jones.find({n});
     const int type =
-        inherited.slots[n] >= 0
+        has_set_types ? type_for(*match->set, match->atoms[n].type, is_planar[n])
+        : inherited.slots[n] >= 0
             ? inherited.parent->atoms[inherited.slots[n]].type
             : type_for(atom, of_sage == terms.lennard_jones.end() ? std::span<const double>() : of_sage->second,
                        is_planar[n]);
@@ -241,28 +337,22 @@ OwnTemplate TemplateMaker::make(int group, std::span<const LinkEndPair> links, c
     residue.atoms[i].bonded.push_back(j);
     residue.atoms[j].bonded.push_back(i);
   }
-  for (const auto& [link, own, far] : links) {
+  for (const auto& [link, own, far] : links_in(links_, group)) {
     const int slot = compound.find(own->name);
     if (own->name == "N" || own->name == "P" || (residue.head < 0 && far->group == group - 1)) residue.head = slot;
     if (own->name == "C" || own->name == "O3'" || (residue.tail < 0 && far->group == group + 1)) residue.tail = slot;
   }
 
-  const int lacking = add_terms(fragment, terms);
-  const std::set<int> done = inherit_impropers(inherited, residue);
-  for (const auto& [atoms, values] : terms.impropers) {
-    if (atoms[0] >= compound.size() || done.contains(atoms[0]) || values.empty()) continue;
-    const auto place = [&, &atoms = atoms](int n) { return fragment.places[atoms[n]]; };
-    for (int turn = 0; turn < 3; ++turn)
-      result_.impropers[{place(0), place(1 + turn), place(1 + (turn + 1) % 3), place(1 + (turn + 2) % 3)}] = {
-          values[0], values[1], values[2] * kRadiansPerDegree};
-  }
+  const TermCounts counts = add_terms(fragment, terms);
+  add_impropers(group, fragment, terms, residue);
 
   report.charges_from = moiety.has_own_charges ? moiety.file : fmt::format("{}", fmt::join(origins, " and "));
-  report.terms_from = is_amber_ion                                   ? "Amber"
-                      : inherited.parent == nullptr                  ? "Sage"
+  report.terms_from = has_set_types                 ? match->set->title + (counts.of_sage > 0 ? " and Sage" : "")
+                      : is_amber_ion                ? "Amber"
+                      : inherited.parent == nullptr ? "Sage"
                       : std::ranges::count(inherited.slots, -1) == 0 ? "Amber"
                                                                      : "Amber and Sage";
-  if (lacking > 0) report.terms_from += fmt::format(", which lacks {}", counted(lacking, "term"));
+  if (counts.lacking > 0) report.terms_from += fmt::format(", which lacks {}", counted(counts.lacking, "term"));
   if (has_restraints) report.terms_from += ", with restraints that hold the metal to its donors";
   if (has_analogues)
     report.guesses.emplace_back("an element that AshGC and Sage lack is treated as its lighter analogue");

@@ -21,7 +21,8 @@ struct OwnTerms {
 
   std::unique_ptr<ParameterSet> parameters;                  // with their types added; null if there are no such groups
   std::map<std::vector<Place>, std::vector<double>> bonded;  // as ParameterSet::parameters gives them
-  std::map<std::vector<Place>, std::vector<double>> impropers;  // each a torsion of these four
+  std::map<std::vector<Place>, std::vector<double>> impropers;     // each a torsion of these four
+  std::map<std::array<Place, 2>, std::array<double, 2>> scales14;  // SCEE and SCNB, where they are not the usual ones
   std::vector<Link> links;
   std::vector<Place> restrained_metals;
 };

@@ -42,11 +42,11 @@ struct TemplateAtom {
 };
 
 // A Template is what the force field knows of one residue: its atoms, charges, bonds and impropers. The templates for
-// a chain's ends are named as Amber names them: NALA and CALA, DA5 and DA3.
+// a chain's ends are named as Amber names them: NALA and CALA, DA5 and DA3. Neutral ends are nALA and cALA.
 struct Template {
   static constexpr int kPrevious = -1, kNext = -2;  // in an improper: the atoms bonded to the head and to the tail
 
-  std::string name;  // in capitals, unless it is an ion's
+  std::string name;  // in capitals, unless it is an ion's or a neutral end's
   Kind kind = Kind::ligand;
   int head = -1, tail = -1;  // the atoms that bond to the neighbouring residues, or -1
   std::vector<TemplateAtom> atoms;

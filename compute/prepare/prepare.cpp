@@ -1,6 +1,6 @@
 #include "compute/prepare/prepare.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -15,7 +15,9 @@
 #include "compute/prepare/heavy_atoms.hpp"
 #include "compute/prepare/hydrogens.hpp"
 #include "compute/prepare/internal_coordinates.hpp"
+#include "compute/prepare/ionisable_groups.hpp"
 #include "compute/prepare/metal_centres.hpp"
+#include "compute/prepare/mutation.hpp"
 #include "compute/prepare/poses.hpp"
 #include "compute/prepare/residue_filter.hpp"
 #include "compute/prepare/states.hpp"
@@ -108,25 +110,29 @@ void refuse_what_needs_compounds(const PreparationSettings& settings) {
   if (flag != nullptr) throw UsageError(fmt::format("{} does nothing while ligands get no charges", flag));
 }
 
+// The input is the original with its assembly and any docked ligands.
 Structure prepare_as_given(const Structure& input, const PreparationSettings& settings,
                            std::span<const Structure> ligand_files, std::span<const Definition> definitions,
-                           const ParameterSet& parameters) {
+                           const Structure& original, const ParameterSet& parameters) {
   Findings findings;
   findings.keeps_first_rules = input.keeps_first_rules;
   std::vector<Group> groups = make_groups(input, parameters);
   drop_minor_locations(groups, findings);
+  if (!settings.mutations.empty())
+    apply_mutations(original, parse_mutations(original, settings.mutations, parameters), groups, findings);
   if (!input.keeps_first_rules) {
     remove_parked_atoms(groups, findings);
     follow_backbone_bonds(groups, findings);
   }
   find_chains(groups, findings);
-  choose_states(groups, settings.protonations, input.source, findings);
+  choose_states(groups, settings, input.source, findings);
   drop_unwanted(groups, settings.keep, findings);
   std::vector<Ligand> ligands = place_ligands(ligand_files, groups, findings);
   const OwnTerms own = charges_compounds(input, settings)
                            ? charge_compounds(groups, ligands, input, definitions, settings, findings)
                            : OwnTerms{};
   Draft draft = make_draft(groups, ligands, parameters, own, findings);
+  if (settings.ph) findings.report.ionisable = list_ionisable_groups(groups, draft);
   std::erase_if(groups, [](const Group& group) { return !group.own; });  // the draft points to those templates
   groups.shrink_to_fit();
   if (draft.structure.charged() == 0) {
@@ -145,7 +151,8 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
   restrain_metals(draft, result.topology.emplace(make_topology(draft)));
   result.has_charges = true;
   inherit_origin(result, input);
-  result.needs_later_rules = input.needs_later_rules || findings.needs_later_rules;
+  result.encloses_uncharged = result.uncharged == 0 || !charges_compounds(input, settings);
+  result.needs_later_rules = input.needs_later_rules || findings.needs_later_rules || !result.encloses_uncharged;
   if (input.frames) result.frames = std::make_shared<PreparedTrajectory>(input.frames, draft);
   result.wrapping_cell = input.wrapping_cell;
   if (input.wrapping_cell && !input.keeps_first_rules && is_full_of_water(result, *input.wrapping_cell)) {
@@ -157,6 +164,9 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
     std::erase_if(*list, [](const Finding& finding) { return finding.places.empty(); });
   add_warnings(findings.warnings, result);
   result.report = std::move(findings.report);
+  if (!findings.flipped.empty())
+    result.notes.push_back(fmt::format("flipped, for better hydrogen bonds: {}", fmt::join(findings.flipped, ", ")));
+  if (settings.ph && settings.mean_charges && settings.at_ph) take_mean_charges(result, *settings.at_ph);
   return std::move(result);
 }
 
@@ -170,7 +180,10 @@ Structure prepare(const Structure& structure, const PreparationSettings& setting
   std::vector<Structure> with_charges, without;
   for (const Structure& file : ligands) {
     const bool has_charges = file.has_charges && std::ranges::any_of(file.atoms, &Atom::charge);
-    (has_charges || !charges_compounds(structure, settings) ? with_charges : without).push_back(file);
+    const bool is_used_as_is = has_charges || !charges_compounds(structure, settings);
+    if (is_used_as_is) with_charges.push_back(file);
+    // An SD file's poses are added like those of one with no charges, and then get the file's.
+    if (!is_used_as_is || (has_charges && file.frame_count > 1 && !file.definitions.empty())) without.push_back(file);
   }
   std::optional<Structure> changed;
   if (settings.assembly) changed = build_assembly(structure, *settings.assembly);
@@ -179,7 +192,8 @@ Structure prepare(const Structure& structure, const PreparationSettings& setting
       definitions_for(changed ? *changed : structure, without, settings, parameters, docked);
   for (const Structure* file : docked)
     add_docked_ligand(changed ? *changed : changed.emplace(structure), *file, parameters);
-  Structure result = prepare_as_given(changed ? *changed : structure, settings, with_charges, definitions, parameters);
+  Structure result =
+      prepare_as_given(changed ? *changed : structure, settings, with_charges, definitions, structure, parameters);
   result.assemblies = structure.assemblies;
   return result;
 }

@@ -11,6 +11,8 @@
 #include "compute/core/elements.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
+#include "compute/prepare/hydrogen_bond_network.hpp"
+#include "compute/prepare/ionisable_groups.hpp"
 #include "compute/prepare/surroundings.hpp"
 #include "compute/topology/cell_list.hpp"
 
@@ -52,6 +54,45 @@ void apply_request(const Protonation& request, std::vector<Group>& groups, std::
   throw InputError(source, fmt::format("{} cannot be {}; {}", describe(other->residue), request.state,
                                        states.empty() ? "it has only one state"
                                                       : fmt::format("it can be {}", fmt::join(states, " or "))));
+}
+
+bool is_for_end(const Protonation& request) { return std::ranges::count(kEndStates, request.state) > 0; }
+
+// A chain of one residue has no template with both ends.
+void apply_end_request(const Protonation& request, std::vector<Group>& groups, const std::string& source,
+                       Findings& findings) {
+  const bool is_first = request.state.starts_with('N'), is_neutral = request.state == "NH2" || request.state == "COOH";
+  bool applied = false;
+  for (Group& group : groups) {
+    if (group.kind != Kind::protein || group.is_cap() || !(is_first ? group.first : group.last && !group.first) ||
+        !is_at_place(group.residue, request.residues))
+      continue;
+    (is_first ? group.is_first_neutral : group.is_last_neutral) = is_neutral;
+    (is_first ? group.first_held : group.last_held) = Held::by_user;
+    findings.changed_by_later_rule(group.residue, request.state + ", as asked");
+    applied = true;
+  }
+  if (!applied)
+    throw InputError(source, fmt::format("no chain {} at {}, so that cannot be {}", is_first ? "starts" : "ends",
+                                         excerpt(request.residues), request.state));
+}
+
+// Says which side chains do not follow the pH.
+void hold_states(std::vector<Group>& groups, const std::vector<bool>& requested) {
+  const Surroundings surroundings(groups);
+  for (std::size_t n = 0; n < groups.size(); ++n) {
+    Group& group = groups[n];
+    const auto states = states_like(group.state);
+    if (group.kind != Kind::protein || states.empty()) continue;
+    const bool is_on_metal = std::ranges::any_of(group.heavy, [&](const Group::Member& atom) {
+      const bool is_donor = states[0].value == "HIS" ? atom.name.size() == 3 : atom.name == "SG";
+      return is_donor && surroundings.has_metal_at(atom.position, binds_strongly);
+    });
+    group.held = requested[n]                     ? Held::by_user
+                 : is_on_metal                    ? Held::by_metal
+                 : group.state != states[0].value ? Held::by_file
+                                                  : Held::no;
+  }
 }
 
 void find_disulfides(std::vector<Group>& groups, Findings& findings) {
@@ -111,7 +152,7 @@ void choose_tautomer(Group& group, const Surroundings& surroundings, Findings& f
   const bool delta =
       on_delta != on_epsilon ? on_delta : gain("ND1", "CG", "CE1") > gain("NE2", "CD2", "CE1") + kPreferenceForHie;
   group.state = delta ? "HID" : "HIE";
-  findings.changed(group.residue, delta ? "HID, with its hydrogen on ND1" : "HIE, with its hydrogen on NE2");
+  findings.changed(group.residue, describe_tautomer(group.state));
 }
 
 // The standard states hold unless a residue's name or the user says otherwise. This warns where the file's hydrogens
@@ -136,9 +177,11 @@ void warn_of_neutral_end(const Group& group, Findings& findings) {
   if (group.is_cap()) return;
   const bool is_acid = group.last && group.hydrogens_on("O") + group.hydrogens_on("OXT") > 0;
   const bool is_amine = group.first && group.hydrogens_on("N") == (group.state == "PRO" ? 1 : 2);
-  if (is_acid || is_amine)
-    findings.warn(group.residue,
-                  "the file's hydrogens make this end of its chain neutral, but ff14SB has only charged ends");
+  if ((is_acid && group.last_held == Held::no) || (is_amine && group.first_held == Held::no))
+    findings.warn(
+        group.residue,
+        "the file's hydrogens make this end of its chain neutral, but it is charged unless its protonation is set",
+        is_amine ? "NH2" : "COOH");
 }
 
 void make_thiolate_on_metal(Group& group, const Surroundings& surroundings, Findings& findings) {
@@ -156,6 +199,7 @@ void make_thiolate_on_metal(Group& group, const Surroundings& surroundings, Find
     findings.warn(group.residue, "binds a metal, so it is made a thiolate, though the file gives its sulfur a hydrogen",
                   "CYS");
   group.state = "CYM";
+  group.held = Held::by_metal;
   ++findings.report.thiolates;
   findings.changed_by_later_rule(group.residue, "CYM, since it binds a metal");
 }
@@ -169,12 +213,25 @@ bool is_at_place(const Residue& residue, const std::string& place) {
          residue.chain.starts_with(place.substr(0, colon) + '-');
 }
 
-void choose_states(std::vector<Group>& groups, std::span<const Protonation> requests, const std::string& source,
+const char* describe_tautomer(const std::string& histidine) {
+  return histidine == "HID" ? "HID, with its hydrogen on ND1" : "HIE, with its hydrogen on NE2";
+}
+
+void choose_states(std::vector<Group>& groups, const PreparationSettings& settings, const std::string& source,
                    Findings& findings) {
   find_disulfides(groups, findings);
   std::vector<bool> requested(groups.size());
-  for (const Protonation& request : requests)
-    if (!is_for_compound(request)) apply_request(request, groups, requested, source);
+  for (const Protonation& request : settings.protonations) {
+    if (is_for_compound(request)) continue;
+    is_for_end(request) ? apply_end_request(request, groups, source, findings)
+                        : apply_request(request, groups, requested, source);
+  }
+  if (settings.ph) {
+    hold_states(groups, requested);
+    take_states_at_ph(groups, settings, findings);
+    findings.flipped = optimise_hydrogen_bonds(groups, findings);
+    findings.needs_later_rules = true;
+  }
 
   const Surroundings surroundings(groups);
   for (int n = 0; n < std::ssize(groups); ++n) {
@@ -186,9 +243,10 @@ void choose_states(std::vector<Group>& groups, std::span<const Protonation> requ
       if (!requested[n]) group.state = "CYS";
     }
     if (requested[n]) findings.changed(group.residue, group.state + ", as asked");
-    if (!requested[n]) warn_of_doubtful_state(group, findings);
+    if (!requested[n] && !settings.ph) warn_of_doubtful_state(group, findings);
     if (!requested[n] && group.state == "CYS") make_thiolate_on_metal(group, surroundings, findings);
-    warn_of_neutral_end(group, findings);
+    if (!settings.ph) warn_of_neutral_end(group, findings);
+    findings.needs_later_rules = findings.needs_later_rules || group.state == "TYM" || group.state == "ARN";
     if (group.state == "HIS") choose_tautomer(group, surroundings, findings);
     if (group.disulfide > n) {
       ++findings.report.disulfides;
@@ -202,16 +260,17 @@ Protonation parse_protonation(std::string_view text, const ParameterSet& paramet
   const std::size_t equals = text.rfind('=');
   if (equals > 0 && equals != std::string_view::npos)
     if (Protonation request{std::string(text.substr(0, equals)), in_capitals(text.substr(equals + 1))};
-        is_for_compound(request))
+        is_for_compound(request) || is_for_end(request))
       return request;
   const std::string state = equals == std::string_view::npos ? "" : identify(text.substr(equals + 1), parameters).state;
   if (equals > 0 && std::ranges::count(names_of_states(state), state) > 0)
     return {std::string(text.substr(0, equals)), state};
-  throw UsageError(fmt::format(
-      "--protonation {}: write RESIDUE=STATE, as in A:57=HIP, 35=GLH or HIS=HID. The states "
-      "are ASP, ASH, GLU, GLH, HID, HIE, HIP, LYS, LYN, CYS and CYM. For a ligand write A:301/N4=+1 to give an atom a "
-      "formal charge, or LIG=FILE or LIG=PH7",
-      excerpt(text)));
+  throw UsageError(
+      fmt::format("--protonation {}: write RESIDUE=STATE, as in A:57=HIP, 35=GLH or HIS=HID. The states "
+                  "are ASP, ASH, GLU, GLH, HID, HIE, HIP, LYS, LYN, CYS, CYM, TYR, TYM, ARG and ARN, and for a chain's "
+                  "ends NH3, NH2, COO and COOH. For a ligand write A:301/N4=+1 to give an atom a "
+                  "formal charge, or LIG=FILE or LIG=PH7",
+                  excerpt(text)));
 }
 
 }  // namespace molvolt

@@ -8,10 +8,12 @@
 
 namespace molvolt {
 
-// Chooses each amino acid's protonation: by the user's requests first, then disulfides, then histidine's tautomers.
-// Everything in the file counts as their surroundings, even what will be left out. `source` is for messages.
-void choose_states(std::vector<Group>& groups, std::span<const Protonation> requests, const std::string& source,
+// Chooses each amino acid's protonation: by the user's requests first, then disulfides, then any pH, then histidine's
+// tautomers. Everything in the file counts as their surroundings, even what will be left out. `source` is for messages.
+void choose_states(std::vector<Group>& groups, const PreparationSettings& settings, const std::string& source,
                    Findings& findings);
+
+const char* describe_tautomer(const std::string& histidine);
 
 // For a place such as "A:57" or "57". One in a chain holds for its copies in an assembly too, which are named like
 // "A-2".

@@ -116,6 +116,12 @@ class TopologyMaker {
     topology_.torsions.push_back(improper);
   }
 
+  void add_pair14(int i, int j) {
+    const auto own = draft_.own_scales14.find({i, j});
+    if (own == draft_.own_scales14.end()) return topology_.add_pair14(i, j);
+    topology_.add_pair14(i, j, own->second[0], own->second[1]);
+  }
+
   // Atoms up to three bonds apart are excluded from the nonbonded sum; those at exactly three get a scaled 1-4 pair.
   void add_pairs_of(int atom) {
     std::vector<int> reached{atom};
@@ -124,7 +130,7 @@ class TopologyMaker {
         for (const int other : graph_[reached[n]]) {
           if (std::ranges::count(reached, other) > 0) continue;
           reached.push_back(other);
-          if (bonds == 3 && other > atom) topology_.add_pair14(atom, other);
+          if (bonds == 3 && other > atom) add_pair14(atom, other);
         }
       }
     }

@@ -11,12 +11,13 @@ namespace molvolt {
 // A CellList finds the atoms near a point, in a time that does not grow with the molecule.
 class CellList {
  public:
-  explicit CellList(double cell_size) : size_(cell_size) {}
+  // No real molecule has more atoms than this in a cell. Leaving out the rest keeps a search quick on bad input.
+  explicit CellList(double cell_size)
+      : CellList(cell_size, static_cast<std::size_t>(32 + cell_size * cell_size * cell_size)) {}
+  CellList(double cell_size, std::size_t most_in_cell) : size_(cell_size), most_(most_in_cell) {}
 
   void insert(int atom, const Vec3d& position) {
-    // No real molecule has more atoms than this in a cell. Leaving out the rest keeps a search quick on bad input.
-    const auto most = static_cast<std::size_t>(32 + size_ * size_ * size_);
-    if (std::vector<int>& cell = cells_[key(cell_of(position))]; cell.size() < most) cell.push_back(atom);
+    if (std::vector<int>& cell = cells_[key(cell_of(position))]; cell.size() < most_) cell.push_back(atom);
   }
 
   void erase(int atom, const Vec3d& position) { std::erase(cells_[key(cell_of(position))], atom); }
@@ -56,6 +57,7 @@ class CellList {
   }
 
   double size_;
+  std::size_t most_;
   std::unordered_map<Index, std::vector<int>> cells_;
 };
 

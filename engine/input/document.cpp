@@ -55,7 +55,10 @@ Document with_compared_files(Document document, const std::vector<std::filesyste
   // Only opening it shows whether it needs preparing, and so whether the first entry's way of that is for it too.
   Entry other = open_entry(input);
   input.preparation = document.input().preparation;
-  input.preparation.protonations.clear();  // they name the first structure's residues
+  input.preparation.protonations.clear();  // these name the first structure's residues
+  input.preparation.mutations.clear();
+  input.preparation.at_ph.reset();
+  input.titrator = document.input().titrator;
   if ((other.molecule->report || input.preparation.replace_charges) && input.preparation != PreparationSettings{})
     other = open_entry(input);
   require_field(*other.molecule);

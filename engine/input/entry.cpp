@@ -7,8 +7,11 @@
 #include <set>
 
 #include "assets/embedded.hpp"
+#include "compute/analysis/variants.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
+#include "compute/device/devices.hpp"
 #include "compute/dynamics/forces.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
@@ -87,11 +90,27 @@ Structure with_coordinates(const Structure& atoms, const FileSet& files, const I
   }
 }
 
+// All other residues keep the file's charges, so that the mutant can be compared with the file.
+Structure with_new_side_chains(Structure structure, const std::string& mutations) {
+  if (structure.frame_count > 1)
+    throw InputError(structure.source, "a mutant cannot follow the file's frames; pick one with --frame");
+  structure.bonds = find_bonds(structure);
+  const Counterpart mutant = mutant_of(structure, parse_mutations(structure, mutations));
+  Structure made = *mutant.structure;
+  made.cell = structure.cell;
+  made.notes = structure.notes;
+  made.warnings = structure.warnings;
+  made.notes.push_back(fmt::format(
+      "mutated {}, with ff14SB's charges; all else keeps the file's, and dynamics needs --prepare", mutant.title));
+  return made;
+}
+
 Structure read_structure(const FileSet& files, const InputSpec& input) {
   Structure structure = read_corrected(files, input);
   const bool has_wishes = input.preparation != PreparationSettings{};
   const bool to_prepare = !structure.has_charges || input.preparation.replace_charges;
-  if (has_wishes && !to_prepare)
+  const std::string& mutations = input.preparation.mutations;
+  if (input.preparation != PreparationSettings{.mutations = mutations} && !to_prepare)
     throw InputError(structure.source,
                      "the file has charges of its own, so it is not prepared; add --prepare to replace them");
   if (!files.coordinates.empty()) structure = with_coordinates(structure, files, input, to_prepare);
@@ -103,6 +122,7 @@ Structure read_structure(const FileSet& files, const InputSpec& input) {
     require_frame(structure, *input.only_frame);
     keep_only_frame(structure, *input.only_frame);
   }
+  if (!to_prepare && !mutations.empty()) return with_new_side_chains(std::move(structure), mutations);
   if (!to_prepare || structure.report) return structure;
   try {
     return prepared(structure, input.preparation);
@@ -177,7 +197,48 @@ void settle_solvent(Structure& structure) {
   }
 }
 
+// Coordinates that come in a file of their own may be of the molecule at this pH, as those that `md` writes are. So it
+// is the structure's own file that is titrated, if that has positions.
+Titration titration_of(InputSpec input) {
+  if (const FileSet files = input.files.empty() ? FileSet{} : sort_files(input.files);
+      !files.coordinates.empty() && !format_of(files.atoms)->needs_coordinates) {
+    input.files = {files.atoms};
+    input.only_frame.reset();
+  }
+  const Molecule molecule = open_for_titration(input);
+  const Titrator& titrator = input.titrator;
+  Devices devices(titrator.backend == Backend::gl ? Backend::cpu : titrator.backend, titrator.threads);
+  devices.chosen().bind();
+  return titrate(devices.chosen(), *molecule, 0, nullptr, {}, titrator.start ? titrator.start() : ignore_progress);
+}
+
 }  // namespace
+
+Molecule open_for_titration(InputSpec input) {
+  if (input.is_handed_over()) throw UsageError("only a molecule from a file can be titrated");
+  input.preparation.ph = input.preparation.ph.value_or(kNeutralPh);
+  input.preparation.at_ph.emplace();
+  input.solvation.reset();
+  input.keeps_first_rules = false;
+  const Entry entry = open_entry(input);
+  if (!entry.molecule->report) throw InputError(entry.molecule->source, "a structure is needed here, not a map");
+  return entry.molecule;
+}
+
+Entry at_ph(const Entry& entry, std::optional<double> ph, bool mean_charges, const Titrator& titrator) {
+  InputSpec input = entry.input;
+  input.keeps_first_rules = false;
+  input.titrator = titrator;
+  PreparationSettings& preparation = input.preparation;
+  preparation.replace_charges = preparation.replace_charges || !entry.molecule->report;
+  preparation.ph = ph;
+  preparation.mean_charges = ph && mean_charges;
+  preparation.at_ph = ph && entry.titration ? std::optional(entry.titration->at(*ph)) : std::nullopt;
+  Entry changed = open_entry(input);
+  if (!changed.titration) changed.titration = entry.titration;
+  changed.selections = entry.selections;
+  return changed;
+}
 
 Structure read_unprepared(const InputSpec& input) {
   const FileSet files = sort_files(input.files);
@@ -187,6 +248,14 @@ Structure read_unprepared(const InputSpec& input) {
 }
 
 Entry open_entry(const InputSpec& input) {
+  if (input.preparation.ph && !input.preparation.at_ph) {
+    const auto titration = std::make_shared<const Titration>(titration_of(input));
+    InputSpec settled = input;
+    settled.preparation.at_ph = titration->at(*input.preparation.ph);
+    Entry entry = open_entry(settled);
+    entry.titration = titration;
+    return entry;
+  }
   std::vector<fs::path> paths = input.files;
   std::optional<TemporaryFolder> folder;  // the readers take files
   if (paths.empty()) {
@@ -197,6 +266,7 @@ Entry open_entry(const InputSpec& input) {
   }
   const FileSet files = sort_files(paths);
   Entry entry{input};
+  entry.input.titrator.start = {};
   Structure structure = files.atoms.empty() ? Structure{}
                         : input.solvation   ? read_solvated(files, input, *input.solvation)
                                             : read_structure(files, input);

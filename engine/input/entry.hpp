@@ -10,6 +10,7 @@
 #include "compute/core/map.hpp"
 #include "compute/core/structure.hpp"
 #include "compute/core/transform.hpp"
+#include "compute/titration/titration.hpp"
 
 namespace molvolt {
 
@@ -29,6 +30,14 @@ inline constexpr std::array<Sample, 4> kSamples{{
     {"Peptide on an RNA hairpin", "Phage lambda's N peptide bound to boxB RNA. Charges only.", {"peptide_rna.pqr.gz"}},
 }};
 
+// A Titrator says where a molecule is titrated, if it is opened at a pH. That changes no result, so all are equal.
+struct Titrator {
+  std::optional<Backend> backend;
+  int threads = 0;
+  std::function<Progress()> start;  // if it is set, it is called as the work begins
+  bool operator==(const Titrator& /*other*/) const { return true; }
+};
+
 // An input spec says what to open, and how.
 struct InputSpec {
   std::vector<std::filesystem::path> files;
@@ -39,6 +48,7 @@ struct InputSpec {
   std::optional<Solvation> solvation;
   Transform transform;             // from the files' coordinates to the scene's
   bool keeps_first_rules = false;  // as in Structure
+  Titrator titrator;
 
   bool is_handed_over() const { return files.empty() && sample == nullptr; }
   bool operator==(const InputSpec&) const = default;
@@ -49,6 +59,9 @@ struct Selections {
   std::string drawn, charged;
   std::string boxed;    // the atoms that the grid is laid around
   std::string aligned;  // the atoms that are superposed
+  std::string part;     // one side of a complex; here an empty text selects none
+  std::string partner;  // the other side, less any atoms of the part
+  std::string over;     // the atoms whose surface is summed
   bool operator==(const Selections&) const = default;
 };
 
@@ -59,12 +72,20 @@ struct Entry {
   std::shared_ptr<const Map> map;  // or null
   Selections selections;           // for any job on it that has none of its own
   double net_charge = 0;
-  bool is_compared_file = false;  // it was opened only to be compared with the first entry
+  std::shared_ptr<const Titration> titration;  // if it was titrated as it opened
+  bool is_compared_file = false;               // it was opened only to be compared with the first entry
   bool operator==(const Entry&) const = default;
 };
 
-// Reads the files, and prepares a structure that has no charges.
+// Reads the files, and prepares a structure that has no charges. With a pH and no states for that, it titrates the
+// molecule first, and the entry's input then has the states.
 Entry open_entry(const InputSpec& input);
+
+// The molecule as it is titrated: in its standard states, with its hydrogen bonds optimised, and with no box of water.
+Molecule open_for_titration(InputSpec input);
+
+// The entry at another pH, or with none in its standard states. It is titrated only if it has not been.
+Entry at_ph(const Entry& entry, std::optional<double> ph, bool mean_charges, const Titrator& titrator);
 
 // The structure as its files give it, with nothing prepared.
 Structure read_unprepared(const InputSpec& input);

@@ -89,8 +89,9 @@ void LiveScheduler::adopt(const LiveRequest& request) {
   const auto alignment = [](const AnalysisRequest& analysis) {
     return analysis.statistic == Statistic::none ? nullptr : analysis.aligned;
   };
-  if (request.analysis.charged != old.analysis.charged || request.analysis.anchored != old.analysis.anchored ||
-      alignment(request.analysis) != alignment(old.analysis) || request.pose.atoms != old.pose.atoms ||
+  if (request.analysis.charged != old.analysis.charged || request.analysis.at_ph != old.analysis.at_ph ||
+      request.analysis.anchored != old.analysis.anchored || alignment(request.analysis) != alignment(old.analysis) ||
+      request.pose.atoms != old.pose.atoms ||
       (request.structure != old.structure && (request.analysis.charged || request.pose.atoms)))
     atoms_moved_ = true;
   if (request.controls.resets != done_.resets || starts_new_run(old.dynamics, request.dynamics) ||
@@ -176,7 +177,7 @@ void LiveScheduler::rewind(int pictures) {
 }
 
 void LiveScheduler::take_positions() {
-  atoms_moved_ = false;
+  atoms_moved_ = has_preview_ = false;
   picture_stale_ = map_stale_ = positions_new_ = true;
   pipeline_->place(simulation_ ? simulation_->pose(request_.pose.frame) : request_.pose, request_.analysis);
   shown_frame_ = request_.pose.frame;
@@ -199,7 +200,8 @@ void LiveScheduler::update_map() {
         pipeline_->field().preview_of(request_.task, std::cbrt(projected_seconds_ / kCoarseSeconds));
     if (!solve(coarse, false) || !publish(coarse)) return;
     owed_to_dynamics_ = watch.seconds();
-    if (playing()) return;  // the full map waits for a pause
+    has_preview_ = true;
+    if (playing() || !is_wanted("Computing the map", 0)) return;  // the full map waits for a pause
     solving = {};
     if (!solve(request_.task, false)) return;
   }
@@ -237,9 +239,13 @@ bool LiveScheduler::solve(const FieldTask& task, bool give_up_if_slow) {
 }
 
 bool LiveScheduler::is_wanted(const char* activity, double done) {
-  const LiveRequest newest = link_.newest_request();
+  LiveRequest newest = link_.newest_request();
+  if (!has_preview_) {  // while the user drags, each map that is begun is shown
+    newest.pose = {newest.pose.frame, request_.pose.atoms, request_.pose.cell};
+    newest.analysis.at_ph = request_.analysis.at_ph;
+  }
   return show_progress(activity, done) && newest.structure == request_.structure && newest.task == request_.task &&
-         newest.exclusive_work == request_.exclusive_work && newest.pose.frame == request_.pose.frame &&
+         newest.exclusive_work == request_.exclusive_work && newest.pose == request_.pose &&
          newest.analysis == request_.analysis && newest.controls == request_.controls;
 }
 
@@ -256,7 +262,7 @@ std::optional<double> LiveScheduler::publish(const FieldTask& task) {
   const Snapshot* now = simulation_ && simulation_->last_snapshot() ? &simulation_->last_snapshot().value() : nullptr;
   const Stopwatch deriving;
   const auto progress = [&](double done) {
-    return deriving.seconds() < kGraceSeconds || is_wanted(analysis.other ? "Comparing" : "Averaging", done);
+    return deriving.seconds() < kGraceSeconds || is_wanted(pipeline_->deriving(analysis), done);
   };
   if (!repeat && !pipeline_->derive(task, analysis, {simulation_ ? runs_ : 0, status_.steps_taken}, progress))
     return std::nullopt;

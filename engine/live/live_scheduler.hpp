@@ -64,13 +64,14 @@ class LiveScheduler {
   RunControls done_;  // the presses that have been served
   bool halted_ = false;
 
-  bool pictured_ = false;                           // a picture of this structure has been sent
-  bool atoms_moved_ = false;                        // the simulation is ahead of the field's charges
-  bool picture_stale_ = false;                      // the screen shows another field than the one asked for
-  bool map_stale_ = false;                          // the field does not hold the full map that is asked for
-  bool data_stale_ = false;                         // the screen lacks the field's map, or has other levels
-  bool positions_new_ = false;                      // no full map of these positions has been drawn
-  double projected_seconds_ = 0;                    // of the last solve that was given up as slow
+  bool pictured_ = false;         // a picture of this structure has been sent
+  bool atoms_moved_ = false;      // the simulation is ahead of the field's charges
+  bool picture_stale_ = false;    // the screen shows another field than the one asked for
+  bool map_stale_ = false;        // the field does not hold the full map that is asked for
+  bool data_stale_ = false;       // the screen lacks the field's map, or has other levels
+  bool has_preview_ = false;      // the screen shows these positions, so their full map may give way to newer ones
+  bool positions_new_ = false;    // no full map of these positions has been drawn
+  double projected_seconds_ = 0;  // of the last solve that was given up as slow
   double owed_to_dynamics_ = 0, fastest_step_ = 0;  // seconds
   Index batch_steps_ = 1;
   int runs_ = 0;

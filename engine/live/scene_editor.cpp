@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
 #include "engine/settings/defaults.hpp"
@@ -79,6 +80,12 @@ void settle_motion(SceneState& wanted, const SceneState& old, const Structure& s
   unwound.rewind = old_run.rewind;
   unwound.playing = old_run.playing;
   if (frame_moved || unwound != old_run || starts_new_run(old.settings.motion.dynamics, dynamics)) run.rewind = 0;
+}
+
+bool names_atom_numbers(const Selections& texts) {
+  const std::string all =
+      in_capitals(texts.drawn + texts.charged + texts.boxed + texts.aligned + texts.part + texts.partner + texts.over);
+  return all.find("ATOM") != std::string::npos;
 }
 
 // The launch of dynamics' kernels is a setting, but one that undo leaves alone, as it does the sum's kernel.
@@ -232,12 +239,35 @@ void SceneEditor::compare_with(std::vector<fs::path> paths) {
 
 void SceneEditor::prepare(const PreparationSettings& preparation) {
   if (is_opening()) return;
-  start_opening([preparation](const Document& shown) {
+  start_opening([preparation, titrator = titrator()](const Document& shown) {
     InputSpec input = shown.input();
     input.preparation = preparation;
+    input.preparation.at_ph.reset();
+    input.titrator = titrator;
     input.keeps_first_rules = false;  // an old scene has now become a new one
     return Opened{reopened(shown, input)};
   });
+}
+
+void SceneEditor::set_ph(std::optional<double> ph, bool mean_charges) {
+  start_opening([=, titrator = titrator()](Document shown) {
+    shown.entries.front() = at_ph(shown.first(), ph, mean_charges && !shown.input().solvation, titrator);
+    return Opened{with_compared_files(shown, shown.compared_files())};
+  });
+}
+
+Titrator SceneEditor::titrator() const {
+  const auto progress = [titrating = titrating_](double done) {
+    titrating->done = done;
+    return !titrating->stops;
+  };
+  const bool has_gpu = std::ranges::count(ladder_, Backend::cuda, &KernelVariant::backend) > 0;
+  return {has_gpu ? Backend::cuda : Backend::cpu, 0, [progress] { return progress; }};
+}
+
+std::optional<double> SceneEditor::titration_progress() const {
+  const double done = titrating_->done;
+  return is_opening() && done >= 0 ? std::optional(done) : std::nullopt;
 }
 
 void SceneEditor::change_water(Solvent solvent) {
@@ -263,12 +293,16 @@ bool SceneEditor::finish_opening() {
   try {
     adopt(opening_.get());
     changed = true;
+  } catch (const Cancelled&) {
+    next_to_open_ = {};
   } catch (const MissingInput& missing) {
     show_problem(missing.what());
     incomplete_scene_ = missing;
   } catch (const std::exception& error) {
     show_problem(error.what());
   }
+  titrating_->done = -1;
+  titrating_->stops = false;
   if (next_to_open_) start_opening(std::exchange(next_to_open_, {}));
   return changed;
 }
@@ -306,8 +340,11 @@ SceneState SceneEditor::state_for(const Opened& opened) const {
     fresh.field.shows_file_map = opened.document.map() != nullptr;
     fresh.field.statistic = Statistic::none;
   }
-  // These name atoms, which are now others.
-  fresh.selections = {};
+  // These name atoms, which are now others. Another pH leaves the residues as they were.
+  const bool is_other_ph = only_prepared && (input.preparation.ph != old_input.preparation.ph ||
+                                             input.preparation.mean_charges != old_input.preparation.mean_charges);
+  if (!is_other_ph || names_atom_numbers(fresh.selections)) fresh.selections = {};
+  if (!is_other_ph) fresh.scan = {};
   fresh.measure.probes.clear();
   fresh.comparison = {};
   fresh.motion.pinned.clear();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <future>
@@ -22,6 +23,8 @@ class SceneEditor {
  public:
   SceneEditor(Document document, const SceneState& state, GridBudget budget, const TuningStore* tuning = nullptr,
               Ladder ladder = {});
+
+  ~SceneEditor() { titrating_->stops = true; }
 
   const Document& document() const { return now_.document; }
   const Structure& structure() const { return *now_.document.molecule(); }
@@ -50,6 +53,9 @@ class SceneEditor {
   void open(const Sample& sample);
   void compare_with(std::vector<std::filesystem::path> paths);  // a structure, or a map
   void prepare(const PreparationSettings& preparation);
+  void set_ph(std::optional<double> ph, bool mean_charges);  // the first time, it titrates the molecule
+  std::optional<double> titration_progress() const;          // while that is under way
+  void stop_titrating() { titrating_->stops = true; }
   bool is_opening() const { return opening_.valid(); }
   bool finish_opening();
   // Each gives its value once: the camera of a scene that was just opened, and the input that a scene was found to
@@ -82,9 +88,15 @@ class SceneEditor {
     Compared to_compare = Compared::none;
     Solvent dry_solvent = Solvent::obc2;
   };
+  // Titrating is shared with that thread.
+  struct Titrating {
+    std::atomic<double> done = -1;
+    std::atomic<bool> stops = false;
+  };
   using Opener = std::function<Opened(const Document& shown)>;
 
   void start_opening(Opener open);
+  Titrator titrator() const;
   void change_water(Solvent solvent);
   void adopt(Opened opened);
   SceneState state_for(const Opened& opened) const;
@@ -99,6 +111,7 @@ class SceneEditor {
   std::vector<Version> past_, future_;
   Index revision_ = 0;
 
+  std::shared_ptr<Titrating> titrating_ = std::make_shared<Titrating>();
   std::future<Opened> opening_;
   Opener next_to_open_;
   std::optional<MissingInput> incomplete_scene_;

@@ -9,26 +9,37 @@
 #include "compute/io/file_set.hpp"
 #include "compute/topology/selection.hpp"
 #include "engine/operations/job.hpp"
+#include "engine/output/ph_text.hpp"
 #include "engine/output/tables.hpp"
 
 namespace molvolt {
 namespace {
 
-std::optional<Scene> scene_among(const Engine::Paths& files, const Arguments& arguments) {
+Titrator titrator_for(const Request& request, const Host& host) {
+  Titrator titrator{request.compute.backend, request.compute.threads};
+  if (host.progress) titrator.start = [&host] { return host.progress("titrating"); };
+  return titrator;
+}
+
+std::optional<Scene> scene_among(const Engine::Paths& files, const Arguments& arguments, const Host& host) {
   if (std::ranges::none_of(files, is_scene)) return std::nullopt;
   Scene scene = load_scene(files);
   Request request = scene;
   arguments.apply(request);
+  if (request.input != scene.input) request.input.preparation.at_ph.reset();
   scene.input = request.input;
+  scene.input.titrator = titrator_for(request, host);
+  scene.input.keeps_first_rules = scene.input.keeps_first_rules && !scene.input.preparation.ph;
   if (scene.input.only_frame && request.frame) scene.input.only_frame = request.frame;
   if (arguments.has("with")) scene.compared_files = request.compared_files;
   return scene;
 }
 
-Entry open_files(const Engine::Paths& files, const Arguments& arguments, bool keeps_all_frames) {
+Entry open_files(const Engine::Paths& files, const Arguments& arguments, bool keeps_all_frames, const Host& host) {
   Request request{.input = {.files = files}};
   arguments.apply(request);
   if (!keeps_all_frames) request.input.only_frame = request.frame;
+  request.input.titrator = titrator_for(request, host);
   Entry entry = open_entry(request.input);
   entry.selections = request.settings.selections;
   return entry;
@@ -67,29 +78,30 @@ Engine::~Engine() = default;
 const Document& Engine::document() const { return state_->document; }
 
 Noted Engine::open(const Paths& files, const Arguments& arguments, bool keeps_all_frames) {
-  std::optional<Scene> scene = scene_among(files, arguments);
-  state_->document = scene ? open_scene(*scene) : Document{{open_files(files, arguments, keeps_all_frames)}};
+  std::optional<Scene> scene = scene_among(files, arguments, state_->host);
+  state_->document =
+      scene ? open_scene(*scene) : Document{{open_files(files, arguments, keeps_all_frames, state_->host)}};
   state_->scene = std::move(scene);
   state_->pipeline.reset();
   Noted noted;
   for (const Entry& entry : state_->document.entries)
-    for (const std::string& words : notes_on(*entry.molecule)) state_->note(noted, words);
+    for (const std::string& words : notes_on(entry)) state_->note(noted, words);
   return noted;
 }
 
 Index Engine::add(const Paths& files, const Arguments& arguments) {
   if (std::ranges::any_of(files, is_scene))
     throw UsageError("a scene takes the place of all entries, so it cannot be added");
-  Entry entry = open_files(files, arguments, false);
+  Entry entry = open_files(files, arguments, false, state_->host);
   Noted noted;
-  for (const std::string& words : notes_on(*entry.molecule)) state_->note(noted, words);
+  for (const std::string& words : notes_on(entry)) state_->note(noted, words);
   return state_->document.add(std::move(entry));
 }
 
 Index Engine::add_structure(Structure structure) { return state_->document.add(entry_of(std::move(structure))); }
 
 FileSummary Engine::inspect(const Paths& files, const Arguments& arguments) {
-  const std::optional<Scene> scene = scene_among(files, arguments);
+  const std::optional<Scene> scene = scene_among(files, arguments, state_->host);
   Request request{.input = scene ? scene->input : InputSpec{.files = files}};
   arguments.apply(request);
   const FileSet sorted = sort_files(request.input.files);

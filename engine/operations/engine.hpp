@@ -101,6 +101,12 @@ class Engine {
   ComparisonResult compare(const Arguments& arguments = {});
   IonsResult ions(const Arguments& arguments = {});
   SolvationResult solvation(const Arguments& arguments = {});  // of every frame, unless one is named
+  BindingResult binding(const Arguments& arguments = {});      // likewise
+  PkaResult pka(const Arguments& arguments = {});              // likewise
+  VariantsResult scan(const Arguments& arguments = {});
+  // It needs no entry. `kept` is a file that the caller will write, which must be none of the inputs.
+  ApbsResult run_apbs(const std::filesystem::path& input, const Arguments& arguments = {},
+                      const std::filesystem::path& kept = {});
 
   EnergyResult energy(const Arguments& arguments = {});
   RunResult run_dynamics(const RunFiles& files, const Arguments& arguments = {}, const RunHooks& hooks = {});
@@ -127,6 +133,6 @@ class Engine {
 
 // What bench, tune and run_lab start from, in place of the usual defaults.
 Request benchmark_defaults();
-Request pb_defaults();  // and what solvation starts from
+Request pb_defaults();  // and what the energies start from
 
 }  // namespace molvolt

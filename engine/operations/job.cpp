@@ -11,6 +11,7 @@
 #include "compute/topology/selection.hpp"
 #include "engine/output/pb_text.hpp"
 #include "engine/settings/defaults.hpp"
+#include "engine/settings/energy_plans.hpp"
 
 namespace molvolt {
 
@@ -19,9 +20,9 @@ void EngineState::note(Noted& result, const std::string& words) const {
   if (host.note) host.note(words);
 }
 
-Job::Job(EngineState& engine, const Arguments& arguments, const Request& defaults)
+Job::Job(EngineState& engine, const Arguments& arguments, const Request& defaults, bool needs_entry)
     : request(defaults), document(engine.document), engine_(engine), arguments_(arguments) {
-  if (document.entries.empty() && !is_given("random-atoms")) throw UsageError("nothing is open");
+  if (needs_entry && document.entries.empty() && !is_given("random-atoms")) throw UsageError("nothing is open");
   const Index entry = is_given("entry") ? arguments.find("entry")->get<Index>() : 0;
   if (entry > 0 && entry >= std::ssize(document.entries)) throw UsageError(fmt::format("there is no entry {}", entry));
   if (engine.scene && entry == 0) {
@@ -65,8 +66,8 @@ Job::Job(EngineState& engine, const Arguments& arguments, const Request& default
   }
   document = at_temperature(std::move(document), settings.field.potential.temperature);
   const Selections& texts = settings.selections;
-  if (structure().frame_count > 1 &&
-      looks_at_positions(texts.drawn + texts.charged + texts.boxed + settings.comparison.off))
+  if (structure().frame_count > 1 && looks_at_positions(texts.drawn + texts.charged + texts.boxed + texts.part +
+                                                        texts.partner + settings.comparison.off))
     note("\"within\" selects by the first frame's positions; those atoms stay selected in every frame");
 }
 
@@ -92,7 +93,7 @@ void Job::note_unused(Workload work) {
     work.has_membrane = structure().membrane_thickness > 0;
     work.is_prepared = std::ranges::any_of(document.entries, is_prepared);
   }
-  work.uses_device = has_context_;
+  work.uses_device = has_context_ || request.input.preparation.ph;
   work.has_gpu = has_context_ && context().has_gpu();
   work.shares_work = has_context_ && is_shared();
   for (const std::string& words : arguments_.unused(request, work)) note_once(words);
@@ -182,8 +183,54 @@ void Job::settle_dynamics() {
     dynamics.launch = context().tuning.recall_step(dynamics.solvent, structure().charged());
 }
 
+void Job::settle_complementarity() {
+  Look& look = settings.picture.look;
+  if (!is_given("complementarity") || !look.complementarity) return;
+  if (!is_given("model") && !settings.field.potential.has_boundary()) {
+    settings.field.potential.model = Model::pb;
+    if (!is_given("dielectric")) settings.field.potential.dielectric.reset();
+  }
+  if (!is_given("show")) apply_preset(look, Preset::complementarity);
+  look.surface = true;
+  if (!shows_complementarity(settings) || (document.map() && scene == nullptr))
+    throw UsageError("--complementarity needs a --part and the pb model, and no map from a file");
+}
+
+void Job::settle_levels() {
+  if (is_given("level") ||
+      (scene != nullptr && scene->settings.field.potential.model == settings.field.potential.model))
+    return;
+  const Settings given = settings;
+  set_level(settings, default_level(settings, structure()));
+  if (is_given("range")) settings.picture.look.colour_range = given.picture.look.colour_range;
+  if (is_given("patch-level")) settings.measure.patch_level = given.measure.patch_level;
+}
+
+void Job::settle_energy() {
+  const FieldSettings given = settings.field;
+  settings = {.field = {given.potential, given.grid, given.method, given.summed},
+              .selections = settings.selections,
+              .measure = settings.measure,
+              .scan = settings.scan};
+  if (!is_given("model") && !given.potential.has_boundary()) {
+    settings.field.potential.model = Model::pb;
+    if (!is_given("dielectric")) settings.field.potential.dielectric.reset();
+  }
+  if (!settings.has_boundary()) throw_no_solvation(settings.field.potential.model);
+  if (document.map()) note(document.map()->source + ": this map is not used");
+  document.entries.front().map.reset();
+  require_field(document.first());
+  require_frame(structure(), pose.frame);
+  settle_source(false);
+  settle_levels();
+  if (is_given("padding") && settings.selections.boxed.empty())
+    note("--padding has no effect: the medium is unbounded, and no map is made");
+  selected = select_all(settings, document);
+}
+
 void Job::settle_field(bool is_drawn) {
   require_frame(structure(), pose.frame);
+  settle_complementarity();
   settle_source(is_drawn);
   settle_dynamics();
   const FieldSettings& field = settings.field;
@@ -197,18 +244,14 @@ void Job::settle_field(bool is_drawn) {
   if (document.map() && !field.shows_file_map && with != Compared::map)
     note(document.map()->source + ": this map is not used; the field is summed from the charges");
 
-  if (!is_given("level") && (scene == nullptr || scene->settings.field.potential.model != field.potential.model)) {
-    const Settings given = settings;
-    set_level(settings, default_level(settings, structure()));
-    if (is_given("range")) settings.picture.look.colour_range = given.picture.look.colour_range;
-    if (is_given("patch-level")) settings.measure.patch_level = given.measure.patch_level;
-  }
-
+  settle_levels();
   if ((field.statistic != Statistic::none || with == Compared::structure) &&
       alignment_text(settings, structure()) != settings.selections.aligned)
     note("nothing is superposed, since depth and tilt in the membrane matter; --align names atoms to superpose on");
 
   selected = select_all(settings, document);
+  if (shows_complementarity(settings))
+    for (const std::string& words : remarks_on_sides(structure(), settings, selected)) note(words);
   if (scene == nullptr && !selected.other && (with != Compared::none || settings.picture.view != View::both))
     throw UsageError(kNothingToCompare);
 }

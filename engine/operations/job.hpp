@@ -29,14 +29,12 @@ struct EngineState {
 constexpr const char* kNothingToCompare =
     "there is nothing to compare with; give --with, --mutate, --off or --against-model";
 
-inline GridBudget any_grid() { return {0x1p62, 0x1p31, "what can be counted"}; }  // for one that is never filled
-
 // A job is one operation under way. It holds the request that the arguments come to, and has the steps that many
 // operations start with: filling in the defaults that depend on the molecule, and opening the devices.
 class Job {
  public:
   // The defaults are for a job that has no scene.
-  Job(EngineState& engine, const Arguments& arguments, const Request& defaults = {});
+  Job(EngineState& engine, const Arguments& arguments, const Request& defaults = {}, bool needs_entry = true);
 
   Request request;
   Settings& settings = request.settings;
@@ -77,6 +75,9 @@ class Job {
   void settle_dynamics();
   void settle_field(bool is_drawn);
 
+  // In place of those, for an energy: of a scene, only the model's settings, the grid and the selections count.
+  void settle_energy();
+
   const std::shared_ptr<ComputeContext>& shared_context();  // of the first worker
   ComputeContext& context() { return *shared_context(); }
   AnalysisPipeline& pipeline();
@@ -93,6 +94,8 @@ class Job {
  private:
   int threads_of_each() const;
   void settle_boundary();
+  void settle_complementarity();
+  void settle_levels();
   void note_frames();  // what has been found in them during this job
 
   EngineState& engine_;

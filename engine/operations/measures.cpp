@@ -26,10 +26,13 @@ SurfaceResult Engine::surface(const Arguments& arguments, bool is_for_mesh) {
     job.note(fmt::format("{:.0f} Å² of the surface lie outside the map, and are in no table", tables.area - covered));
 
   const PotentialSettings& units = job.settings.field.potential;
+  SurfaceTotals totals = tables.totals;
+  totals.positive_integral *= units.units_per_kcal();
+  totals.negative_integral *= units.units_per_kcal();
   return job.finish(SurfaceResult{analysis.result(), tables.area,
                                   job.settings.measure.patch_level * units.units_per_kcal(),
                                   patch_table(*data.structure, tables, units, data.measures->centre),
-                                  residue_table(*data.structure, tables, units)});
+                                  residue_table(*data.structure, tables, units), totals});
 }
 
 LinesResult Engine::lines(const Arguments& arguments) {

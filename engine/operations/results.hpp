@@ -9,6 +9,7 @@
 #include "compute/bench/bench.hpp"
 #include "compute/bench/results.hpp"
 #include "compute/dynamics/simulation.hpp"
+#include "compute/io/apbs_input.hpp"
 #include "compute/parallel/worker_group.hpp"
 #include "engine/operations/compute_context.hpp"
 #include "engine/output/exports.hpp"
@@ -105,6 +106,7 @@ struct SurfaceResult : AnalysisResult {
   double area;         // Å²
   double patch_level;  // in the result's unit
   Table patches, residues;
+  SurfaceTotals totals;  // with the potential in the result's unit
 };
 
 struct LinesResult : AnalysisResult {
@@ -143,6 +145,54 @@ struct SolvationResult : Noted {
   Table frames, residues, spacings;  // the last has what an extrapolation was made from
   std::string model;
   std::vector<WorkerTiming> workers;
+};
+
+// Energies are in kcal/mol. Of several frames they are the means.
+struct BindingResult : Noted {
+  BindingTerms terms;
+  double surface_term = 0;                 // of the buried area; it is no part of the total
+  std::optional<double> deviation, error;  // over the frames, and of their mean
+  std::optional<double> salt_slope;        // of the energy against the logarithm of the salt, in kT
+  SolveReport report;
+  Table frames, residues, contacts, salts, phs;
+  std::string model;
+  std::vector<WorkerTiming> workers;
+};
+
+struct VariantsResult : Noted {
+  Table original, variants;
+  double patch_level;  // in the unit
+  Unit unit;
+  double seconds;  // with the building of the mutants
+  std::string model;
+};
+
+// Of several frames it has the means.
+struct PkaResult : Noted {
+  Titration titration;
+  Table sites, coupled, curves;
+  double ph;                               // that the sites' charges are given at
+  std::optional<double> pi, pi_deviation;  // the isoelectric point, if it lies from 0 to 14, and its spread
+  Index frame_count;
+  double seconds;
+};
+
+// Energies are in kJ/mol, as APBS has them. The maps have been written.
+struct ApbsResult : Noted {
+  struct Calculation {
+    ApbsInput::Calculation asked;
+    Grid grid;
+    std::optional<double> energy;
+    std::vector<double> of_atoms;
+  };
+  std::vector<Calculation> calculations;
+  std::vector<ApbsInput::Print> prints;
+
+  double sum_of(const ApbsInput::Print& print) const {
+    double sum = 0;
+    for (const auto& [calculation, sign] : print.terms) sum += sign * calculations[calculation].energy.value();
+    return sum;
+  }
 };
 
 struct EnergyResult : Noted {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compute/bench/catalogue.hpp"
+#include "engine/output/pka_tables.hpp"
 
 namespace molvolt {
 namespace {
@@ -163,6 +164,10 @@ Json json_of(const AverageResult& result) {
 Json json_of(const SurfaceResult& result) {
   return with_units({{"area", result.area},
                      {"patch_level", result.patch_level},
+                     {"positive_integral", result.totals.positive_integral},
+                     {"negative_integral", result.totals.negative_integral},
+                     {"positive_area", result.totals.positive_area},
+                     {"negative_area", result.totals.negative_area},
                      {"patches", json_of(result.patches)},
                      {"residues", json_of(result.residues)}},
                     result.unit());
@@ -203,6 +208,58 @@ Json json_of(const SolvationResult& result) {
   if (result.deviation) json["deviation"] = *result.deviation;
   if (result.uncertainty) json.update({{"uncertainty", *result.uncertainty}, {"spacings", json_of(result.spacings)}});
   return with_report(json, result.report);
+}
+
+Json json_of(const BindingResult& result) {
+  const BindingTerms& terms = result.terms;
+  Json json{{"binding", terms.total()},
+            {"part_desolvation", terms.part_desolvation},
+            {"partner_desolvation", terms.partner_desolvation},
+            {"interaction", terms.interaction},
+            {"coulomb", terms.coulomb},
+            {"nonlinear_term", terms.of_salt},
+            {"buried_area", terms.buried_area},
+            {"surface_term", result.surface_term},
+            {"complementarity", terms.complementarity},
+            {"seconds", result.report.seconds},
+            {"units", "kcal/mol"},
+            {"frames", json_of(result.frames)},
+            {"residues", json_of(result.residues)},
+            {"contacts", json_of(result.contacts)},
+            {"workers", json_of(result.workers)}};
+  if (result.deviation) json.update({{"deviation", *result.deviation}, {"standard_error", or_null(result.error)}});
+  if (!result.phs.rows.empty()) json["phs"] = json_of(result.phs);
+  if (!result.salts.rows.empty())
+    json.update({{"salts", json_of(result.salts)}, {"salt_slope", or_null(result.salt_slope)}});
+  return with_report(json, result.report);
+}
+
+Json json_of(const VariantsResult& result) {
+  const Json originals = json_of(result.original);
+  return with_units({{"original", originals.size() == 1 ? originals[0] : originals},
+                     {"variants", json_of(result.variants)},
+                     {"patch_level", result.patch_level},
+                     {"seconds", result.seconds}},
+                    result.unit);
+}
+
+Json json_of(const PkaResult& result) {
+  Json json{{"sites", json_of(result.sites)},
+            {"pi", or_null(result.pi)},
+            {"ph", result.ph},
+            {"net_charge", result.titration.net_charge(result.ph)},
+            {"charges", json_of(curve_table(result.titration))},
+            {"coupled", json_of(result.coupled)},
+            {"frames", result.frame_count},
+            {"seconds", result.seconds}};
+  if (result.pi_deviation) json["pi_deviation"] = *result.pi_deviation;
+  for (std::size_t n = 0; n < result.titration.sites.size(); ++n) {
+    Json& site = json["sites"][n];
+    site["terms"] = result.titration.sites[n].terms;
+    for (const std::vector<Table::Cell>& row : result.curves.rows)
+      site["curve"].push_back(rounded_charge(std::get<double>(row[n + 2])));
+  }
+  return with_report(json, result.titration.report);
 }
 
 Json json_of(const EnergyResult& result) {

@@ -3,10 +3,11 @@
 #include <cmath>
 
 #include "compute/analysis/extrapolation.hpp"
+#include "compute/analysis/series.hpp"
 #include "compute/core/errors.hpp"
-#include "compute/ops/map_ops.hpp"
 #include "engine/operations/job.hpp"
 #include "engine/operations/results_json.hpp"
+#include "engine/settings/energy_plans.hpp"
 
 namespace molvolt {
 namespace {
@@ -20,22 +21,15 @@ struct FrameEnergy {
   SolveReport report;  // of the finest grid, with the iterations and seconds of all
 };
 
-// One task for each spacing. Each covers the atoms' whole spheres, unless the user has asked for a part.
-std::vector<FieldTask> solvation_tasks(Job& job) {
-  GridSettings& grid = job.settings.field.grid;
-  const double widest = grid.spacing;
-  const std::vector<Atom>& atoms = job.structure().atoms;
-  if (job.settings.selections.boxed.empty()) {
-    if (job.is_given("padding")) job.note("--padding has no effect: the medium is unbounded, and no map is made");
-    grid.padding = std::max(GridSettings{}.padding, std::ranges::max(atoms, {}, &Atom::radius).radius);
-  }
+// One task for each spacing.
+std::vector<FieldTask> solvation_tasks(const Job& job) {
+  Settings settings = job.settings;
   std::vector<FieldTask> tasks;
   for (std::size_t n = 0; n < (job.request.extrapolates ? kSpacingCount : 1); ++n) {
-    grid.spacing = widest * kExtrapolationSpacings[n];
-    tasks.push_back(plan_field(job.settings, job.document, job.selected, any_grid()));
+    settings.field.grid.spacing = job.settings.field.grid.spacing * kExtrapolationSpacings[n];
+    tasks.push_back(plan_energy_grid(settings, job.document, job.selected).task);
     tasks.back().pb_launch = job.request.compute.pb_launch;
   }
-  grid.spacing = widest;
   return tasks;
 }
 
@@ -68,15 +62,6 @@ TaskOutput solve_frame(Field& field, const Structure& structure, Index frame, st
   return {to_bytes(energy), to_bytes<double>(shares)};
 }
 
-// A RunningMean gives the mean and the standard deviation of values that come one by one.
-struct RunningMean : Moments {
-  double count = 0;
-
-  RunningMean() : Moments{} {}
-  void add(double value) { Moments::operator=(merged(*this, count++, {value, 0}, 1)); }
-  double deviation() const { return count > 1 ? std::sqrt(squares / count) : NAN; }
-};
-
 Table residue_energies(const Structure& structure, std::span<const RunningMean> shares) {
   std::vector<double> charges(structure.residues.size());
   std::vector<bool> counts(structure.residues.size());
@@ -106,25 +91,10 @@ Request pb_defaults() { return {.settings = {.field = {.potential = {.model = Mo
 
 SolvationResult Engine::solvation(const Arguments& arguments) {
   Job job(*state_, arguments, pb_defaults());
-  // Of a scene, only the model's settings, the grid and the choice of charges count.
-  Settings& settings = job.settings;
-  const FieldSettings given = settings.field;
-  settings = {.field = {given.potential, given.grid, given.method, given.summed},
-              .selections = settings.selections,
-              .measure = settings.measure};
-  if (!job.is_given("model") && !given.potential.has_boundary()) {
-    settings.field.potential.model = Model::pb;
-    if (!job.is_given("dielectric")) settings.field.potential.dielectric.reset();
-  }
-  if (!settings.has_boundary()) throw_no_solvation(settings.field.potential.model);
-  if (job.request.extrapolates && (given.grid.shape || !settings.selections.boxed.empty()))
+  const Settings& settings = job.settings;
+  if (job.request.extrapolates && (settings.field.grid.shape || !settings.selections.boxed.empty()))
     throw UsageError("--extrapolate refines the whole molecule, so it takes no --shape or --grid-around");
-  if (job.document.map()) job.note(job.document.map()->source + ": this map is not used");
-  job.document.entries.front().map.reset();
-  require_field(job.document.first());
-  require_frame(job.structure(), job.pose.frame);
-  job.settle_source(false);
-  job.selected = select_all(settings, job.document);
+  job.settle_energy();
   const std::vector<FieldTask> tasks = solvation_tasks(job);
 
   Structure structure = with_charges_of(job.structure(), job.selected.charged);
@@ -140,7 +110,7 @@ SolvationResult Engine::solvation(const Arguments& arguments) {
   std::array<RunningMean, kSpacingCount> by_spacing;
   std::vector<RunningMean> of_residues(structure.residues.size());
   const auto collect = [&](const TaskOutput& output) {
-    auto energy = from_bytes<FrameEnergy>(output.body);
+    const auto energy = from_bytes<FrameEnergy>(output.body);
     result.frames.rows.push_back(
         {static_cast<double>(first_frame) + solvation.count + 1, energy.solvation, energy.coulomb});
     solvation.add(energy.solvation);
@@ -148,11 +118,7 @@ SolvationResult Engine::solvation(const Arguments& arguments) {
     of_salt.add(energy.of_salt);
     for (std::size_t n = 0; n < kSpacingCount; ++n) by_spacing[n].add(energy.by_spacing[n]);
     for (Index n = 0; n < std::ssize(of_residues); ++n) of_residues[n].add(from_bytes<double>(output.note, n));
-    if (const std::optional<PbReport>& before = result.report.pb; before && energy.report.pb)
-      energy.report.pb->strongest_in_salt = std::max(energy.report.pb->strongest_in_salt, before->strongest_in_salt);
-    energy.report.iterations += result.report.iterations;
-    energy.report.seconds += result.report.seconds;
-    result.report = energy.report;
+    result.report.add(energy.report);
   };
   const auto work = [&](const Worker& worker) {
     Field field(worker.devices.chosen(), structure, centred_charges(structure));

@@ -31,17 +31,30 @@ std::string describe_summation(const FieldSettings& field, std::optional<Method>
 
 std::string describe_charges(const Structure& structure, const PreparationSettings& preparation) {
   const std::string net = fmt::format("net charge {} e", describe_charge(net_charge(structure)));
-  if (!structure.report) return fmt::format("Partial charges were taken from {} ({}).", title_of(structure), net);
+  const std::string mutated =
+      preparation.mutations.empty()
+          ? ""
+          : fmt::format(" The mutations {} were built with ff14SB's charges, and no other heavy atom was moved.",
+                        preparation.mutations);
+  if (!structure.report)
+    return fmt::format("Partial charges were taken from {} ({}).{}", title_of(structure), net, mutated);
   std::vector<std::string> states;
   states.reserve(preparation.protonations.size());
   for (const Protonation& wish : preparation.protonations) states.push_back(wish.residues + " as " + wish.state);
   std::string text = fmt::format(
       "Partial charges were those of Amber (ff14SB for protein, OL15 for DNA, OL3 for RNA, TIP3P for water) in the "
-      "standard protonation states for pH 7{}{}, after {} and {} were added{} ({}).",
+      "{}{}{}, after {} and {} were added{} ({}).",
+      !preparation.ph
+          ? "standard protonation states for pH 7"
+          : fmt::format(
+                "{} protonation states at pH {:g}, from Poisson–Boltzmann and Monte Carlo titration in 0.15 mol/L "
+                "salt with optimised hydrogen bonds",
+                preparation.mean_charges ? "mean over the" : "most likely", *preparation.ph),
       states.empty() ? "" : ", except for ", fmt::join(states, ", "),
       counted(structure.report->heavy_atoms_added, "heavy atom"),
       counted(structure.report->hydrogens_added, "hydrogen"), preparation.assembly ? " to the biological assembly" : "",
       net);
+  text += mutated;
   std::vector<std::string> groups;
   for (const GroupReport& group : structure.report->groups)
     groups.push_back(
@@ -73,7 +86,8 @@ std::string describe_positions(const Structure& structure, const InputSpec& inpu
   if (settings.field.summed == Summed::solute && settings.selections.charged.empty() && structure.solvent > 0)
     text += " Water and salt were left out of the sum.";
   if (pose.atoms)
-    text += fmt::format(" The atoms were then moved by minimisation or dynamics (solvent {}, {:g} K).",
+    text += fmt::format(" The atoms were then moved by {}minimisation or dynamics (solvent {}, {:g} K).",
+                        settings.selections.part.empty() ? "" : "hand, or by ",
                         kSolvents[static_cast<int>(settings.motion.dynamics.solvent)].name,
                         settings.motion.dynamics.temperature);
   return text;
@@ -113,9 +127,17 @@ std::string describe_analysis(const Settings& settings, const Structure& structu
                     settings.comparison.with == Compared::mutation ? " (ff14SB charges; no other atom was moved)" : "");
   }
   if (other != nullptr && settings.comparison.with == Compared::structure)
-    text += other->structure->report ? " That structure was prepared likewise, in the standard protonation states."
-                                     : " That structure kept its file's charges.";
-  if (settings.picture.look.surface) {
+    text += other->structure->report
+                ? structure.report && !structure.report->ionisable.empty()
+                      ? " That structure was prepared and titrated likewise."
+                      : " That structure was prepared likewise, in the standard protonation states."
+                : " That structure kept its file's charges.";
+  if (shows_complementarity(settings)) {
+    text += fmt::format(
+        " The surface of \"{}\" is green where the potentials of its own charges and of its partner's, each solved in "
+        "the complex, are opposite, and red where they are alike (after McCoy, Epa and Colman, 1997).",
+        selections.part);
+  } else if (settings.picture.look.surface) {
     text += fmt::format(
         " The solvent-excluded surface (probe radius {:g} Å) is coloured by the potential {:g} Å outside it, from "
         "−{:.3g} (red) to +{:.3g} {} (blue).",
@@ -145,6 +167,10 @@ Caption caption_of(const RenderData& data, const Document& document, const Setti
     caption.model += "\nThe change from this to: " + other->title;
     caption.quantity = "Change in potential";
   }
+  if (const PreparationSettings& preparation = document.input().preparation;
+      preparation.ph && !settings.field.shows_file_map)
+    caption.model += fmt::format("\npH {:.3g}{}", data.ph.value_or(*preparation.ph),
+                                 preparation.mean_charges ? ", mean charges" : "");
   if (!settings.selections.charged.empty() && !settings.field.shows_file_map)
     caption.model += "\nCharges: " + settings.selections.charged;
   if (data.structure->cell && !settings.field.shows_file_map && settings.field.summed == Summed::box)
@@ -152,6 +178,13 @@ Caption caption_of(const RenderData& data, const Document& document, const Setti
   if (!settings.field.shows_file_map && settings.field.summed == Summed::solute &&
       settings.selections.charged.empty() && document.molecule()->solvent > 0)
     caption.model += "\nCharges: the solute, without water and salt";
+  if (data.surface_scale && data.measures && data.measures->binding && shows_complementarity(settings)) {
+    const BindingEnergy& binding = *data.measures->binding;
+    caption.model +=
+        fmt::format("\nElectrostatic binding of {}: {:+.1f} kcal/mol", settings.selections.part, binding.total());
+    if (!std::isnan(binding.complementarity))
+      caption.model += fmt::format(", complementarity {:+.2f}", binding.complementarity);
+  }
   if (data.samples > 0) {
     caption.model += "\nOver " + counted(data.samples, "frame");
     caption.quantity = settings.field.statistic == Statistic::deviation ? "Standard deviation" : "Mean potential";

@@ -73,10 +73,14 @@ std::vector<PaintedMesh> painted_meshes(const ExportSource& source) {
   const RenderData& data = source.data;
   const Look& look = source.settings.picture.look;
   Painter painter(source);
+  const ColourScale scale = colour_scale(data.surface_scale, look);
+  // The painter takes every value for a potential, and converts its unit.
+  const auto unit = static_cast<float>(data.surface_scale ? source.settings.field.potential.units_per_kcal() : 1);
   painter.add("surface", read_part<SurfaceVertex>(data, source.read, kSurfaceVerticesPart),
               read_part<Triangle>(data, source.read, kSurfaceTrianglesPart), [&](const SurfaceVertex& v) {
-                return std::pair(glm::vec4(potential_colour(v.potential / look.colour_range), look.surface_opacity),
-                                 v.potential);
+                return std::pair(
+                    glm::vec4(potential_colour(v.potential / scale.range, scale.colours), look.surface_opacity),
+                    v.potential / unit);
               });
 
   const auto vertices = read_part<MeshVertex>(data, source.read, kVerticesPart);
@@ -133,9 +137,10 @@ void export_meshes(const fs::path& path, const ExportSource& source) {
   require_mesh_name("the mesh", path);
   const std::vector<PaintedMesh> meshes = painted_meshes(source);
   if (meshes.empty()) throw std::runtime_error("there is no mesh to write; show a surface, isosurfaces or a cartoon");
-  const std::string note =
-      fmt::format("{}; {}; lengths in angstroms, potential in {}", title_of(*source.data.structure), summary_of(source),
-                  info(source.settings.field.potential.unit).name);
+  const std::string note = fmt::format(
+      "{}; {}; lengths in angstroms, potential in {}{}", title_of(*source.data.structure), summary_of(source),
+      info(source.settings.field.potential.unit).name,
+      source.data.surface_scale ? "; in its place the surface has: " + source.data.surface_scale->title : "");
   write_file(path, [&](std::ostream& out) {
     (in_capitals(path.extension().string()) == ".PLY" ? write_ply : write_glb)(out, meshes, note);
   });

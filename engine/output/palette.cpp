@@ -52,9 +52,9 @@ std::vector<glm::vec3> chain_colours(const Structure& structure) {
 
 }  // namespace
 
-glm::vec3 potential_colour(float share) {
+glm::vec3 potential_colour(float share, const SliceColours& colours) {
   if (std::isnan(share)) return kUnknownColour;
-  return glm::mix(kZeroColour, share < 0 ? kNegativeColour : kPositiveColour, std::min(std::abs(share), 1.0F));
+  return glm::mix(colours.zero, share < 0 ? colours.negative : colours.positive, std::min(std::abs(share), 1.0F));
 }
 
 std::vector<glm::vec4> atom_styles(const Structure& structure, const Mask& drawn, const Look& look,
@@ -68,7 +68,8 @@ std::vector<glm::vec4> atom_styles(const Structure& structure, const Mask& drawn
     const ResidueKind kind = kinds[atom.residue];
     const bool is_marked = marked && (*marked)[i];
     const bool beside_cartoon = look.cartoon && (is_marked || kind == ResidueKind::ligand || kind == ResidueKind::ion);
-    if (!holds(drawn, i) || !(look.atoms || beside_cartoon)) continue;
+    const bool beside_surface = look.surface && structure.is_outside_surface(i);
+    if (!holds(drawn, i) || !(look.atoms || beside_cartoon || beside_surface)) continue;
 
     glm::vec3 colour = look.colouring == Colouring::charge ? potential_colour(static_cast<float>(atom.charge))
                        : look.colouring == Colouring::chain && kind != ResidueKind::ion ? chains[atom.residue]

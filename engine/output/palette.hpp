@@ -10,7 +10,17 @@
 namespace molvolt {
 
 // The colour of a potential that is given as a share of the colour range, from -1 to 1. common.glsl has the same scale.
-glm::vec3 potential_colour(float share);
+glm::vec3 potential_colour(float share, const SliceColours& colours = colours_of(Sliced::potential));
+
+// A ColourScale says how a surface's values become colours.
+struct ColourScale {
+  SliceColours colours;
+  float range;
+};
+inline ColourScale colour_scale(const std::optional<SurfaceScale>& scale, const Look& look) {
+  return scale ? ColourScale{good_and_bad_colours(scale->is_positive_good), scale->range}
+               : ColourScale{colours_of(Sliced::potential), look.colour_range};
+}
 
 // A Highlight marks in the picture the atoms of the table's row that the user has chosen.
 struct Highlight {

@@ -28,8 +28,16 @@ Table patch_table(const Structure& structure, const SurfaceTables& tables, const
                   const Vec3d& centre) {
   const char* unit = info(units.unit).name;
   const double scale = units.units_per_kcal();
-  Table table{
-      {{"patch"}, {"area", "Å²"}, {"mean", unit}, {"peak", unit}, {"residues"}, {"x", "Å"}, {"y", "Å"}, {"z", "Å"}}};
+  Table table{{{"patch"},
+               {"area", "Å²"},
+               {"mean", unit},
+               {"peak", unit},
+               {"residues"},
+               {"x", "Å"},
+               {"y", "Å"},
+               {"z", "Å"},
+               {"lowest level", unit},
+               {"highest level", unit}}};
   std::array<int, 2> counts{};
   for (const Region& patch : tables.patches) {
     const bool positive = patch.mean > 0;
@@ -39,7 +47,8 @@ Table patch_table(const Structure& structure, const SurfaceTables& tables, const
     const Vec3d at = centre + patch.centre;
     table.rows.push_back({fmt::format("{} {}", positive ? "positive" : "negative", ++counts[positive ? 1 : 0]),
                           patch.area, patch.mean * scale, (positive ? patch.most : patch.least) * scale,
-                          fmt::format("{}", fmt::join(names, ", ")), at.x, at.y, at.z});
+                          fmt::format("{}", fmt::join(names, ", ")), at.x, at.y, at.z, patch.lowest_level * scale,
+                          patch.highest_level * scale});
   }
   return table;
 }
@@ -128,19 +137,6 @@ ProbeSeries series_of(const ProbeHistory& history, bool of_potential, const Pote
     series.mean += series.values.back() / static_cast<double>(history.readings.size());
   }
   return series;
-}
-
-std::optional<CentredDipole> centred_dipole(std::span<const PointCharge> atoms) {
-  std::vector<Vec3d> positions;
-  for (const PointCharge& atom : atoms)
-    if (atom.charge != 0) positions.push_back(atom.position().as<double>());
-  if (positions.empty()) return std::nullopt;
-  const Vec3d centre = centroid(positions);
-  Vec3d moment;
-  for (const PointCharge& atom : atoms) moment += (atom.position().as<double>() - centre) * atom.charge;
-  if (length(moment) == 0) return std::nullopt;
-  const Box box = bounding_box(positions);
-  return CentredDipole{centre, moment, length(moment) * kDebyePerChargeLength, length(box.high - box.low)};
 }
 
 Table atom_table(const Structure& structure, std::span<const int> atoms) {

@@ -55,14 +55,6 @@ struct ProbeSeries {
 };
 ProbeSeries series_of(const ProbeHistory& history, bool of_potential, const PotentialSettings& units);
 
-// A CentredDipole is the dipole moment of the atoms that have a charge, taken about their centroid.
-struct CentredDipole {
-  Vec3d centre, moment;  // the moment is in e Å, and points from negative to positive
-  double debye;          // the moment's size
-  double extent;         // the diagonal of those atoms' bounding box
-};
-std::optional<CentredDipole> centred_dipole(std::span<const PointCharge> atoms);  // nothing if it is zero
-
 Table atom_table(const Structure& structure, std::span<const int> atoms);
 Table ion_table(const Measures& measures, const Vec3d& centre);
 Table line_table(std::span<const LinePoint> points, const PotentialSettings& units, const Vec3d& centre);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compute/analysis/counterparts.hpp"
+#include "compute/analysis/interface.hpp"
 #include "compute/analysis/patches.hpp"
 #include "compute/analysis/superpose.hpp"
 #include "compute/core/errors.hpp"
@@ -48,8 +49,10 @@ AnalysisPipeline::AnalysisPipeline(Device& device, std::shared_ptr<const Structu
       ion_placer_(device) {}
 
 void AnalysisPipeline::charge_and_align(std::vector<PointCharge>& atoms, const AnalysisRequest& analysis) const {
-  for (Index i = 0; i < std::ssize(atoms); ++i)
-    atoms[i].charge = holds(analysis.charged, i) ? static_cast<float>(structure_->atoms[i].charge) : 0;
+  for (Index i = 0; i < std::ssize(atoms); ++i) {
+    const double charge = analysis.at_ph ? analysis.at_ph->charges[i] : structure_->atoms[i].charge;
+    atoms[i].charge = holds(analysis.charged, i) ? static_cast<float>(charge) : 0;
+  }
   if (analysis.statistic == Statistic::none || !analysis.aligned) return;
   const Vec3d centre = centre_of(*structure_);
   std::vector<Vec3d> now;
@@ -80,6 +83,7 @@ void AnalysisPipeline::place(const Pose& pose, const AnalysisRequest& analysis) 
 bool AnalysisPipeline::derive(const FieldTask& task, const AnalysisRequest& analysis, const RunStep& now,
                               const Progress& progress) {
   own_.show(nullptr);
+  if (!energies_.update(field(), own_.atoms(), task, analysis, progress)) return false;
   if (analysis.statistic != Statistic::none) {
     if (!gather_statistic(task, analysis, now, progress)) return false;
     averager_.write(analysis.statistic, derived_);
@@ -95,6 +99,11 @@ bool AnalysisPipeline::derive(const FieldTask& task, const AnalysisRequest& anal
     own_.show(derived_.data());
   }
   return true;
+}
+
+const char* AnalysisPipeline::deriving(const AnalysisRequest& analysis) const {
+  if (energies_.is_scanning()) return "Scanning";
+  return analysis.other ? "Comparing" : analysis.part ? "Computing the binding energy" : "Averaging";
 }
 
 Averager& AnalysisPipeline::averager_for(const FieldTask& task, const AnalysisRequest& analysis, int run) {
@@ -188,6 +197,7 @@ bool AnalysisPipeline::compute_other(const FieldTask& task, const AnalysisReques
 RenderData AnalysisPipeline::plan(int side, const AnalysisRequest& analysis) {
   RenderData data = maker(side, analysis).plan(analysis.levels);
   data.number = frame_;
+  if (analysis.at_ph) data.ph = analysis.at_ph->ph;
   data.of_other = shows_other(side, analysis);
   data.has_second = sides(analysis) == 2;
   data.drawn = data.of_other ? analysis.other->drawn : analysis.drawn;
@@ -195,8 +205,27 @@ RenderData AnalysisPipeline::plan(int side, const AnalysisRequest& analysis) {
   return data;
 }
 
+std::optional<Painting> AnalysisPipeline::painting_for(const AnalysisRequest& analysis) const {
+  if (const std::shared_ptr<const ResidueValues>& given = analysis.residue_values) {
+    return Painting{given->scale, given->enclosed, [&](std::span<SurfaceVertex> vertices) {
+                      for (SurfaceVertex& vertex : vertices)
+                        vertex.potential = given->values[structure_->atoms[vertex.atom].residue];
+                    }};
+  }
+  if (!analysis.complementarity) return std::nullopt;
+  constexpr float kFullColour = 0.6F;
+  Measures found;
+  energies_.add_to(found);
+  return Painting{
+      {"Complementarity", kFullColour, true},
+      analysis.part,
+      [binding = found.binding](std::span<SurfaceVertex> vertices) { paint_complementarity(binding->dots, vertices); }};
+}
+
 void AnalysisPipeline::add_details(RenderData& data, int side, const FieldTask& task, const AnalysisRequest& analysis) {
-  maker(side, analysis).add_details(data, analysis, data.of_other ? task_of(*analysis.other, task) : task);
+  maker(side, analysis)
+      .add_details(data, analysis, data.of_other ? task_of(*analysis.other, task) : task,
+                   data.of_other ? std::nullopt : painting_for(analysis));
   if (side == 0) data.measures = measure(data, task, analysis);
 }
 
@@ -212,11 +241,14 @@ std::shared_ptr<const Measures> AnalysisPipeline::measure(const RenderData& data
   measures.feels_own_residue = analysis.probes_feel_own_residue;
   measures.excluded_bonds = analysis.probes_exclude_bonds;
 
+  energies_.add_to(measures);
+
   const RenderDataMaker& shown = maker(0, analysis);
   if (analysis.histogram) measures.histogram = sampler_.histogram(shown.map());
-  if (analysis.patch_level && data.surface.vertices > 0)
-    measures.tables = tabulate(*data.structure, shown.surface().vertices().download(),
-                               shown.surface().triangles().download(), *analysis.patch_level);
+  if (analysis.patch_level && data.surface.vertices > 0 && !data.surface_scale)
+    measures.tables =
+        tabulate(*data.structure, shown.surface().vertices().download(), shown.surface().triangles().download(),
+                 *analysis.patch_level, data.of_other ? nullptr : analysis.over);
 
   for (const Probe& probe : analysis.probes) {
     ProbeResult& result = measures.probes.emplace_back(locate(probe, *own_.atoms(), centre_));

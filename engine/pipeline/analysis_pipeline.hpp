@@ -8,6 +8,7 @@
 #include "compute/analysis/ion_placer.hpp"
 #include "compute/analysis/map_measures.hpp"
 #include "compute/analysis/probes.hpp"
+#include "engine/pipeline/energy_stage.hpp"
 #include "engine/pipeline/render_data_maker.hpp"
 
 namespace molvolt {
@@ -32,8 +33,11 @@ class AnalysisPipeline {
     Index step = 0;
   };
 
-  // Makes the statistic, or the counterpart's map and the difference. Returns false if told to give up.
+  // Makes any energies, and the statistic or the counterpart's map and the difference. Returns false if told to give
+  // up.
   bool derive(const FieldTask& task, const AnalysisRequest& analysis, const RunStep& now, const Progress& progress);
+
+  const char* deriving(const AnalysisRequest& analysis) const;  // what that is doing, for a progress bar
 
   // The statistic so far. It starts anew if it was of something else.
   Averager& averager_for(const FieldTask& task, const AnalysisRequest& analysis, int run = 0);
@@ -59,6 +63,7 @@ class AnalysisPipeline {
   bool gather_statistic(const FieldTask& task, const AnalysisRequest& analysis, const RunStep& now,
                         const Progress& progress);
   bool compute_other(const FieldTask& task, const AnalysisRequest& analysis, const Progress& progress);
+  std::optional<Painting> painting_for(const AnalysisRequest& analysis) const;
   std::shared_ptr<const Measures> measure(const RenderData& data, const FieldTask& task,
                                           const AnalysisRequest& analysis);
 
@@ -72,6 +77,7 @@ class AnalysisPipeline {
   MapSampler sampler_;
   ProbeReader probes_;
   MapReader map_reader_;
+  EnergyStage energies_{device_, *structure_};
 
   Averager averager_;
   std::optional<std::tuple<FieldTask, Mask, Mask, int, int>> averaged_;  // what the statistic is of

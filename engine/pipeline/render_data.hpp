@@ -44,6 +44,7 @@ struct RenderData {
   MeshSize mesh, surface;
   std::optional<MeshSize> rough;  // to draw in the mesh's place while the picture moves
   float surface_spacing = 0;
+  std::optional<SurfaceScale> surface_scale;  // if the surface's values are no potentials
   Index lines = 0;
   std::shared_ptr<const Measures> measures;  // of two sides, only the first has them
   bool of_other = false;                     // it shows the counterpart
@@ -52,6 +53,7 @@ struct RenderData {
   Index serial = 0;            // counts the pictures' data that the window has received
   Index number = 0;            // which of the structure's frames it shows
   std::optional<double> time;  // since dynamics began
+  std::optional<double> ph;    // if the charges are for another than the structure's
   Index samples = 0;           // maps in the statistic
   bool coarse = false;         // a stand-in for a slow map
   bool moved = false;          // the first full map of these positions

@@ -75,16 +75,22 @@ std::span<const PointCharge> RenderDataMaker::colouring_charges() {
   return {dry_charges_.upload(dry), dry.size()};
 }
 
-void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task) {
+void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task,
+                                  const std::optional<Painting>& painting) {
   if (analysis.levels && analysis.rough_triangles > 0 && data.mesh.triangles > 2 * analysis.rough_triangles)
     data.rough = plan_rough(*analysis.levels, data.mesh.triangles, analysis.rough_triangles);
   if (analysis.surface && !atoms_->empty()) {
     const bool is_solvers = task.potential.has_boundary() && !task.file_map;
-    surface_.shape(*structure_, atoms_, data.drawn, *analysis.surface,
+    surface_.shape(*structure_, atoms_, painting ? painting->enclosed : data.drawn, *analysis.surface,
                    is_solvers ? field_.radii(task.potential.pb.radii) : nullptr);
-    // A mean or a difference is known only on its grid.
-    const std::optional<SumTask> sum = shown_ == nullptr ? task.pair_sum() : std::nullopt;
-    sum ? surface_.colour(colouring_charges(), sum->potential, sum->method) : surface_.colour(map());
+    if (painting) {
+      surface_.paint(painting->paint);
+      data.surface_scale = painting->scale;
+    } else {
+      // A mean or a difference is known only on its grid.
+      const std::optional<SumTask> sum = shown_ == nullptr ? task.pair_sum() : std::nullopt;
+      sum ? surface_.colour(colouring_charges(), sum->potential, sum->method) : surface_.colour(map());
+    }
     data.surface = surface_.size();
     data.surface_spacing = surface_.spacing();
   }

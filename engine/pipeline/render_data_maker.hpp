@@ -21,6 +21,13 @@ struct RenderMemory {
   bool holds(const RenderBytes& bytes) const;
 };
 
+// A Painting gives the surface of some atoms other values than the potential.
+struct Painting {
+  SurfaceScale scale;
+  Mask enclosed;
+  std::function<void(std::span<SurfaceVertex>)> paint;
+};
+
 // A RenderDataMaker owns one structure's field, and makes the render data of its map, surface and field lines.
 class RenderDataMaker {
  public:
@@ -39,7 +46,8 @@ class RenderDataMaker {
   RenderData plan(const std::optional<IsoLevels>& levels);
   // Adds the rough mesh, the surface and the lines. If the map on show is a sum over pairs, the surface is coloured
   // from the charges, and else from the map.
-  void add_details(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task);
+  void add_details(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task,
+                   const std::optional<Painting>& painting);
   void write(const RenderData& data, const RenderMemory& target);
   void write_mesh(const RenderData& data, void* vertices, void* triangles);  // the isosurfaces alone
   PartReader keep(const RenderData& data);  // writes all parts to memory that the returned reader owns

@@ -118,6 +118,12 @@ inline constexpr Condition kColourRange = MOLVOLT_CONDITION(
     work.has_colours && (work.has_picture || work.makes_surface), "nothing is coloured by the potential");
 inline constexpr Condition kProbeOnAtom =
     MOLVOLT_CONDITION(work.probes_atoms, "no probe on an atom or a bond is summed from the charges");
+inline constexpr Condition kBinding =
+    MOLVOLT_CONDITION(work.computes_binding || work.keeps_settings || request.settings.picture.look.complementarity,
+                      "no binding energy is computed; --complementarity shows one");
+inline constexpr Condition kPart = MOLVOLT_CONDITION(!request.settings.selections.part.empty(), "there is no --part");
+inline constexpr Condition kNotForForces =
+    MOLVOLT_CONDITION(!work.computes_forces || work.computes_field, "forces are of the most likely states");
 inline constexpr Condition kTunesSum =
     MOLVOLT_CONDITION(!request.bench.tunes_step, "every setting of a step is tried anyway");
 

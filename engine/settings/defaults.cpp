@@ -83,6 +83,12 @@ bool colours_without_water(const Settings& settings, const Structure& structure)
          field.statistic == Statistic::none && !structure.keeps_first_rules && has_water(structure);
 }
 
+bool shows_complementarity(const Settings& settings) {
+  const Look& look = settings.picture.look;
+  return look.surface && look.complementarity && !settings.selections.part.empty() &&
+         settings.field.potential.has_boundary() && !settings.field.shows_file_map;
+}
+
 bool can_slice_medium(const Settings& settings) {
   const FieldSettings& field = settings.field;
   return field.potential.has_boundary() && !field.shows_file_map && field.statistic == Statistic::none &&
@@ -100,8 +106,10 @@ void want_at_least_one_ion(ComparisonSettings& comparison, double net_charge) {
 
 void apply_preset(Look& look, Preset preset) {
   look.atoms = look.isosurface = look.slice = preset == Preset::field;
-  look.surface = preset == Preset::surface;
-  look.cartoon = look.lines = preset == Preset::cartoon;
+  look.complementarity = preset == Preset::complementarity;
+  look.surface = preset == Preset::surface || look.complementarity;
+  look.lines = preset == Preset::cartoon;
+  look.cartoon = look.lines || look.complementarity;
 }
 
 }  // namespace molvolt

@@ -40,6 +40,8 @@ std::string alignment_text(const Settings& settings, const Structure& structure)
 // Whether a surface's colours go without the charges of water that the rest of the field has.
 bool colours_without_water(const Settings& settings, const Structure& structure);
 
+bool shows_complementarity(const Settings& settings);
+
 // Whether the slice can show the dielectric and the ions.
 bool can_slice_medium(const Settings& settings);
 
@@ -53,7 +55,7 @@ IonChoice choose_ions(const ComparisonSettings& comparison, double net_charge);
 // Asks for one ion if none of the chosen kind would bring the molecule nearer to neutral.
 void want_at_least_one_ion(ComparisonSettings& comparison, double net_charge);
 
-enum class Preset : std::uint8_t { field, surface, cartoon };
+enum class Preset : std::uint8_t { field, surface, cartoon, complementarity };
 void apply_preset(Look& look, Preset preset);
 
 }  // namespace molvolt

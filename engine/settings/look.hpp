@@ -44,6 +44,7 @@ inline constexpr std::array<Choice<Background>, 3> kBackgrounds{{
 struct Look {
   bool atoms = true, isosurface = true, slice = true;
   bool cartoon = false, surface = false, lines = false, arrows = false, dipole = false;
+  bool complementarity = false;  // the surface is the part's, and shows how well that suits its partner
   AtomStyle atom_style = AtomStyle::ball_and_stick;
   Colouring colouring = Colouring::element;
   float isosurface_opacity = 0.45F, surface_opacity = 1;
@@ -92,6 +93,11 @@ constexpr SliceColours colours_of(Sliced quantity) {
   if (quantity == Sliced::dielectric) return {{}, {0.42F, 0.30F, 0.16F}, {0.68F, 0.88F, 0.92F}};
   if (quantity == Sliced::ions) return {{0.10F, 0.60F, 0.28F}, kZeroColour, {0.55F, 0.20F, 0.72F}};
   return {kNegativeColour, kZeroColour, kPositiveColour};
+}
+
+constexpr SliceColours good_and_bad_colours(bool is_positive_good) {
+  constexpr glm::vec3 kGood{0.00F, 0.62F, 0.42F}, kBad{0.90F, 0.22F, 0.10F};
+  return {is_positive_good ? kBad : kGood, kZeroColour, is_positive_good ? kGood : kBad};
 }
 
 // With its opacity multiplied in.

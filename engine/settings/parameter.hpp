@@ -46,6 +46,8 @@ enum class ParameterGroup : std::uint8_t {
   picture,
   surface,
   comparison,
+  complex,
+  scan,
   figure,
   ions,
   device,
@@ -96,6 +98,7 @@ struct Parameter {
 
   // For the command line's help.
   const char* spelling = nullptr;     // in place of --NAME
+  const char* alias = nullptr;        // another flag, for the commands in which that means nothing else
   const char* placeholder = nullptr;  // for its value, as "X Y Z"
   bool hides_default = false;         // set it if the default depends on the molecule
   const char* joined_by = nullptr;    // if its flag may be repeated, and the texts then add up

@@ -11,7 +11,7 @@ const std::vector<Parameter>& parameters() {
   static const std::vector<Parameter> table = [] {
     std::vector<Parameter> rows;
     for (const auto part : {input_parameters, field_parameters, pb_parameters, dynamics_parameters, picture_parameters,
-                            measure_parameters, compute_parameters})
+                            measure_parameters, energy_parameters, compute_parameters})
       std::ranges::move(part(), std::back_inserter(rows));
     return rows;
   }();

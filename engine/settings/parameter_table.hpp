@@ -14,6 +14,7 @@ std::vector<Parameter> pb_parameters();
 std::vector<Parameter> dynamics_parameters();
 std::vector<Parameter> picture_parameters();
 std::vector<Parameter> measure_parameters();
+std::vector<Parameter> energy_parameters();
 std::vector<Parameter> compute_parameters();
 
 }  // namespace molvolt

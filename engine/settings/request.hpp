@@ -50,6 +50,14 @@ struct BenchSettings {
   std::string lab_devices;  // for the Workers page
 };
 
+// These settings are for pKa values, and for energies over a range of pH.
+struct PhSettings {
+  std::optional<glm::dvec2> range;
+  double step = 1;
+  std::uint64_t seed = 1;
+  std::filesystem::path weights;
+};
+
 // A request holds the value of every parameter for one job. Each row of the table of parameters leads to a member.
 struct Request {
   InputSpec input;
@@ -61,7 +69,10 @@ struct Request {
   RunSettings run;
   ShotSettings shot;
   BenchSettings bench;
+  PhSettings ph;
   bool extrapolates = false;  // a solvation energy, to a spacing of zero
+  std::vector<double> salts;  // mol/L; a binding energy is given at each of these too
+  std::filesystem::path variants_file;
 };
 
 }  // namespace molvolt

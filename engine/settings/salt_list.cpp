@@ -9,6 +9,7 @@
 
 #include "compute/core/errors.hpp"
 #include "compute/core/limits.hpp"
+#include "compute/core/salt_balance.hpp"
 #include "compute/io/fields.hpp"
 
 namespace molvolt {
@@ -54,15 +55,10 @@ SaltIon parse_ion(std::string_view item) {
 std::vector<SaltIon> parse_salt(std::string_view text) {
   if (text.size() > kLongestList) throw UsageError("--ions: the list is too long");
   std::vector<SaltIon> ions;
-  double net = 0, all = 0;
-  for (const std::string_view item : split(text, ",;")) {
-    if (trimmed(item).empty()) continue;
-    const SaltIon& ion = ions.emplace_back(parse_ion(item));
-    net += ion.charge * ion.molar;
-    all += std::abs(ion.charge) * ion.molar;
-  }
+  for (const std::string_view item : split(text, ",;"))
+    if (!trimmed(item).empty()) ions.push_back(parse_ion(item));
   if (std::ssize(ions) > kMostSaltIons) throw UsageError(fmt::format("--ions takes {} kinds at most", kMostSaltIons));
-  if (std::abs(net) > 1e-4 * all)
+  if (const double net = excess_charge(ions); net != 0)
     throw UsageError(fmt::format("--ions: these have a net charge of {:+.4g} mol/L, and a salt must be neutral", net));
   return ions;
 }

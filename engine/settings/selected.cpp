@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "compute/analysis/counterparts.hpp"
+#include "compute/analysis/variants.hpp"
 #include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
 #include "compute/prepare/mutation.hpp"
@@ -16,8 +17,6 @@
 
 namespace molvolt {
 namespace {
-
-Mask mask_of(std::vector<bool> flags) { return std::make_shared<const std::vector<bool>>(std::move(flags)); }
 
 // What an empty selection stands for.
 Mask solute_of(const Structure& structure) {
@@ -45,33 +44,6 @@ Mask alignment_of(const Structure& structure, const std::string& text) {
 bool is_anchored(const Settings& settings) {
   return settings.field.grid.origin || settings.field.statistic != Statistic::none ||
          settings.comparison.with == Compared::map;
-}
-
-// The other half of a broken disulfide gets its hydrogen.
-std::vector<Mutation> with_freed_partners(const Structure& molecule, std::vector<Mutation> mutations) {
-  const auto changes = [&](const Atom& atom) {
-    return std::ranges::count(mutations, atom.residue, &Mutation::residue) > 0;
-  };
-  for (const auto& [i, j, order] : molecule.bonds) {
-    const Atom& first = molecule.atoms[i];
-    const Atom& second = molecule.atoms[j];
-    if (first.name == "SG" && second.name == "SG" && changes(first) != changes(second))
-      mutations.push_back({(changes(first) ? second : first).residue, "CYS"});
-  }
-  return mutations;
-}
-
-Counterpart mutant_of(const Structure& molecule, std::span<const Mutation> mutations) {
-  const Mutant mutant = mutate(molecule, mutations);
-  std::vector<Graft> grafts;
-  std::vector<std::string> names;
-  for (std::size_t n = 0; n < mutations.size(); ++n) {
-    grafts.push_back({mutations[n].residue, mutant.residues[n]});
-    names.push_back(describe(molecule.residues[mutations[n].residue]) + " to " + mutations[n].to);
-  }
-  Counterpart other = grafted(molecule, mutant.structure, grafts);
-  other.title = fmt::format("{}", fmt::join(names, ", "));
-  return other;
 }
 
 Counterpart neutralised(const Structure& molecule, const ComparisonSettings& comparison, const Mask& charged) {
@@ -118,8 +90,7 @@ std::optional<Counterpart> counterpart_of(const Settings& settings, const Docume
     }
     case Compared::mutation: {
       const std::vector<Mutation> mutations = parse_mutations(molecule, comparison.mutations);
-      return mutations.empty() ? std::nullopt
-                               : std::optional(mutant_of(molecule, with_freed_partners(molecule, mutations)));
+      return mutations.empty() ? std::nullopt : std::optional(mutant_of(molecule, mutations));
     }
     case Compared::charges_off:
       if (!select_some(molecule, comparison.off)) return std::nullopt;
@@ -173,6 +144,21 @@ std::shared_ptr<const Counterpart> select_other(const Settings& settings, const 
   return std::make_shared<const Counterpart>(std::move(*other));
 }
 
+// Atoms that are only drawn, and a box's water and salt, are of neither side.
+void select_sides(Selected& selected, const Structure& structure, const Selections& texts) {
+  const auto side = [&](const std::string& text, const Mask& taken) {
+    const Mask chosen = select_some(structure, text);
+    std::vector<bool> flags(structure.atoms.size());
+    for (Index i = 0; i < structure.charged(); ++i)
+      flags[i] = holds(chosen, i) && !structure.atoms[i].is_solvent && !(taken && (*taken)[i]);
+    if (std::ranges::count(flags, true) > 0) return mask_of(std::move(flags));
+    if (!taken) throw SelectionError(text, 0, "these atoms have been given no charges, or are the box's solvent");
+    throw SelectionError(text.empty() ? texts.part : text, 0, "this leaves no atoms with charges for the part to bind");
+  };
+  selected.part = side(texts.part, nullptr);
+  selected.partner = side(texts.partner, selected.part);
+}
+
 Box box_for_grid(const Structure& structure, const Selected& selected) {
   std::vector<Vec3d> positions;
   for (Index i = 0; i < std::ssize(structure.positions); ++i)
@@ -215,6 +201,13 @@ Selected select_all(const Settings& settings, const Document& document, const Se
                     .aligned = old != nullptr && alignment_text(*old, structure) == aligned
                                    ? before.aligned
                                    : alignment_of(structure, aligned)};
+  selected.over = select(&Selections::over, before.over, false);
+  if (old != nullptr && old->selections.part == texts.part && old->selections.partner == texts.partner) {
+    selected.part = before.part;
+    selected.partner = before.partner;
+  } else if (!texts.part.empty()) {
+    select_sides(selected, structure, texts);
+  }
   if (settings.has_boundary()) selected.charged = within_solute(selected.charged, solute_of(structure));
   if (settings.field.summed == Summed::box && (!structure.cell || settings.comparison.with != Compared::none))
     throw UsageError(structure.cell ? "the whole box's map cannot be part of a comparison"
@@ -259,6 +252,7 @@ AnalysisRequest plan_map(const Settings& settings, const Selected& selected) {
   return {
       .drawn = selected.drawn,
       .charged = selected.charged,
+      .over = selected.over,
       .statistic = settings.field.statistic,
       .aligned = settings.field.summed == Summed::box ? nullptr : selected.aligned,  // a turned box has other images
       .anchored = is_anchored(settings),
@@ -270,11 +264,20 @@ int line_count_for(const Settings& settings) {
   return settings.field.statistic == Statistic::deviation ? 0 : settings.picture.line_count;
 }
 
+void want_binding(AnalysisRequest& analysis, const Settings& settings, const Selected& selected) {
+  if (!settings.field.potential.has_boundary() || settings.field.shows_file_map) return;
+  analysis.part = selected.part;
+  analysis.partner = selected.partner;
+  analysis.focuses = selected.boxed && !settings.selections.boxed.empty();
+}
+
 AnalysisRequest plan_picture(const Settings& settings, const Selected& selected) {
   const Look& look = settings.picture.look;
   AnalysisRequest analysis = plan_map(settings, selected);
   if (look.isosurface) analysis.levels = settings.picture.levels;
   if (look.surface) analysis.surface = settings.measure.surface;
+  if (shows_complementarity(settings)) want_binding(analysis, settings, selected);
+  analysis.complementarity = analysis.part != nullptr;
   if (look.lines) analysis.lines = line_count_for(settings);
   analysis.histogram = look.isosurface && settings.picture.shows_histogram;
   analysis.probes = settings.measure.probes;

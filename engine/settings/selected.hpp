@@ -11,6 +11,8 @@ namespace molvolt {
 // These are the settings' selections and their comparison, worked out for a document.
 struct Selected {
   Mask drawn, charged, boxed, aligned;
+  Mask part, partner;  // both are null if there is no part
+  Mask over;
   std::shared_ptr<const Counterpart> other;
 };
 
@@ -30,6 +32,8 @@ FieldTask plan_field(const Settings& settings, const Document& document, const S
 // the picture shows, and the probes.
 AnalysisRequest plan_map(const Settings& settings, const Selected& selected);
 AnalysisRequest plan_picture(const Settings& settings, const Selected& selected);
+void want_binding(AnalysisRequest& analysis, const Settings& settings,
+                  const Selected& selected);   // if there can be one
 int line_count_for(const Settings& settings);  // a standard deviation has no field, and so no lines
 
 // With one frame, which is the pose.

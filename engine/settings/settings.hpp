@@ -65,8 +65,17 @@ struct MeasureSettings {
   float patch_level = 1;  // kcal/(mol e)
   std::vector<Probe> probes;
   bool probes_feel_own_residue = false;
-  int probes_exclude_bonds = 0;  // a probe does not feel the atoms within so many bonds of its own
+  int probes_exclude_bonds = 0;    // a probe does not feel the atoms within so many bonds of its own
+  double surface_tension = 0.005;  // kcal/(mol Å²), for the area that binding buries
   bool operator==(const MeasureSettings&) const = default;
+};
+
+// These settings say which variants a scan tries.
+struct ScanSettings {
+  std::string sites;            // a selection; if it is empty, the interface, or else all
+  std::string targets = "ALA";  // what each site becomes
+  std::string variants;         // in place of those two: mutations, with a semicolon between two variants
+  bool operator==(const ScanSettings&) const = default;
 };
 
 // These settings decide how the atoms move.
@@ -103,6 +112,7 @@ struct Settings {
   FieldSettings field;
   Selections selections;
   MeasureSettings measure;
+  ScanSettings scan;
   ComparisonSettings comparison;
   MotionSettings motion;
   PictureSettings picture;

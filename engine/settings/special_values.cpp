@@ -103,6 +103,26 @@ ParameterValue protonations() {
           }};
 }
 
+// Each group is a list of its key, its charge and its mean charge.
+ParameterValue states_at_ph() {
+  const auto as_json = [](const std::vector<GroupAtPh>& groups) {
+    Json list = Json::array();
+    for (const auto& [key, charge, mean_charge] : groups) list.push_back({key, charge, mean_charge});
+    return list;
+  };
+  const auto from_json = [](const Json& json) {
+    require(json.is_array(), "a list");
+    std::vector<GroupAtPh> groups;
+    groups.reserve(json.size());
+    for (const Json& group : json) {
+      require(group.is_array() && group.size() == 3, "made of lists of a key and two charges");
+      groups.push_back({text_in(group[0]), number_in<int>(group[1], {-1, 1}), number_in<double>(group[2], {-1, 1})});
+    }
+    return groups;
+  };
+  return converted({.kind = ValueKind::record}, MOLVOLT_MEMBER(input.preparation.at_ph), as_json, from_json);
+}
+
 ParameterValue solvate_flag() {
   return {.kind = ValueKind::flag, .set = [](Request& request, const Json& json) {
             if (flag_in(json)) solvation_of(request);
@@ -143,6 +163,31 @@ ParameterValue transform_record() {
                 {"shift", to_json(transform.shift)}};
   };
   return converted({.kind = ValueKind::record}, MOLVOLT_MEMBER(input.transform), as_json, transform_in);
+}
+
+ParameterValue number_list(Member<std::vector<double>> member, const Bounds& bounds, std::size_t most) {
+  const auto from_json = [=](const Json& json) {
+    const std::string wanted =
+        fmt::format("1 to {} numbers from {:g} to {:g}, with commas between them and decimal points", most,
+                    bounds.least, bounds.most);
+    Json list = json.is_array() ? json : json.is_number() ? Json::array({json}) : Json::array();
+    const std::string text = json.is_string() ? json.get<std::string>() : "";
+    for (const std::string_view word : split(text, ",; \t")) {
+      const std::optional<double> number = parse_number(word);
+      const bool follows_decimal_comma = word.size() > 1 && word[0] == '0' && word[1] != '.';
+      require(number && !follows_decimal_comma, wanted);
+      list.push_back(number.value_or(0));
+    }
+    require(!list.empty() && list.size() <= most, wanted);
+    std::vector<double> numbers;
+    numbers.reserve(list.size());
+    for (const Json& item : list) {
+      require(item.is_number() && item >= bounds.least && item <= bounds.most, wanted);
+      numbers.push_back(item.get<double>());
+    }
+    return numbers;
+  };
+  return converted({.kind = ValueKind::text}, member, [](const std::vector<double>& held) { return held; }, from_json);
 }
 
 ParameterValue salt_ions() {

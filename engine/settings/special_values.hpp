@@ -8,11 +8,15 @@ namespace molvolt::values {
 ParameterValue frame_number();  // counts from 1
 ParameterValue ligand_files();
 ParameterValue protonations();
+ParameterValue states_at_ph();
 ParameterValue solvate_flag();
 ParameterValue water_padding();
 ParameterValue dodecahedron_flag();
 ParameterValue solvation_record();
 ParameterValue transform_record();
+
+// A list of numbers, or a text with commas between them.
+ParameterValue number_list(std::vector<double>& (*member)(Request&), const Bounds& bounds, std::size_t most);
 
 ParameterValue salt_ions();
 ParameterValue pb_block_size();

@@ -23,6 +23,7 @@ struct Workload {
   bool fills_grid = false;      // so a kernel runs, if the model is a sum
   bool makes_surface = false, traces_lines = false;
   bool probes_atoms = false;
+  bool computes_binding = false;
   bool computes_forces = false, takes_steps = false;
 
   // What it gives.

@@ -118,12 +118,15 @@ class SceneVisitor {
   // move alone.
   void visit_paths(Archive& archive, const char* key, std::vector<fs::path>& paths) {
     archive.list(key, paths, kMostItems, [&](Archive& in, fs::path& path) {
-      std::string absolute = in.reading() ? "" : fs::weakly_canonical(fs::absolute(path)).string();
-      std::string relative = fs::path(absolute).lexically_proximate(folder_).string();
+      std::string absolute = path.string(), relative = absolute;
+      if (!in.reading() && !is_typed_smiles(path)) {
+        absolute = fs::weakly_canonical(fs::absolute(path)).string();
+        relative = fs::path(absolute).lexically_proximate(folder_).string();
+      }
       for (const auto& [name_key, name] : {std::pair("path", &relative), {"absolute", &absolute}})
         if (visit_name(in, name_key, *name)) version_ = std::max(version_, 2);
       std::error_code ignored;
-      path = fs::exists(folder_ / relative, ignored) || !fs::exists(absolute, ignored)
+      path = !is_typed_smiles(absolute) && (fs::exists(folder_ / relative, ignored) || !fs::exists(absolute, ignored))
                  ? (folder_ / relative).lexically_normal()
                  : fs::path(absolute);
     });
@@ -185,7 +188,7 @@ void relocate(fs::path& input, std::vector<fs::path>& located, std::span<const f
   std::error_code ignored;
   auto found = std::ranges::find(located, input.filename(), &fs::path::filename);
   if (found == located.end()) {
-    if (fs::exists(input, ignored)) return;
+    if (is_typed_smiles(input) || fs::exists(input, ignored)) return;
     for (const fs::path& hint : hints) {
       if (const fs::path beside = hint.parent_path() / input.filename(); fs::exists(beside, ignored))
         return void(input = beside);

@@ -42,6 +42,43 @@ class LigandRunner(PdbRunner):
         self.assertEqual(after["groups"][-1]["smiles"], before["groups"][-1]["smiles"])
 
 
+class AgainstTleap(LigandRunner):
+    """Molecules that tleap built from Amber's further sets."""
+
+    MOLECULES = json.loads(gzip.decompress((DATA / "amber_sets.json.gz").read_bytes()))
+
+    def in_files_order(self, name, values=None):
+        text = self.MOLECULES[name]["pdb"]
+        rows = self.json_of("select", self.write("in.pdb", text), "-s", "all")["atoms"]
+        self.assertEqual(len(rows), len(atoms_in(text)), name)
+        at = {tuple(round(row[axis], 3) for axis in "xyz"): n for n, row in enumerate(rows)}
+        return [(values or rows)[at[atom.at]] for atom in atoms_in(text)]
+
+    def test_the_charges_are_ambers(self):
+        for name, molecule in self.MOLECULES.items():
+            pairs = zip(self.in_files_order(name), molecule["charges"], strict=True)
+            self.assertLess(max(abs(row["charge"] - theirs) for row, theirs in pairs), 1e-3, name)
+
+    def test_the_forces_are_openmms(self):
+        for name, molecule in self.MOLECULES.items():
+            if name == "modified RNA":  # which takes only its charges from the set
+                continue
+            found = self.json_of("energy", self.write("in.pdb", molecule["pdb"]), "--solvent", "vacuum")["forces"]
+            errors = [
+                math.dist(*pair) for pair in zip(self.in_files_order(name, found), molecule["forces"], strict=True)
+            ]
+            self.assertLess(rms(errors) / rms(math.hypot(*force) for force in molecule["forces"]), 1e-4, name)
+
+    def test_a_sugar_that_glycam_lacks_leaves_the_glycans_charge_whole(self):
+        atoms = heavy(atoms_in(self.MOLECULES["glycopeptide"]["pdb"]))
+        last = max(n for n, atom in enumerate(atoms) if atom.element == "O")
+        atoms = [atom._replace(residue="LIG") if atom.number == 6 else atom for atom in atoms]
+        atoms[last] = atoms[last]._replace(name="F1", element="F")
+        report = self.prepare(atoms)
+        self.assertAlmostEqual(report["net_charge"], 0, places=4)
+        self.assertEqual([group["charges_from"][:6] for group in report["groups"]][-2:], ["GLYCAM", "AshGC"])
+
+
 class AgainstOpenFf(LigandRunner):
     def test_the_network_gives_openffs_charges(self):
         for name, ligand in LIGANDS.items():
@@ -158,6 +195,39 @@ class Sources(LigandRunner):
         table = ["loop_", *(f"_chem_comp_bond.{tag}" for tag in ("comp_id", "atom_id_1", "atom_id_2", "value_order"))]
         self.write("in.cif", "\n".join([*rows, *table, "LIG C1 C2 sing", "LIG C2 O1 doub", ""]))
         self.assertEqual(self.group("in.cif")["smiles"], "CC=O")
+
+    def test_an_sdf_files_own_charges_win(self):
+        ligand = LIGANDS["efavirenz"]
+        charges = [0.25, -0.25] + [0] * (len(mol2_rows("efavirenz")) - 2)
+        field = "> <atom.dprop.PartialCharge>  (1)\n{}\n\n$$$$\n"
+        self.write("in.sdf", ligand["sdf"] + field.format(" ".join(map(str, charges))))
+        self.write("peptide.pdb", REFERENCES["peptide"])
+        for words in (["in.sdf"], ["peptide.pdb", "--ligand", "in.sdf"]):
+            rows = self.json_of("select", *words, "-s", "resname UNL")["atoms"]
+            self.assertEqual(sorted(row["charge"] for row in rows), sorted(charges))
+        self.write("in.sdf", ligand["sdf"] + field.format("0.25 -0.25"))
+        self.assertIn(
+            "2 partial charges for 30 atoms", self.run_molvolt("select", "in.sdf", "-s", "all", status=1).stderr
+        )
+
+    def test_a_typed_smiles_opens_alone_and_in_a_scene(self):
+        typed = "smiles:C/C=C/C(=O)O"
+        self.assertEqual(self.group(typed)["smiles"], "C/C=C/C(=O)[O-]")
+        self.run_molvolt("render", typed, "-o", "acid.molvolt")
+        self.assertEqual(len(self.json_of("select", "acid.molvolt", "-s", "all")["atoms"]), 11)
+
+    def test_what_has_no_charge_is_not_enclosed(self):
+        unknown = PEPTIDE[0]._replace(name="U", residue="UNX", number=99, element="X", record="HETATM").moved(30, 0, 0)
+        alone = self.json_of("surface", self.write("alone.pdb", PEPTIDE))["area"]
+        self.write("in.pdb", [*PEPTIDE, unknown])
+        self.assertAlmostEqual(self.json_of("surface", "in.pdb")["area"], alone, delta=0.5)
+        self.assertGreater(self.json_of("surface", "in.pdb", "--ligand-charges", "none")["area"], alone + 10)
+
+    def test_a_complex_runs_in_real_water(self):
+        words = (self.write("in.pdb", [*PEPTIDE, *as_docked("penicillin G")]), "--solvate", "--water-padding", 9)
+        self.run_molvolt("md", *words, "--steps", 20, "-o", "end.pdb")
+        group = self.json_of("prepare", "end.pdb", "-o", "out.pqr")["groups"][0]
+        self.assertEqual(group["smiles"], self.group("in.pdb")["smiles"])
 
     def test_poses_are_frames(self):
         record = LIGANDS["arginine"]["sdf"]

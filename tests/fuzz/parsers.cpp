@@ -5,7 +5,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "compute/analysis/variants.hpp"
 #include "compute/bench/results.hpp"
+#include "compute/io/apbs_input.hpp"
 #include "compute/io/file_set.hpp"
 #include "compute/io/formats.hpp"
 #include "compute/io/line_reader.hpp"
@@ -192,6 +194,18 @@ std::span<const Parser> parsers() {
        [](const Path& path) { select_atoms(dipeptide(), bytes_in(path)); }},
       {"list", text("0A2G"), parse_list},
       {"salt", text("Mg2+:0.01, SO4^2-=1e-2"), [](const Path& path) { parse_salt(bytes_in(path)); }},
+      {"in",
+       text(
+           "read mol pqr \"a b.pqr\" end\nelec name a mg-auto dime 33 33 33 fglen 9 9 9 fgcent mol 1 mol 1 npbe pdie "
+           "2\n"
+           "sdie 78 srad 1.4 temp 298 ion 1 0.1 2 ion charge -1 conc 0.1 radius 2 calcenergy total write pot dx p end\n"
+           "print elecEnergy a - 1 end quit\n"),
+       [](const Path& path) { read_apbs_input(path); }},
+      {"variants", text("Title\nA2G # one\n2=LYS\n"),
+       [](const Path& path) {
+         std::vector<std::string> notes;
+         read_variants(dipeptide(), path, notes);
+       }},
       {"molvolt", saved_scene, [](const Path& path) { load_scene({&path, 1}); }},
       {"checkpoint", unsealed_checkpoint, seal_and_load},
       {"json", saved_results, [](const Path& path) { lab::load_results(path); }},

@@ -2,14 +2,21 @@
 
 import math
 import re
+import runpy
+import shutil
 import subprocess
 import unittest
 import warnings
+from pathlib import Path
 
 import gemmi
+import gridData
 import MDAnalysis
 import mrcfile
+import numpy as np
+import pymol
 from analysis_test import COULOMB, IN_VACUUM
+from commands_test import VILLIN
 from pdb_support import PdbRunner, heavy
 from pymol import cmd
 
@@ -124,6 +131,40 @@ class Maps(PdbRunner):
                 cmd.set("normalize_ccp4_maps", 0)
                 cmd.load(self.written(name), "map")
                 self.assert_potential(cmd.get_volume_field("map")[0, 0, 0], cmd.get_extent("map")[0])
+
+
+class ApbsClients(PdbRunner):
+    """Each job goes once to APBS and once to the link. Outside the molecule, their maps differ by APBS's error."""
+
+    def setUp(self):
+        super().setUp()
+        self.run_molvolt("apbs", "--link", ".")
+        self.run_molvolt("prepare", *VILLIN, "-o", "villin.pdb")
+
+    def assert_alike(self, ours, theirs):
+        ours, theirs = (gridData.Grid(str(path)) for path in (ours, theirs))
+        np.testing.assert_allclose([ours.origin, ours.delta], [theirs.origin, theirs.delta], atol=1e-3)
+        outside = np.abs(theirs.grid) < 1
+        self.assertGreater(np.corrcoef(ours.grid[outside], theirs.grid[outside])[0, 1], 0.9)
+        self.assertAlmostEqual(np.median(ours.grid[outside] / theirs.grid[outside]), 1, delta=0.05)
+
+    def test_an_input_of_pdb2pqr(self):
+        output_of(self.folder, "pdb2pqr", "--ff=AMBER", "--apbs-input", "job.in", "villin.pdb", "villin.pqr")
+        for program, name in (("./apbs", "ours.dx"), ("apbs", "theirs.dx")):
+            self.assertIn("Global net ELEC energy", output_of(self.folder, program, "job.in"))
+            (self.folder / "villin.pqr.dx").rename(self.folder / name)
+        self.assert_alike(self.folder / "ours.dx", self.folder / "theirs.dx")
+
+    def test_the_plug_in_of_pymol(self):
+        plug_in = next(Path(pymol.__file__).parent.rglob("apbs_gui/electrostatics.py"))
+        map_new_apbs = runpy.run_path(str(plug_in))["map_new_apbs"]
+        self.run_molvolt("prepare", *VILLIN, "-o", "villin.pqr")
+        cmd.reinitialize()
+        cmd.load(str(self.folder / "villin.pqr"))
+        for program, name in ((str(self.folder / "apbs"), "ours"), (shutil.which("apbs"), "theirs")):
+            map_new_apbs(name, "villin", grid=0.5, exe=program)
+            cmd.save(str(self.folder / f"{name}.dx"), name)
+        self.assert_alike(self.folder / "ours.dx", self.folder / "theirs.dx")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,96 @@
+// The rows of the table of parameters for binding energies, scans and pKa values.
+#include "engine/settings/conditions.hpp"
+#include "engine/settings/parameter_table.hpp"
+#include "engine/settings/parameter_values.hpp"
+#include "engine/settings/special_values.hpp"
+
+namespace molvolt {
+
+std::vector<Parameter> energy_parameters() {
+  using enum ParameterGroup;
+  using namespace values;
+  using namespace when;
+  return {
+      {.name = "part",
+       .key = {"selections", "part"},
+       .group = complex,
+       .value = text(MOLVOLT_MEMBER(settings.selections.part)),
+       .help = "One side of a complex, as \"ligand\" or \"chain B\"",
+       .when = {kBinding},
+       .placeholder = "SELECTION"},
+      {.name = "partner",
+       .key = {"selections", "partner"},
+       .group = complex,
+       .value = text(MOLVOLT_MEMBER(settings.selections.partner)),
+       .help = "The other side (default: all the rest)",
+       .when = {kBinding, kPart},
+       .placeholder = "SELECTION"},
+      {.name = "complementarity",
+       .key = {"picture", "complementarity"},
+       .value = flag(MOLVOLT_MEMBER(settings.picture.look.complementarity)),
+       .help = "Show the part's surface, green where its field suits its partner's and red where they clash"},
+      {.name = "surface-tension",
+       .key = {"", "surface_tension"},
+       .value = number(MOLVOLT_MEMBER(settings.measure.surface_tension), {0, 1}),
+       .unit = "kcal/(mol Å²)",
+       .help = "For the term of the buried area, in kcal/(mol Å²)"},
+      {.name = "salts",
+       .value = number_list(MOLVOLT_MEMBER(salts), kSaltBounds, kMostSalts),
+       .unit = "mol/L",
+       .help = "Give the energy at each of these mol/L too, as 0.01,0.05,0.15",
+       .excludes = {"ions"},
+       .placeholder = "LIST",
+       .joined_by = ","},
+      {.name = "ph-range",
+       .value = numbers<2>(MOLVOLT_MEMBER(ph.range), kPhBounds),
+       .help = "Give the result over this range of pH too",
+       .placeholder = "FROM TO"},
+      {.name = "ph-step",
+       .value = number(MOLVOLT_MEMBER(ph.step), {0.1, 14}),
+       .help = "Between two values of that range",
+       .needs = "ph-range"},
+      {.name = "pka-seed",
+       .value = number(MOLVOLT_MEMBER(ph.seed), {0, 0x1p64}),
+       .help = "Of the Monte Carlo sampling",
+       .spelling = "--seed"},
+      {.name = "weights",
+       .value = text(MOLVOLT_MEMBER(ph.weights)),
+       .help = "The terms' weights, from a fit of your own",
+       .placeholder = "FILE"},
+      {.name = "over",
+       .key = {"selections", "over"},
+       .value = text(MOLVOLT_MEMBER(settings.selections.over)),
+       .help = "Sum the potential over these atoms' share of the surface (default: all)",
+       .placeholder = "SELECTION"},
+
+      {.name = "sites",
+       .key = {"", "scan_sites"},
+       .group = scan,
+       .value = text(MOLVOLT_MEMBER(settings.scan.sites)),
+       .help = "The residues to mutate, one at a time (default: the interface; with no --part, all)",
+       .placeholder = "SELECTION"},
+      {.name = "to",
+       .key = {"", "scan_targets"},
+       .group = scan,
+       .value = text(MOLVOLT_MEMBER(settings.scan.targets)),
+       .help = "What each becomes: amino acids, as ALA or K,E; or reverse, for the opposite charge (default: ALA)",
+       .placeholder = "LIST",
+       .joined_by = ","},
+      {.name = "variant",
+       .key = {"", "scan_variants"},
+       .group = scan,
+       .value = text(MOLVOLT_MEMBER(settings.scan.variants)),
+       .help = "In place of those, a variant such as E35Q or E35Q,D52N; may be repeated",
+       .excludes = {"sites", "to"},
+       .placeholder = "LIST",
+       .joined_by = ";"},
+      {.name = "variants",
+       .group = scan,
+       .value = text(MOLVOLT_MEMBER(variants_file)),
+       .help = "A text file with one variant a line",
+       .excludes = {"sites", "to"},
+       .placeholder = "FILE"},
+  };
+}
+
+}  // namespace molvolt

@@ -1,0 +1,78 @@
+"""Has tleap build a molecule from each of Amber's further sets, and OpenMM compute its forces in a vacuum."""
+
+import gzip
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import openmm
+import parmed
+from leap import PROTEIN, RNA, run_leap
+from openmm import app, unit
+
+GLYCOPEPTIDE = """p = sequence { ACE NLN NME }
+g = sequence { 4YB 4YB 0MB }
+translate g { 4 6 3 }
+m = combine { p g }
+bond m.2.ND2 m.4.C1"""
+
+# The set, the commands that build `m`, and the residues as a PDB file would name them. "+" joins one to the last.
+MOLECULES = {
+    "phosphopeptide": ("phosaa14SB", "m = sequence { ACE SEP ALA TPO PTR NME }", "ACE SEP ALA TPO PTR NME"),
+    "glycopeptide": ("GLYCAM_06j-1", GLYCOPEPTIDE, "ACE ASN NME NAG NAG BMA"),
+    "sialyl lactose": ("GLYCAM_06j-1", "m = sequence { ROH 4GB 3LB 0SA }", "BGC + GAL SIA"),
+    "POPC": ("lipid21", "m = sequence { PA PC OL }", "LIG + +"),
+    "cholesterol": ("lipid21", "m = sequence { CHL }", "LIG"),
+    "modified RNA": ("modrna08", "m = sequence { G5 PSU 5MC A3 }", "G PSU 5MC A"),
+}
+STANDARD = {"ACE", "ALA", "ASN", "NME", "G", "A"}
+
+
+def pdb_lines(system: Any, names: list[str], positions: np.ndarray) -> str:
+    """Atoms of sugars and lipids are named by their elements and numbers, so that names cannot help."""
+    lines, number, name = [], 0, ""
+    for residue, wanted in zip(system.residues, names, strict=True):
+        number, name = (number, name) if wanted == "+" else (number + 1, wanted)
+        is_in_chain = name in STANDARD or any(atom.name in ("CA", "C1'") for atom in residue.atoms)
+        for atom in residue.atoms:
+            label = atom.name if is_in_chain else f"{atom.element_name}{atom.idx}"
+            place = "".join(f"{value:8.3f}" for value in positions[atom.idx])
+            record = "ATOM  " if name in STANDARD else "HETATM"
+            lines.append(
+                f"{record}{atom.idx + 1:5} {label if len(label) == 4 else ' ' + label:4} {name:>3} A{number:4}    "
+                f"{place}  1.00  0.00{atom.element_name:>12}\n"
+            )
+    return "".join(lines)
+
+
+def reference(amber_set: str, commands: str, names: str, work: Path) -> dict[str, Any]:
+    run_leap([PROTEIN, RNA, amber_set], [commands, "saveamberparm m m.prmtop m.rst7"], work)
+    built = parmed.load_file(str(work / "m.prmtop"), xyz=str(work / "m.rst7"))
+    platform = openmm.Platform.getPlatformByName("Reference")
+    topology = app.AmberPrmtopFile(str(work / "m.prmtop"))
+    relaxing = openmm.Context(topology.createSystem(implicitSolvent=app.OBC2), openmm.VerletIntegrator(1), platform)
+    relaxing.setPositions(built.positions)
+    openmm.LocalEnergyMinimizer.minimize(relaxing)
+    positions = relaxing.getState(getPositions=True).getPositions(asNumpy=True).value_in_unit(unit.angstrom)
+    positions = (positions + np.random.default_rng(1).normal(0, 0.015, positions.shape)).round(3)
+    context = openmm.Context(topology.createSystem(), openmm.VerletIntegrator(1), platform)
+    context.setPositions(positions * unit.angstrom)
+    forces = context.getState(getForces=True).getForces(asNumpy=True)
+    return {
+        "pdb": pdb_lines(built, names.split(), positions),
+        "charges": [round(atom.charge, 5) for atom in built.atoms],
+        "forces": forces.value_in_unit(unit.kilocalorie_per_mole / unit.angstrom).round(4).tolist(),
+    }
+
+
+def main(root: Path) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        text = json.dumps({name: reference(*row, Path(folder)) for name, row in MOLECULES.items()})
+    (root / "tests/data/amber_sets.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
