@@ -32,7 +32,7 @@ FAMILIES = {
     "papain": "1ppn 1ppo",
 }
 CONTINUUM_TERMS = ("desolvation", "background", "interactions")
-CONTINUUM_PRIOR, RIDGE, HUBER = 0.7, 1.0, 1.0
+CONTINUUM_PRIOR, RIDGE, HUBER = 0.7, 0.3, 1.5
 
 
 @dataclass

@@ -9,6 +9,7 @@
 #include "compute/platform/host.hpp"
 #include "compute/prepare/ionisable_groups.hpp"
 #include "compute/topology/residue_kinds.hpp"
+#include "engine/output/framing.hpp"
 #include "engine/output/ph_text.hpp"
 #include "engine/output/tables.hpp"
 #include "engine/settings/energy_plans.hpp"
@@ -28,6 +29,11 @@ void MeasureView::take_data() {
     state_.tabled = data.structure;
   }
   if (data.measures->scan && data.measures->scan->job == state_.scan.job) state_.scan.result = data.measures->scan;
+  if (const auto side = buried_side(*data.measures); side && data.measures->part == editor_.selected().part) {
+    const std::string& part = editor_.settings().selections.part;
+    if (std::exchange(faced_part_, part) != part && is_at(ui::MeasurePage::binding) && data.surface_scale)
+      viewport_.camera.face(*side);
+  }
   if (viewport_.shows(editor_)) record_probes(state_.probe_log, data);
 }
 
@@ -119,6 +125,9 @@ void MeasureView::start_scan() {
   try {
     scan.notes = remarks_on_sides(editor_.structure(), editor_.settings(), editor_.selected());
     scan.job = plan_scan(editor_.settings(), editor_.document(), editor_.selected(), {}, usable_cores(), scan.notes);
+    const std::vector<Backbone> backbones = backbones_of(editor_.structure());
+    scan.shows_partner =
+        scan.job->part && !holds(scan.job->part, backbones[scan.job->variants[0].mutations[0].residue].ca);
   } catch (const std::runtime_error& error) {
     editor_.show_problem(error.what());
   }

@@ -39,6 +39,7 @@ class MeasureView {
   ui::MeasureState state_;
   Molecule molecule_;  // the one whose atoms and residues state_ refers to
   std::shared_ptr<const ChargesAtPh> dragged_charges_;
+  std::string faced_part_;  // the camera has been turned to its buried side
   FileDialog other_dialog_{"Compare with", "Choose a structure, a topology with its coordinates, or a map."};
 };
 

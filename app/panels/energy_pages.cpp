@@ -136,12 +136,12 @@ void variant_rows(const MeasureContext& page) {
   text("The changes from the original. Click a row to see that mutant.", kQuiet);
   Table brief = original_table(*scan.result, page.settings.field.potential);
   brief.rows = table.rows;
-  constexpr int kShown = 5;
-  if (scan.column >= kShown) {
-    std::swap(brief.columns[kShown - 1], brief.columns[scan.column]);
-    for (std::vector<Table::Cell>& cells : brief.rows) std::swap(cells[kShown - 1], cells[scan.column]);
+  constexpr int kColumns = 4;
+  if (scan.column >= kColumns) {
+    std::swap(brief.columns[kColumns - 1], brief.columns[scan.column]);
+    for (std::vector<Table::Cell>& cells : brief.rows) std::swap(cells[kColumns - 1], cells[scan.column]);
   }
-  if (const auto row = table_view("variants", brief, kShown, page.state.chosen_row)) {
+  if (const auto row = table_view("variants", brief, kColumns, page.state.chosen_row)) {
     const Variant& variant = scan.job->variants[*row];
     const bool is_chosen = !page.state.chosen_row.empty();
     page.settings.comparison.with = is_chosen ? Compared::mutation : Compared::none;

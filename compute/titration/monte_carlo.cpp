@@ -12,7 +12,7 @@
 namespace molvolt {
 namespace {
 
-constexpr int kChains = 16, kSettlingSweeps = 20, kSweeps = 160;
+constexpr int kChains = 16, kSettlingSweeps = 20;
 constexpr double kLeastCoupling = 0.001;  // pH units; weaker ones are left out
 constexpr int kPartitions = 3;            // of the sites into blocks, which the sweeps take in turn
 
@@ -177,8 +177,9 @@ std::vector<TitrationCurve> sample_curves(Device& device, const StateEnergies& e
                   .ph_step = TitrationCurve::kStep,
                   .seed = seed,
                   .current = current.resize(kItems * energies.sites())};
-  for (op.sweep = 0; op.sweep < kSettlingSweeps + kSweeps; ++op.sweep) {
-    if (!progress(static_cast<double>(op.sweep) / (kSettlingSweeps + kSweeps))) throw Cancelled();
+  const int sweeps = kSettlingSweeps + std::clamp(12'000 / energies.sites(), 160, 1200);  // more where they cost little
+  for (op.sweep = 0; op.sweep < sweeps; ++op.sweep) {
+    if (!progress(static_cast<double>(op.sweep) / sweeps)) throw Cancelled();
     const int partition = op.sweep % kPartitions;
     op.blocks = blocks.data() + tables.first_block[partition];
     op.block_count = tables.first_block[partition + 1] - tables.first_block[partition];

@@ -68,9 +68,10 @@ class ApbsRun {
   }
 
   // Blocks with one grid get one lattice, so that its error cancels in their difference. Every atom counts, even one
-  // outside the block's box; a box that is finer than usual and leaves atoms out is focused on.
+  // outside the block's box. So a block that focuses on a small part gets a wider spacing than it asks for.
   SharedGrid energy_grid_of(const ElecBlock& block) const {
-    constexpr double kWidest = 0.6, kFineEnoughToFocus = 0.45;  // Å
+    constexpr double kWidest = 0.6, kWidestInPlaceOfFocus = 0.5;  // Å
+    constexpr double kPointsInPlaceOfFocus = 3e6;
     const Grid asked = grid_of(block);
     SharedGrid shared{for_differences(task_of(block)), middle_of(asked)};
     shared.covers = solute_of(block, shared.origin).box();
@@ -78,16 +79,14 @@ class ApbsRun {
       if (other.molecule != block.molecule && grid_of(other) == asked)
         shared.covers = enclosing(shared.covers, solute_of(other, shared.origin).box());
 
-    const Grid seen = asked.seen_from(shared.origin);
-    const double mean = std::cbrt(asked.spacing.x * asked.spacing.y * asked.spacing.z);
-    const double spacing = mean / std::ceil(mean / kWidest);
-    const Box box{seen.origin, seen.last_point()};
-    shared.focuses =
-        mean < kFineEnoughToFocus && !(box.contains(shared.covers.low) && box.contains(shared.covers.high));
     shared.covers = with_room(shared.covers);
-    shared.task.grid = {((box.high - box.low) * (1 / spacing) + Vec3d{1.5, 1.5, 1.5}).as<Index>(),
-                        seen.origin,
-                        {spacing, spacing, spacing}};
+
+    const Vec3d size = shared.covers.high - shared.covers.low;
+    const double mean = std::cbrt(asked.spacing.x * asked.spacing.y * asked.spacing.z);
+    const double affordable =
+        std::cbrt(size.x * size.y * size.z / std::max(kPointsInPlaceOfFocus, static_cast<double>(asked.points())));
+    const double spacing = std::max(mean / std::ceil(mean / kWidest), std::min(affordable, kWidestInPlaceOfFocus));
+    shared.task.grid = {{1, 1, 1}, {}, {spacing, spacing, spacing}};
     return shared;
   }
 

@@ -25,6 +25,7 @@ constexpr Workload kKeptForLater{.computes_field = true,
 Camera camera_for(const Job& job, const RenderData& data) {
   const ShotSettings& shot = job.request.shot;
   Camera camera = job.scene != nullptr ? job.scene->viewing.camera : default_camera(data, job.settings.picture.look);
+  if (const auto side = buried_side(*data.measures); side && job.scene == nullptr) camera.face(*side);
   if (shot.turn != glm::vec2(0))
     camera.turn = glm::normalize(glm::quat(glm::radians(glm::vec3(shot.turn.y, 0, 0))) *
                                  glm::quat(glm::radians(glm::vec3(0, shot.turn.x, 0))) * camera.turn);

@@ -20,4 +20,12 @@ float type_scale_for(glm::ivec2 size) {
   return std::clamp(static_cast<float>(std::min(size.x, size.y)) / 750, 0.6F, 12.0F);
 }
 
+std::optional<glm::vec3> buried_side(const Measures& measures) {
+  if (!measures.binding) return std::nullopt;
+  Vec3f sum{};
+  for (const InterfaceDot& dot : measures.binding->dots)
+    if (holds(measures.part, dot.atom)) sum = sum + (dot.position - (*measures.atoms)[dot.atom].position()) * dot.area;
+  return length(sum) > 0 ? std::optional(glm::vec3(sum.x, sum.y, sum.z)) : std::nullopt;
+}
+
 }  // namespace molvolt

@@ -12,4 +12,7 @@ Camera default_camera(const RenderData& data, const Look& look);
 // How large the lettering is on a picture of this size, in multiples of the window's.
 float type_scale_for(glm::ivec2 size);
 
+// From a part towards its partner, where they touch. Nothing if they do not, or no binding energy is known.
+std::optional<glm::vec3> buried_side(const Measures& measures);
+
 }  // namespace molvolt

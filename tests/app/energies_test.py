@@ -95,15 +95,15 @@ class Scans(WithFiles):
         self.assertAlmostEqual(row["binding_change"], after - before, delta=0.6)  # the mutant alone has another lattice
 
     def test_a_list_as_users_save_it(self):
-        self.write("list.csv", '\ufeffVariants\r\n\r\nk8e # reversed\r\n"K8A,D4N"\r\n')
+        self.write("list.csv", '\ufeffVariants\r\n\r\nk7e # reversed\r\n"K7A,D3N"\r\n')
         done = self.run_molvolt("scan", *VILLIN, "--spacing", 1, "--variants", "list.csv", "-o", "out.csv")
         self.assertIn("taken for a title", done.stderr)
         rows = self.rows_of("out.csv")
         self.assertEqual(
-            [(row["variant"], float(row["charge change (e)"])) for row in rows], [("K8E", -2), ("K8A,D4N", 0)]
+            [(row["variant"], float(row["charge change (e)"])) for row in rows], [("K7E", -2), ("K7A,D3N", 0)]
         )
         self.assertLess(float(rows[0]["negative integral change (kT/e Å²)"]), 0)
-        self.write("bad.txt", "K9E\nK8E\n")
+        self.write("bad.txt", "K9E\nK7E\n")
         self.assertIn("bad.txt:1:", self.run_molvolt("scan", *VILLIN, "--variants", "bad.txt", status=1).stderr)
 
     def test_the_integral_over_a_sphere(self):

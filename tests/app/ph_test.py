@@ -34,15 +34,15 @@ class AtPh(WithFiles):
         rows = self.rows_of("curves.csv")
         charges = [float(row["net charge (e)"]) for row in rows]
         self.assertEqual(charges, sorted(charges, reverse=True))
-        self.assertAlmostEqual(charges[0], 7, delta=0.05)  # five lysines, an arginine and the amino end
+        self.assertAlmostEqual(charges[0], 8, delta=0.05)  # five lysines, Arg, His and the amino end
         below = int(report["pi"] * 4)
         self.assertTrue(charges[below] > 0 > charges[below + 1])
         mean = self.charge("villin.pdb", "--ph", 4, "--mean-charges")
         self.assertAlmostEqual(mean, charges[16], delta=0.002)
 
     def test_every_state_has_whole_charges_and_all_terms(self):
-        self.assertEqual([self.charge("villin.pdb", "--ph", ph) for ph in (0, 6.5)], [7, 2])
-        basic = ("villin.pdb", "--mutate", "F7Y", "--ph", 13, "--protonation", "ARG=ARN")
+        self.assertEqual([self.charge("villin.pdb", "--ph", ph) for ph in (0, 7)], [8, 2])
+        basic = ("villin.pdb", "--mutate", "F6Y", "--ph", 13, "--protonation", "ARG=ARN")
         self.assertEqual(self.charge(*basic), -6)
         self.assertLessEqual({"TYM", "ARN", "LYN"}, {row[3] for row in pqr_rows(self.folder / "out.pqr")})
         for words in (basic, ("villin.pdb", "--ph", 0)):
@@ -50,11 +50,11 @@ class AtPh(WithFiles):
             self.assertLess(end["temperature"], 400)
 
     def test_the_user_and_the_files_names_win(self):
-        self.assertEqual(self.charge("villin.pdb", "--ph", 0, "--protonation", "4=ASP,36=COO"), 5)
+        self.assertEqual(self.charge("villin.pdb", "--ph", 0, "--protonation", "3=ASP,35=COO"), 6)
         self.write("named.pdb", "".join(self.heavy).replace("LYS", "LYN", 9))
-        done = self.run_molvolt("prepare", "named.pdb", "--ph", 6.5, "-o", "out.pqr")
+        done = self.run_molvolt("prepare", "named.pdb", "--ph", 7, "-o", "out.pqr")
         self.assertIn("the file names their states: LYS", done.stderr)
-        self.assertEqual(self.charge("named.pdb", "--ph", 6.5), 1)
+        self.assertEqual(self.charge("named.pdb", "--ph", 7), 1)
         self.assertIn("--prepare", self.run_molvolt("map", *VILLIN, "--ph", 5, "-o", "a.dx", status=1).stderr)
 
     def test_a_scene_keeps_its_states(self):
@@ -105,7 +105,7 @@ class AtPh(WithFiles):
 
     def test_a_scan_at_each_ph(self):
         rows = self.json_of(
-            "scan", "villin.pdb", "--variant", "D4A", "--spacing", 1, "--ph-range", 1, 7, "--ph-step", 6
+            "scan", "villin.pdb", "--variant", "D3A", "--spacing", 1, "--ph-range", 1, 7, "--ph-step", 6
         )["variants"]
         self.assertEqual([(row["ph"], row["charge_change"]) for row in rows], [(1, 0), (7, 1)])
 

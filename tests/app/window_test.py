@@ -145,6 +145,64 @@ class Window(unittest.TestCase):
         self.wait_for("the nonlinear field", lambda: self.pixels() != linear)
         self.assertIn("Solver/Sweeps/2", self.places())
 
+    def test_a_part_is_dragged_put_back_and_scanned(self):
+        self.window = self.start(
+            MOLVOLT,
+            "assets/samples/peptide_rna.pqr.gz",
+            "--spacing",
+            1,
+            "--part",
+            "nucleic",
+            "--complementarity",
+            "--show",
+            "surface",
+            env=self.environment,
+        )
+        self.click("mode/Measure")
+        self.click("measure more/Binding")
+        self.point_in("Binding/list/Contacts")
+        self.wait_for("the part's surface", lambda: len(set(self.pixels())) > 100)
+        first = self.settled()
+        x, y = self.point_in("picture")
+        self.xdotool(
+            "mousemove",
+            x,
+            y,
+            "sleep",
+            0.5,
+            "mousedown",
+            1,
+            "sleep",
+            0.5,
+            "mousemove",
+            x + 80,
+            y,
+            "sleep",
+            0.5,
+            "mouseup",
+            1,
+        )
+        self.move_away()
+        self.wait_for("the part elsewhere", lambda: self.pixels() != first)
+        self.click("Binding/Put back")
+        self.wait_for("the part in its place", lambda: self.pixels() == first)
+        self.click("measure more/Scan")
+        self.click("Scan/Scan")
+        self.click("Scan/variants/R7A")
+        self.wait_for("the mutant's potential", lambda: self.red_and_blue()[0] > 1000)
+
+    def test_the_ph_slider_turns_the_surface_from_blue_to_red(self):
+        self.open_window()
+        self.click("mode/Measure")
+        self.click("measure more/pH")
+        self.click("pH/Compute pKa values")
+        self.xdotool("mousemove", *self.point_in("pH/pH", (0.05, 0.5)), "sleep", 0.5, "mousedown", 1)
+        self.wait_for("a positive surface", lambda: self.red_and_blue()[1] > 20 * self.red_and_blue()[0] + 1000)
+        self.xdotool("mousemove", *self.point_in("pH/pH", (0.95, 0.5)), "sleep", 0.5, "mouseup", 1)
+        self.wait_for("a negative surface", lambda: self.red_and_blue()[0] > 5 * self.red_and_blue()[1] + 1000)
+        self.click("pH/Standard")
+        self.point_in("pH/Compute pKa values")
+
     def test_a_warning_offers_its_remedy(self):
         acid = [atom._replace(residue="ASP") if atom.residue == "ASH" else atom for atom in from_tleap("peptides")]
         (self.folder / "acid.pdb").write_text(pdb_text(atom for atom in acid if atom.number <= 4))

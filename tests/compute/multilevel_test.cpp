@@ -169,7 +169,7 @@ TEST_P(Multilevel, ARoughMeshHasFewerTrianglesInTheSamePlace) {
   maker.field().solve(task);
   const AnalysisRequest analysis{.levels = IsoLevels{-33.2F, 33.206371F}, .rough_triangles = 5000};
   RenderData frame = maker.plan(analysis.levels);
-  maker.add_details(frame, analysis, task);
+  maker.add_details(frame, analysis, task, {});
   EXPECT_THAT(frame.rough.value_or(MeshSize{}).triangles, testing::AllOf(testing::Gt(1500), testing::Le(5000)));
   for (const MeshVertex& vertex : read_part<MeshVertex>(frame, maker.keep(frame), kRoughVerticesPart))
     ASSERT_NEAR(length(vertex.position), 10, 0.05);

@@ -36,6 +36,7 @@ Settings busy_settings() {
                                true,
                                true,
                                true,
+                               false,
                                AtomStyle::spheres,
                                Colouring::chain,
                                0.1F,
