@@ -48,15 +48,32 @@ def pdb_lines(system: Any, names: list[str], positions: np.ndarray) -> str:
     return "".join(lines)
 
 
+def relaxed(topology: Any, start: Any, platform: Any) -> np.ndarray:
+    """tleap's atoms may lie in each other's rings, so they first move with only their bonded terms. The best is kept."""
+    bonded = topology.createSystem()
+    bonded.removeForce([isinstance(force, openmm.NonbondedForce) for force in bonded.getForces()].index(True))
+    integrator = openmm.LangevinMiddleIntegrator(300, 2, 0.001)
+    integrator.setRandomNumberSeed(1)
+    shaking = openmm.Context(bonded, integrator, platform)
+    shaking.setPositions(start)
+    openmm.LocalEnergyMinimizer.minimize(shaking)
+    relaxing = openmm.Context(topology.createSystem(implicitSolvent=app.OBC2), openmm.VerletIntegrator(1), platform)
+    states = []
+    for _ in range(5):
+        integrator.step(5000)
+        relaxing.setPositions(shaking.getState(getPositions=True).getPositions())
+        openmm.LocalEnergyMinimizer.minimize(relaxing, maxIterations=400)
+        states.append(relaxing.getState(getPositions=True, getEnergy=True))
+    best = min(states, key=lambda state: state.getPotentialEnergy())
+    return np.asarray(best.getPositions(asNumpy=True).value_in_unit(unit.angstrom))
+
+
 def reference(amber_set: str, commands: str, names: str, work: Path) -> dict[str, Any]:
     run_leap([PROTEIN, RNA, amber_set], [commands, "saveamberparm m m.prmtop m.rst7"], work)
     built = parmed.load_file(str(work / "m.prmtop"), xyz=str(work / "m.rst7"))
     platform = openmm.Platform.getPlatformByName("Reference")
     topology = app.AmberPrmtopFile(str(work / "m.prmtop"))
-    relaxing = openmm.Context(topology.createSystem(implicitSolvent=app.OBC2), openmm.VerletIntegrator(1), platform)
-    relaxing.setPositions(built.positions)
-    openmm.LocalEnergyMinimizer.minimize(relaxing)
-    positions = relaxing.getState(getPositions=True).getPositions(asNumpy=True).value_in_unit(unit.angstrom)
+    positions = relaxed(topology, built.positions, platform)
     positions = (positions + np.random.default_rng(1).normal(0, 0.015, positions.shape)).round(3)
     context = openmm.Context(topology.createSystem(), openmm.VerletIntegrator(1), platform)
     context.setPositions(positions * unit.angstrom)

@@ -29,11 +29,6 @@ void MeasureView::take_data() {
     state_.tabled = data.structure;
   }
   if (data.measures->scan && data.measures->scan->job == state_.scan.job) state_.scan.result = data.measures->scan;
-  if (const auto side = buried_side(*data.measures); side && data.measures->part == editor_.selected().part) {
-    const std::string& part = editor_.settings().selections.part;
-    if (std::exchange(faced_part_, part) != part && is_at(ui::MeasurePage::binding) && data.surface_scale)
-      viewport_.camera.face(*side);
-  }
   if (viewport_.shows(editor_)) record_probes(state_.probe_log, data);
 }
 
@@ -120,6 +115,14 @@ void MeasureView::pick_side(int atom) {
   editor_.change(settings);
 }
 
+void MeasureView::face_new_part() {
+  const RenderData& data = viewport_.data();
+  const std::string& part = editor_.settings().selections.part;
+  if (faced_part_ == part || !data.surface_scale || data.measures->part != editor_.selected().part) return;
+  faced_part_ = part;
+  if (const auto side = buried_side(*data.measures)) viewport_.camera.face(*side);
+}
+
 void MeasureView::start_scan() {
   ui::ScanState& scan = state_.scan;
   try {
@@ -190,6 +193,7 @@ void MeasureView::draw(Settings& settings, RunControls& run) {
   // The pH page reads nothing of the picture, so its slider stays while that catches up.
   if (!molecule_ || (molecule_ != editor_.document().molecule() && !is_at(ui::MeasurePage::ph)))
     return ui::text("Computing…", ui::kQuiet);
+  if (is_at(ui::MeasurePage::binding)) face_new_part();
   state_.ph.is_titrating = editor_.titration_progress().has_value();
   ui::MeasureRequests requests;
   const ViewState view_state = viewport_.view_state(editor_);

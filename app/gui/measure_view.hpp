@@ -28,6 +28,7 @@ class MeasureView {
  private:
   void pin(const Pick& pick);
   void pick_side(int atom);
+  void face_new_part();
   void start_scan();
   void pick_site(int atom);
   std::shared_ptr<const ChargesAtPh> dragged_charges();

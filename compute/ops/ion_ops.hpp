@@ -46,7 +46,7 @@ struct AddIon {
 // so close rivals are all reported.
 struct FindLowest {
   struct Low {
-    float energy;
+    double energy;  // a float would leave bytes unwritten, which are then copied
     Index at;
   };
   const float* energies;

@@ -142,7 +142,7 @@ std::vector<int> polymer_of(std::vector<Group>& groups, Findings& findings) {
         group.residue.starts_chain || !is_in_chain_of(groups, n - 1, group) || looks_last(groups[n - 1]);
     const bool seems_alone = !held && (group.is_cap() || (group.residue.hetero && group.residue.name != "MSE") ||
                                        (after_end && !is_in_chain_of(groups, n + 1, group)));
-    const bool is_bonded = !group.is_cap() && (group.is_bonded_on || (n > 0 && groups[n - 1].is_bonded_on));
+    const bool is_bonded = group.is_bonded_on || (n > 0 && groups[n - 1].is_bonded_on);
     if (seems_alone && !is_bonded) {
       leave_without_template(group, kAlone);
       continue;

@@ -101,7 +101,8 @@ class CompoundCharger {
         if (group.next >= 0) groups_[group.next].previous = -1;
         group.next = -1;
       }
-      is_chosen[n] = group.kind == Kind::other && !group.dropped && !group.is_fragment;
+      const bool is_unknown_atom = group.residue.name == "UNX";  // its name is no element's symbol
+      is_chosen[n] = group.kind == Kind::other && !group.dropped && !group.is_fragment && !is_unknown_atom;
     }
     return is_chosen;
   }

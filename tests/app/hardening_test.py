@@ -149,7 +149,7 @@ class Help(Runner):
         ask = 'source ./script; COMP_WORDS=(molvolt "$@"); COMP_CWORD=$#; _molvolt; echo "${COMPREPLY[@]}"'
         for typed, offered in (
             ("hi", "histogram"),
-            ("p", "probe prepare pair.pqr"),
+            ("p", "probe pka prepare pair.pqr"),
             ("map --mo", "--model"),
             ("map a.pqr --model d", "distance debye"),
             ("a.pqr --qui", "--quit-after"),

@@ -186,7 +186,9 @@ class Cluster(Shared):
             self.assertEqual((self.files(), self.contents("old.mrc")), (["old.mrc", "pair.pqr"], b"old"))
 
     def test_other_commands_are_refused(self):
-        self.assertIn("runs map, average, probe and solvation", self.run_ranks(2, "info", "pair.pqr", status=2)[1])
+        self.assertIn(
+            "runs map, average, probe, solvation and binding", self.run_ranks(2, "info", "pair.pqr", status=2)[1]
+        )
 
 
 if __name__ == "__main__":
