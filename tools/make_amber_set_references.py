@@ -13,8 +13,9 @@ import parmed
 from leap import PROTEIN, RNA, run_leap
 from openmm import app, unit
 
+# It has one NAG, since tleap orders the atoms of an improper differently in a second.
 GLYCOPEPTIDE = """p = sequence { ACE NLN NME }
-g = sequence { 4YB 4YB 0MB }
+g = sequence { 4YB 0MB }
 translate g { 4 6 3 }
 m = combine { p g }
 bond m.2.ND2 m.4.C1"""
@@ -22,7 +23,7 @@ bond m.2.ND2 m.4.C1"""
 # The set, the commands that build `m`, and the residues as a PDB file would name them. "+" joins one to the last.
 MOLECULES = {
     "phosphopeptide": ("phosaa14SB", "m = sequence { ACE SEP ALA TPO PTR NME }", "ACE SEP ALA TPO PTR NME"),
-    "glycopeptide": ("GLYCAM_06j-1", GLYCOPEPTIDE, "ACE ASN NME NAG NAG BMA"),
+    "glycopeptide": ("GLYCAM_06j-1", GLYCOPEPTIDE, "ACE ASN NME NAG BMA"),
     "sialyl lactose": ("GLYCAM_06j-1", "m = sequence { ROH 4GB 3LB 0SA }", "BGC + GAL SIA"),
     "POPC": ("lipid21", "m = sequence { PA PC OL }", "LIG + +"),
     "cholesterol": ("lipid21", "m = sequence { CHL }", "LIG"),
@@ -49,7 +50,7 @@ def pdb_lines(system: Any, names: list[str], positions: np.ndarray) -> str:
 
 
 def relaxed(topology: Any, start: Any, platform: Any) -> np.ndarray:
-    """tleap's atoms may lie in each other's rings, so they first move with only their bonded terms. The best is kept."""
+    """tleap's atoms may lie in each other's rings, so they first move with only their bonded terms."""
     bonded = topology.createSystem()
     bonded.removeForce([isinstance(force, openmm.NonbondedForce) for force in bonded.getForces()].index(True))
     integrator = openmm.LangevinMiddleIntegrator(300, 2, 0.001)
@@ -58,14 +59,26 @@ def relaxed(topology: Any, start: Any, platform: Any) -> np.ndarray:
     shaking.setPositions(start)
     openmm.LocalEnergyMinimizer.minimize(shaking)
     relaxing = openmm.Context(topology.createSystem(implicitSolvent=app.OBC2), openmm.VerletIntegrator(1), platform)
-    states = []
-    for _ in range(5):
+    partners: dict[int, list[int]] = {}
+    for first, second in topology.topology.bonds():
+        partners.setdefault(first.index, []).append(second.index)
+        partners.setdefault(second.index, []).append(first.index)
+
+    def positions_in(context: Any) -> np.ndarray:
+        state = context.getState(getPositions=True)
+        return np.asarray(state.getPositions(asNumpy=True).value_in_unit(unit.angstrom))
+
+    def hands(x: np.ndarray) -> list[bool]:
+        return [np.linalg.det(x[around[:3]] - x[atom]) > 0 for atom, around in partners.items() if len(around) == 4]
+
+    wanted, found = hands(positions_in(shaking)), list[tuple[Any, np.ndarray]]()
+    while len(found) < 4:
         integrator.step(5000)
-        relaxing.setPositions(shaking.getState(getPositions=True).getPositions())
+        relaxing.setPositions(positions_in(shaking) * unit.angstrom)
         openmm.LocalEnergyMinimizer.minimize(relaxing, maxIterations=400)
-        states.append(relaxing.getState(getPositions=True, getEnergy=True))
-    best = min(states, key=lambda state: state.getPotentialEnergy())
-    return np.asarray(best.getPositions(asNumpy=True).value_in_unit(unit.angstrom))
+        if hands(positions_in(relaxing)) == wanted:
+            found.append((relaxing.getState(getEnergy=True).getPotentialEnergy(), positions_in(relaxing)))
+    return min(found, key=lambda pair: pair[0])[1]
 
 
 def reference(amber_set: str, commands: str, names: str, work: Path) -> dict[str, Any]:

@@ -47,7 +47,7 @@ LIPID_TAILS = {"AR", "DHA", "LAL", "MY", "OL", "PA", "SA", "ST"}
 
 
 def read_units(name: str, work: Path) -> dict[str, Any]:
-    units = {}
+    units: dict[str, Any] = {}
     for library in SETS[name].libraries:
         units |= AmberOFFLibrary.parse(str(LEAP / f"lib/{library}.lib"))
     if name == "glycam06j":

@@ -4,8 +4,8 @@ tleap builds each residue beside each kind of neighbour, and the parameters are 
 writes. So the table has no wildcards or overrides left, and each improper has its atoms in tleap's order.
 
 The states that ff14SB lacks keep its atom types. Tyrosinate has the charges of Amber's constant-pH dynamics (Mongan,
-Case and McCammon, 2004). Neutral arginine differs from arginine as AshGC's charges of ethylguanidine do from its ion's. A
-neutral end differs from a charged one as LYN does from LYS, or ASH from ASP.
+Case and McCammon, 2004). Neutral arginine differs from arginine as ethylguanidine does from its ion in AshGC.
+A neutral end differs from a charged one as LYN does from LYS, or ASH from ASP.
 """
 
 import copy

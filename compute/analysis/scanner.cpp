@@ -90,8 +90,9 @@ void Scanner::run(const Progress& progress) {
   };
   const auto build_ahead = [&] {
     for (std::size_t n = result_.variants.size() + coming_.size(); n < count && std::ssize(coming_) < job_.threads; ++n)
-      coming_.emplace_back(std::async(
-          std::launch::async, [&job = job_, n] { return mutant_of(*job.molecule, job.variants[n].mutations); }));
+      coming_.emplace_back(std::async(std::launch::async, [&job = job_, n] {
+        return mutant_of(*job.molecule, job.variants[n].mutations, job.ph);
+      }));
   };
   build_ahead();
   if (!has_original_) result_.original = measure_next(same_atoms(job_.molecule), 0);

@@ -19,7 +19,8 @@ struct ScanJob {
   Mask charged, part, partner, over;
   SurfaceSettings surface;
   double patch_level;
-  int threads;  // that build the mutants
+  int threads;               // that build the mutants
+  std::optional<double> ph;  // of the new side chains
 };
 
 // A Scanner works through one job. All the variants are solved on one grid, and only the mutated residues differ, so

@@ -12,6 +12,7 @@
 #include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
 #include "compute/io/fields.hpp"
+#include "compute/prepare/ionisable_groups.hpp"
 #include "compute/topology/cell_list.hpp"
 #include "compute/topology/residue_kinds.hpp"
 
@@ -67,7 +68,8 @@ std::vector<Variant> read_variants(const Structure& molecule, const std::filesys
     try {
       variants.push_back(parse_variant(molecule, text));
     } catch (const UsageError& error) {
-      if (!is_first || std::regex_search(text, like_mutation)) reader.fail(error.what());
+      if (!is_first || std::regex_search(text, like_mutation))
+        reader.fail(fmt::format("{}. A line has one variant's mutations, and no other column", error.what()));
       notes.push_back(fmt::format("{}:{}: {} is taken for a title", reader.file(), reader.number(), excerpt(text)));
     }
     is_first = false;
@@ -122,7 +124,7 @@ Mask interface_between(const Structure& molecule, const Mask& part, const Mask& 
   return mask_of(std::move(flags));
 }
 
-Counterpart mutant_of(const Structure& molecule, std::vector<Mutation> mutations) {
+Counterpart mutant_of(const Structure& molecule, std::vector<Mutation> mutations, std::optional<double> ph) {
   const std::vector<int> partners = side_chain_partners(molecule);
   for (std::size_t n = 0; n < mutations.size(); ++n) {
     const int residue = mutations[n].residue, partner = partners[residue];
@@ -133,6 +135,7 @@ Counterpart mutant_of(const Structure& molecule, std::vector<Mutation> mutations
     if (std::ranges::count(mutations, partner, &Mutation::residue) == 0) mutations.push_back({partner, "CYS"});
   }
 
+  for (Mutation& mutation : mutations) mutation.to = ph ? model_state(mutation.to, *ph) : mutation.to;
   const Mutant mutant = mutate(molecule, mutations);
   std::vector<Graft> grafts;
   std::vector<std::string> names;

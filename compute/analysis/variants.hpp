@@ -35,7 +35,9 @@ std::vector<Variant> variants_at(const Structure& molecule, const Mask& sites, s
 // The residues of either side that have a heavy atom within 4.5 Å of the other.
 Mask interface_between(const Structure& molecule, const Mask& part, const Mask& partner);
 
-// The other half of a broken disulfide gets its hydrogen. Throws UsageError if a side chain has any other bond.
-Counterpart mutant_of(const Structure& molecule, std::vector<Mutation> mutations);
+// The other half of a broken disulfide gets its hydrogen. Throws UsageError if a side chain has any other bond. With a
+// pH, a new side chain has the state that it would have alone in water.
+Counterpart mutant_of(const Structure& molecule, std::vector<Mutation> mutations,
+                      std::optional<double> ph = std::nullopt);
 
 }  // namespace molvolt

@@ -51,8 +51,10 @@ AmberUnit unit_of(const std::string& name, const nlohmann::json& row) {
     (unit.atoms[other].element == kHydrogen ? unit.atoms[ends[n]].hydrogens : unit.atoms[ends[n]].heavy)
         .push_back(other);
   }
-  for (const AmberUnit::Atom& atom : unit.atoms)
+  for (AmberUnit::Atom& atom : unit.atoms) {
+    std::ranges::sort(atom.heavy);  // so that a ring's two sides match in their order, which its impropers follow
     if (atom.element != kHydrogen) unit.signatures.push_back(atom.signature());
+  }
   std::ranges::sort(unit.signatures);
   return unit;
 }

@@ -132,6 +132,19 @@ std::optional<std::vector<int>> match_by_names(const Compound& given, const Comp
   return most_faults < 0 ? std::nullopt : std::optional(match);
 }
 
+std::optional<std::vector<int>> match_by_places(const Compound& given, const Compound& definition) {
+  std::vector<int> match;
+  for (const Compound::Atom& atom : given.atoms) {
+    const auto found = std::ranges::find_if(definition.atoms, [&](const Compound::Atom& other) {
+      return other.element == atom.element && length(other.position - atom.position) < kSamePlace;
+    });
+    if (found == definition.atoms.end() || std::ranges::count(match, found - definition.atoms.begin()) > 0)
+      return std::nullopt;
+    match.push_back(static_cast<int>(found - definition.atoms.begin()));
+  }
+  return match;
+}
+
 std::optional<std::vector<int>> match_by_bonds(const Compound& given, const Compound& definition) {
   return given.size() > definition.size() ? std::nullopt : BondMatcher(given, definition).find();
 }

@@ -14,6 +14,11 @@ namespace molvolt {
 // there.
 std::optional<std::vector<int>> match_by_names(const Compound& given, const Compound& definition, int most_faults = 0);
 
+constexpr double kSamePlace = 0.1;  // Å
+
+// By where they lie. Nothing unless each given atom lies on one of the definition's.
+std::optional<std::vector<int>> match_by_places(const Compound& given, const Compound& definition);
+
 // By elements and bonds alone. Of several ways, it takes the one whose bond orders suit the lengths best.
 std::optional<std::vector<int>> match_by_bonds(const Compound& given, const Compound& definition);
 

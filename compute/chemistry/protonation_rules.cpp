@@ -71,10 +71,13 @@ std::vector<TitratableGroup> titratable_groups() {
   };
 }
 
-// These take no proton at pH 7.
-std::vector<TitratableGroup> weak_bases() {
+// These change nothing at pH 7, and are tried after those above.
+std::vector<TitratableGroup> weak_groups() {
   return {
+      {"[OH1:1]P([O-])([O-])=O", 12.3, true},
+      {"[NX3;+0;!$(N[!C]);!$(N[C;!X4]):1](CC[#7+])CC[#7+]", 4.3, false},  // between two cations
       {"[NX3;+0;!$(N[!C]);!$(N[C;!X4]):1]1CC[O,N,S]CC1", 6.0, false},  // morpholine, and piperazine's second nitrogen
+      {"[NX3;+0;!$(N[!C]);!$(N[C;!X4]):1]CC[#7+]", 6.9, false},        // as in ethylenediamine
       {"[nX2;+0:1]1c[nX3]c2ccccc12", 5.5, false},                      // benzimidazole
       {"[nX2;+0:1]1[c;!$(c[!#6;!a])][nX3;!$(n[C,S]=O)][c;R1][c;R1]1", 6.8, false},  // imidazole
       {"[nX2;+0:1]1c([NH2])cccc1", 6.8, false},                                     // 2-aminopyridine
@@ -154,8 +157,9 @@ std::optional<int> other_charge(const Compound& compound, int atom) {
 
 std::vector<IonisableAtom> ionisable_atoms(const Compound& compound, int count) {
   static const std::vector<TitratableGroup> groups = [] {
-    std::vector<TitratableGroup> all = titratable_groups();
-    std::ranges::move(weak_bases(), std::back_inserter(all));
+    std::vector<TitratableGroup> all{
+        {"[OH1:1]C(=O)C[N+]", 2.3, true}};  // an amino acid's is lower than other carboxyls'
+    for (const auto more : {titratable_groups, weak_groups}) std::ranges::move(more(), std::back_inserter(all));
     return all;
   }();
   constexpr double kWeakestAcid = 13;

@@ -1,7 +1,7 @@
 // MDL's SD files, whose records RDKit reads, and files of one SMILES a line.
 #include "compute/io/sdf.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -133,8 +133,11 @@ Structure read_sdf(const std::filesystem::path& path) {
   Structure structure;
   Compound first;
   const auto frames = std::make_shared<StoredPoses>();
-  Index others = 0;
+  std::vector<double> first_charges;
+  std::vector<Index> others;  // counting from 1
+  Index records = 0, with_other_charges = 0;
   for (RecordText text = next_record(reader); !text.table.empty(); text = next_record(reader)) {
+    ++records;
     try {
       MolRecord record = geometries().read_record(text.table);
       const std::vector<Vec3d> positions = record.compound.positions();
@@ -145,12 +148,13 @@ Structure read_sdf(const std::filesystem::path& path) {
       if (first.atoms.empty()) {
         first = record.compound;
         structure = structure_of(first, path, record.is_flat);
-        give_charges(structure, text.charges);
+        give_charges(structure, first_charges = text.charges);
         frames->poses.push_back(structure.positions);
       } else if (!record.is_flat && is_same_molecule(first, record.compound)) {
         frames->poses.push_back(positions);
+        with_other_charges += !text.charges.empty() && text.charges != first_charges ? 1 : 0;
       } else {
-        ++others;
+        others.push_back(records);
       }
     } catch (const std::runtime_error& error) {
       throw InputError(reader.file(), text.line, fmt::format("this molecule cannot be used: {}", error.what()));
@@ -161,8 +165,17 @@ Structure read_sdf(const std::filesystem::path& path) {
   if (first.atoms.empty()) throw InputError(reader.file(), "there is no molecule");
   structure.frame_count = std::ssize(frames->poses);
   if (structure.frame_count > 1) structure.frames = frames;
-  if (others > 0)
-    structure.warn({fmt::format("only the first molecule is read, and not {} of others", counted(others, "record"))});
+  if (constexpr std::size_t kMostNamed = 10; !others.empty())
+    structure.warn(
+        {fmt::format("only the first molecule is read, and not {} of others, or with the atoms in another order "
+                     "({}{}); the frames are "
+                     "numbered without those",
+                     counted(std::ssize(others), "record"),
+                     fmt::join(std::span(others).first(std::min(others.size(), kMostNamed)), ", "),
+                     others.size() > kMostNamed ? ", …" : "")});
+  if (with_other_charges > 0)
+    structure.warn({fmt::format("all poses have the first one's partial charges, though the file gives others for {}",
+                                counted(with_other_charges, "pose"))});
   return structure;
 }
 

@@ -147,7 +147,7 @@ std::vector<int> polymer_of(std::vector<Group>& groups, Findings& findings) {
       leave_without_template(group, kAlone);
       continue;
     }
-    if (seems_alone) findings.changed_by_later_rule(group.residue, "bonded only to residues that have no template");
+    if (seems_alone) findings.changed_by_later_rule(group.residue, "bonded only to residues that are not standard");
     polymer.push_back(n);
   }
   return polymer;

@@ -126,7 +126,10 @@ bool has_same_bonds(const Compound& first, const Compound& second) {
 }
 
 std::optional<std::vector<int>> match_whole(const Compound& skeleton, const Compound& definition, int most_missing) {
-  return definition.size() - skeleton.size() > most_missing ? std::nullopt : match_by_bonds(skeleton, definition);
+  if (definition.size() - skeleton.size() > most_missing) return std::nullopt;
+  const std::optional<std::vector<int>> by_bonds = match_by_bonds(skeleton, definition);
+  const std::optional<std::vector<int>> by_places = by_bonds ? match_by_places(skeleton, definition) : std::nullopt;
+  return by_places ? by_places : by_bonds;  // only places tell an acid's two oxygens apart
 }
 
 // From the group's own atoms: by its hydrogens if those give a sound structure, and else by its shape.

@@ -82,6 +82,11 @@ void take_states_at_ph(std::vector<Group>& groups, const PreparationSettings& se
   }
 }
 
+std::string model_state(const std::string& amino_acid, double ph) {
+  const auto* kind = std::ranges::find(kIonisableKinds, amino_acid, &IonisableKind::name);
+  return kind == kIonisableKinds.end() ? amino_acid : ph < kind->model_pka ? kind->with_proton : kind->without;
+}
+
 std::vector<IonisableGroup> list_ionisable_groups(const std::vector<Group>& groups, const Draft& draft) {
   std::vector<IonisableGroup> found;
   int residue = -1;

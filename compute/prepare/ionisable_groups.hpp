@@ -11,6 +11,9 @@ namespace molvolt {
 // Gives each group its key, and each amino acid that is not held its state at the settings' pH.
 void take_states_at_ph(std::vector<Group>& groups, const PreparationSettings& settings, Findings& findings);
 
+// The state that an amino acid has at a pH when it is alone in water. Any other name stays as it is.
+std::string model_state(const std::string& amino_acid, double ph);
+
 std::vector<IonisableGroup> list_ionisable_groups(const std::vector<Group>& groups, const Draft& draft);
 
 void take_mean_charges(Structure& prepared, std::span<const GroupAtPh> groups);

@@ -31,6 +31,23 @@ std::vector<AtomSetting> settings_of(const Moiety& moiety, const Group& group, c
   return settings;
 }
 
+// The oxygens of a carboxylate or a phosphate are alike, so the one that is drawn with the double bond can take the
+// place of one that has the charge. It takes a hydroxyl's place only to become charged.
+void move_double_bond_from(Compound& compound, int atom, int charge) {
+  const auto around = compound.neighbours();
+  const auto is_end = [&](int n) { return compound.atoms[n].element == kOxygen && around[n].size() == 1; };
+  if (!is_end(atom) || compound.bonds[around[atom][0].bond].order != 2) return;
+  for (const int wanted : {-1, charge == -1 ? 0 : -1}) {
+    for (const auto& [other, bond] : around[around[atom][0].atom]) {
+      if (!is_end(other) || compound.bonds[bond].order != 1 || compound.atoms[other].charge != wanted) continue;
+      std::swap(compound.bonds[bond].order, compound.bonds[around[atom][0].bond].order);
+      std::swap(compound.atoms[other].charge, compound.atoms[atom].charge);
+      std::swap(compound.atoms[other].hydrogens, compound.atoms[atom].hydrogens);
+      return;
+    }
+  }
+}
+
 void set_charge(Compound& compound, const Protonation& request, const Residue& residue) {
   const auto refuse = [&](const std::string& why) {
     return UsageError(
@@ -46,6 +63,7 @@ void set_charge(Compound& compound, const Protonation& request, const Residue& r
   });
   if (atom == compound.atoms.end()) throw refuse("has no heavy atom of that name");
   const int charge = std::stoi(request.state);
+  move_double_bond_from(compound, static_cast<int>(atom - compound.atoms.begin()), charge);
   if (is_a_metal(*atom) && charge >= 0) {
     atom->charge = charge;
   } else if (is_a_metal(*atom) ||

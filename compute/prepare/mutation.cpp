@@ -50,8 +50,25 @@ Mutation parse_mutation(const Structure& structure, const std::vector<Backbone>&
   const Residue& found = structure.residues[mutation.residue];
   if (backbones[mutation.residue].ca >= structure.charged()) throw refuse(describe(found) + " has no charges");
   if (parts.length(2) > 0 && family_of(amino_acid(parts.str(2)), parameters) != family_of(found.name, parameters))
-    throw refuse("that residue is " + describe(found));
+    throw refuse(
+        fmt::format("that residue is {}; to mutate it, write {}={}", describe(found), place_of(found), mutation.to));
   return mutation;
+}
+
+// Preparation names a charged amino end's last hydrogen H3, and a neutral carboxyl end's HXT.
+std::vector<Protonation> neutral_ends(const Structure& prepared, std::span<const Mutation> mutations) {
+  std::vector<Protonation> ends;
+  for (const Mutation& mutation : prepared.report ? mutations : std::span<const Mutation>()) {
+    const auto has = [&](std::string_view name) {
+      return std::ranges::any_of(
+          prepared.atoms, [&](const Atom& atom) { return atom.residue == mutation.residue && atom.name == name; });
+    };
+    const Residue& residue = prepared.residues[mutation.residue];
+    if (residue.hetero) continue;
+    if (has("H2") && !has("H3") && residue.starts_chain) ends.push_back({place_of(residue), "NH2"});
+    if (has("HXT")) ends.push_back({place_of(residue), "COOH"});
+  }
+  return ends;
 }
 
 }  // namespace
@@ -117,7 +134,9 @@ Mutant mutate(const Structure& structure, std::span<const Mutation> mutations, c
   bare.bonds = bonds_among(structure.bonds, sources);
   for (const auto& [residue, to] : mutations) bare.residues[residue].name = to;
 
-  Mutant mutant{prepare(bare, {.ligand_charges = LigandCharges::none}, {}, parameters)};
+  Mutant mutant{prepare(bare,
+                        {.protonations = neutral_ends(structure, mutations), .ligand_charges = LigandCharges::none}, {},
+                        parameters)};
   const std::vector<Backbone> backbones = backbones_of(structure);
   for (const Mutation& mutation : mutations) {
     const Index ca =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compute/chemistry/atom_matching.hpp"
 #include "compute/chemistry/rdkit.hpp"
 #include "compute/core/elements.hpp"
 #include "compute/core/errors.hpp"
@@ -89,11 +90,18 @@ std::set<int> overlapped_residues(const Structure& structure, const Structure& f
   return residues;
 }
 
+bool lies_on(const Group& group, const Structure& file) {
+  return std::ranges::all_of(group.heavy, [&](const Group::Member& atom) {
+    return std::ranges::any_of(file.positions,
+                               [&](const Vec3d& at) { return length(at - atom.position) < kSamePlace; });
+  });
+}
+
 }  // namespace
 
 std::vector<Definition> definitions_for(const Structure& structure, std::span<const Structure> files,
                                         const PreparationSettings& settings, const ParameterSet& parameters,
-                                        std::vector<const Structure*>& docked) {
+                                        std::vector<const Structure*>& docked, std::vector<Warning>& warnings) {
   std::vector<Definition> definitions(settings.ligand_smiles.size());
   std::ranges::transform(settings.ligand_smiles, definitions.rbegin(), definition_from_smiles);  // the later holds
   if (files.empty()) return definitions;
@@ -102,6 +110,12 @@ std::vector<Definition> definitions_for(const Structure& structure, std::span<co
     Definition definition = definition_in(file, parameters);
     const auto is_it = [&](const Group& group) { return is_molecule(group, definition); };
     if (file.frame_count == 1 && (file.is_generated || std::ranges::any_of(groups, is_it))) {
+      const auto is_there = [&](const Group& group) { return is_it(group) && lies_on(group, file); };
+      if (!file.is_generated && std::ranges::none_of(groups, is_there))
+        warnings.push_back(
+            {fmt::format("{} only says what {} is, and its coordinates are not used; to use those, take that residue "
+                         "out of the structure",
+                         title_of(file), describe(std::ranges::find_if(groups, is_it)->residue))});
       definitions.push_back(std::move(definition));
     } else {
       docked.push_back(&file);

@@ -11,7 +11,7 @@ namespace molvolt {
 // molecule the structure has already. The files of other molecules, and those with several poses, go into `docked`.
 std::vector<Definition> definitions_for(const Structure& structure, std::span<const Structure> files,
                                         const PreparationSettings& settings, const ParameterSet& parameters,
-                                        std::vector<const Structure*>& docked);
+                                        std::vector<const Structure*>& docked, std::vector<Warning>& warnings);
 
 // Adds a docked molecule where its file has it. Its poses become the frames. It takes the place of any ligand, ion or
 // water that it overlaps, with a warning.

@@ -188,13 +188,15 @@ Structure prepare(const Structure& structure, const PreparationSettings& setting
   std::optional<Structure> changed;
   if (settings.assembly) changed = build_assembly(structure, *settings.assembly);
   std::vector<const Structure*> docked;
+  std::vector<Warning> warnings;
   const std::vector<Definition> definitions =
-      definitions_for(changed ? *changed : structure, without, settings, parameters, docked);
+      definitions_for(changed ? *changed : structure, without, settings, parameters, docked, warnings);
   for (const Structure* file : docked)
     add_docked_ligand(changed ? *changed : changed.emplace(structure), *file, parameters);
   Structure result =
       prepare_as_given(changed ? *changed : structure, settings, with_charges, definitions, structure, parameters);
   result.assemblies = structure.assemblies;
+  for (const Warning& warning : warnings) result.warn(warning);
   return result;
 }
 

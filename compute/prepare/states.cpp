@@ -178,10 +178,11 @@ void warn_of_neutral_end(const Group& group, Findings& findings) {
   const bool is_acid = group.last && group.hydrogens_on("O") + group.hydrogens_on("OXT") > 0;
   const bool is_amine = group.first && group.hydrogens_on("N") == (group.state == "PRO" ? 1 : 2);
   if ((is_acid && group.last_held == Held::no) || (is_amine && group.first_held == Held::no))
-    findings.warn(
-        group.residue,
-        "the file's hydrogens make this end of its chain neutral, but it is charged unless its protonation is set",
-        is_amine ? "NH2" : "COOH");
+    findings.warn(group.residue,
+                  fmt::format("the file's hydrogens make this end of its chain neutral, but it is charged unless its "
+                              "protonation is set to {}",
+                              is_amine ? "NH2" : "COOH"),
+                  is_amine ? "NH2" : "COOH");
 }
 
 void make_thiolate_on_metal(Group& group, const Surroundings& surroundings, Findings& findings) {

@@ -27,6 +27,13 @@ std::optional<Scene> scene_among(const Engine::Paths& files, const Arguments& ar
   Request request = scene;
   arguments.apply(request);
   if (request.input != scene.input) request.input.preparation.at_ph.reset();
+  if (request.input.preparation.ph != scene.input.preparation.ph) {
+    const auto is_on_atoms = [](const Probe& probe) { return !probe.atoms.empty(); };
+    if (scene.pose.atoms || !scene.settings.motion.pinned.empty() ||
+        std::ranges::any_of(scene.settings.measure.probes, is_on_atoms))
+      throw InputError(scene.file, "it has moved atoms, pins or probes, which another pH would give to other atoms");
+    scene.atoms = kAnyAtomCount;
+  }
   scene.input = request.input;
   scene.input.titrator = titrator_for(request, host);
   scene.input.keeps_first_rules = scene.input.keeps_first_rules && !scene.input.preparation.ph;

@@ -72,6 +72,10 @@ Table binding_by_ph(Job& job, double binding) {
 
   constexpr int kSteps = 500;
   const double start = job.document.input().preparation.ph.value_or(kNeutralPh);
+  job.note(
+      fmt::format("the energies by pH start from the one at pH {:g}; compare only their differences, since a rigid "
+                  "energy that is computed at another pH is off by much more",
+                  start));
   for (const double ph : values) {
     double sum = 0;
     for (int n = 0; n < kSteps; ++n) sum += uptake(std::lerp(start, ph, (n + 0.5) / kSteps)) * (ph - start) / kSteps;
@@ -88,7 +92,10 @@ PkaResult Engine::pka(const Arguments& arguments) {
   require_frame(job.structure(), job.pose.frame);
   InputSpec input = job.document.input();
   input.preparation.replace_charges = input.preparation.replace_charges || !job.structure().report;
-  const Molecule molecule = open_for_titration(input);
+  input.preparation.mean_charges = false;
+  const bool has_run_at_ph =
+      input.preparation.ph && job.structure().is_trajectory;  // whose frames may have its hydrogens
+  const Molecule molecule = has_run_at_ph ? open_entry(input).molecule : open_for_titration(input);
   if (!job.structure().report)
     job.note(job.structure().source + ": it is prepared anew, since the terms were fitted with ff14SB's charges");
   const std::vector<std::string> known = notes_on(job.structure());

@@ -9,10 +9,11 @@
 namespace molvolt {
 namespace {
 
-ScanJob for_molecule(ScanJob job, const Molecule& molecule) {
+ScanJob for_molecule(ScanJob job, const Molecule& molecule, double ph) {
   for (Mask* mask : {&job.charged, &job.part, &job.partner, &job.over})
     *mask = same_residues(*mask, *job.molecule, *molecule);
   job.molecule = molecule;
+  job.ph = ph;
   return job;
 }
 
@@ -42,8 +43,7 @@ VariantsResult Engine::scan(const Arguments& arguments) {
   const std::vector<double> phs = ph_values(job.request.ph);
   if (!phs.empty() || job.document.input().preparation.ph)
     notes.emplace_back(
-        "the original is titrated; in a variant the other residues keep its states, and new ones have their standard "
-        "states");
+        "the original is titrated; in a variant the other residues keep its states, and new ones are as in water");
   for (const std::string& words : notes) job.note(words);
   job.note_unused({.computes_field = true,
                    .lays_grid = true,
@@ -74,7 +74,7 @@ VariantsResult Engine::scan(const Arguments& arguments) {
         titrate(device, *molecule, 0, nullptr, titration_settings(job), job.progress("titrating")));
   }
   for (const double ph : phs)
-    run(for_molecule(wanted, at_ph(entry, ph, entry.input.preparation.mean_charges, {}).molecule), ph);
+    run(for_molecule(wanted, at_ph(entry, ph, entry.input.preparation.mean_charges, {}).molecule, ph), ph);
   result.seconds = watch.seconds();
   return job.finish(std::move(result));
 }

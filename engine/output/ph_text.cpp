@@ -25,7 +25,7 @@ std::string some_groups(const Structure& structure, const std::function<bool(con
 std::string name_of(const Structure& structure, const IonisableGroup& group) {
   const Residue& residue = structure.residues[group.residue];
   if (group.kind.empty()) return describe(residue) + ' ' + group.key.substr(group.key.rfind('/') + 1);
-  return group.kind + ' ' + place_of(residue);
+  return group.kind + ' ' + group.key.substr(0, group.key.find('/'));
 }
 
 bool is_standard(const IonisableGroup& group, int charge) {

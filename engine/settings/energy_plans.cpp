@@ -70,9 +70,9 @@ std::shared_ptr<const ScanJob> plan_scan(const Settings& settings, const Documen
         "the new residues get ff14SB's charges and radii; if the file's are another force field's, add --prepare");
   SharedGrid grid = plan_energy_grid(settings, document, selected);
   grid.task = for_differences(grid.task);
-  return std::make_shared<const ScanJob>(ScanJob{document.molecule(), std::move(variants), grid, selected.charged,
-                                                 selected.part, selected.partner, selected.over,
-                                                 settings.measure.surface, settings.measure.patch_level, threads});
+  return std::make_shared<const ScanJob>(ScanJob{
+      document.molecule(), std::move(variants), grid, selected.charged, selected.part, selected.partner, selected.over,
+      settings.measure.surface, settings.measure.patch_level, threads, document.input().preparation.ph});
 }
 
 std::vector<std::string> remarks_on_sides(const Structure& structure, const Settings& settings,

@@ -90,7 +90,8 @@ std::optional<Counterpart> counterpart_of(const Settings& settings, const Docume
     }
     case Compared::mutation: {
       const std::vector<Mutation> mutations = parse_mutations(molecule, comparison.mutations);
-      return mutations.empty() ? std::nullopt : std::optional(mutant_of(molecule, mutations));
+      return mutations.empty() ? std::nullopt
+                               : std::optional(mutant_of(molecule, mutations, document.input().preparation.ph));
     }
     case Compared::charges_off:
       if (!select_some(molecule, comparison.off)) return std::nullopt;

@@ -178,7 +178,7 @@ void require_selections(const Scene& scene, const Entry& entry) {
 }
 
 void require_atom_count(const Scene& scene, Index atoms, const Structure& structure) {
-  if (std::ssize(structure.atoms) == atoms) return;
+  if (std::ssize(structure.atoms) == atoms || atoms == kAnyAtomCount) return;
   throw InputError(scene.file, fmt::format("it was saved with {}, but {} now gives {}", counted(atoms, "atom"),
                                            structure.source, structure.atoms.size()));
 }

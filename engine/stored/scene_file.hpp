@@ -12,6 +12,8 @@
 // A scene is all that the window shows, less the input files, which it names. docs/scenes.md describes its file.
 namespace molvolt {
 
+constexpr Index kAnyAtomCount = -1;  // for a scene that is opened at another pH, and names no atom by its number
+
 constexpr const char* kSceneExtension = ".molvolt";
 
 // The viewing is how the scene was looked at when it was saved.

@@ -72,7 +72,7 @@ class AgainstTleap(LigandRunner):
     def test_a_sugar_that_glycam_lacks_leaves_the_glycans_charge_whole(self):
         atoms = heavy(atoms_in(self.MOLECULES["glycopeptide"]["pdb"]))
         last = max(n for n, atom in enumerate(atoms) if atom.element == "O")
-        atoms = [atom._replace(residue="LIG") if atom.number == 6 else atom for atom in atoms]
+        atoms = [atom._replace(residue="LIG") if atom.number == 5 else atom for atom in atoms]
         atoms[last] = atoms[last]._replace(name="F1", element="F")
         report = self.prepare(atoms)
         self.assertAlmostEqual(report["net_charge"], 0, places=4)
@@ -240,6 +240,24 @@ class Sources(LigandRunner):
         first, second = (self.json_of(*words, frame)["atoms"] for frame in (1, 2))
         shifts = [round(b["z"] - a["z"], 3) for a, b in zip(first, second, strict=True)]
         self.assertEqual(shifts, [0] * len(PEPTIDE) + [1] * len(mol2_rows("arginine")))
+
+    def test_either_oxygen_of_an_acid_takes_the_proton(self):
+        for name in ("O1", "O2"):
+            self.run_molvolt("prepare", "smiles:CC(=O)O", "--protonation", f"UNL/{name}=0", "-o", "acid.pdb")
+            rows = self.json_of("select", "acid.pdb", "--protonation", "UNL=FILE", "-s", f"within 1.1 of name {name}")[
+                "atoms"
+            ]
+            self.assertEqual(sorted(row["element"] for row in rows), ["H", "O"])
+
+    def test_what_a_file_of_poses_does_not_give_is_said(self):
+        field = "> <atom.dprop.PartialCharge>\n{} {}" + " 0" * (len(mol2_rows("efavirenz")) - 2) + "\n\n$$$$\n"
+        records = [LIGANDS["efavirenz"]["sdf"] + field.format(charge, -charge) for charge in (0.1, 0.2)]
+        self.write("poses.sdf", records[0] + LIGANDS["ATP"]["sdf"] + "$$$$\n" + records[1])
+        said = self.run_molvolt("select", "poses.sdf").stderr
+        self.assertRegex(said, r"(?s)not 1 record of others.*\(2\).*gives others for 1 pose")
+        self.write("moved.pdb", [*PEPTIDE, *(atom.moved(0.4, 0, 0) for atom in as_docked("ATP"))])
+        self.write("atp.sdf", LIGANDS["ATP"]["sdf"])
+        self.assertIn("coordinates are not used", self.run_molvolt("select", "moved.pdb", "--ligand", "atp.sdf").stderr)
 
     def test_bad_records_are_refused_by_their_cause(self):
         for name, text, cause in (

@@ -66,6 +66,7 @@ class AtPh(WithFiles):
         self.write("b.molvolt", json.dumps(scene))
         charge = sum(atom["charge"] for atom in self.json_of("select", "b.molvolt")["atoms"])
         self.assertAlmostEqual(charge, self.charge("villin.pdb", "--ph", 2), delta=1e-3)
+        self.assertEqual(self.charge("a.molvolt", "--ph", 7), 2)
 
     def test_an_amide_that_is_the_wrong_way_round_is_flipped_back(self):
         self.run_molvolt("prepare", SAMPLES / "barnase.pqr.gz", "-o", "barnase.pdb")
@@ -87,9 +88,11 @@ class AtPh(WithFiles):
             ("CC(=O)O", [4], (0, -1)),
             ("COP(=O)(O)O", [1.5, 6.5], (0, -2)),
             ("c1ccncc1", [5.2], (1, 0)),
+            ("NCC(=O)O", [2.3, 10.2], (1, 0)),
         ):
             found = sorted(site["pka"] for site in self.json_of("pka", f"smiles:{smiles}")["sites"])
-            self.assertEqual([round(pka, 1) for pka in found], wanted)
+            for pka, typical in zip(found, wanted, strict=True):
+                self.assertAlmostEqual(pka, typical, delta=0.05)
             self.assertEqual(tuple(self.charge(f"smiles:{smiles}", "--ph", ph) for ph in (0, 9)), charges)
 
     def test_binding_follows_the_protons_that_it_takes_up(self):
@@ -102,6 +105,16 @@ class AtPh(WithFiles):
             sum(a["protons_taken_up"] + b["protons_taken_up"] for a, b in itertools.pairwise(rows)) / 2 * 0.1 * 1.3642
         )
         self.assertAlmostEqual(rows[-1]["binding"] - rows[0]["binding"], rise, delta=0.01)
+
+    def test_a_mutant_keeps_a_neutral_end_and_its_side_chain_follows_the_ph(self):
+        rows = self.json_of("scan", "villin.pdb", "--variant", "F35A;D3E", "--spacing", 1, "--ph", 0)["variants"]
+        self.assertEqual([row["charge_change"] for row in rows], [0, 0])
+        (row,) = self.json_of("scan", "villin.pdb", "--variant", "L1A", "--spacing", 1, "--ph", 10)["variants"]
+        self.assertEqual(row["charge_change"], 0)
+
+    def test_a_run_at_a_ph_is_titrated(self):
+        self.run_molvolt("md", "villin.pdb", "--ph", 3, "--steps", 2, "--every", 2, "--minimize", 10, "-o", "run.dcd")
+        self.assertEqual(self.json_of("pka", "villin.pdb", "run.dcd", "--ph", 3)["frames"], 2)
 
     def test_a_scan_at_each_ph(self):
         rows = self.json_of(
