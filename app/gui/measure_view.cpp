@@ -53,15 +53,16 @@ void MeasureView::pick_site(int atom) {
 void MeasureView::draw_changed_groups(const Area& area) const {
   constexpr std::size_t kMostLabelled = 16;
   const Entry& entry = editor_.document().first();
-  if (!is_at(ui::MeasurePage::ph) || !state_.ph.marks_changes || !entry.titration || !entry.input.preparation.ph ||
+  const std::optional<PreparationReport>& report = entry.molecule->report;
+  const std::optional<double>& ph = entry.input.preparation.ph;
+  if (!is_at(ui::MeasurePage::ph) || !state_.ph.marks_changes || !report || !entry.titration || !ph ||
       !viewport_.shows(editor_) || area.size().x < ui::em(6))
     return;
   const RenderData& data = viewport_.data();
   std::map<std::string, int> charges;
-  for (const GroupAtPh& group : entry.titration->at(data.ph.value_or(*entry.input.preparation.ph)))
-    charges[group.key] = group.charge;
+  for (const GroupAtPh& group : entry.titration->at(data.ph.value_or(*ph))) charges[group.key] = group.charge;
   std::vector<const IonisableGroup*> changed;
-  for (const IonisableGroup& group : entry.molecule->report.value().ionisable)
+  for (const IonisableGroup& group : report->ionisable)
     if (charges.contains(group.key) && !is_standard(group, charges[group.key])) changed.push_back(&group);
 
   const Area part = viewport_.area_of(0, area);

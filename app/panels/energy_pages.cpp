@@ -71,7 +71,7 @@ void residue_rows(const MeasureContext& page) {
   std::vector<int> residues;
   const Table table = shares.table(page.molecule(), page.selected.part, page.selected.partner, &residues);
   if (const auto row = table_view("shares", table, 4, page.state.chosen_row)) mark_residues(page, {&residues[*row], 1});
-  csv_button(page, "Export CSV…", "binding", [&] { return table; });
+  csv_button(page, "Export CSV…", "binding", [&] { return Table(table); });
 }
 
 void contact_rows(const MeasureContext& page) {
@@ -90,7 +90,7 @@ void contact_rows(const MeasureContext& page) {
   if (const auto row = table_view("contacts", brief, 3, page.state.chosen_row, 13))
     mark_residues(page,
                   std::array{molecule.atoms[pairs[*row].first].residue, molecule.atoms[pairs[*row].second].residue});
-  csv_button(page, "Export CSV…", "contacts", [&] { return table; });
+  csv_button(page, "Export CSV…", "contacts", [&] { return Table(table); });
 }
 
 void scan_settings_rows(const MeasureContext& page) {
@@ -151,7 +151,7 @@ void variant_rows(const MeasureContext& page) {
     std::ranges::transform(variant.mutations, residues.begin(), &Mutation::residue);
     mark_residues(page, residues);
   }
-  csv_button(page, "Export CSV…", "scan", [&] { return table; });
+  csv_button(page, "Export CSV…", "scan", [&] { return Table(table); });
 }
 
 }  // namespace

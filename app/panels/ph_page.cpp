@@ -97,7 +97,7 @@ void site_rows(const MeasureContext& page, const Titration& titration, double ph
                                              : highlight_of(page.shown.document.molecule(),
                                                             std::array{titration.sites[state.site].group.residue});
   }
-  csv_button(page, "Export pKa values…", "pka", [&] { return table; });
+  csv_button(page, "Export pKa values…", "pka", [&] { return Table(table); });
   ImGui::SameLine();
   csv_button(page, "Export curves…", "titration", [&] { return curve_table(titration, &page.molecule()); });
 }

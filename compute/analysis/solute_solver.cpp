@@ -36,9 +36,7 @@ Box with_room(const Box& box) {
   return rounded;
 }
 
-FieldTask for_differences(FieldTask task) {
-  constexpr double kFiner = 0.1, kFinest = 1e-6;
-  task.method.accuracy = std::min(task.method.accuracy, std::max(kFiner * task.method.accuracy, kFinest));
+FieldTask for_energies(FieldTask task) {
   task.sliced = Sliced::potential;
   task.kernel = {};
   return task;
@@ -51,13 +49,18 @@ ChargeSet& SoluteSolver::upload(const Solute& solute) {
   return *charges_;
 }
 
-// A ligand alone needs only the nodes near it.
+// A solute needs only the fine nodes near it. Where it reaches the side of the shared grid, it keeps that side, so that
+// the error there still cancels.
 std::vector<PbResponse> SoluteSolver::respond(const Solute& solute, const SharedGrid& grid, PbQuery query,
                                               const Progress& progress) {
   constexpr double kAroundSmall = 6, kSmallShare = 0.4;
-  const Box own = with_room(widened(solute.box(), kAroundSmall));
+  Box own = with_room(widened(solute.box(), kAroundSmall));
+  for (int axis = 0; axis < 3; ++axis) {
+    own.low[axis] = std::max(own.low[axis], grid.covers.low[axis]);
+    own.high[axis] = std::min(own.high[axis], grid.covers.high[axis]);
+  }
   const bool is_small = !grid.focuses && volume_of(own) < kSmallShare * volume_of(grid.covers);
-  const Box covers = is_small ? own : grid.covers;
+  const Box covers = grid.focuses ? grid.covers : own;
   query.covers = covers;
   if (query.atoms.empty()) {
     query.atoms.resize(solute.size());

@@ -23,8 +23,8 @@ struct SharedGrid {
 // A little more than the box, in steps, so that it stays the same while atoms move a little.
 Box with_room(const Box& box);
 
-// A difference is much smaller than its terms, so they are iterated further than a map would be.
-FieldTask for_differences(FieldTask task);
+// Without what only a map depends on, so that a change of that does not have the energies solved again.
+FieldTask for_energies(FieldTask task);
 
 // A SoluteSolver solves the Poisson–Boltzmann equation for solutes on a shared grid. Each function throws Cancelled if
 // the progress says to stop, and AtomError with the atom's index in the structure.

@@ -262,7 +262,7 @@ Titrator SceneEditor::titrator() const {
     return !titrating->stops;
   };
   const bool has_gpu = std::ranges::count(ladder_, Backend::cuda, &KernelVariant::backend) > 0;
-  return {has_gpu ? Backend::cuda : Backend::cpu, 0, [progress] { return progress; }};
+  return {has_gpu ? Backend::cuda : Backend::cpu, 0, [progress] { return Progress(progress); }};
 }
 
 std::optional<double> SceneEditor::titration_progress() const {

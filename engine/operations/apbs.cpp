@@ -73,7 +73,7 @@ class ApbsRun {
     constexpr double kWidest = 0.6, kWidestInPlaceOfFocus = 0.5;  // Å
     constexpr double kPointsInPlaceOfFocus = 3e6;
     const Grid asked = grid_of(block);
-    SharedGrid shared{for_differences(task_of(block)), middle_of(asked)};
+    SharedGrid shared{for_energies(task_of(block)), middle_of(asked)};
     shared.covers = solute_of(block, shared.origin).box();
     for (const ElecBlock& other : input_.calculations)
       if (other.molecule != block.molecule && grid_of(other) == asked)

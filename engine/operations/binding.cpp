@@ -153,7 +153,7 @@ BindingResult Engine::binding(const Arguments& arguments) {
   require_titratable(job);
   for (const std::string& words : remarks_on_sides(job.structure(), settings, job.selected)) job.note(words);
   SharedGrid grid = plan_energy_grid(settings, job.document, job.selected);
-  grid.task = for_differences(grid.task);
+  grid.task = for_energies(grid.task);
   grid.task.pb_launch = job.request.compute.pb_launch;
 
   Structure structure = with_charges_of(job.structure(), job.selected.charged);

@@ -9,7 +9,7 @@
 namespace molvolt {
 
 constexpr const char* kPkaCaveat =
-    "pKa values are predicted, with an RMS error of about 0.9 units, and 1.7 for strongly shifted ones; one structure "
+    "pKa values are predicted, with an RMS error of about one unit, and 1.7 for strongly shifted ones; one structure "
     "cannot show a change of shape with pH";
 
 std::string name_of(const Structure& structure, const IonisableGroup& group);  // as "GLU A:35" or "ATP A:301 O3G"

@@ -30,7 +30,7 @@ void EnergyStage::update_binding(Field& field, const Atoms& atoms, FieldTask tas
     grid.shape = (grid.shape.as<double>() * (grid.spacing.x / kWidestSpacing)).as<Index>();
     grid.spacing = {kWidestSpacing, kWidestSpacing, kWidestSpacing};
   }
-  const SharedGrid grid{.task = for_differences(task), .origin = field.charges().origin, .focuses = analysis.focuses};
+  const SharedGrid grid{.task = for_energies(task), .origin = field.charges().origin, .focuses = analysis.focuses};
   const std::tuple subject{atoms, grid, analysis.part, analysis.partner};
   if (binding_ && bound_ == subject) return;
   const std::vector<float>& radii = *field.radii(task.potential.pb.radii);

@@ -69,7 +69,7 @@ std::shared_ptr<const ScanJob> plan_scan(const Settings& settings, const Documen
     notes.emplace_back(
         "the new residues get ff14SB's charges and radii; if the file's are another force field's, add --prepare");
   SharedGrid grid = plan_energy_grid(settings, document, selected);
-  grid.task = for_differences(grid.task);
+  grid.task = for_energies(grid.task);
   return std::make_shared<const ScanJob>(ScanJob{
       document.molecule(), std::move(variants), grid, selected.charged, selected.part, selected.partner, selected.over,
       settings.measure.surface, settings.measure.patch_level, threads, document.input().preparation.ph});

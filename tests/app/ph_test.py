@@ -2,12 +2,14 @@
 
 import itertools
 import json
+import os
 import unittest
 
 from commands_test import SAMPLES, VILLIN
 from energies_test import WithFiles
 
 CAUSES = ("desolvation", "background", "hydrogen_bonds", "other_sites")
+long = unittest.skipIf("MOLVOLT_SANITIZED" in os.environ, "it takes minutes, through code that shorter tests reach too")
 
 
 def pqr_rows(path):
@@ -25,6 +27,7 @@ class AtPh(WithFiles):
     def charge(self, *words):
         return self.json_of("prepare", *words, "-o", "out.pqr")["net_charge"]
 
+    @long
     def test_the_report_agrees_with_itself(self):
         report = self.json_of("pka", "villin.pdb", "--curves", "curves.csv")
         self.assertEqual([site["residue"] for site in report["sites"]].count("LYS"), 5)
@@ -40,6 +43,7 @@ class AtPh(WithFiles):
         mean = self.charge("villin.pdb", "--ph", 4, "--mean-charges")
         self.assertAlmostEqual(mean, charges[16], delta=0.002)
 
+    @long
     def test_every_state_has_whole_charges_and_all_terms(self):
         self.assertEqual([self.charge("villin.pdb", "--ph", ph) for ph in (0, 7)], [8, 2])
         basic = ("villin.pdb", "--mutate", "F6Y", "--ph", 13, "--protonation", "ARG=ARN")
@@ -49,6 +53,7 @@ class AtPh(WithFiles):
             end = self.json_of("md", *words, "--steps", 50, "--minimize", 50)
             self.assertLess(end["temperature"], 400)
 
+    @long
     def test_the_user_and_the_files_names_win(self):
         self.assertEqual(self.charge("villin.pdb", "--ph", 0, "--protonation", "3=ASP,35=COO"), 6)
         self.write("named.pdb", "".join(self.heavy).replace("LYS", "LYN", 9))
@@ -57,6 +62,7 @@ class AtPh(WithFiles):
         self.assertEqual(self.charge("named.pdb", "--ph", 7), 1)
         self.assertIn("--prepare", self.run_molvolt("map", *VILLIN, "--ph", 5, "-o", "a.dx", status=1).stderr)
 
+    @long
     def test_a_scene_keeps_its_states(self):
         self.run_molvolt("render", "villin.pdb", "--ph", 2, "--spacing", 2, "-o", "a.molvolt")
         scene = json.loads((self.folder / "a.molvolt").read_text())
@@ -68,6 +74,7 @@ class AtPh(WithFiles):
         self.assertAlmostEqual(charge, self.charge("villin.pdb", "--ph", 2), delta=1e-3)
         self.assertEqual(self.charge("a.molvolt", "--ph", 7), 2)
 
+    @long
     def test_an_amide_that_is_the_wrong_way_round_is_flipped_back(self):
         self.run_molvolt("prepare", SAMPLES / "barnase.pqr.gz", "-o", "barnase.pdb")
         lines = [
@@ -95,6 +102,7 @@ class AtPh(WithFiles):
                 self.assertAlmostEqual(pka, typical, delta=0.05)
             self.assertEqual(tuple(self.charge(f"smiles:{smiles}", "--ph", ph) for ph in (0, 9)), charges)
 
+    @long
     def test_binding_follows_the_protons_that_it_takes_up(self):
         words = (SAMPLES / "peptide_rna.pqr.gz", "--prepare", "--part", "protein", "--spacing", 1)
         report = self.json_of("binding", *words, "--ph-range", 7, 11, "--ph-step", 0.1)
@@ -106,12 +114,14 @@ class AtPh(WithFiles):
         )
         self.assertAlmostEqual(rows[-1]["binding"] - rows[0]["binding"], rise, delta=0.01)
 
+    @long
     def test_a_mutant_keeps_a_neutral_end_and_its_side_chain_follows_the_ph(self):
         rows = self.json_of("scan", "villin.pdb", "--variant", "F35A;D3E", "--spacing", 1, "--ph", 0)["variants"]
         self.assertEqual([row["charge_change"] for row in rows], [0, 0])
         (row,) = self.json_of("scan", "villin.pdb", "--variant", "L1A", "--spacing", 1, "--ph", 10)["variants"]
         self.assertEqual(row["charge_change"], 0)
 
+    @long
     def test_a_run_at_a_ph_is_titrated(self):
         self.run_molvolt("md", "villin.pdb", "--ph", 3, "--steps", 2, "--every", 2, "--minimize", 10, "-o", "run.dcd")
         self.assertEqual(self.json_of("pka", "villin.pdb", "run.dcd", "--ph", 3)["frames"], 2)

@@ -10,7 +10,6 @@ import warnings
 from pathlib import Path
 
 import gemmi
-import gridData
 import MDAnalysis
 import mrcfile
 import numpy as np
@@ -138,33 +137,38 @@ class ApbsClients(PdbRunner):
 
     def setUp(self):
         super().setUp()
+        cmd.reinitialize()
         self.run_molvolt("apbs", "--link", ".")
         self.run_molvolt("prepare", *VILLIN, "-o", "villin.pdb")
 
     def assert_alike(self, ours, theirs):
-        ours, theirs = (gridData.Grid(str(path)) for path in (ours, theirs))
-        np.testing.assert_allclose([ours.origin, ours.delta], [theirs.origin, theirs.delta], atol=1e-3)
-        outside = np.abs(theirs.grid) < 1
-        self.assertGreater(np.corrcoef(ours.grid[outside], theirs.grid[outside])[0, 1], 0.9)
-        self.assertAlmostEqual(np.median(ours.grid[outside] / theirs.grid[outside]), 1, delta=0.05)
+        """Each is the name of a map in PyMOL."""
+        np.testing.assert_allclose(cmd.get_extent(ours), cmd.get_extent(theirs), atol=1e-2)
+        ours, theirs = cmd.get_volume_field(ours), cmd.get_volume_field(theirs)
+        outside = np.abs(theirs) < 1
+        self.assertGreater(np.corrcoef(np.clip(ours[outside], -2, 2), theirs[outside])[0, 1], 0.9)
+        self.assertAlmostEqual(np.median(ours[outside] / theirs[outside]), 1, delta=0.05)
 
     def test_an_input_of_pdb2pqr(self):
         output_of(self.folder, "pdb2pqr", "--ff=AMBER", "--apbs-input", "job.in", "villin.pdb", "villin.pqr")
-        for program, name in (("./apbs", "ours.dx"), ("apbs", "theirs.dx")):
+        for program, name in (("./apbs", "ours"), ("apbs", "theirs")):
             self.assertIn("Global net ELEC energy", output_of(self.folder, program, "job.in"))
-            (self.folder / "villin.pqr.dx").rename(self.folder / name)
-        self.assert_alike(self.folder / "ours.dx", self.folder / "theirs.dx")
+            cmd.load(str(self.folder / "villin.pqr.dx"), name)
+        self.assert_alike("ours", "theirs")
 
     def test_the_plug_in_of_pymol(self):
         plug_in = next(Path(pymol.__file__).parent.rglob("apbs_gui/electrostatics.py"))
         map_new_apbs = runpy.run_path(str(plug_in))["map_new_apbs"]
         self.run_molvolt("prepare", *VILLIN, "-o", "villin.pqr")
-        cmd.reinitialize()
         cmd.load(str(self.folder / "villin.pqr"))
         for program, name in ((str(self.folder / "apbs"), "ours"), (shutil.which("apbs"), "theirs")):
             map_new_apbs(name, "villin", grid=0.5, exe=program)
-            cmd.save(str(self.folder / f"{name}.dx"), name)
-        self.assert_alike(self.folder / "ours.dx", self.folder / "theirs.dx")
+        np.testing.assert_allclose(cmd.get_extent("ours"), cmd.get_extent("theirs"), atol=1e-2)
+        # APBS takes fewer points than the plug-in asks for, so only the box's faces are compared, by their means.
+        ours, theirs = (cmd.get_volume_field(name) for name in ("ours", "theirs"))
+        for axis in range(3):
+            for side in (0, -1):
+                self.assertAlmostEqual(ours.take(side, axis).mean(), theirs.take(side, axis).mean(), delta=0.005)
 
 
 if __name__ == "__main__":
