@@ -111,6 +111,10 @@ void turn(Draft& draft, const CellList& heavy_atoms, Rotor rotor) {
   }
   for (const int atom : rotor.hydrogens) draft.placed[atom] = false;
   const Placement first(draft, rotor.hydrogens[0], rotor.parent);
+  if (first.pivot() < 0) {  // as in ethylene, the hydrogens across a double bond have since fixed the plane
+    place_all(draft, rotor, 0);
+    return;
+  }
   const bool conjugated = draft.is_planar(first.pivot()) && draft.element(rotor.parent) == kOxygen;
   const auto count = static_cast<int>(rotor.hydrogens.size());
 

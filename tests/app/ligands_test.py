@@ -210,6 +210,15 @@ class Sources(LigandRunner):
             "2 partial charges for 30 atoms", self.run_molvolt("select", "in.sdf", "-s", "all", status=1).stderr
         )
 
+    def test_ethylene_gets_its_hydrogens_in_one_plane(self):
+        carbons = [Atom(f"C{n}", "LIG", 1, (1.33 * n, 0, 0), "C", record="HETATM") for n in (1, 2)]
+        self.run_molvolt("prepare", self.write("in.pdb", carbons), "--ligand", "LIG=C=C", "-o", "out.pdb")
+        across = [atom.at[1:] for atom in atoms_in(self.read("out.pdb")) if atom.element == "H"]
+        self.assertEqual(len(across), 4)
+        for y, z in across:  # seen along the bond, all lie on one line
+            self.assertAlmostEqual(math.hypot(y, z), 0.93, delta=0.05)
+            self.assertAlmostEqual(y * across[0][1] - z * across[0][0], 0, delta=0.01)
+
     def test_a_typed_smiles_opens_alone_and_in_a_scene(self):
         typed = "smiles:C/C=C/C(=O)O"
         self.assertEqual(self.group(typed)["smiles"], "C/C=C/C(=O)[O-]")
