@@ -22,6 +22,8 @@ VILLIN = [SAMPLES / "villin.prmtop.gz", SAMPLES / "villin.rst7.gz"]
 DATA = Path(__file__).resolve().parents[1] / "data"
 PAIR = "ATOM 1 NA NA 1 1.0 2.0 3.0 1.0 1.5\nATOM 2 CL CL 2 4.0 2.0 3.0 -0.5 2.0\n"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+SANITIZED = "MOLVOLT_SANITIZED" in os.environ
+long = unittest.skipIf(SANITIZED, "it takes minutes under a sanitizer, through code that shorter tests reach too")
 
 
 class Runner(unittest.TestCase):

@@ -13,9 +13,8 @@ import time
 import unittest
 import zlib
 
-from commands_test import DATA, MOLVOLT, NO_GPU, SAMPLES, VILLIN, Runner
+from commands_test import DATA, MOLVOLT, NO_GPU, SAMPLES, SANITIZED, VILLIN, Runner
 
-SANITIZED = "MOLVOLT_SANITIZED" in os.environ
 FAULT = os.environ.get("MOLVOLT_GPU_FAULT")
 BOX = [DATA / "octahedron.prmtop.gz", DATA / "octahedron.rst7.gz"]
 ATOM = b"ATOM      1  CA  ALA A   1       1.000   2.000   3.000  1.00  1.00\n"

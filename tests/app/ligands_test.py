@@ -5,7 +5,7 @@ import json
 import math
 import unittest
 
-from commands_test import DATA
+from commands_test import DATA, long
 from pdb_support import Atom, PdbRunner, atoms_in, beyond, find, from_tleap, heavy
 
 REFERENCES = json.loads(gzip.decompress((DATA / "ligands_openff.json.gz").read_bytes()))
@@ -232,6 +232,7 @@ class Sources(LigandRunner):
         self.assertAlmostEqual(self.json_of("surface", "in.pdb")["area"], alone, delta=0.5)
         self.assertGreater(self.json_of("surface", "in.pdb", "--ligand-charges", "none")["area"], alone + 10)
 
+    @long
     def test_a_complex_runs_in_real_water(self):
         words = (self.write("in.pdb", [*PEPTIDE, *as_docked("penicillin G")]), "--solvate", "--water-padding", 9)
         self.run_molvolt("md", *words, "--steps", 20, "-o", "end.pdb")

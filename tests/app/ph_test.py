@@ -2,14 +2,12 @@
 
 import itertools
 import json
-import os
 import unittest
 
-from commands_test import SAMPLES, VILLIN
+from commands_test import SAMPLES, VILLIN, long
 from energies_test import WithFiles
 
 CAUSES = ("desolvation", "background", "hydrogen_bonds", "other_sites")
-long = unittest.skipIf("MOLVOLT_SANITIZED" in os.environ, "it takes minutes, through code that shorter tests reach too")
 
 
 def pqr_rows(path):
