@@ -20,6 +20,9 @@ Group make_group(const Structure& structure, const Residue& residue, std::span<c
     });
     if (!is_amino_acid || residue.hetero || structure.keeps_first_rules) static_cast<Identity&>(group) = {};
   }
+  const auto is_carbon = [&](int i) { return structure.atoms[i].element == kCarbon; };
+  if (group.kind == Kind::water && !structure.keeps_first_rules && std::ranges::any_of(atoms, is_carbon))
+    static_cast<Identity&>(group) = {};  // the wwPDB has ligands named SOL and OPC, too
   if (const Template* ion =
           atoms.size() == 1 ? identify_ion(residue, structure.atoms[atoms[0]], parameters) : nullptr) {
     static_cast<Identity&>(group) = {Kind::ion, ion->name};

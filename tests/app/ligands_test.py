@@ -219,6 +219,11 @@ class Sources(LigandRunner):
             self.assertAlmostEqual(math.hypot(y, z), 0.93, delta=0.05)
             self.assertAlmostEqual(y * across[0][1] - z * across[0][0], 0, delta=0.01)
 
+    def test_a_ligand_may_have_a_name_of_water(self):
+        as_usual = self.prepare(as_docked("penicillin G"))
+        for name in ("SOL", "OPC"):
+            self.assert_prepares(as_docked("penicillin G", name), as_usual["atoms"], -1)
+
     def test_a_typed_smiles_opens_alone_and_in_a_scene(self):
         typed = "smiles:C/C=C/C(=O)O"
         self.assertEqual(self.group(typed)["smiles"], "C/C=C/C(=O)[O-]")
