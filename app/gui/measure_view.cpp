@@ -54,13 +54,15 @@ void MeasureView::draw_changed_groups(const Area& area) const {
   constexpr std::size_t kMostLabelled = 16;
   const Entry& entry = editor_.document().first();
   const std::optional<PreparationReport>& report = entry.molecule->report;
-  const std::optional<double>& ph = entry.input.preparation.ph;
-  if (!is_at(ui::MeasurePage::ph) || !state_.ph.marks_changes || !report || !entry.titration || !ph ||
+  const std::optional<double> asked_ph = entry.input.preparation.ph;
+  if (!asked_ph) return;
+  const double ph = *asked_ph;
+  if (!is_at(ui::MeasurePage::ph) || !state_.ph.marks_changes || !report || !entry.titration ||
       !viewport_.shows(editor_) || area.size().x < ui::em(6))
     return;
   const RenderData& data = viewport_.data();
   std::map<std::string, int> charges;
-  for (const GroupAtPh& group : entry.titration->at(data.ph.value_or(*ph))) charges[group.key] = group.charge;
+  for (const GroupAtPh& group : entry.titration->at(data.ph.value_or(ph))) charges[group.key] = group.charge;
   std::vector<const IonisableGroup*> changed;
   for (const IonisableGroup& group : report->ionisable)
     if (charges.contains(group.key) && !is_standard(group, charges[group.key])) changed.push_back(&group);
