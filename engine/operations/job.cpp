@@ -183,13 +183,17 @@ void Job::settle_dynamics() {
     dynamics.launch = context().tuning.recall_step(dynamics.solvent, structure().charged());
 }
 
+void Job::default_to_pb() {
+  PotentialSettings& potential = settings.field.potential;
+  if (is_given("model") || potential.has_boundary()) return;
+  potential.model = Model::pb;
+  if (!is_given("dielectric")) potential.dielectric.reset();
+}
+
 void Job::settle_complementarity() {
   Look& look = settings.picture.look;
   if (!is_given("complementarity") || !look.complementarity) return;
-  if (!is_given("model") && !settings.field.potential.has_boundary()) {
-    settings.field.potential.model = Model::pb;
-    if (!is_given("dielectric")) settings.field.potential.dielectric.reset();
-  }
+  default_to_pb();
   if (!is_given("show")) apply_preset(look, Preset::complementarity);
   look.surface = true;
   if (!shows_complementarity(settings) || (document.map() && scene == nullptr))
@@ -212,10 +216,7 @@ void Job::settle_energy() {
               .selections = settings.selections,
               .measure = settings.measure,
               .scan = settings.scan};
-  if (!is_given("model") && !given.potential.has_boundary()) {
-    settings.field.potential.model = Model::pb;
-    if (!is_given("dielectric")) settings.field.potential.dielectric.reset();
-  }
+  default_to_pb();
   if (!settings.has_boundary()) throw_no_solvation(settings.field.potential.model);
   if (document.map()) note(document.map()->source + ": this map is not used");
   document.entries.front().map.reset();

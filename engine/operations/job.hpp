@@ -94,6 +94,7 @@ class Job {
  private:
   int threads_of_each() const;
   void settle_boundary();
+  void default_to_pb();  // unless a model was asked for, or the present one has a boundary
   void settle_complementarity();
   void settle_levels();
   void note_frames();  // what has been found in them during this job
