@@ -6,7 +6,7 @@ find_file(MOLVOLT_CODE_FONT NAMES UbuntuMono-R.ttf DejaVuSansMono.ttf PATHS ${CM
           /usr/share PATH_SUFFIXES fonts fonts/truetype/ubuntu fonts/truetype/dejavu fonts/TTF REQUIRED
           DOC "The TrueType font of source code")
 file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* samples/*.gz force_field.json pka_weights.json water_box.json
-     my_kernel.cu)
+     my_kernel.cu viewer.html viewer.js)
 # The lab shows the kernels' source, and puts some of it in front of a user's kernel.
 set(sources cpu/partition.cpp cpu/sum_*.cpp cuda/sum_*.cu cuda/tuned_laws.cuh physics/device_scalar.inc
             physics/pair_potential.inc user/job.inc)

@@ -1,5 +1,8 @@
 molvolt_library(core core USES fmt::fmt PRIVATE gemmi::headers)
 molvolt_library(platform platform USES molvolt_core ${CMAKE_DL_LIBS})
+# libcurl is loaded when an entry is first fetched, so only its header is needed.
+find_path(MOLVOLT_CURL_HEADERS curl/curl.h REQUIRED DOC "The folder with libcurl's headers")
+target_include_directories(molvolt_platform SYSTEM PRIVATE ${MOLVOLT_CURL_HEADERS})
 
 molvolt_library(chemistry chemistry USES molvolt_core PRIVATE molvolt_platform nlohmann_json::nlohmann_json zlib-ng::zlib)
 target_compile_options(molvolt_chemistry PRIVATE $<$<CONFIG:>:-O1>)

@@ -33,16 +33,16 @@ void IsosurfacePass::draw(const RenderView& data, const Look& look, const Viewpo
   glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
 
   colour_.use(viewpoint);
-  colour_.set("eye", viewpoint.eye);
+  colour_.set("eye", viewpoint.eye + viewpoint.backward * (viewpoint.is_orthographic() ? 1e4F : 0.0F));
   colour_.set("slice_plane", slice_plane(data.grid, look, viewpoint));
   colour_.set("slice_opacity", look.slice ? look.slice_opacity : 0.0F);
   colour_.set("grid_low", gl::to_glm(data.grid.origin));
   colour_.set("grid_high", gl::to_glm(data.grid.last_point()));
   colour_.set("opacity", look.isosurface_opacity);
   glDepthMask(GL_FALSE);
-  colour_.set("colour", kNegativeColour);
+  colour_.set("colour", potential_colours(look).negative);
   draw_triangles(mesh.triangles, 0, mesh.negative_triangles);
-  colour_.set("colour", kPositiveColour);
+  colour_.set("colour", potential_colours(look).positive);
   draw_triangles(mesh.triangles, mesh.negative_triangles, mesh.triangles);
   glDepthMask(GL_TRUE);
 

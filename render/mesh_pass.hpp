@@ -1,37 +1,24 @@
 #pragma once
 
-#include <optional>
-#include <tuple>
-
-#include "engine/output/palette.hpp"
+#include "render/molecule_buffers.hpp"
 #include "render/program.hpp"
-#include "render/render_view.hpp"
 
 namespace molvolt {
 
-// The MeshPass draws the molecular surface and the cartoon.
+// The MeshPass draws molecular surfaces, cartoons and the membrane.
 class MeshPass {
  public:
-  // With a depth texture, only what lies behind that depth is drawn.
-  void draw_surface(const RenderView& data, const Look& look, const Highlight& highlight, const Viewpoint& viewpoint,
-                    GLuint behind = 0);
-  void draw_cartoon(const RenderData& data, const Look& look, const Viewpoint& viewpoint);
+  // One of the data's pieces. `mark_level` is a Highlight's.
+  void draw_surface(const RenderView& data, std::size_t piece, const MoleculeBuffers::SurfaceStyle& style,
+                    const Look& look, float mark_level, const Shading& shading) const;
+  void draw(const MoleculeBuffers::Mesh& mesh, const Shading& shading) const;
 
  private:
-  void draw(GLuint vertices, GLuint triangles, Index count) const;
+  void draw_triangles(GLuint vertices, GLuint triangles, const MeshSize& before, Index count) const;
 
   gl::Program surface_program_{"mesh.vert", "surface.frag"}, cartoon_program_{"mesh.vert", "cartoon.frag"};
   gl::VertexArray attributes_;
   gl::Texture styles_texture_;
-
-  gl::Buffer marks_;
-  Mask marked_;
-
-  gl::Buffer colours_, vertices_, triangles_;
-  std::optional<Cartoon> cartoon_;
-  std::optional<std::tuple<std::shared_ptr<const Structure>, Mask, Colouring>> styled_;
-  Atoms built_;
-  Index triangle_count_ = 0;
 };
 
 }  // namespace molvolt

@@ -38,17 +38,13 @@ std::optional<double> potential_at(const RenderView& data, const Vec3d& point) {
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
-std::vector<float> radii_to_pick(const RenderData& data, const Shot& shot) {
-  constexpr float kLeast = 0.5F, kOfKnot = 1.7F;  // Å; so that a stick or a ribbon beside the atom counts
-  std::vector<float> radii;
-  for (const glm::vec4& style : atom_styles(*data.structure, data.drawn, shot.look, shot.highlight.atoms))
-    radii.push_back(style.w > 0 ? std::max(style.w, kLeast) : 0);
-  if (!shot.look.cartoon) return radii;
-  const Cartoon cartoon(*data.structure, data.drawn);
-  for (const std::vector<Cartoon::Knot>& chain : cartoon.chains())
-    for (const Cartoon::Knot& knot : chain)
-      if (radii[knot.atom] == 0) radii[knot.atom] = kOfKnot;
-  return radii;
+Ray ray_through(const Viewpoint& viewpoint, glm::vec2 place) {
+  constexpr float kFarBack = 1e3;  // an orthographic camera sees what is behind it too
+  const glm::vec3 across((2 * place.x - 1) / viewpoint.projection[0][0], (1 - 2 * place.y) / viewpoint.projection[1][1],
+                         0);
+  const glm::vec3 aside = across * glm::mat3(viewpoint.view);
+  return viewpoint.is_orthographic() ? Ray{viewpoint.eye + aside + kFarBack * viewpoint.backward, -viewpoint.backward}
+                                     : Ray{viewpoint.eye, glm::normalize(aside - viewpoint.backward)};
 }
 
 }  // namespace
@@ -59,36 +55,49 @@ std::optional<glm::vec2> project(const Viewpoint& viewpoint, const glm::vec3& po
   return glm::vec2(0.5F + clip.x / clip.w / 2, 0.5F - clip.y / clip.w / 2);
 }
 
+void Picker::measure_atoms(const Depiction& depiction) {
+  constexpr float kLeast = 0.5F, kOfKnot = 1.7F;  // Å; so that a stick or a ribbon beside the atom counts
+  is_uncut_ = depiction.is_uncut;
+  radii_.assign(is_uncut_.size(), 0);
+  for (const Depiction::Atoms& set : depiction.atoms)
+    for (const int atom : set.drawn) radii_[atom] = std::max({radii_[atom], set.styles[atom].w, kLeast});
+  for (const Depiction::Ribbons& ribbons : depiction.cartoons)
+    for (const std::vector<Cartoon::Knot>& chain : ribbons.cartoon.chains())
+      for (const Cartoon::Knot& knot : chain)
+        for (const int atom : {knot.atom, knot.base.empty() ? knot.atom : knot.base[knot.base.size() / 2]})
+          if (radii_[atom] == 0) radii_[atom] = kOfKnot;
+  has_clear_surface_ = std::ranges::any_of(depiction.surfaces, [](const auto& surface) { return surface.opacity < 1; });
+}
+
 std::optional<Pick> Picker::pick(const RenderView& data, const Shot& shot, glm::vec2 place) {
   const Look& look = shot.look;
-  if (const std::tuple subject{data.structure, data.drawn, shot.highlight.atoms, look};
-      std::exchange(styled_, subject) != subject)
-    radii_ = radii_to_pick(data, shot);
+  const Mask marked = shot.highlight.of == data.structure ? shot.highlight.atoms : nullptr;
+  if (DepictionKey key = depiction_depends_on(data, look, marked); std::exchange(depicted_, key) != key)
+    measure_atoms(depict(data, look, marked));
   if (std::exchange(serial_, data.serial) != data.serial)
     surface_ = read_part<SurfaceVertex>(data, data.reader(), kSurfaceVerticesPart);
 
   const Viewpoint viewpoint = viewpoint_of(data, shot);
-  const glm::vec3 in_view((2 * place.x - 1) / viewpoint.projection[0][0],
-                          (1 - 2 * place.y) / viewpoint.projection[1][1], -1);
-  const Ray ray{viewpoint.eye, glm::normalize(in_view * glm::mat3(viewpoint.view))};
+  const Ray ray = ray_through(viewpoint, place);
   std::optional<Pick> nearest;
   float reach = INFINITY;
-  const auto offer = [&](const Pick& candidate, float radius) {
+  const auto offer = [&](const Pick& candidate, float radius, bool is_uncut) {
     const float distance = ray.distance_to(candidate.point, radius);
-    if (distance <= 0 || distance >= reach || glm::dot(viewpoint.clip, glm::vec4(gl::to_glm(candidate.point), 1)) > 0)
+    if (distance <= 0 || distance >= reach ||
+        (!is_uncut && glm::dot(viewpoint.clip, glm::vec4(gl::to_glm(candidate.point), 1)) > 0))
       return;
-    reach = distance;
     nearest = candidate;
+    nearest->distance = reach = distance;
   };
-  for (int i = 0; i < std::ssize(radii_); ++i) offer({(*data.atoms)[i].position(), i}, radii_[i]);
-  if (look.surface && !surface_.empty() &&
-      !(look.is_layered() && nearest)) {  // atoms are picked through a clear surface
+  for (int i = 0; i < std::ssize(radii_); ++i) offer({(*data.atoms)[i].position(), i}, radii_[i], is_uncut_[i]);
+  if (look.has_surface() && !(has_clear_surface_ && nearest)) {  // atoms are picked through a clear surface
     const float gap = 0.8F * data.surface_spacing;
     for (const SurfaceVertex& vertex : surface_)
       offer({vertex.position, vertex.atom,
              std::isnan(vertex.potential) ? std::nullopt : std::optional<double>(vertex.potential), vertex.normal},
-            gap);
+            gap, false);
   }
+  if (look.slab && nearest && glm::dot(gl::to_glm(nearest->normal), ray.direction) > 0.2F) nearest.reset();  // the cap
   if (!look.slice) return nearest;
   const glm::vec4 plane = slice_plane(data.grid, look, viewpoint);
   const float distance = -glm::dot(plane, glm::vec4(ray.from, 1)) / glm::dot(glm::vec3(plane), ray.direction);
@@ -96,7 +105,7 @@ std::optional<Pick> Picker::pick(const RenderView& data, const Shot& shot, glm::
   const glm::vec3 hit = ray.from + distance * ray.direction;
   const Vec3f point{hit.x, hit.y, hit.z};
   const std::optional<double> potential = potential_at(data, point.as<double>());
-  return potential ? Pick{point, -1, potential} : nearest;
+  return potential ? Pick{point, -1, potential, {}, distance} : nearest;
 }
 
 }  // namespace molvolt

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <tuple>
 
 #include "render/scene_renderer.hpp"
 
@@ -16,6 +15,7 @@ struct Pick {
   int atom = -1;                    // the one that was hit, or whose surface or cartoon was
   std::optional<double> potential;  // on the slice, or the surface's colour; in kcal/(mol e)
   Vec3f normal;                     // of the surface; else zero
+  float distance = 0;               // from the viewer
 };
 
 // A Picker finds what a picture shows at a place. It looks through isosurfaces and lines.
@@ -24,8 +24,12 @@ class Picker {
   std::optional<Pick> pick(const RenderView& data, const Shot& shot, glm::vec2 place);
 
  private:
-  std::optional<std::tuple<std::shared_ptr<const Structure>, Mask, Mask, Look>> styled_;
+  void measure_atoms(const Depiction& depiction);
+
+  std::optional<DepictionKey> depicted_;
   std::vector<float> radii_;
+  std::vector<bool> is_uncut_;
+  bool has_clear_surface_ = false;
   Index serial_ = -1;
   std::vector<SurfaceVertex> surface_;
 };

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <glm/gtc/type_ptr.hpp>
 
 #include "assets/embedded.hpp"
 
@@ -31,10 +30,11 @@ void attach(GLuint program, GLenum stage, const char* name, std::string_view pre
 }  // namespace
 
 Program::Program(const char* vertex_shader, const char* fragment_shader)
-    : Program({{GL_VERTEX_SHADER, vertex_shader}, {GL_FRAGMENT_SHADER, fragment_shader}}, embedded("common.glsl")) {}
+    : Program({{GL_VERTEX_SHADER, vertex_shader}, {GL_FRAGMENT_SHADER, fragment_shader, embedded("shading.glsl")}},
+              embedded("common.glsl")) {}
 
 Program::Program(std::initializer_list<Shader> shaders, std::string_view prelude) {
-  for (const auto& [kind, name] : shaders) attach(program_.id(), kind, name, prelude);
+  for (const auto& [kind, name, more] : shaders) attach(program_.id(), kind, name, fmt::format("{}{}", prelude, more));
   glLinkProgram(program_.id());
   GLint linked = GL_FALSE;
   glGetProgramiv(program_.id(), GL_LINK_STATUS, &linked);
@@ -47,10 +47,31 @@ Program::Program(std::initializer_list<Shader> shaders, std::string_view prelude
 
 void Program::use(const Viewpoint& viewpoint) const {
   use();
-  glUniformMatrix4fv(place("view"), 1, GL_FALSE, glm::value_ptr(viewpoint.view));
-  glUniformMatrix4fv(place("projection"), 1, GL_FALSE, glm::value_ptr(viewpoint.projection));
+  set("view", viewpoint.view);
+  set("projection", viewpoint.projection);
   set("clip_plane", viewpoint.clip);
   set("line_pixels", viewpoint.line_pixels);
+}
+
+void Program::use(const Shading& shading) const {
+  use(static_cast<const Viewpoint&>(shading));
+  set("writes_depths", shading.writes_depths ? 1 : 0);
+  set("has_light_map", shading.light_map != 0 ? 1 : 0);
+  set("whole_projection", shading.whole_projection);
+  set("outline_pixels", shading.outline_pixels);
+  set("depth_cue", shading.depth_cue);
+  set("depth_cue_colour", shading.depth_cue_colour);
+  set("peeling", shading.peeled != 0 ? 1 : 0);
+  set_texture("light_map", 4, shading.light_map);
+  set_texture("depth_map", 5, shading.depth_map);
+  set_texture("peeled", 6, shading.peeled);
+}
+
+void Program::set_texture(const char* name, int unit, GLuint texture) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_2D, texture);
+  glActiveTexture(GL_TEXTURE0);
+  set(name, unit);
 }
 
 void Program::set_colour_range(float range, const SliceColours& colours) const {

@@ -7,9 +7,10 @@
 #include "render/atom_pass.hpp"
 #include "render/canvas.hpp"
 #include "render/isosurface_pass.hpp"
-#include "render/layers.hpp"
+#include "render/light_maps.hpp"
 #include "render/line_pass.hpp"
 #include "render/mesh_pass.hpp"
+#include "render/peels.hpp"
 #include "render/slice_pass.hpp"
 
 namespace molvolt {
@@ -26,7 +27,8 @@ struct Shot {
   Camera camera;
   glm::ivec2 size;
   bool antialiased = true;
-  Index most_atoms = 0;  // unless 0, the picture has less detail: about so many atoms, and any rough mesh
+  bool has_light_maps = true;  // for the ambient occlusion, shadows and silhouettes that the look asks for
+  Index most_atoms = 0;        // unless 0, the picture has less detail: about so many atoms, and any rough mesh
   Highlight highlight;
   Background background = Background::dark;
   std::optional<Tile> tile;  // to draw in place of the whole
@@ -34,16 +36,18 @@ struct Shot {
   bool operator==(const Shot&) const = default;
 };
 
-Viewpoint viewpoint_of(const RenderData& data, const Shot& shot);  // of the whole picture
+// Of the whole picture, in the data's own coordinates.
+Viewpoint viewpoint_of(const RenderData& data, const Shot& shot);
 
-// A SceneRenderer draws a RenderView into a picture of its own. A slow driver can do so a part at a time; the old
+// A SceneRenderer draws some RenderViews into one picture of its own. A slow driver can do so a part at a time; the old
 // picture stays until the new one is whole.
 class SceneRenderer {
  public:
   static constexpr Index kAllAtOnce = std::numeric_limits<Index>::max();
 
-  // The view's buffers must stay as they are until the picture is finished, or another is begun.
-  void begin(const RenderView& data, const Shot& shot);
+  // The views' buffers must stay as they are until the picture is finished, or another is begun. Only the first view
+  // has a slice. The tiles of one picture must come in turn, from the one at its corner.
+  void begin(std::span<const RenderView> views, const Shot& shot);
   void proceed(Index triangles = kAllAtOnce);
   void abandon() { job_.reset(); }
   bool is_drawing() const { return job_.has_value(); }
@@ -52,16 +56,23 @@ class SceneRenderer {
 
  private:
   struct Job {
-    RenderView data;
+    std::vector<RenderView> views;
     Shot shot;
-    Viewpoint viewpoint;
+    Shading shading;  // of the tile
+    bool lacks_light_maps;
     Index drawn = 0;
   };
 
   // Each returns whether the picture is whole.
   bool proceed_directly(Job& job, Index triangles);
-  bool proceed_in_layers(Job& job);
-  void draw_solids(const Job& job, const Viewpoint& viewpoint);
+  bool proceed_in_peels(Job& job);
+
+  void make_light_maps(Job& job);
+  void draw_atoms_and_cartoons(const Job& job, const Shading& shading, bool are_opaque);
+  void draw_surfaces(const Job& job, const Shading& shading, bool are_opaque);
+  void draw_solids(const Job& job, const Shading& shading);
+  void draw_slice_and_membranes(const Job& job, const Shading& shading);
+  Index draw_isosurfaces(const Job& job, const Look& look, const Shading& shading, Index first, Index end);
 
   AtomPass atoms_;
   IsosurfacePass isosurfaces_;
@@ -69,7 +80,9 @@ class SceneRenderer {
   // These are made when first needed, since shaders take a while to compile.
   std::optional<MeshPass> meshes_;
   std::optional<LinePass> lines_;
-  std::optional<Layers> layers_;
+  std::optional<Peels> peels_;
+  std::optional<LightMaps> light_maps_;
+  std::vector<MoleculeBuffers> molecules_;  // one for each view
   Canvas work_, picture_;
   std::optional<Job> job_;
 };

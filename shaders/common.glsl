@@ -26,18 +26,32 @@ vec2 square_corner(int vertex) {
 }
 
 // A key light over the viewer's left shoulder, and a soft one from the viewer. `normal` is in view space.
-vec3 lit(vec3 colour, vec3 normal, float gloss) {
+// `light` has the shares of the soft one and of the key light that arrive. render/light_maps.cpp has the same direction.
+vec3 lit(vec3 colour, vec3 normal, float gloss, vec2 light) {
   const vec3 key = vec3(-0.38, 0.52, 0.765);
   const vec3 halfway = vec3(-0.202, 0.277, 0.939);
-  float diffuse = 0.22 + 0.55 * max(dot(normal, key), 0.0) + 0.28 * max(normal.z, 0.0);
+  float direct = light.y * (0.45 + 0.55 * light.x);
+  float diffuse = (0.36 + 0.32 * max(normal.z, 0.0)) * light.x + 0.44 * max(dot(normal, key), 0.0) * direct;
   float highlight = max(dot(normal, halfway), 0.0);
   highlight *= highlight;
   highlight *= highlight;
   highlight *= highlight;
   highlight *= highlight;
-  return colour * diffuse + gloss * highlight * highlight;
+  return colour * diffuse + gloss * highlight * highlight * direct;
+}
+
+vec3 lit(vec3 colour, vec3 normal, float gloss) {
+  return lit(colour, normal, gloss, vec2(1.0));
+}
+
+// The line of sight through a place in view space.
+vec3 sight_through(vec3 place) {
+  return projection[3][3] == 1.0 ? vec3(0.0, 0.0, -1.0) : normalize(place);
 }
 
 float depth_at(float view_z) {
-  return 0.5 - 0.5 * (projection[2][2] * view_z + projection[3][2]) / view_z;
+  return 0.5 + 0.5 * (projection[2][2] * view_z + projection[3][2]) / (projection[2][3] * view_z + projection[3][3]);
 }
+
+// What a map of depths says of each of its pixels, beside its z and its normal.
+const float kNothing = 0.0, kMesh = 1.0, kAtom = 2.0, kCap = 3.0;

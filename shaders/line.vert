@@ -17,7 +17,7 @@ void main() {
   int n = gl_VertexID / 2 - (past_middle > 0 ? 1 : 0);
   vec4 here = point(n);
   vec3 place = (view * vec4(here.xyz, 1.0)).xyz;
-  vec3 aside = cross(mat3(view) * (point(n + 1).xyz - point(n - 1).xyz), place);
+  vec3 aside = cross(mat3(view) * (point(n + 1).xyz - point(n - 1).xyz), sight_through(place));
   side = aside * inversesqrt(dot(aside, aside) + 1e-20);  // 0 past the line's end
   across = gl_VertexID % 2 == 0 ? -1.0 : 1.0;
   colour = potential_colour(here.w);

@@ -42,7 +42,8 @@ foreach(simd AVX2 SSE2)
                                                   SKIP_REGULAR_EXPRESSION "this CPU has no")
 endforeach()
 
-foreach(suite analysis chemistry commands energies formats hardening ligands nothing_lost pb ph scale unused_flags window wrapped)
+foreach(suite analysis chemistry commands energies fetch figures formats hardening ligands nothing_lost pb ph scale sharing
+              unused_flags window wrapped)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B tests/app/${suite}_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()

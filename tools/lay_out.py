@@ -19,7 +19,9 @@ BUILT_IN = ["cli11", "nlohmann_json", "glm", "gemmi", "cuda-cudart-static", "cud
 # Loaded by name. Dear ImGui needs the first where there is EGL and no libGL.
 LOADED = ["libOpenGL.so.0"]
 OPTIONAL_LIBRARIES = Path(__file__).parents[1] / "compute/platform/optional_libraries.hpp"
-LOADED_FOR_CUDA = [*re.findall(r'"(lib\w+\.so\.\d+)"', OPTIONAL_LIBRARIES.read_text()), "libnvrtc-builtins.so.13.0"]
+# libcurl is left to the system, whose own build knows where its certificates are.
+LOADED_FOR_CUDA = re.findall(r'"(lib(?!curl)\w+\.so\.\d+)"', OPTIONAL_LIBRARIES.read_text())
+LOADED_FOR_CUDA += ["libnvrtc-builtins.so.13.0"]
 # conda-forge's Dear ImGui links these, for back ends that molvolt does not use.
 UNUSED_BY_IMGUI = ["libSDL2-2.0.so.0", "libvulkan.so.1", "libGL.so.1"]
 # Their packages hold only the GCC Runtime Library Exception, which adds to the GPL and does not stand alone.
@@ -151,7 +153,14 @@ def write_recipe(folder: Path, packages: set[Package]) -> None:
         "source": {"path": folder.name},
         "build": {"script": 'cp -RP bin include lib share "$PREFIX"', "dynamic_linking": {"binary_relocation": False}},
         "requirements": {
-            "run": [*sorted(map(pinned, packages)), "__glibc >=2.28", "cuda-version 13.*", "libcufft", "cuda-nvrtc"]
+            "run": [
+                *sorted(map(pinned, packages)),
+                "__glibc >=2.28",
+                "cuda-version 13.*",
+                "libcufft",
+                "cuda-nvrtc",
+                "libcurl",
+            ]
         },
         "about": {"summary": "See a molecule's electric field, live", "license": "MIT"},
     }

@@ -66,6 +66,8 @@ void add_comparison(Flags& flags) {
 void add_picture(Flags& flags) {
   flags.heading("PICTURE");
   flags.add(Group::picture);
+  flags.heading("LAYERS, LABELS AND LIGHT");
+  flags.add(Group::layers);
   add_surface(flags);
   add_comparison(flags);
   flags.add("view");
@@ -93,6 +95,7 @@ void define_window(Flags& flags) {
   app.add_flag("--present", options.presents, "Open the lab in large type");
   app.add_option("--results", options.lab_results, "Show the lab results in this .json file");
   flags.add("spin");
+  flags.add("arrangement");
   app.add_option("--quit-after", options.quit_after, "Close this many seconds after the first map")
       ->transform(within({0, 1e9}));
   app.add_option("--screenshot", options.screenshot, "Write the whole window to this PNG file when it closes");
@@ -264,12 +267,16 @@ void define_md(Flags& flags) {
 }
 
 void define_render(Flags& flags) {
-  add_output(flags, "The picture (.png), its meshes (.glb, .ply) or its scene (.molvolt)")->required();
+  add_output(flags,
+             "A picture (.png), film (.mp4), web page (.html), script for PyMOL (.pml) or ChimeraX (.cxc), meshes "
+             "(.glb, .ply) or scene (.molvolt)")
+      ->required();
   flags.add(Group::figure);
   flags.heading("FILM");
   CLI::Option* frames = flags.add("frames");
   flags.add("play")->description("Film dynamics")->needs(frames);
   flags.add("spin")->description("Turn once round")->needs(frames);
+  flags.add("fps");
   flags.add("every")->description("Steps of dynamics between two pictures");
   for (const auto add : {add_field, add_picture, add_dynamics, add_kernel}) add(flags);
 }
@@ -340,10 +347,10 @@ void define_command(const Command& command, CLI::App& app, Options& options) {
   app.option_defaults()->group("OPTIONS")->take_last();
   Flags flags(app, options, command.defaults != nullptr ? command.defaults() : Request{});
   if (command.run == run_apbs) return command.define(flags);  // its file says all the rest
-  app.add_option(
-         "FILE", options.files,
-         fmt::format("A structure, or a topology with coordinates or trajectories, and perhaps a map; or a scene{}",
-                     command.needs_files ? "" : " (default: a sample)"))
+  app.add_option("FILE", options.files,
+                 fmt::format("A structure, or a topology with coordinates or trajectories, and perhaps a map; a scene; "
+                             "or a code, as pdb:1aki or af:P04629{}",
+                             command.needs_files ? "" : " (default: a sample)"))
       ->take_all()
       ->type_name("");
   app.add_flag("--json", options.json, "Print the result as one JSON object");

@@ -1,8 +1,9 @@
-#include <array>
+#include <deque>
 
 #include "app/cli/console.hpp"
 #include "app/cli/display.hpp"
 #include "app/gui/figure.hpp"
+#include "compute/io/mp4.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/png.hpp"
 #include "render/gl_sum/gl_sum.hpp"
@@ -17,22 +18,28 @@ Graphics graphics() { return {add_gl_kernels, lab::time_update}; }
 PictureResult draw_pictures(const Options& options) {
   const HeadlessContext headless;
   ConsoleEngine engine(options);
-  std::array<std::optional<DisplayBuffers>, 2> buffers;
+  std::deque<DisplayBuffers> buffers;
+  std::optional<Mp4Writer> film;
   std::vector<RenderView> sides;
   FigureMaker figures;
-  return engine.draw(options.arguments, drawing_budget, [&](const PictureToDraw& picture) {
+  const auto draw_one = [&](const PictureToDraw& picture) {
     if (picture.write) sides.clear();
     for (int side = 0; picture.write && side < std::ssize(picture.sides); ++side) {
       DisplayBuffers& own =
-          buffers[side] ? buffers[side].value() : buffers[side].emplace(picture.device, picture.allow_interop);
+          side < std::ssize(buffers) ? buffers[side] : buffers.emplace_back(picture.device, picture.allow_interop);
       picture.write(side, own.open(picture.sides[side].bytes()));
       sides.push_back(own.show(picture.sides[side]));
     }
     const Image image =
         figures.draw({picture.document, picture.settings, sides, picture.camera}, picture.figure, picture.type_scale);
+    if (is_mp4_name(options.output))
+      return (film ? *film : film.emplace(options.output, picture.frames_per_second)).add(image);
     write_file(picture.number > 0 ? numbered(options.output, picture.number) : options.output,
-               [&](std::ostream& out) { write_png(out, image); });
-  });
+               [&](std::ostream& out) { write_png(out, image, picture.figure.dpi); });
+  };
+  const PictureResult result = engine.draw(options.arguments, drawing_budget, draw_one, is_mp4_name(options.output));
+  if (film) film->finish();
+  return result;
 }
 
 }  // namespace molvolt::cli

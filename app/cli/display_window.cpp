@@ -25,7 +25,8 @@ void open_window(const Options& options) {
   options.arguments.apply(request);
   window.emplace(request.shot.figure.size);
   if (!options.arguments.has("size")) window->fit_to_screen();
-  const WindowStart start = engine.prepare_window(options.arguments);
+  const WindowStart start =
+      engine.prepare_window(options.arguments, options.quit_after || options.presents || !options.lab_page.empty());
 
   ViewerOptions viewer{.camera = start.camera,
                        .spin = request.shot.spins,

@@ -90,7 +90,9 @@ bool FileDialog::draw_entries() {
 std::vector<fs::path> FileDialog::chosen_files() {
   std::vector<fs::path> paths;
   const char* home = std::getenv("HOME");
-  if (const std::string_view typed = trimmed(typed_); !typed.empty()) {
+  if (const std::string_view typed = trimmed(typed_); !saving_ && is_entry_code(typed)) {
+    paths.emplace_back(typed);
+  } else if (!typed.empty()) {
     paths.push_back(typed.starts_with("~/") && home != nullptr ? fs::path(home) / typed.substr(2) : folder_ / typed);
   } else {
     for (const Entry& entry : entries_)
@@ -129,8 +131,10 @@ std::vector<fs::path> FileDialog::draw() {
 
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-2 * (em(5) + ImGui::GetStyle().ItemSpacing.x));
-  confirmed |=
-      ImGui::InputTextWithHint("##path", "or type a file or folder", &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
+  confirmed |= ImGui::InputTextWithHint(
+      "##path",
+      saving_ || extension_ != nullptr ? "or type a file or folder" : "or type a file, a folder, pdb:1aki or af:P04629",
+      &typed_, ImGuiInputTextFlags_EnterReturnsTrue);
   ui::name_control("path");
   ImGui::SameLine();
   confirmed |= saving_ ? ui::button("Save", em(5), "Write the file.")

@@ -38,6 +38,13 @@ void message_box(SceneEditor& editor, const Area& picture) {
   });
 }
 
+ui::FileChoice head_rows(const SceneEditor& editor, Arrangement& arrangement) {
+  const std::array<ui::Segment, 2> arrangements{
+      {{"Explore", kArrangements[0].explanation}, {"Race", kArrangements[1].explanation}}};
+  arrangement = static_cast<Arrangement>(ui::segments("arrangement", arrangements, static_cast<int>(arrangement)));
+  return ui::file_panel(editor.document(), editor.can_undo(), editor.can_redo());
+}
+
 }  // namespace
 
 void Layout::report_window(SceneEditor& editor, const Area& picture) {
@@ -94,7 +101,26 @@ void Layout::mode_row() {
   state.presenting = mode == 3;
 }
 
-void Layout::live_panels(Settings& settings, Controls& controls, const LiveStatus& status) {
+const KernelVariant& Layout::timed_kernel(const SceneState& state, const LiveStatus& status) const {
+  const bool is_direct = status.method != Method::multilevel && !state.settings.field.potential.has_boundary();
+  return is_direct ? *state.controls.kernel.variant : context_.chosen().fastest_kernel();
+}
+
+ui::RaceDevices Layout::race_devices(const SceneState& state, const LiveStatus& status) const {
+  const KernelVariant& kernel = timed_kernel(state, status);
+  return {context_.has_gpu(),
+          kernel.name,
+          context_.name_of_device(kernel),
+          context_.cpu().resources(),
+          context_.why_no_gpu(),
+          status.method.has_value(),
+          state.settings.field.potential.has_boundary(),
+          status.races_map};
+}
+
+void Layout::live_panels(SceneState& state, const LiveStatus& status) {
+  Settings& settings = state.settings;
+  Controls& controls = state.controls;
   KernelChoice& choice = controls.kernel;
   if (settings.field.shows_file_map) {
     ui::text("This map comes from a file, so there is no sum to time.", ui::kQuiet);
@@ -109,45 +135,96 @@ void Layout::live_panels(Settings& settings, Controls& controls, const LiveStatu
   const bool solves_pb = settings.field.potential.has_boundary();
   if (solves_pb) ui::solver_panel(controls.pb_launch, settings.field.method, context_.has_gpu());
   if (context_.has_gpu() && ui::step_panel(settings.motion.dynamics.launch)) lab_.tune_step_button();
-  const KernelVariant& kernel =
-      status.method != Method::multilevel && !solves_pb ? *choice.variant : context_.chosen().fastest_kernel();
-  ui::timing_panel(status, kernel.backend, settings.field.method.accuracy,
-                   {context_.has_gpu(), kernel.name, context_.name_of_device(kernel), context_.cpu().resources(),
-                    context_.why_no_gpu(), status.method.has_value(), solves_pb, status.races_map});
+  ui::timing_panel(status, timed_kernel(state, status).backend, settings.field.method.accuracy,
+                   race_devices(state, status));
 }
 
-Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::StatusLine& status_line,
-                  const RenderData& data) {
+Area Layout::draw_race(const SceneEditor& editor, SceneState& state, const LiveStatus& status, ui::FileChoice& file,
+                       float floor) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
-  const float floor = std::round(size.y - em(1) - 2 * ImGui::GetStyle().WindowPadding.y);
   // The lab takes the left panels' room, and most of the picture's.
   const bool in_lab = lab_.state().open;
   const float right_width = in_lab ? std::clamp(0.72F * size.x, std::min(em(52), size.x - 1), size.x - 1)
                                    : em(measure_.state().open ? 25 : 21);
   const Area picture{{in_lab ? 0 : std::round(em(19.5F)), 0}, {std::round(size.x - right_width), floor}};
+  Settings& settings = state.settings;
+  const Structure& structure = editor.structure();
+  if (!in_lab)
+    fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
+      file = head_rows(editor, settings.picture.arrangement);
+      ui::map_panel(settings, editor.document());
+      ui::trajectory_panel(state, structure);
+      if (!settings.field.shows_file_map) ui::dynamics_panel(settings.motion, state.controls, structure, status);
+      ui::field_panel(settings, structure, editor.grid(), status.solved);
+      ui::selection_panel(settings, structure);
+      picture_.draw_panels(settings);
+    });
+  fixed_window("computed", {{picture.bottom_right.x, 0}, {size.x, floor}}, 0, [&] {
+    mode_row();
+    in_lab                  ? lab_.draw(state.controls.kernel, status)
+    : measure_.state().open ? measure_.draw(settings, state.controls.run)
+                            : live_panels(state, status);
+  });
+  return picture;
+}
+
+// Whether Measure is open is the same in both arrangements.
+void Layout::explore_tabs() {
+  static const std::array<ui::Segment, 4> tabs{
+      {{"Picture", "Pockets, layers, views, labels and light."},
+       {"Field", "The model, its grid, and dynamics."},
+       {"Measure", "Patches, probes, averages, comparisons, ions, pH, binding and scans."},
+       {"Figure", "Figures, films, web pages, scripts and data."}}};
+  bool& measures = measure_.state().open;
+  if (measures != (tab_ == ExploreTab::measure)) tab_ = measures ? ExploreTab::measure : ExploreTab::picture;
+  ImGui::Spacing();
+  tab_ = static_cast<ExploreTab>(ui::segments("mode", tabs, static_cast<int>(tab_)));
+  measures = tab_ == ExploreTab::measure;
+}
+
+Area Layout::draw_explore(const SceneEditor& editor, SceneState& state, const LiveStatus& status, ui::FileChoice& file,
+                          float floor) {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const bool has_sequence = picture_.has_sequence();
+  const Area picture{{std::round(em(25)), 0}, {size.x, floor - (has_sequence ? ui::SequenceStrip::height() : 0)}};
+  Settings& settings = state.settings;
+  const Structure& structure = editor.structure();
+  fixed_window("explored", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
+    file = head_rows(editor, settings.picture.arrangement);
+    ui::trajectory_panel(state, structure);
+    explore_tabs();
+    if (tab_ == ExploreTab::picture) picture_.draw_panels(settings);
+    if (tab_ == ExploreTab::measure) measure_.draw(settings, state.controls.run);
+    if (tab_ == ExploreTab::figure) measure_.draw_export(settings, state.controls.run);
+    if (tab_ != ExploreTab::field) return;
+    ui::map_panel(settings, editor.document());
+    ui::field_panel(settings, structure, editor.grid(), status.solved);
+    ui::selection_panel(settings, structure);
+    if (!settings.field.shows_file_map) ui::dynamics_panel(settings.motion, state.controls, structure, status);
+  });
+  ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, em(0.15F));
+  if (has_sequence)
+    fixed_window("sequence", {{picture.top_left.x, picture.bottom_right.y}, {size.x, floor}},
+                 ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
+                 [&] { picture_.draw_sequence(measure_.state()); });
+  ImGui::PopStyleVar();
+  return picture;
+}
+
+Area Layout::draw(SceneEditor& editor, const LiveStatus& status, ui::StatusLine status_line) {
+  const ImVec2 size = ImGui::GetIO().DisplaySize;
+  const float floor = std::round(size.y - em(1) - 2 * ImGui::GetStyle().WindowPadding.y);
   SceneState state = editor.state();
   Settings& settings = state.settings;
   Controls& controls = state.controls;
   const Structure& structure = editor.structure();
   ui::FileChoice file;
-
-  if (!in_lab)
-    fixed_window("shown", {{0, 0}, {picture.top_left.x, floor}}, 0, [&] {
-      file = ui::file_panel(editor.document(), editor.can_undo(), editor.can_redo());
-      ui::map_panel(settings, editor.document());
-      ui::trajectory_panel(state, structure);
-      if (!settings.field.shows_file_map) ui::dynamics_panel(settings.motion, controls, structure, status);
-      ui::field_panel(settings, structure, editor.grid(), status.solved);
-      ui::selection_panel(settings, structure);
-      ui::display_panel(settings,
-                        data.measures && data.measures->histogram ? &data.measures->histogram.value() : nullptr);
-    });
-  fixed_window("computed", {{picture.bottom_right.x, 0}, {size.x, floor}}, 0, [&] {
-    mode_row();
-    in_lab                  ? lab_.draw(controls.kernel, status)
-    : measure_.state().open ? measure_.draw(settings, controls.run)
-                            : live_panels(settings, controls, status);
-  });
+  const bool explores = settings.picture.arrangement == Arrangement::explore && !lab_.state().open;
+  const Area picture =
+      explores ? draw_explore(editor, state, status, file, floor) : draw_race(editor, state, status, file, floor);
+  if (explores && !settings.field.shows_file_map)
+    status_line.timing = ui::timing_line(status, timed_kernel(state, status).backend, settings.field.method.accuracy,
+                                         race_devices(state, status));
   fixed_window("status", {{0, floor}, size}, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
                [&] { ui::status_bar(status_line); });
   message_box(editor, picture);
@@ -164,6 +241,7 @@ Area Layout::draw(SceneEditor& editor, const LiveStatus& status, const ui::Statu
                  ImGui::IsKeyChordPressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z);
   }
   editor.change(state);
+  picture_.serve();
   if (!ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive()) editor.end_step();  // so a drag is one step
   serve(file, editor);
   measure_.draw_dialog();

@@ -1,8 +1,5 @@
 #include "app/gui/legend.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -13,58 +10,48 @@ namespace {
 
 using ui::em;
 
+constexpr float kTitleSize = 1.25F, kCaptionSize = 0.9F, kKeyHeight = 3.5F, kTextMargin = 0.4F;  // in em
+
 ImU32 packed(const glm::vec3& colour, float alpha = 1) {
   return ImGui::ColorConvertFloat4ToU32({colour.r, colour.g, colour.b, alpha});
 }
 
-void centred_text(ImDrawList& list, float x, float y, const std::string& words, ImU32 ink) {
-  list.AddText({std::round(x - ImGui::CalcTextSize(words.c_str()).x / 2), std::round(y)}, ink, words.c_str());
+ImVec2 size_of_text(const std::string& words, float size, float width) {
+  return words.empty() ? ImVec2() : ImGui::GetFont()->CalcTextSizeA(em(size), FLT_MAX, width, words.c_str());
 }
 
-std::string describe_uncharged(const Structure& structure) {
-  constexpr std::size_t kMostNamed = 5;
-  if (structure.uncharged == 0 || !structure.report) return "";
-  std::vector<std::string> names;
-  for (const Finding& finding : structure.report->left_out) {
-    const std::string name = finding.fate == Fate::partly_drawn ? "part of " + finding.residue : finding.residue;
-    if (finding.fate != Fate::removed && std::ranges::count(names, name) == 0) names.push_back(name);
-    if (names.size() <= kMostNamed) continue;
-    names.back() = "…";
-    break;
-  }
-  return fmt::format("Green, with no charges: {}", fmt::join(names, ", "));
+// Returns its height. It wraps at the width.
+float centred_text(ImDrawList& list, ImVec2 top, const std::string& words, ImU32 ink, float size = 1, float width = 0) {
+  const ImVec2 extent = size_of_text(words, size, width);
+  list.AddText(ImGui::GetFont(), em(size), {std::round(top.x - extent.x / 2), std::round(top.y)}, ink, words.c_str(),
+               nullptr, width);
+  return extent.y;
 }
 
-// A ColourBar explains the colours of one quantity, from minus its range to plus, or from zero.
-struct ColourBar {
-  std::string title;
-  SliceColours colours;
-  double range;
-  bool is_signed = true;
-};
+float room_for_text(float width) { return std::max(width - em(2 * kTextMargin), em(2)); }
 
-void draw_colour_bar(ImDrawList& list, const ColourBar& bar, ImVec2 centre, float half_width,
-                     const TextColours& colours) {
-  list.AddRectFilled({centre.x - half_width - em(1.8F), centre.y - em(2)},
-                     {centre.x + half_width + em(1.8F), centre.y + em(2)}, colours.backdrop, em(0.4F));
-  centred_text(list, centre.x, centre.y - em(1.7F), bar.title, colours.plain);
-  const float top = centre.y - em(0.4F);
-  const float bottom = centre.y + em(0.4F);
-  const float origin = bar.is_signed ? centre.x : centre.x - half_width, width = centre.x + half_width - origin;
-  const ImU32 zero = packed(bar.colours.zero);
-  for (const auto& [side, colour] : {std::pair(-1.0F, bar.colours.negative), std::pair(1.0F, bar.colours.positive)})
-    if (bar.is_signed || side > 0)
-      list.AddRectFilledMultiColor({origin, top}, {origin + side * width, bottom}, zero, packed(colour), packed(colour),
-                                   zero);
-  for (int tick = bar.is_signed ? -kContoursPerSide : 0; tick <= kContoursPerSide; ++tick) {
-    const float share = static_cast<float>(tick) / kContoursPerSide;
-    const float x = origin + share * width;
-    list.AddLine({x, bottom}, {x, bottom + em(0.25F)}, colours.plain);
-    if (tick % kContoursPerSide == 0)
-      centred_text(list, x, bottom + em(0.3F),
-                   bar.is_signed ? signed_figure(share * bar.range) : fmt::format("{:.3g}", share * bar.range),
-                   colours.plain);
+void draw_key(ImDrawList& list, const ColourKey& key, ImVec2 top_centre, float width, const TextColours& colours) {
+  centred_text(list, top_centre, key.title, colours.plain);
+  const float left = std::round(top_centre.x - width / 2);
+  const float top = std::round(top_centre.y + em(1.2F)), bottom = std::round(top + em(0.75F));
+  const auto x_at = [&](double place, std::size_t parts) {
+    return std::round(left + width * static_cast<float>(place / static_cast<double>(parts)));
+  };
+  const std::size_t parts = key.colours.size() - (key.is_stepped ? 0 : 1);
+  for (std::size_t n = 0; n < parts; ++n) {
+    const ImU32 from = packed(key.colours[n]), to = packed(key.colours[key.is_stepped ? n : n + 1]);
+    const auto place = static_cast<double>(n);
+    list.AddRectFilledMultiColor({x_at(place, parts), top}, {x_at(place + 1, parts), bottom}, from, to, to, from);
   }
+  const std::size_t spans = key.labels.size() - (key.is_stepped ? 0 : 1),
+                    ticks = key.is_stepped ? 0 : spans * kContoursPerSide;
+  for (std::size_t n = 0; ticks > 0 && n <= ticks; ++n) {
+    const float x = x_at(static_cast<double>(n), ticks), half = std::max(em(0.03F), 0.5F);
+    list.AddRectFilled({x - half, bottom}, {x + half, bottom + em(0.22F)}, colours.plain);
+  }
+  for (std::size_t n = 0; n < key.labels.size(); ++n)
+    centred_text(list, {x_at(static_cast<double>(n) + (key.is_stepped ? 0.5 : 0), spans), bottom + em(0.25F)},
+                 key.labels[n], colours.plain);
 }
 
 }  // namespace
@@ -74,59 +61,61 @@ TextColours::TextColours(Background background) {
   plain = dark ? IM_COL32(236, 238, 243, 255) : IM_COL32(20, 22, 28, 255);
   quiet = dark ? ImGui::ColorConvertFloat4ToU32(ui::kQuiet) : IM_COL32(80, 85, 96, 255);
   mark = packed(kMarkColour);
-  uncharged = packed(kUnchargedColour * (dark ? 1 : 0.55F));
-  backdrop = packed(dark ? kBackgroundColour : glm::vec3(1), background == Background::transparent ? 0 : 0.8F);
+  ground = packed(dark ? kBackgroundColour : glm::vec3(1));
+  backdrop = packed(dark ? kBackgroundColour : glm::vec3(1), 0.8F);
 }
 
-void draw_legend(const RenderData& data, const Caption& caption, const Settings& settings, const Area& area,
-                 const TextColours& colours) {
-  const auto [top_left, bottom_right] = area;
+// In a picture that is too small for its lettering, that is cut off, and half of the height stays the molecule's.
+PictureLayout lay_out(PanelRow row, const Area& whole) {
+  const glm::vec2 size = whole.size();
+  const auto count = static_cast<float>(std::max<std::size_t>(row.panels.size(), 1));
+  const float room = room_for_text(size.x / count);
+  float heading = 0;
+  for (const Panel& panel : row.panels)
+    heading = std::max(heading, size_of_text(panel.title, kTitleSize, room).y + size_of_text(panel.caption, 1, room).y);
+  float foot =
+      (row.keys.empty() ? 0 : em(kKeyHeight)) + size_of_text(row.caption, kCaptionSize, room_for_text(size.x)).y;
+  heading = std::round(std::min(heading > 0 ? heading + em(1.5F * kTextMargin) : 0, 0.2F * size.y));
+  foot = std::round(std::min(foot > 0 ? foot + em(1.5F * kTextMargin) : 0, 0.3F * size.y));
+
+  PictureLayout layout{std::move(row),
+                       {whole.top_left, {whole.bottom_right.x, whole.top_left.y + heading}},
+                       {{whole.top_left.x, whole.bottom_right.y - foot}, whole.bottom_right}};
+  const auto edge = [&](std::size_t n) {
+    return whole.top_left.x + std::floor(size.x * static_cast<float>(n) / count);
+  };
+  for (std::size_t n = 0; n < layout.row.panels.size(); ++n)
+    layout.pictures.push_back({{edge(n), layout.headings.bottom_right.y}, {edge(n + 1), layout.foot.top_left.y}});
+  return layout;
+}
+
+void draw_legend(const PictureLayout& layout, const TextColours& colours) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  list.PushClipRect(top_left, bottom_right);
-  const char* unit = info(settings.field.potential.unit).name;
-  const double scale = settings.field.potential.units_per_kcal();
-
-  std::string model = caption.model;
-  if (settings.picture.look.isosurface)
-    model += fmt::format("\nIsosurfaces at {} and {} {}", signed_figure(settings.picture.levels.negative * scale),
-                         signed_figure(settings.picture.levels.positive * scale), unit);
-  const std::string& title = caption.title;
-  const ImVec2 corner{top_left.x + em(0.9F), top_left.y + em(0.7F)};
-  const std::string marked = describe_uncharged(*data.structure);
-  const float room = bottom_right.x - corner.x - em(0.5F);
-  const auto size_of = [&](const std::string& words) {
-    return ImGui::CalcTextSize(words.c_str(), nullptr, false, room);
-  };
-  const ImVec2 model_size = size_of(marked.empty() ? model : model + '\n' + marked);
-  const float title_width = ImGui::CalcTextSize(title.c_str()).x;
-  const float title_scale = std::clamp(room / title_width, 0.8F, 1.4F);
-  list.AddRectFilled(
-      {corner.x - em(0.5F), corner.y - em(0.3F)},
-      {corner.x + std::max(model_size.x, title_scale * title_width) + em(0.5F), corner.y + em(2) + model_size.y},
-      colours.backdrop, em(0.4F));
-  const auto write = [&](float y, float size, ImU32 colour, const std::string& words, float wrap) {
-    list.AddText(ImGui::GetFont(), em(size), {corner.x, corner.y + y}, colour, words.c_str(), nullptr, wrap);
-  };
-  write(0, title_scale, colours.plain, title, 0);
-  write(em(1.65F), 1, colours.quiet, model, room);
-  write(em(1.65F) + size_of(model).y, 1, colours.uncharged, marked, room);
-
-  const Look& look = settings.picture.look;
-  const bool slices_medium = look.slice && data.sliced != Sliced::potential;
-  std::vector<ColourBar> bars;
-  if (const std::optional<SurfaceScale>& own = data.surface_scale)
-    bars.push_back({own->title, colour_scale(own, look).colours, own->range});
-  if ((slices_medium ? look.lines : look.shows_map()) || (look.surface && !data.surface_scale))
-    bars.push_back(
-        {fmt::format("{} ({})", caption.quantity, unit), colours_of(Sliced::potential), look.colour_range * scale});
-  if (slices_medium)
-    bars.push_back({data.sliced == Sliced::ions ? "Net charge of the ions (mol/L)" : "Dielectric constant",
-                    colours_of(data.sliced), data.sliced_range, data.sliced == Sliced::ions});
-  ImVec2 centre{(top_left.x + bottom_right.x) / 2, bottom_right.y - em(2.5F)};
-  for (const ColourBar& bar : bars) {
-    draw_colour_bar(list, bar, centre, std::min(em(10), 0.36F * (bottom_right.x - top_left.x)), colours);
-    centre.y -= em(4.2F);
+  const PanelRow& row = layout.row;
+  for (std::size_t n = 0; n < row.panels.size(); ++n) {
+    const Area& picture = layout.pictures[n];
+    const Panel& panel = row.panels[n];
+    const float room = room_for_text(picture.size().x);
+    ImVec2 top{picture.at({0.5F, 0}).x, layout.headings.top_left.y + em(kTextMargin)};
+    list.PushClipRect({picture.top_left.x, layout.headings.top_left.y}, {picture.bottom_right.x, picture.top_left.y});
+    top.y += centred_text(list, top, panel.title, colours.plain, kTitleSize, room);
+    centred_text(list, top, panel.caption, colours.quiet, 1, room);
+    list.PopClipRect();
+    if (n > 0 && panel.look.slab)  // such pictures fill their panels
+      list.AddRectFilled({picture.top_left.x - em(0.2F), picture.top_left.y},
+                         {picture.top_left.x + em(0.2F), picture.bottom_right.y}, colours.ground);
   }
+
+  const Area& foot = layout.foot;
+  list.PushClipRect(foot.top_left, foot.bottom_right);
+  ImVec2 top{foot.at({0.5F, 0}).x, foot.top_left.y + em(kTextMargin)};
+  const auto keys = static_cast<float>(row.keys.size());
+  const float pitch = std::min(em(21), foot.size().x / std::max(keys, 1.0F));
+  for (std::size_t n = 0; n < row.keys.size(); ++n)
+    draw_key(list, row.keys[n], {top.x + pitch * (static_cast<float>(n) - (keys - 1) / 2), top.y}, 0.8F * pitch,
+             colours);
+  top.y += row.keys.empty() ? 0 : em(kKeyHeight);
+  centred_text(list, top, row.caption, colours.quiet, kCaptionSize, room_for_text(foot.size().x));
   list.PopClipRect();
 }
 

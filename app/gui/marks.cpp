@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/panels/widgets.hpp"
+#include "engine/output/captions.hpp"
 #include "engine/output/tables.hpp"
 #include "render/picking.hpp"
 
@@ -75,6 +76,15 @@ void draw_label(ImVec2 at, const std::string& words, const TextColours& colours)
   list.AddRectFilled({corner.x - em(0.25F), corner.y - em(0.1F)},
                      {corner.x + size.x + em(0.25F), corner.y + size.y + em(0.1F)}, colours.backdrop, em(0.25F));
   list.AddText(corner, colours.plain, words.c_str());
+}
+
+void draw_ring(ImVec2 at, const std::string& words, const Area& area) {
+  const TextColours colours(Background::dark);
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  list.PushClipRect(area.top_left, area.bottom_right);
+  list.AddCircle(at, em(0.5F), colours.mark, 0, em(0.13F));
+  if (!words.empty()) draw_label({at.x, at.y + em(1.9F)}, words, colours);
+  list.PopClipRect();
 }
 
 void draw_marks(const RenderData& data, const Measures& measures, const Look& look, const Viewpoint& viewpoint,

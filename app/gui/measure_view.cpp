@@ -9,6 +9,7 @@
 #include "compute/platform/host.hpp"
 #include "compute/prepare/ionisable_groups.hpp"
 #include "compute/topology/residue_kinds.hpp"
+#include "engine/output/captions.hpp"
 #include "engine/output/framing.hpp"
 #include "engine/output/ph_text.hpp"
 #include "engine/output/tables.hpp"
@@ -50,7 +51,7 @@ void MeasureView::pick_site(int atom) {
     if (titration->sites[n].group.residue == editor_.structure().atoms[atom].residue) state_.ph.site = n;
 }
 
-void MeasureView::draw_changed_groups(const Area& area) const {
+void MeasureView::draw_changed_groups() const {
   constexpr std::size_t kMostLabelled = 16;
   const Entry& entry = editor_.document().first();
   const std::optional<PreparationReport>& report = entry.molecule->report;
@@ -58,7 +59,7 @@ void MeasureView::draw_changed_groups(const Area& area) const {
   if (!asked_ph) return;
   const double ph = *asked_ph;
   if (!is_at(ui::MeasurePage::ph) || !state_.ph.marks_changes || !report || !entry.titration ||
-      !viewport_.shows(editor_) || area.size().x < ui::em(6))
+      !viewport_.shows(editor_))
     return;
   const RenderData& data = viewport_.data();
   std::map<std::string, int> charges;
@@ -67,22 +68,12 @@ void MeasureView::draw_changed_groups(const Area& area) const {
   for (const IonisableGroup& group : report->ionisable)
     if (charges.contains(group.key) && !is_standard(group, charges[group.key])) changed.push_back(&group);
 
-  const Area part = viewport_.area_of(0, area);
-  const Viewpoint viewpoint = viewpoint_of(data, viewport_.view_state(editor_).shot(part.size()));
-  const TextColours colours(Background::dark);
-  ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  list.PushClipRect(part.top_left, part.bottom_right);
   for (const IonisableGroup* group : changed) {
-    const auto place = project(viewpoint, gl::to_glm((*data.measures->atoms)[group->atoms[0]].position()));
-    if (!place) continue;
-    const ImVec2 at = part.at(*place);
-    list.AddCircle(at, ui::em(0.45F), colours.mark, 0, ui::em(0.14F));
-    if (changed.size() <= kMostLabelled)
-      draw_label({at.x, at.y + ui::em(1.8F)},
-                 name_of(*entry.molecule, *group) + (charges[group->key] == group->charge_with(true) ? " +H" : " −H"),
-                 colours);
+    const char* change = charges[group->key] == group->charge_with(true) ? " +H" : " −H";
+    if (const auto at = viewport_.pixel_of(editor_, group->atoms[0]))
+      draw_ring(*at, changed.size() <= kMostLabelled ? name_of(*entry.molecule, *group) + change : "",
+                viewport_.layout().pictures[0]);
   }
-  list.PopClipRect();
 }
 
 void MeasureView::add_wishes(AnalysisRequest& analysis) {
@@ -90,6 +81,11 @@ void MeasureView::add_wishes(AnalysisRequest& analysis) {
   const Settings& settings = editor_.settings();
   analysis.at_ph = dragged_charges();
   if (is_at(surface)) analysis.patch_level = settings.measure.patch_level;
+  // The sequence strip has its colours from the same tables. They stand still while the atoms or charges move.
+  const Controls& controls = editor_.controls();
+  if (settings.picture.arrangement == Arrangement::explore && !controls.run.playing && !controls.playback.playing &&
+      !analysis.at_ph && !is_at(binding))
+    analysis.patch_level = settings.measure.patch_level;
   if (is_at(binding)) want_binding(analysis, settings, editor_.selected());
   if (!state_.scan.job || state_.scan.job->molecule != editor_.document().molecule()) return;
   analysis.scan = state_.scan.job;
@@ -114,7 +110,7 @@ void MeasureView::pick_side(int atom) {
     selections.part = text;
     selections.partner.clear();
   }
-  if (is_first) apply_preset(settings.picture.look, Preset::complementarity);
+  if (is_first) apply_preset(settings, Preset::complementarity, structure);
   editor_.change(settings);
 }
 
@@ -170,20 +166,9 @@ void MeasureView::click(const std::optional<Pick>& pick) {
   }
 }
 
-void MeasureView::draw_pick(const Area& area) const {
-  if (state_.picked < 0 || !viewport_.shows(editor_) || area.size().x < ui::em(6)) return;
-  const RenderData& data = viewport_.data();
-  const Area part = viewport_.area_of(0, area);
-  const auto place = project(viewpoint_of(data, viewport_.view_state(editor_).shot(part.size())),
-                             gl::to_glm((*data.measures->atoms)[state_.picked].position()));
-  if (!place) return;
-  const TextColours colours(Background::dark);
-  const ImVec2 at = part.at(*place);
-  ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  list.PushClipRect(part.top_left, part.bottom_right);
-  list.AddCircle(at, ui::em(0.55F), colours.mark, 0, ui::em(0.12F));
-  draw_label({at.x, at.y + ui::em(1.9F)}, name_atom(editor_.structure(), state_.picked), colours);
-  list.PopClipRect();
+void MeasureView::draw_pick() const {
+  if (const auto at = state_.picked < 0 ? std::nullopt : viewport_.pixel_of(editor_, state_.picked))
+    draw_ring(*at, name_atom(editor_.structure(), state_.picked), viewport_.layout().pictures[0]);
 }
 
 void MeasureView::draw(Settings& settings, RunControls& run) {
@@ -193,6 +178,16 @@ void MeasureView::draw(Settings& settings, RunControls& run) {
     viewport_.highlight = {};
     state_.chosen_row.clear();
   }
+  draw_page(settings, run, ui::measure_page);
+}
+
+void MeasureView::draw_export(Settings& settings, RunControls& run) {
+  ui::begin_group("Export");
+  draw_page(settings, run, ui::export_page);
+  ui::end_group();
+}
+
+void MeasureView::draw_page(Settings& settings, RunControls& run, void (*page)(const ui::MeasureContext&)) {
   // The pH page reads nothing of the picture, so its slider stays while that catches up.
   if (!molecule_ || (molecule_ != editor_.document().molecule() && !is_at(ui::MeasurePage::ph)))
     return ui::text("Computing…", ui::kQuiet);
@@ -200,19 +195,20 @@ void MeasureView::draw(Settings& settings, RunControls& run) {
   state_.ph.is_titrating = editor_.titration_progress().has_value();
   ui::MeasureRequests requests;
   const ViewState view_state = viewport_.view_state(editor_);
-  ui::measure_page({settings,
-                    run,
-                    viewport_.state_as_shown(editor_).pose,
-                    state_,
-                    requests,
-                    editor_.selected(),
-                    editor_.grid(),
-                    {editor_.document(), editor_.settings(), view_state.sides[0]},
-                    exporter_.filmed()});
-  if (requests.ph && !editor_.document().first().titration) apply_preset(settings.picture.look, Preset::surface);
+  page({settings,
+        run,
+        viewport_.state_as_shown(editor_).pose,
+        state_,
+        requests,
+        editor_.selected(),
+        editor_.grid(),
+        {editor_.document(), editor_.settings(), view_state.sides[0]},
+        exporter_.filmed()});
+  if (requests.ph && !editor_.document().first().titration && settings.picture.look.layers.empty())
+    apply_preset(settings, Preset::surface, editor_.structure());
   if (requests.put_back) ++run.resets;
   if (requests.start_scan) {
-    apply_preset(settings.picture.look, Preset::surface);
+    apply_preset(settings, Preset::surface, {});  // with no layers, since the scan says whose surface it is
     settings.picture.look.cartoon = editor_.selected().part != nullptr;
     start_scan();
   }

@@ -20,12 +20,14 @@ class MeasureView {
 
   void take_data();  // Call it whenever the viewport has new RenderData.
   void click(const std::optional<Pick>& pick);
-  void draw(Settings& settings, RunControls& run);
+  void draw(Settings& settings, RunControls& run);  // the tabs, and the page that they choose
+  void draw_export(Settings& settings, RunControls& run);
   void draw_dialog();
-  void draw_pick(const Area& area) const;
-  void draw_changed_groups(const Area& area) const;  // those that the pH has given or taken a proton
+  void draw_pick() const;
+  void draw_changed_groups() const;  // those that the pH has given or taken a proton
 
  private:
+  void draw_page(Settings& settings, RunControls& run, void (*page)(const ui::MeasureContext&));
   void pin(const Pick& pick);
   void pick_side(int atom);
   void face_new_part();

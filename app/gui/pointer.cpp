@@ -6,6 +6,7 @@
 
 #include "app/gui/marks.hpp"
 #include "app/panels/widgets.hpp"
+#include "engine/output/captions.hpp"
 
 namespace molvolt {
 namespace {
@@ -63,6 +64,20 @@ void draw_restraints(const Restraints& restraints, std::span<const PointCharge> 
   if (const auto place = restraints.grab ? place_of(restraints.grab->atom) : std::nullopt)
     list.AddLine(area.at(*place), ImGui::GetIO().MousePos, ink, em(0.15F));
   list.PopClipRect();
+}
+
+std::string describe_pick(const Pick& pick, const RenderData& data, const Settings& settings) {
+  const PotentialSettings& units = settings.field.potential;
+  const std::string atom = pick.atom < 0 ? "" : name_atom(*data.structure, pick.atom);
+  if (!pick.potential)
+    return data.structure->has_charges
+               ? fmt::format("{}, charge {:+.3f} e", atom, data.structure->atoms[pick.atom].charge)
+               : atom;
+  const std::string place = pick.atom < 0 ? "On the slice" : describe_surface_reading(data, settings) + ' ' + atom;
+  if (pick.atom >= 0 && data.surface_scale)
+    return fmt::format("{}. {}: {:+.2f}", place, data.surface_scale->title, *pick.potential);
+  return fmt::format("{}: {} {}", place, signed_figure(*pick.potential * units.units_per_kcal()),
+                     info(units.unit).name);
 }
 
 }  // namespace
@@ -175,7 +190,7 @@ bool Pointer::drag_slice(const ViewState& view_state, SceneEditor& editor, const
 
   const TextColours colours(Background::dark);
   ImDrawList& list = *ImGui::GetForegroundDrawList();
-  if (!io.WantCaptureMouse && area.share_of(io.MousePos) == glm::clamp(area.share_of(io.MousePos), 0.0F, 1.0F)) {
+  if (!io.WantCaptureMouse && area.contains(io.MousePos)) {
     list.AddCircleFilled(at, em(0.45F), colours.backdrop);
     list.AddCircle(at, em(0.45F), over || grip_ ? colours.mark : colours.plain, 0, em(0.12F));
   }
@@ -183,48 +198,81 @@ bool Pointer::drag_slice(const ViewState& view_state, SceneEditor& editor, const
   return over || grip_;
 }
 
-std::optional<Pick> Pointer::hover(const ViewState& view_state, int side, const Area& area) {
-  const RenderView& data = view_state.sides[side];
-  std::optional<Pick> pick =
-      pickers_[side].pick(data, view_state.shot_of(side, area.size()), area.share_of(ImGui::GetIO().MousePos));
-  if (!pick) return pick;
-  const PotentialSettings& units = view_state.settings.field.potential;
-  std::string words = pick->atom < 0 ? "On the slice" : name_atom(*data.structure, pick->atom);
-  if (pick->potential && pick->atom >= 0 && data.surface_scale) {
-    words += fmt::format(". {}: {:+.2f}", data.surface_scale->title, *pick->potential);
-  } else if (pick->potential) {
-    words += fmt::format(": {} {}", signed_figure(*pick->potential * units.units_per_kcal()), info(units.unit).name);
-  } else if (pick->atom >= 0 && data.structure->has_charges) {
-    words += fmt::format(", charge {:+.3f} e", data.structure->atoms[pick->atom].charge);
+// Returns whether a label has the mouse. One of several that a selection gave becomes a label of its own.
+bool Pointer::drag_label(const Viewport& viewport, SceneEditor& editor) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const auto under =
+      std::ranges::find_if(viewport.labels(), [&](const DrawnLabel& label) { return label.box.contains(io.MousePos); });
+  const bool is_over = under != viewport.labels().end() && !io.WantCaptureMouse;
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) held_label_.reset();
+  if (is_over && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) held_label_ = *under;
+  if (is_over || held_label_) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  if (!held_label_) return false;
+  if (mouse_movement() == glm::vec2(0)) return true;
+
+  Settings settings = editor.settings();
+  std::vector<Label>& labels = settings.picture.labels;
+  std::erase(labels, held_label_->source);
+  held_label_->offset =
+      glm::clamp(held_label_->offset + mouse_movement() * glm::vec2(1, -1) / em(1), -1000.0F, 1000.0F);
+  held_label_->source.offset = held_label_->offset;
+  if (labels.size() < kMostLabels) labels.push_back(held_label_->source);
+  editor.change(settings);
+  return true;
+}
+
+// It also says under the picture what is there.
+std::optional<Pick> Pointer::hover(const ViewState& view_state, const PictureLayout& layout) {
+  const ImVec2 mouse = ImGui::GetIO().MousePos;
+  const auto area = std::ranges::find_if(layout.pictures, [&](const Area& one) { return one.contains(mouse); });
+  if (area == layout.pictures.end()) return std::nullopt;
+  const Panel& panel = layout.row.panels[area - layout.pictures.begin()];
+  Shot shot = view_state.shot(area->size());
+  std::optional<Pick> pick;
+  const RenderView* data = nullptr;
+  for (const int side : panel.sides) {
+    const std::optional<Pick> found = pickers_[side].pick(view_state.sides[side], shot, area->share_of(mouse));
+    shot.look.slice = false;  // only the panel's first side has one
+    if (!found || (pick && pick->distance <= found->distance)) continue;
+    pick = found;
+    data = &view_state.sides[side];
   }
-  ImGui::GetBackgroundDrawList()->PushClipRect(area.top_left, area.bottom_right);
-  draw_label({area.bottom_right.x, area.bottom_right.y - em(4.6F)}, words, TextColours(Background::dark));
+  if (!pick) return pick;
+
+  const std::string words = (panel.sides.size() > 1 ? title_of(*data->structure) + ". " : "") +
+                            describe_pick(*pick, *data, view_state.settings);
+  ImGui::GetBackgroundDrawList()->PushClipRect(layout.pictures[0].top_left, layout.pictures.back().bottom_right);
+  draw_label(area->bottom_right, words, TextColours(Background::dark));
   ImGui::GetBackgroundDrawList()->PopClipRect();
-  if (data.of_other && pick->atom >= 0) {
+  if (data->entry > 0) return std::nullopt;  // only the first entry can be worked on
+  if (data->of_other && pick->atom >= 0) {
     const Counterpart* other = view_state.sides[0].measures->other.get();
-    pick->atom = other != nullptr && other->structure == data.structure ? other->sources[pick->atom] : -1;
+    pick->atom = other != nullptr && other->structure == data->structure ? other->sources[pick->atom] : -1;
   }
   return pick;
 }
 
-Pointer::Result Pointer::handle(Viewport& viewport, SceneEditor& editor, const Area& area, bool may_move_part) {
+Pointer::Result Pointer::handle(Viewport& viewport, SceneEditor& editor, bool may_move_part) {
   const ViewState view_state = viewport.view_state(editor);
+  const PictureLayout& layout = viewport.layout();
   const ImGuiIO& io = ImGui::GetIO();
-  if (view_state.sides.empty() || area.size().x < em(6) || area.size().y < em(6)) return {};
-  const bool on_handle = drag_slice(view_state, editor, viewport.area_of(0, area));
-  if (!on_handle && pull(view_state, editor, viewport.area_of(0, area))) return {};
-  if (!on_handle && may_move_part && move_part(view_state, editor, viewport.area_of(0, area))) return {};
+  if (layout.pictures.empty() || layout.foot.size().x < em(6) || layout.pictures[0].size().y < em(6)) return {};
+  if (drag_label(viewport, editor)) return {};
+  const std::optional<Area> first = viewport.first_area();
+  const bool on_handle = first && drag_slice(view_state, editor, *first);
+  if (first && !on_handle &&
+      (pull(view_state, editor, *first) || (may_move_part && move_part(view_state, editor, *first))))
+    return {};
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) pressed_here_ = !on_handle && !io.WantCaptureMouse;
   if (io.WantCaptureMouse || grip_) return {.dragging = grip_.has_value()};
 
-  Result result{.dragging = steer(viewport.camera, area)};
-  if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left))
-    viewport.camera = default_camera(viewport.data(), view_state.settings.picture.look);
-  if (result.dragging || ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) pressed_here_ = false;
+  Result result{.dragging = steer(viewport.camera, layout.pictures[0]),
+                .double_clicked = ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && viewport.shows(editor)};
+  if (result.dragging || result.double_clicked) pressed_here_ = false;
   if (result.dragging || on_handle || !ImGui::IsMousePosValid()) return result;
-  if (viewport.lacks_detail() && !pressed_here_) return result;  // picking goes over every atom
-  const int side = view_state.sides.size() == 2 && area.share_of(io.MousePos).x > 0.5F ? 1 : 0;
-  result.pick = hover(view_state, side, viewport.area_of(side, area));
+  if (viewport.lacks_detail() && !pressed_here_ && !result.double_clicked)
+    return result;  // picking goes over every atom
+  result.pick = hover(view_state, layout);
   result.clicked =
       ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(pressed_here_, false) && viewport.shows(editor);
   return result;

@@ -1,6 +1,6 @@
 #include "app/gui/scene_view.hpp"
 
-#include <utility>
+#include <algorithm>
 
 #include "compute/core/errors.hpp"
 
@@ -13,67 +13,35 @@ constexpr double kRestSeconds = 0.3;
 
 }  // namespace
 
-SceneView::SceneView(Device& device, bool allow_interop, RenderExchange& exchange)
-    : exchange_(exchange), buffers_(device, allow_interop) {
-  exchange_.offer(buffers_.open({}));
-}
-
-void SceneView::offer_target(const RenderBytes& bytes, bool is_awaited) {
-  const auto offer_least = [&] {
-    if (is_awaited) exchange_.refuse();
-    exchange_.offer(buffers_.open({}));
-  };
-  try {
-    exchange_.offer(buffers_.open(bytes));
-  } catch (const OutOfMemory&) {
-    offer_least();
-  } catch (const std::bad_alloc&) {
-    offer_least();
-  }
-}
-
-bool SceneView::collect() {
-  const std::optional<RenderExchange::Reply> reply = is_busy() ? std::nullopt : exchange_.collect();
-  if (!reply) return false;
-  const bool changed = reply->data && !reply->data->repeat;
-  if (changed) {
-    try {
-      buffers_.show(*reply->data);
-    } catch (const OutOfMemory&) {
-      offer_target({}, false);
-      throw;
-    }
-    data_ = *reply->data;
-    begun_.reset();
-    new_map_ = data_.moved;
-  }
-  offer_target(reply->bytes, !reply->data);
-  return changed;
-}
-
-bool SceneView::draw(Shot shot, bool animating, bool urgent) {
-  const std::optional<RenderView>& view = buffers_.shown();
-  if (!view || shot.size.x <= 0 || shot.size.y <= 0) return false;
+void SceneView::draw(std::span<const RenderView> views, Shot shot, bool animating, bool urgent) {
+  if (shot.size.x <= 0 || shot.size.y <= 0) return;
+  const Index most_atoms = software_ ? 30'000 : 150'000;
+  is_large_ = std::ranges::any_of(
+      views, [&](const RenderView& view) { return view.rough || std::ssize(*view.atoms) > most_atoms; });
   shot.antialiased = begun_ && begun_->antialiased;
+  shot.has_light_maps = begun_ && begun_->has_light_maps;
   shot.most_atoms = begun_ ? begun_->most_atoms : 0;
   const bool changed = shot != begun_;
   const bool at_rest = !changed && !is_drawing() && !animating && since_change_.seconds() > kRestSeconds;
-  if ((changed && (urgent || !is_busy())) || (at_rest && (!shot.antialiased || shot.most_atoms > 0))) {
+  if ((changed && (urgent || !is_busy())) ||
+      (at_rest && (!shot.antialiased || !shot.has_light_maps || shot.most_atoms > 0))) {
     refining_ = !changed;
-    shot.antialiased = refining_ || (!software_ && !shot.look.is_layered());
-    shot.most_atoms = !refining_ && is_large() ? most_atoms() : 0;
+    const bool is_quick = !software_ && !shot.look.is_translucent();
+    shot.antialiased = refining_ || is_quick;
+    shot.has_light_maps =
+        refining_ || (is_quick && !is_large_ && !animating && shot.has_light_maps);  // a GPU keeps them in a turn
+    shot.most_atoms = !refining_ && is_large_ ? most_atoms : 0;
     begun_ = shot;
     since_change_ = {};
-    renderer_.begin(*view, shot);
+    renderer_.begin(views, shot);
   }
   const Index in_part = software_ ? kSoftwareTriangles / (refining_ ? 3 : 1) : kRefiningTriangles;
   try {
-    renderer_.proceed((software_ || (refining_ && is_large())) && !urgent ? in_part : SceneRenderer::kAllAtOnce);
+    renderer_.proceed((software_ || (refining_ && is_large_)) && !urgent ? in_part : SceneRenderer::kAllAtOnce);
   } catch (const OutOfMemory&) {
     renderer_.abandon();
     throw;
   }
-  return !is_drawing() && !(data_.rough && begun_.value().most_atoms > 0) && std::exchange(new_map_, false);
 }
 
 }  // namespace molvolt

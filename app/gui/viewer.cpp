@@ -37,12 +37,14 @@ class Viewer {
         viewport_(devices.chosen(), options.allow_interop, Window::wake),
         exporter_(editor_, viewport_),
         measure_(editor_, viewport_, exporter_),
-        layout_(devices, lab_, measure_, exporter_),
+        picture_(editor_, viewport_, exporter_),
+        layout_(devices, lab_, measure_, picture_, exporter_),
         autosave_(editor_, viewport_, copy),
         worker_(devices, viewport_.exchanges()) {
     if (!viewport_.route().interop && devices.has_gpu())
       fmt::print(stderr, "molvolt: {}\n", viewport_.route().description);
     if (!options.lab_results.empty()) lab_.open(options.lab_results);
+    editor_.keeps_arrangement = options.quit_after.has_value();
     if (options.camera) viewport_.set_camera(*options.camera);
     if (!options.fault.empty()) editor_.show_problem(options.fault);
     ask_worker();
@@ -114,7 +116,7 @@ class Viewer {
     const bool new_data = viewport_.collect(editor_);
     if (const auto lack = viewport_.take_lack_of_memory()) editor_.show_lack_of_memory(*lack);
     if (new_data) take_data();
-    exporter_.work(new_data);
+    exporter_.work(new_data, status_.activity != nullptr || editor_.is_opening());
     advance_playback();
     autosave_.keep_up(has_opened);
   }
@@ -147,16 +149,19 @@ class Viewer {
   // Returns whether a new map has reached the screen.
   bool draw(bool last) {
     window_.begin_frame(lab_.state().presenting);
-    const Area area = layout_.draw(editor_, status_, status_line(), viewport_.data());
+    const Area area = layout_.draw(editor_, status_, status_line());
+    viewport_.divide(editor_, area);
     autosave_.draw_offer(area);
-    const Pointer::Result mouse = pointer_.handle(viewport_, editor_, area, measure_.is_at(ui::MeasurePage::binding));
-    if (mouse.clicked) measure_.click(mouse.pick);
+    const Pointer::Result mouse = pointer_.handle(viewport_, editor_, measure_.is_at(ui::MeasurePage::binding));
+    if (!picture_.follow(mouse) && mouse.clicked) measure_.click(mouse.pick);
+    if (mouse.double_clicked) measure_.click(std::nullopt);
     ask_worker();
     if (options_.spin) viewport_.camera.orbit({0.12F * ImGui::GetIO().DeltaTime, 0});
     const bool new_map =
-        viewport_.draw(editor_, area, window_.pixels().y, is_playing(), mouse.dragging || options_.spin || last);
-    measure_.draw_pick(area);
-    measure_.draw_changed_groups(area);
+        viewport_.draw(editor_, window_.pixels().y, is_playing(), mouse.dragging || options_.spin || last);
+    measure_.draw_pick();
+    measure_.draw_changed_groups();
+    picture_.draw_rings();
     window_.draw_overlay();
     places_file_.update(area);
     return new_map;
@@ -228,6 +233,7 @@ class Viewer {
   Pointer pointer_;
   Exporter exporter_;
   MeasureView measure_;
+  PictureView picture_;
   Layout layout_;
   Autosave autosave_;
   PlacesFile places_file_;

@@ -156,9 +156,9 @@ void Window::begin_frame(bool large_type) {
   const ImVec2 size = ImGui::GetIO().DisplaySize;
   const float for_display = ImGui_ImplGlfw_GetContentScaleForWindow(handle_.get());
   const float for_window = std::min(size.x / 1600, size.y / 900);
-  overlay_.set_scale(std::clamp(
-      std::round(20 * std::min(std::max(for_display, for_window), size.x / 1200) * (large_type ? 1.5F : 1)) / 20, 0.6F,
-      4.0F));
+  constexpr float kLeastShare = 0.85F;  // of the display's own scale; at 1366 × 768 all then fits
+  const float scale = std::min(std::max(kLeastShare * for_display, for_window), size.x / 1200);
+  overlay_.set_scale(std::clamp(std::round(20 * scale * (large_type ? 1.5F : 1)) / 20, 0.6F, 4.0F));
   overlay_.begin();
 }
 

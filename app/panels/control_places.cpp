@@ -46,6 +46,10 @@ void name_control(std::string_view label) {
   places->add(label, in_sight(ImGui::GetItemRectMin()), in_sight(ImGui::GetItemRectMax()));
 }
 
+void name_place(std::string_view label, ImVec2 top_left, ImVec2 bottom_right) {
+  if (ControlPlaces* places = current_places()) places->add(label, top_left, bottom_right);
+}
+
 void begin_group(const char* label) {
   ImGui::PushID(label);
   if (ControlPlaces* places = current_places()) places->enter_group(label);

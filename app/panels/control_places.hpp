@@ -40,6 +40,9 @@ class ControlPlaces {
 // "##". The widgets call this themselves; only a control that is drawn with ImGui directly needs it.
 void name_control(std::string_view label);
 
+// Records a place that is no item of ImGui's, such as a label on the picture.
+void name_place(std::string_view label, ImVec2 top_left, ImVec2 bottom_right);
+
 // Between these, a control is named "group/label". They push and pop an ImGui ID too.
 void begin_group(const char* label);
 void end_group();

@@ -170,7 +170,7 @@ void binding_page(const MeasureContext& page) {
   checkbox("Colour by complementarity", is_coloured,
            "The part's surface: green where the two fields suit each other, red where they clash.");
   if (is_coloured != shows_complementarity(settings))
-    apply_preset(settings.picture.look, is_coloured ? Preset::complementarity : Preset::field);
+    apply_preset(settings, is_coloured ? Preset::complementarity : Preset::field, page.molecule());
   ImGui::SameLine();
   ImGui::BeginDisabled(!page.pose.atoms);
   page.requests.put_back = button("Put back", -FLT_MIN, "Put all atoms where the file has them.");

@@ -15,8 +15,8 @@ std::string count_residues(const std::vector<Finding>& findings) {
   constexpr std::size_t kMostNamed = 6;
   std::vector<std::string> counts;
   for (const Finding& finding : std::span(findings).first(std::min(findings.size(), kMostNamed)))
-    counts.push_back(fmt::format("{}{} {}", finding.fate == Fate::partly_drawn ? "part of " : "", finding.places.size(),
-                                 finding.residue));
+    counts.push_back(fmt::format("{}{} × {}", finding.fate == Fate::partly_drawn ? "part of " : "",
+                                 finding.places.size(), finding.residue));
   return fmt::format("{}{}", fmt::join(counts, ", "), findings.size() > kMostNamed ? " and more" : "");
 }
 
@@ -35,10 +35,11 @@ FileChoice file_panel(const Document& document, bool can_undo, bool can_redo) {
   FileChoice choice;
   choice.browse = button("Open…", 0,
                          "Open a structure, a topology with its coordinates or trajectory, a map or a scene (Ctrl+O). "
-                         "Files can also be dropped on the window.");
+                         "Files can also be dropped on the window, and an entry fetched by its code.");
   ImGui::SameLine(0, em(0.2F));
   choice.save =
-      button("Save…", 0, "Save all that you see as a scene (Ctrl+S). Figures and data are under Measure, Export.");
+      button("Save…", 0,
+             "Save all that you see as a scene (Ctrl+S). Figures and data are under Figure, or Measure and Export.");
   ImGui::SameLine(0, em(0.2F));
   choice.undo = history_button("Undo", ImGuiDir_Left, can_undo, "Undo (Ctrl+Z).");
   choice.redo = history_button("Redo", ImGuiDir_Right, can_redo, "Redo (Ctrl+Y).");

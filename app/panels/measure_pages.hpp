@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "engine/output/depiction.hpp"
 #include "engine/output/energy_tables.hpp"
 #include "engine/output/exports.hpp"
-#include "engine/output/palette.hpp"
 #include "engine/output/tables.hpp"
 #include "engine/settings/controls.hpp"
 #include "engine/settings/defaults.hpp"
@@ -15,7 +15,7 @@ namespace molvolt::ui {
 
 enum class MeasurePage : std::uint8_t { surface, probes, average, compare, ions, ph, binding, scan, keep };
 enum class Pin : std::uint8_t { atom, bond, point };
-enum class Export : std::uint8_t { scene, figure, turn, recording, meshes, map, structure, lines };
+enum class Export : std::uint8_t { scene, figure, turn, recording, page, script, meshes, map, structure, lines };
 
 // The ScanState is what the Scan page remembers.
 struct ScanState {

@@ -33,7 +33,6 @@ void field_panel(Settings& settings, const Structure& structure, const Grid& gri
 void pb_rows(Settings& settings, const Structure& structure, const SolveReport& solved);
 void solver_panel(PbLaunch& launch, MethodSettings& method, bool on_gpu);
 void selection_panel(Settings& settings, const Structure& structure);
-void display_panel(Settings& settings, const Histogram* histogram);
 void method_panel(MethodSettings& settings);
 void kernel_panel(KernelChoice& choice, const Ladder& ladder, PairLaw law);
 
@@ -43,7 +42,7 @@ bool step_panel(LaunchSettings& launch);  // returns whether it is open
 void potential_slider(const char* label, float& kcal, float sign, const PotentialSettings& potential, const char* help);
 // The value changes only if `check` throws no UsageError. If it does, the field shows why.
 void checked_field(const char* label, std::string& value, const char* hint, const std::string& help,
-                   const std::function<void(const std::string&)>& check);
+                   const std::function<void(const std::string&)>& check, float indent = 0);
 void selection_field(const char* label, std::string& value, const Structure& structure, const char* hint,
                      const std::string& help, bool may_be_none = false);
 
@@ -65,10 +64,13 @@ struct Names {
 void kernel_race(const LiveStatus& status, const Names& names, double accuracy = 0);
 void timing_panel(const LiveStatus& status, Backend backend, double accuracy, const RaceDevices& devices);
 
+// The map's time, and how that compares with the CPU's. It is empty until one has been measured.
+std::string timing_line(const LiveStatus& status, Backend backend, double accuracy, const RaceDevices& devices);
+
 // A StatusLine is what the bar at the window's foot shows.
 struct StatusLine {
   std::string device;
-  std::string rates;
+  std::string timing, rates;
   const char* activity = nullptr;
   double progress = 0;  // negative where it is not known
   std::string warning, news;

@@ -63,6 +63,24 @@ void probe_list(const MeasureContext& page) {
   page.state.probe = std::clamp(page.state.probe, 0, std::max(static_cast<int>(probes.size()) - 1, 0));
 }
 
+// The picture's own reading of the same atom is taken outside the surface, and from all charges.
+std::string describe_reading(const ProbeResult& result, const MeasureContext& page) {
+  const MeasureSettings& measure = page.settings.measure;
+  const std::string& absent = page.shown.data.absent;
+  const std::size_t atoms = result.probe.atoms.size();
+  const std::string own = atoms == 0 || result.shares.empty() ? "from all charges"
+                          : measure.probes_feel_own_residue   ? "without the charge of the atom itself"
+                                                              : "without the charges of its own residue";
+  return fmt::format(
+      "{}, {}{}{}.{}", std::array{"At this point", "At the atom's centre", "Midway along the bond"}[atoms], own,
+      atoms > 0 && measure.probes_exclude_bonds > 0 ? " or its bonded neighbours'" : "",
+      absent.empty() ? "" : "; the field is without " + absent,
+      atoms > 0 && page.settings.picture.look.has_surface_potential()
+          ? fmt::format(" The surface's colour differs: that is taken {:.2g} Å outside, and counts that residue too.",
+                        measure.surface.offset)
+          : "");
+}
+
 void readings(const ProbeResult& result, const PotentialSettings& units) {
   const char* unit = info(units.unit).name;
   const ProbeFigures own = figures_of(result, result.reading, units);
@@ -120,6 +138,7 @@ void probes_page(const MeasureContext& page) {
   ImGui::Separator();
   if (std::isnan(result->reading.potential)) return text("This probe lies outside the map.", kRival);
   const PotentialSettings& units = page.settings.field.potential;
+  text(describe_reading(*result, page), kQuiet);
   readings(*result, units);
   const auto number = static_cast<std::size_t>(result - results.begin());
   const std::vector<ProbeHistory>& histories = page.state.probe_log.histories;

@@ -39,8 +39,8 @@ void show_problem(const Draft& draft) {
 }  // namespace
 
 void checked_field(const char* label, std::string& value, const char* hint, const std::string& help,
-                   const std::function<void(const std::string&)>& check) {
-  const std::string id = row(label);
+                   const std::function<void(const std::string&)>& check, float indent) {
+  const std::string id = row(label, indent);
   Draft& draft = draft_of(ImGui::GetID(id.c_str()), value);
   if (ImGui::InputTextWithHint(id.c_str(), hint, &draft.text)) draft.problem.clear();
   name_control(label);

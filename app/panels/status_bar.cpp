@@ -5,6 +5,12 @@ namespace molvolt::ui {
 
 void status_bar(const StatusLine& line) {
   text(line.device);
+  if (!line.timing.empty() && line.activity == nullptr && line.news.empty()) {
+    ImGui::SameLine(0, em(1.5F));
+    ImGui::PushStyleColor(ImGuiCol_Text, kQuiet);
+    text(line.timing);
+    ImGui::PopStyleColor();
+  }
   if (!line.warning.empty()) {
     ImGui::SameLine(0, em(1.5F));
     ImGui::PushStyleColor(ImGuiCol_Text, kRival);

@@ -27,11 +27,11 @@ void surface_page(const MeasureContext& page) {
   MeasureState& state = page.state;
   if (page.molecule().atoms.empty())
     return text("A map alone has no molecular surface. Open its structure with it.", kQuiet);
-  if (!settings.picture.look.surface || shows_complementarity(settings)) {
+  if (!settings.picture.look.has_surface() || shows_complementarity(settings)) {
     text("The molecular surface, coloured by the potential just outside it, with tables of its patches and residues.",
          kQuiet);
     if (button("Show the surface", -FLT_MIN, "In place of the atoms, isosurfaces and slice."))
-      apply_preset(settings.picture.look, Preset::surface);
+      apply_preset(settings, Preset::surface, page.molecule());
     return;
   }
   static const std::array<Segment, 2> kinds{

@@ -42,10 +42,10 @@ bool section(const char* title, bool starts_open) {
   return open;
 }
 
-std::string row(const char* label) {
+std::string row(const char* label, float indent) {
   ImGui::AlignTextToFramePadding();
   ImGui::TextUnformatted(label);
-  ImGui::SameLine(em(6.6F));
+  ImGui::SameLine(indent > 0 ? indent : em(6.6F));
   ImGui::SetNextItemWidth(-FLT_MIN);
   return fmt::format("##{}", label);
 }

@@ -27,8 +27,9 @@ void text_on_right(const std::string& words, const ImVec4& colour);
 void tooltip(const std::string& words);  // of the last item, even a disabled one
 
 bool section(const char* title, bool starts_open = true);  // returns whether it is open
-// Starts a row with a label, and returns an ID for the control that fills the rest of it.
-std::string row(const char* label);
+// Starts a row with a label, and returns an ID for the control that fills the rest of it. That starts at the indent,
+// unless it is 0.
+std::string row(const char* label, float indent = 0);
 bool button(const char* label, float width, const std::string& help);
 bool small_button(const char* label, const std::string& help);
 bool arrow_button(const char* name, ImGuiDir way, const std::string& help);

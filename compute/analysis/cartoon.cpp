@@ -1,6 +1,7 @@
 #include "compute/analysis/cartoon.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numbers>
 
 #include "compute/topology/residue_kinds.hpp"
@@ -9,8 +10,8 @@ namespace molvolt {
 namespace {
 
 constexpr int kSides = 12, kRingsPerResidue = 8;
-constexpr float kTube = 0.28F, kRibbon = 1.1F, kArrowhead = 1.75F, kThickness = 0.24F, kNucleicTube = 0.75F,
-                kRung = 0.35F;  // half widths
+constexpr float kTube = 0.28F, kRibbon = 1.1F, kArrowhead = 1.75F, kThickness = 0.24F, kNucleicTube = 0.7F,
+                kStem = 0.26F;  // half widths
 
 Vec3f unit(const Vec3f& v) { return length(v) > 1e-6F ? v * (1 / length(v)) : Vec3f{1, 0, 0}; }
 
@@ -63,6 +64,55 @@ void add_tube(SurfaceMesh& mesh, std::vector<Ring> rings) {
   }
 }
 
+// A plate round the ring's atoms, with a rounded rim.
+void add_base(SurfaceMesh& mesh, std::span<const int> ring, std::span<const PointCharge> atoms) {
+  constexpr float kHalfThickness = 0.24F, kMargin = 0.12F;
+  constexpr std::array kRimAngles{90.0F, 45.0F, 0.0F, -45.0F, -90.0F};
+  const auto count = static_cast<std::uint32_t>(ring.size());
+  const auto corner = [&](std::uint32_t n) { return atoms[ring[n % count]].position(); };
+  Vec3f centre{}, up{};
+  for (std::uint32_t n = 0; n < count; ++n) centre += corner(n) * (1 / static_cast<float>(count));
+  for (std::uint32_t n = 0; n < count; ++n) up += cross(corner(n) - centre, corner(n + 1) - centre);
+  up = unit(up);
+
+  const auto top = static_cast<std::uint32_t>(mesh.vertices.size());
+  for (const float side : {1.0F, -1.0F})
+    mesh.vertices.push_back({centre + up * (side * kHalfThickness), NAN, up * side, 1, ring[0]});
+  constexpr auto kRows = static_cast<std::uint32_t>(kRimAngles.size());
+  const auto vertex = [&](std::uint32_t n, std::uint32_t row) { return top + 2 + n % count * kRows + row; };
+  for (std::uint32_t n = 0; n < count; ++n) {
+    const Vec3f outwards = unit(cross(corner(n + 1) - corner(n + count - 1), up));
+    const Vec3f flat = corner(n) - up * dot(corner(n) - centre, up) + outwards * kMargin;
+    for (const float degrees : kRimAngles) {
+      const float angle = degrees * std::numbers::pi_v<float> / 180;
+      const Vec3f normal = outwards * std::cos(angle) + up * std::sin(angle);
+      mesh.vertices.push_back({flat + normal * kHalfThickness, NAN, normal, 1, ring[0]});
+    }
+    mesh.triangles.push_back({{top, vertex(n, 0), vertex(n + 1, 0)}});
+    mesh.triangles.push_back({{top + 1, vertex(n + 1, kRows - 1), vertex(n, kRows - 1)}});
+    for (std::uint32_t row = 0; row + 1 < kRows; ++row) {
+      mesh.triangles.push_back({{vertex(n, row), vertex(n, row + 1), vertex(n + 1, row + 1)}});
+      mesh.triangles.push_back({{vertex(n, row), vertex(n + 1, row + 1), vertex(n + 1, row)}});
+    }
+  }
+}
+
+// The outline of a purine or a pyrimidine, from the atom nearest to the sugar. Nothing if the residue has neither.
+std::vector<int> base_outline(const Structure& structure, const std::map<std::string_view, int>& atoms, int sugar) {
+  for (const std::vector<std::string_view>& names :
+       {std::vector<std::string_view>{"N9", "C8", "N7", "C5", "C6", "N1", "C2", "N3", "C4"},
+        {"N1", "C2", "N3", "C4", "C5", "C6"}}) {
+    std::vector<int> ring;
+    for (const std::string_view name : names)
+      if (atoms.contains(name)) ring.push_back(atoms.at(name));
+    if (ring.size() < names.size()) continue;
+    const auto distance = [&](int atom) { return length(structure.positions[atom] - structure.positions[sugar]); };
+    std::ranges::rotate(ring, std::ranges::min_element(ring, {}, distance));  // in pseudouridine that is C5
+    return ring;
+  }
+  return {};
+}
+
 void add_chain(SurfaceMesh& mesh, std::span<const Cartoon::Knot> knots, std::span<const PointCharge> atoms) {
   const int last = static_cast<int>(knots.size()) - 1;
   const auto raw = [&](int n) { return atoms[knots[std::clamp(n, 0, last)].atom].position(); };
@@ -112,12 +162,13 @@ void add_chain(SurfaceMesh& mesh, std::span<const Cartoon::Knot> knots, std::spa
   add_tube(mesh, std::move(rings));
 
   for (int n = 0; n <= last; ++n) {
-    if (knots[n].base < 0) continue;
-    const Vec3f end = atoms[knots[n].base].position();
+    if (knots[n].base.empty()) continue;
+    add_base(mesh, knots[n].base, atoms);
+    const Vec3f end = atoms[knots[n].base[0]].position();
     const Vec3f along = unit(end - points[n]);
     const Vec3f across = square_to(along, {});
-    add_tube(mesh, {{points[n], along, across, kRung, kRung, knots[n].atom},
-                    {end, along, across, kRung, kRung, knots[n].atom}});
+    add_tube(mesh, {{points[n], along, across, kStem, kStem, knots[n].base[0]},
+                    {end, along, across, kStem, kStem, knots[n].base[0]}});
   }
 }
 
@@ -128,11 +179,16 @@ Cartoon::Cartoon(const Structure& structure, const Mask& drawn) {
   const std::vector<ResidueKind> kinds = residue_kinds(structure);
   const std::vector<Backbone> backbones = backbones_of(structure);
   const std::vector<Fold> folds = secondary_structure(structure);
+  std::map<int, std::map<std::string_view, int>> nucleotides;  // each one's atoms, by name
+  for (int i = 0; i < std::ssize(structure.atoms); ++i)
+    if (const Atom& atom = structure.atoms[i]; kinds[atom.residue] == ResidueKind::nucleic)
+      nucleotides[atom.residue][atom.name] = i;
   for (std::size_t r = 0; r < kinds.size(); ++r) {
     const Backbone& own = backbones[r];
     Knot knot{.atom = own.ca, .side = own.c < 0 ? -1 : own.o, .side_from = own.c, .fold = folds[r]};
     if (kinds[r] == ResidueKind::nucleic)
-      knot = {.atom = own.c4, .base = own.n9 >= 0 ? own.n1 : own.n3, .nucleic = true};
+      knot = {
+          .atom = own.c4, .base = base_outline(structure, nucleotides[static_cast<int>(r)], own.c1), .nucleic = true};
     if (!is_polymer(kinds[r]) || knot.atom < 0 || !holds(drawn, knot.atom)) continue;
     const Knot* before = chains_.empty() ? nullptr : &chains_.back().back();
     if (before == nullptr || before->nucleic != knot.nucleic ||
@@ -140,7 +196,7 @@ Cartoon::Cartoon(const Structure& structure, const Mask& drawn) {
         length(structure.positions[before->atom] - structure.positions[knot.atom]) >
             (knot.nucleic ? kLongestNucleicStep : kLongestPeptideStep))
       chains_.emplace_back();
-    chains_.back().push_back(knot);
+    chains_.back().push_back(std::move(knot));
   }
   std::erase_if(chains_, [](const std::vector<Knot>& chain) { return chain.size() < 2; });
 }

@@ -110,12 +110,21 @@ struct ChargesAtPh {
   std::vector<double> charges;
 };
 
+// An Enclosure says which atoms of one structure a picture's surfaces enclose, and which make the field on them.
+struct Enclosure {
+  std::vector<Mask> surfaces;  // one for each; with none, there is one surface, of the atoms that are drawn
+  Mask present;                // the others have no charge, and no part in the dielectric boundary
+  std::string absent;          // their names, as "chain B, 032 and 2 × SO4"
+  bool operator==(const Enclosure&) const = default;
+};
+
 struct ScanJob;
 
 // An AnalysisRequest says what is wanted of a molecule beside its map: meshes, lines, probes, a statistic or a
 // comparison.
 struct AnalysisRequest {
   Mask drawn, charged;
+  Enclosure enclosure, other_enclosure;  // the second is the counterpart's
   std::shared_ptr<const ChargesAtPh> at_ph;
   std::optional<IsoLevels> levels;  // nothing for no isosurfaces
   Index rough_triangles = 0;        // isosurfaces of over twice this many get a rough mesh of about this many too

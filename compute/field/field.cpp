@@ -39,11 +39,18 @@ Field::Field(Device& device, const Structure& structure, std::span<const PointCh
 
 const Radii& Field::radii(RadiusSet set) {
   if (radius_set_ != set) {
-    radii_ = std::make_shared<const std::vector<float>>(boundary_radii(structure_, set));
+    std::vector<float> radii = boundary_radii(structure_, set);
+    for (Index i = 0; i < std::ssize(radii); ++i)
+      if (!holds(present_, i)) radii[i] = 0;
+    radii_ = std::make_shared<const std::vector<float>>(std::move(radii));
     charges_.set_radii(*radii_);
     radius_set_ = set;
   }
   return radii_;
+}
+
+void Field::set_present(const Mask& present) {
+  if (std::exchange(present_, present) != present) radius_set_.reset();
 }
 
 FieldSolver& Field::solver_for(const FieldTask& task) {

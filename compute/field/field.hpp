@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "compute/core/mask.hpp"
 #include "compute/core/point_charges.hpp"
 #include "compute/core/structure.hpp"
 #include "compute/field/field_solver.hpp"
@@ -38,6 +39,7 @@ class Field {
 
   // Each atom's radius in a model with a boundary.
   const Radii& radii(RadiusSet set);
+  void set_present(const Mask& present);  // from now on, the other atoms have no radius
 
  private:
   FieldSolver& solver_for(const FieldTask& task);
@@ -47,6 +49,7 @@ class Field {
   ChargeSet charges_;
   std::optional<RadiusSet> radius_set_;  // that the charges have
   Radii radii_;
+  Mask present_;
   DeviceMap map_;
   SolverFactory made_by_ = nullptr;
   std::unique_ptr<FieldSolver> solver_;

@@ -21,6 +21,8 @@ struct PaintedMesh {
   std::string name;
   std::vector<Vertex> vertices;
   std::vector<Triangle> triangles;  // one or more
+  std::vector<int> atoms;           // that the vertices lie on, if they lie on any
+  std::vector<bool> is_known;       // whether each vertex has a potential
 };
 
 // `note` is one line, for the header.

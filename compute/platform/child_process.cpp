@@ -44,6 +44,15 @@ bool Channel::wait(double seconds) const {
 }
 
 ChildProcess::ChildProcess(std::string flag, const std::string& purpose) {
+  start("/proc/self/exe", {"molvolt", std::move(flag)}, purpose);
+}
+
+ChildProcess::ChildProcess(std::vector<std::string> words, const std::string& purpose) {
+  const std::string program = words.at(0);
+  start(program.c_str(), std::move(words), purpose);
+}
+
+void ChildProcess::start(const char* program, std::vector<std::string> words, const std::string& purpose) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw std::system_error(errno, std::generic_category(), "socketpair");
@@ -51,9 +60,9 @@ ChildProcess::ChildProcess(std::string flag, const std::string& purpose) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);  // a kernel's printf must not spoil --json
-  std::string name = "molvolt";
-  const std::array<char*, 3> arguments{name.data(), flag.data(), nullptr};
-  const int error = posix_spawn(&process_, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t n = 0; n < words.size(); ++n) arguments[n] = words[n].data();
+  const int error = posix_spawnp(&process_, program, &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   socket_ = ends[0];
@@ -62,9 +71,19 @@ ChildProcess::ChildProcess(std::string flag, const std::string& purpose) {
   throw std::system_error(error, std::generic_category(), "starting a process for " + purpose);
 }
 
+bool ChildProcess::finish() {
+  shutdown(socket_, SHUT_WR);
+  int status = -1;
+  while (waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
+  process_ = -1;
+  return status == 0;
+}
+
 ChildProcess::~ChildProcess() {
-  kill(process_, SIGKILL);
-  waitpid(process_, nullptr, 0);
+  if (process_ > 0) {
+    kill(process_, SIGKILL);
+    waitpid(process_, nullptr, 0);
+  }
   close(socket_);
 }
 

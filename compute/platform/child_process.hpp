@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace molvolt {
 
@@ -23,19 +24,26 @@ class Channel {
   int socket_;
 };
 
-// A ChildProcess is a second run of this program, which is killed when the object is destroyed. Its standard input is
-// its end of a Channel, and its standard output goes to this process's standard error.
+// A ChildProcess is a second run of this program, or another program. It is killed when the object is destroyed. Its
+// standard input is its end of a Channel, and its standard output goes to this process's standard error.
 class ChildProcess {
  public:
   // `flag` is its only argument. Throws a std::system_error that says "starting a process for `purpose`".
   ChildProcess(std::string flag, const std::string& purpose);
+  // The first word is a program on the PATH. No shell is involved.
+  ChildProcess(std::vector<std::string> words, const std::string& purpose);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();
 
   Channel channel() const { return Channel(socket_); }
 
+  // Ends its input, waits for it, and returns whether it succeeded.
+  bool finish();
+
  private:
+  void start(const char* program, std::vector<std::string> words, const std::string& purpose);
+
   int socket_ = -1;
   int process_ = -1;
 };

@@ -7,7 +7,7 @@
 
 namespace molvolt {
 
-// An OptionalLibrary is one of NVIDIA's large libraries. It is loaded only when it is first used, so that molvolt
+// An OptionalLibrary is a large library that few jobs need. It is loaded only when it is first used, so that molvolt
 // starts without it.
 struct OptionalLibrary {
   const char* title;
@@ -29,5 +29,6 @@ inline const OptionalLibrary kCufft{"cuFFT", "libcufft.so.12", "cufftPlan3d",
                                     "a periodic box has its Fourier transforms done by the CPU, which is slower"};
 inline const OptionalLibrary kNvrtc{"NVRTC", "libnvrtc.so.13", "nvrtcCreateProgram",
                                     "your own kernels cannot be compiled"};
+inline const OptionalLibrary kCurl{"libcurl", "libcurl.so.4", "curl_easy_init", "entries cannot be fetched by code"};
 
 }  // namespace molvolt

@@ -16,8 +16,6 @@
 namespace molvolt {
 namespace {
 
-constexpr std::string_view kLetters = "ARNDCQEGHILKMFPSTWYV";
-
 bool survives_mutation(std::string_view atom_name, std::string_view to) {
   return atom_name == "N" || atom_name == "CA" || atom_name == "C" || atom_name == "O" || atom_name == "OXT" ||
          (atom_name == "CB" && to != "GLY");
@@ -75,7 +73,8 @@ std::vector<Protonation> neutral_ends(const Structure& prepared, std::span<const
 
 std::string amino_acid(std::string_view code) {
   std::string name = in_capitals(code);
-  if (name.size() == 1 && kLetters.find(name) != std::string_view::npos) return kAminoAcids[kLetters.find(name)];
+  if (name.size() == 1 && kAminoAcidLetters.find(name) != std::string_view::npos)
+    return kAminoAcids[kAminoAcidLetters.find(name)];
   return std::ranges::count(kAminoAcids, name) > 0 || !states_like(name).empty() ? name : "";
 }
 
@@ -89,9 +88,11 @@ std::string name_of(const Structure& structure, const Mutation& mutation) {
   const Residue& residue = structure.residues[mutation.residue];
   const auto place = [](const std::string& name) { return std::ranges::find(kAminoAcids, name) - kAminoAcids.begin(); };
   const std::size_t from = place(family_of(residue.name)), to = place(mutation.to);
-  if (std::max(from, to) == kLetters.size() || residue.number.find_first_not_of("0123456789") != std::string::npos)
+  if (std::max(from, to) == kAminoAcidLetters.size() ||
+      residue.number.find_first_not_of("0123456789") != std::string::npos)
     return place_of(residue) + '=' + mutation.to;
-  return (residue.chain.empty() ? "" : residue.chain + ':') + kLetters[from] + residue.number + kLetters[to];
+  return (residue.chain.empty() ? "" : residue.chain + ':') + kAminoAcidLetters[from] + residue.number +
+         kAminoAcidLetters[to];
 }
 
 std::vector<Mutation> parse_mutations(const Structure& structure, std::string_view text,

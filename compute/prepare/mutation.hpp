@@ -8,12 +8,9 @@
 
 #include "compute/core/structure.hpp"
 #include "compute/prepare/group.hpp"
+#include "compute/topology/residue_kinds.hpp"
 
 namespace molvolt {
-
-inline constexpr std::array<const char*, 20> kAminoAcids{"ALA", "ARG", "ASN", "ASP", "CYS", "GLN", "GLU",
-                                                         "GLY", "HIS", "ILE", "LEU", "LYS", "MET", "PHE",
-                                                         "PRO", "SER", "THR", "TRP", "TYR", "VAL"};
 
 struct Mutation {
   int residue;

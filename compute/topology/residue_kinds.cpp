@@ -1,11 +1,55 @@
 #include "compute/topology/residue_kinds.hpp"
 
+#include <algorithm>
 #include <map>
 #include <string_view>
 
 #include "compute/core/elements.hpp"
 
 namespace molvolt {
+
+char letter_of(const Residue& residue, ResidueKind kind) {
+  // Those of force fields and of the PDB that states_like does not know.
+  static const std::map<std::string_view, char> others{
+      {"CYX", 'C'}, {"HSD", 'H'}, {"HSE", 'H'}, {"HSP", 'H'}, {"MSE", 'M'}, {"SEP", 'S'}, {"TPO", 'T'},
+      {"PTR", 'Y'}, {"HYP", 'P'}, {"ADE", 'A'}, {"CYT", 'C'}, {"GUA", 'G'}, {"THY", 'T'}, {"URA", 'U'}};
+  std::string_view name = residue.name;
+  if (kind == ResidueKind::protein && name.size() == 4 && (name[0] == 'N' || name[0] == 'C')) name.remove_prefix(1);
+  if (const auto other = others.find(name); other != others.end()) return other->second;
+  if (kind == ResidueKind::nucleic) {  // as A, DA, RA or DA5
+    if (name.size() > 1 && (name[0] == 'D' || name[0] == 'R')) name.remove_prefix(1);
+    if (name.size() == 2 && (name[1] == '3' || name[1] == '5' || name[1] == 'N')) name.remove_suffix(1);
+    return name.size() == 1 ? name[0] : 'X';
+  }
+  if (const auto states = states_like(name); !states.empty()) name = states[0].value;
+  const auto* found = std::ranges::find(kAminoAcids, name);
+  return kind != ResidueKind::protein || found == kAminoAcids.end() ? 'X'
+                                                                    : kAminoAcidLetters[found - kAminoAcids.begin()];
+}
+
+SideChain side_chain_of(const Residue& residue, ResidueKind kind) {
+  constexpr std::array<std::string_view, 4> kLettersOfKind{"DE", "KRH", "STNQCY", "AVLIMFWPG"};
+  if (kind != ResidueKind::protein) return SideChain::other;
+  const char letter = letter_of(residue, kind);
+  const auto has_letter = [&](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
+  return static_cast<SideChain>(std::ranges::find_if(kLettersOfKind, has_letter) - kLettersOfKind.begin());
+}
+
+std::vector<int> chain_numbers(const Structure& structure, const std::vector<ResidueKind>& kinds) {
+  std::map<std::string, int> known;
+  std::vector<int> numbers;
+  int unnamed = 0;
+  for (const Residue& residue : structure.residues) {
+    if (residue.starts_chain && !numbers.empty() && is_polymer(kinds[numbers.size()])) ++unnamed;
+    const std::string name = residue.chain.empty() ? residue.segment + ' ' + std::to_string(unnamed) : residue.chain;
+    numbers.push_back(known.emplace(name, known.size()).first->second);
+  }
+  return numbers;
+}
+
+float plddt_per_b_factor(const Structure& structure) {
+  return std::ranges::all_of(structure.atoms, [](const Atom& atom) { return atom.b_factor <= 1; }) ? 100 : 1;
+}
 
 std::vector<Backbone> backbones_of(const Structure& structure) {
   static const std::map<std::string_view, int Backbone::*> places{

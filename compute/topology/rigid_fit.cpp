@@ -1,6 +1,8 @@
 #include "compute/topology/rigid_fit.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <gemmi/eig3.hpp>
 #include <gemmi/qcp.hpp>
 #include <vector>
 
@@ -24,6 +26,21 @@ Transform fit(std::span<const Vec3d> from, std::span<const Vec3d> to) {
   }
   motion.shift = centroid(to) - motion(centroid(from));
   return motion;
+}
+
+std::array<Vec3d, 3> principal_axes(std::span<const Vec3d> points) {
+  const Vec3d centre = centroid(points);
+  gemmi::SMat33<double> moments{};
+  for (const Vec3d& point : points) {
+    const auto [x, y, z] = point - centre;
+    moments = moments + gemmi::SMat33<double>{x * x, y * y, z * z, x * y, x * z, y * z};
+  }
+  double variances[3];
+  const gemmi::Mat33 columns = gemmi::eigen_decomposition(moments, variances);
+  std::array order{0, 1, 2};
+  std::ranges::stable_sort(order, {}, [&](int n) { return -variances[n]; });
+  const auto axis = [&](int n) { return Vec3d{columns[0][order[n]], columns[1][order[n]], columns[2][order[n]]}; };
+  return {axis(0), axis(1), cross(axis(0), axis(1))};
 }
 
 double fitted_rmsd(std::span<const Vec3d> from, std::span<const Vec3d> to) {

@@ -1,12 +1,14 @@
 // either  = both {"or" both}
 // both    = factor {"and" factor}
 // factor  = "not" factor | "within" NUMBER "of" factor | "byres" factor | "(" either ")" | CLASS | PROPERTY VALUE...
+//         | QUANTITY COMPARISON NUMBER
 #include "compute/topology/selection.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <optional>
@@ -37,8 +39,10 @@ std::vector<Word> words_of(std::string_view text) {
   constexpr std::string_view kBetween = " \t\r\n,";
   std::vector<Word> words;
   for (std::size_t at = text.find_first_not_of(kBetween); at < text.size(); at = text.find_first_not_of(kBetween, at)) {
-    std::size_t end =
-        text[at] == '(' || text[at] == ')' ? at + 1 : std::min(text.find_first_of(" \t\r\n,()", at), text.size());
+    const bool compares = std::string_view("<>=").find(text[at]) != std::string_view::npos;
+    std::size_t end = text[at] == '(' || text[at] == ')' ? at + 1
+                      : compares ? std::min(text.find_first_not_of("<>=", at), text.size())
+                                 : std::min(text.find_first_of(" \t\r\n,()<>=", at), text.size());
     if (text[at] == '"') {
       end = text.find('"', at + 1);
       if (end++ == std::string_view::npos) throw SelectionError(text, at, "this quote is not closed");
@@ -142,7 +146,33 @@ class Parser {
       ++next_;
       return where(*test);
     }
-    return property();
+    return is_quantity(peek()) ? comparison() : property();
+  }
+
+  static bool is_quantity(const std::string& word) {
+    return word == "BFACTOR" || word == "B" || word == "PLDDT" || word == "OCCUPANCY" || word == "CHARGE";
+  }
+
+  // The number is rounded as the atoms' own are, so that "bfactor >= 70.3" takes an atom that has 70.3.
+  Flags comparison() {
+    const std::string quantity = peek();
+    ++next_;
+    const std::string relation = peek();
+    if (relation != "<" && relation != "<=" && relation != ">" && relation != ">=" && relation != "=")
+      fail("<, <=, >, >= or = is needed here, as in \"bfactor > 70\"");
+    std::string_view digits = words_[++next_].text;
+    if (digits.starts_with('+')) digits.remove_prefix(1);
+    const double number = take_number<double>(digits).value_or(NAN);
+    if (!digits.empty() || !(std::abs(number) < 1e9)) fail("a number is needed here");
+    ++next_;
+    const auto limit = static_cast<float>(quantity == "PLDDT" ? number / plddt_per_b_factor(structure_) : number);
+    const auto value_of = [is_charge = quantity == "CHARGE", is_occupancy = quantity == "OCCUPANCY"](const Atom& atom) {
+      return is_charge ? static_cast<float>(atom.charge) : is_occupancy ? atom.occupancy : atom.b_factor;
+    };
+    return where([&](int i) {
+      const float value = value_of(structure_.atoms[i]);
+      return value == limit ? relation.ends_with('=') : relation[0] == (value < limit ? '<' : '>');
+    });
   }
 
   Flags within(int depth) {
@@ -168,6 +198,14 @@ class Parser {
         {"PROTEIN", protein}, {"NUCLEIC", nucleic}, {"WATER", water}, {"ION", ion}, {"IONS", ion}, {"LIGAND", ligand}};
     if (const auto kind = kinds.find(name); kind != kinds.end())
       return [this, kind](int i) { return kind_of(i) == kind->second; };
+    static const std::map<std::string, SideChain> side_chains{{"ACIDIC", SideChain::acidic},
+                                                              {"BASIC", SideChain::basic},
+                                                              {"POLAR", SideChain::polar},
+                                                              {"HYDROPHOBIC", SideChain::hydrophobic}};
+    if (const auto kind = side_chains.find(name); kind != side_chains.end())
+      return [this, kind](int i) { return side_chain_of(residue_of(i), kind_of(i)) == kind->second; };
+    if (name == "POLYMER") return [this](int i) { return is_polymer(kind_of(i)); };
+    if (name == "UNCHARGED") return [this](int i) { return i >= structure_.charged(); };
     if (name == "ALL" || name == "NONE") return [all = name == "ALL"](int) { return all; };
     if (name == "HYDROGEN") return [this](int i) { return structure_.atoms[i].element == kHydrogen; };
     if (name == "BACKBONE") return [this](int i) { return is_polymer(kind_of(i)) && is_backbone(i); };
@@ -190,15 +228,17 @@ class Parser {
     if (!is_property(name))
       fail(fmt::format(
           "{}: chain, resid, resname, name, element, segment, atom, within, byres, not, protein, nucleic, water, ion, "
-          "ligand, backbone, sidechain, hydrogen or all",
+          "ligand, polymer, backbone, sidechain, hydrogen, acidic, basic, polar, hydrophobic, bfactor, plddt, "
+          "occupancy, charge or all",
           name.empty() ? "one of these must follow" : excerpt(words_[next_].text) + " is not one of these"));
     ++next_;
     std::vector<Test> tests;
     do {
       if (ends_values(peek())) fail(fmt::format("{} needs a value", words_[next_ - 1].text));
       tests.push_back(name == "RESID" || name == "ATOM" ? numbered(name == "ATOM") : named(name));
-    } while (!ends_values(peek()) && (words_[next_].text.size() < 4 ||
-                                      !(is_property(peek()) || synonyms.contains(peek()) || class_named(peek()))));
+    } while (!ends_values(peek()) &&
+             (words_[next_].text.size() < 4 ||
+              !(is_property(peek()) || synonyms.contains(peek()) || is_quantity(peek()) || class_named(peek()))));
     return where([&](int i) { return std::ranges::any_of(tests, [&](const Test& test) { return test(i); }); });
   }
 
@@ -209,7 +249,7 @@ class Parser {
 
   static bool ends_values(const std::string& word) {
     return word.empty() || word == "AND" || word == "OR" || word == "NOT" || word == "(" || word == ")" ||
-           word == "WITHIN" || word == "BYRES";
+           word == "WITHIN" || word == "BYRES" || word.find_first_of("<>=") == 0;
   }
 
   Test named(const std::string& property) {
@@ -302,6 +342,26 @@ Mask select_some(const Structure& structure, std::string_view text) {
 std::vector<bool> guide_atoms(const Structure& structure) {
   const Flags guides = select_atoms(structure, "protein and name CA or nucleic and name C4'");
   return std::ranges::count(guides, true) >= 3 ? guides : select_atoms(structure, "all");
+}
+
+std::string selection_of(const Residue& residue) {
+  const auto states = states_like(residue.name);
+  const std::string own =
+      fmt::format("resname \"{}\" and resid {}", states.empty() ? residue.name : states[0].value, residue.number);
+  return !residue.chain.empty()     ? fmt::format("{} and chain \"{}\"", own, residue.chain)
+         : !residue.segment.empty() ? fmt::format("{} and segment \"{}\"", own, residue.segment)
+                                    : own;
+}
+
+std::string selection_of(const Structure& structure, int atom) {
+  const Atom& own = structure.atoms[atom];
+  const std::string text = fmt::format("{} and name \"{}\"", selection_of(structure.residues[own.residue]), own.name);
+  try {
+    if (atoms_in(select_atoms(structure, text)) == std::vector{atom}) return text;
+  } catch (const SelectionError&) {
+    return fmt::format("atom {}", atom + 1);  // its residue has no number, or a name has a quote
+  }
+  return fmt::format("atom {}", atom + 1);
 }
 
 bool looks_at_positions(std::string_view text) { return in_capitals(text).find("WITHIN") != std::string::npos; }

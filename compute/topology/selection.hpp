@@ -31,6 +31,10 @@ Mask select_some(const Structure& structure, std::string_view text);
 
 std::vector<bool> guide_atoms(const Structure& structure);  // each Cα and C4'; with fewer than three, all atoms
 
+// Texts that select this residue, or this atom alone. They go by names where they can, so they outlast a change of pH.
+std::string selection_of(const Residue& residue);
+std::string selection_of(const Structure& structure, int atom);
+
 // Whether the selected atoms can change as they move.
 bool looks_at_positions(std::string_view text);
 

@@ -41,26 +41,38 @@ Index Document::add(Entry entry) {
   return place - entries.begin();
 }
 
+Entry open_like_first(const Document& document, std::vector<std::filesystem::path> files,
+                      const std::function<void(InputSpec&)>& adjust) {
+  const InputSpec& first = document.input();
+  InputSpec plain{.files = std::move(files),
+                  .map_unit = first.map_unit,
+                  .keeps_first_rules = first.keeps_first_rules,
+                  .titrator = first.titrator,
+                  .servers = first.servers};
+  InputSpec alike = plain;
+  alike.preparation = first.preparation;
+  alike.preparation.protonations.clear();  // these name the first structure's residues
+  alike.preparation.mutations.clear();
+  alike.preparation.at_ph.reset();
+  if (alike.preparation != PreparationSettings{}) {
+    const FileSet sorted = files_of(plain);
+    if (!sorted.atoms.empty() && (alike.preparation.replace_charges || !read_atoms(sorted).has_charges)) plain = alike;
+  }
+  adjust(plain);
+  return open_entry(plain);
+}
+
 Document with_compared_files(Document document, const std::vector<std::filesystem::path>& paths) {
-  InputSpec input{.keeps_first_rules = document.input().keeps_first_rules};
+  std::vector<std::filesystem::path> files;
   for (const std::filesystem::path& path : paths) {
     if (is_map(path)) {
       replace_compared(document, open_entry({.files = {path}, .map_unit = document.input().map_unit}));
     } else {
-      input.files.push_back(path);
+      files.push_back(path);
     }
   }
-  if (input.files.empty()) return document;
-
-  // Only opening it shows whether it needs preparing, and so whether the first entry's way of that is for it too.
-  Entry other = open_entry(input);
-  input.preparation = document.input().preparation;
-  input.preparation.protonations.clear();  // these name the first structure's residues
-  input.preparation.mutations.clear();
-  input.preparation.at_ph.reset();
-  input.titrator = document.input().titrator;
-  if ((other.molecule->report || input.preparation.replace_charges) && input.preparation != PreparationSettings{})
-    other = open_entry(input);
+  if (files.empty()) return document;
+  Entry other = open_like_first(document, std::move(files));
   require_field(*other.molecule);
   replace_compared(document, std::move(other));
   return document;

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "engine/input/entry.hpp"
 
 namespace molvolt {
 
-// A document is the list of entries that are open. Jobs work on the first, and the window shows that one. The compared
-// files come last, so the other entries keep their places when those change.
+// A document is the list of entries that are open. Jobs work on the first, and a picture shows the others with it. The
+// compared files come last, so the other entries keep their places when those change.
 struct Document {
   std::vector<Entry> entries;
 
@@ -24,6 +25,11 @@ struct Document {
 };
 
 inline Document open_document(const InputSpec& input) { return {{open_entry(input)}}; }
+
+// Opens other files, and prepares them as the first entry was if they need it. `adjust` has the last word on how.
+Entry open_like_first(
+    const Document& document, std::vector<std::filesystem::path> files,
+    const std::function<void(InputSpec&)>& adjust = [](InputSpec&) {});
 
 // With this map or structure to compare with, in place of any that it had.
 Document with_compared_files(Document document, const std::vector<std::filesystem::path>& paths);

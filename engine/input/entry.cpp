@@ -200,7 +200,7 @@ void settle_solvent(Structure& structure) {
 // Coordinates that come in a file of their own may be of the molecule at this pH, as those that `md` writes are. So it
 // is the structure's own file that is titrated, if that has positions.
 Titration titration_of(InputSpec input) {
-  if (const FileSet files = input.files.empty() ? FileSet{} : sort_files(input.files);
+  if (const FileSet files = input.files.empty() ? FileSet{} : files_of(input);
       !files.coordinates.empty() && !format_of(files.atoms)->needs_coordinates) {
     input.files = {files.atoms};
     input.only_frame.reset();
@@ -213,6 +213,13 @@ Titration titration_of(InputSpec input) {
 }
 
 }  // namespace
+
+FileSet files_of(const InputSpec& input) {
+  std::vector<fs::path> paths = input.files;
+  for (fs::path& path : paths)
+    if (is_entry_code(path)) path = fetch_entry(path, input.servers);
+  return sort_files(paths);
+}
 
 Molecule open_for_titration(InputSpec input) {
   if (input.is_handed_over()) throw UsageError("only a molecule from a file can be titrated");
@@ -241,7 +248,7 @@ Entry at_ph(const Entry& entry, std::optional<double> ph, bool mean_charges, con
 }
 
 Structure read_unprepared(const InputSpec& input) {
-  const FileSet files = sort_files(input.files);
+  const FileSet files = files_of(input);
   Structure structure = read_corrected(files, {.keeps_first_rules = input.keeps_first_rules});
   add_whole_coordinates(structure, files.coordinates);
   return structure;
@@ -256,15 +263,15 @@ Entry open_entry(const InputSpec& input) {
     entry.titration = titration;
     return entry;
   }
-  std::vector<fs::path> paths = input.files;
+  std::vector<fs::path> paths;
   std::optional<TemporaryFolder> folder;  // the readers take files
-  if (paths.empty()) {
+  if (input.files.empty()) {
     folder.emplace();
     for (const char* name : input.sample->files)
       if (name != nullptr)
         write_file(paths.emplace_back(folder->path() / name), [&](std::ostream& out) { out << embedded(name); });
   }
-  const FileSet files = sort_files(paths);
+  const FileSet files = folder ? sort_files(paths) : files_of(input);
   Entry entry{input};
   entry.input.titrator.start = {};
   Structure structure = files.atoms.empty() ? Structure{}
@@ -273,6 +280,8 @@ Entry open_entry(const InputSpec& input) {
   settle_solvent(structure);
   if (!files.map.empty()) entry.map = std::make_shared<const Map>(read_map(files.map, input.map_unit, structure));
   if (folder) structure.source = input.sample->title;
+  if (const auto code = std::ranges::find_if(input.files, is_entry_code); code != input.files.end())
+    structure.source = code->string();
   structure.bonds = find_bonds(structure);
   if (input.transform != Transform{}) {
     if (entry.map || structure.cell)

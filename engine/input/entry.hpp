@@ -10,7 +10,9 @@
 #include "compute/core/map.hpp"
 #include "compute/core/structure.hpp"
 #include "compute/core/transform.hpp"
+#include "compute/io/file_set.hpp"
 #include "compute/titration/titration.hpp"
+#include "engine/input/fetch.hpp"
 
 namespace molvolt {
 
@@ -49,6 +51,7 @@ struct InputSpec {
   Transform transform;             // from the files' coordinates to the scene's
   bool keeps_first_rules = false;  // as in Structure
   Titrator titrator;
+  Servers servers;
 
   bool is_handed_over() const { return files.empty() && sample == nullptr; }
   bool operator==(const InputSpec&) const = default;
@@ -76,6 +79,9 @@ struct Entry {
   bool is_compared_file = false;               // it was opened only to be compared with the first entry
   bool operator==(const Entry&) const = default;
 };
+
+// The input's files by their roles, with any entry that it names by its code fetched.
+FileSet files_of(const InputSpec& input);
 
 // Reads the files, and prepares a structure that has no charges. With a pH and no states for that, it titrates the
 // molecule first, and the entry's input then has the states.

@@ -11,6 +11,7 @@
 #include "compute/bench/cpu_repeat.hpp"
 #include "compute/dynamics/simulation.hpp"
 #include "compute/field/field_task.hpp"
+#include "engine/pipeline/further_entry.hpp"
 #include "engine/settings/controls.hpp"
 
 // What the window and its worker say to each other: plain values, copied under a lock.
@@ -24,6 +25,7 @@ struct LiveRequest {
   std::shared_ptr<const Structure> structure;
   FieldTask task;
   AnalysisRequest analysis;
+  std::vector<FurtherEntry> further;
   DynamicsSettings dynamics;
   Index minimise_first = 0;  // steps of minimisation before each run starts
   RunControls controls;
@@ -32,6 +34,9 @@ struct LiveRequest {
   std::shared_ptr<const ExclusiveWork> exclusive_work;  // each is run once
   bool operator==(const LiveRequest&) const = default;
 };
+
+// The window has an exchange for each side of the first entry's picture, and then one for each further entry.
+constexpr int kFirstFurtherExchange = 2, kExchanges = kFirstFurtherExchange + kMostFurtherEntries;
 
 constexpr double kSlowMapSeconds = 0.4;  // a slower map is shown coarse first, and is timed only once
 

@@ -21,6 +21,7 @@ constexpr Index kMinimiseSteps = 500;
 
 bool same_field(const LiveRequest& a, const LiveRequest& b) {
   return a.structure == b.structure && a.analysis.charged == b.analysis.charged &&
+         a.analysis.enclosure.present == b.analysis.enclosure.present &&
          a.task.without_kernel() == b.task.without_kernel();
 }
 
@@ -39,6 +40,7 @@ std::optional<double> LiveScheduler::work() {
     const bool due = !playing() || !pictured_ || (owed_to_dynamics_ <= 0 && exchanges_[0].has_target());
     if (due && (atoms_moved_ || map_stale_ || race_.wants_map())) update_map();
     if (due && data_stale_ && !map_stale_) publish(request_.task);
+    if (pictured_ && update_further_entry()) return 0;
     race_.keep_up(playing(), map_stale_ ? nullptr : &pipeline_->field(), simulation_.get());
   } catch (const std::exception& error) {
     const bool on_host = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
@@ -90,9 +92,11 @@ void LiveScheduler::adopt(const LiveRequest& request) {
     return analysis.statistic == Statistic::none ? nullptr : analysis.aligned;
   };
   if (request.analysis.charged != old.analysis.charged || request.analysis.at_ph != old.analysis.at_ph ||
+      request.analysis.enclosure.present != old.analysis.enclosure.present ||
       request.analysis.anchored != old.analysis.anchored || alignment(request.analysis) != alignment(old.analysis) ||
       request.pose.atoms != old.pose.atoms ||
-      (request.structure != old.structure && (request.analysis.charged || request.pose.atoms)))
+      (request.structure != old.structure &&
+       (request.analysis.charged || request.analysis.enclosure.present || request.pose.atoms)))
     atoms_moved_ = true;
   if (request.controls.resets != done_.resets || starts_new_run(old.dynamics, request.dynamics) ||
       request.pose.atoms != old.pose.atoms ||
@@ -216,6 +220,37 @@ void LiveScheduler::update_map() {
   race_.record_update(solved, publish(request_.task));
   owed_to_dynamics_ =
       std::clamp(solved + (race_.is_cpu_free() ? 0 : publishing.seconds()), kLeastDynamicsSeconds, kSlowMapSeconds);
+}
+
+// One that fails is not tried again until it is asked for in another way.
+bool LiveScheduler::update_further_entry() {
+  further_.resize(request_.further.size());
+  for (std::size_t n = 0; n < further_.size(); ++n) {
+    const FurtherEntry& wanted = request_.further[n];
+    auto& [pipeline, sent] = further_[n];
+    if (std::exchange(sent, wanted) == wanted) continue;
+    if (!pipeline || pipeline->structure() != wanted.structure) {
+      pipeline.reset();  // so that its memory is free for the next
+      pipeline = std::make_unique<AnalysisPipeline>(devices_.chosen(), wanted.structure);
+    }
+    const Stopwatch watch;
+    const auto progress = [&](double done) {
+      return watch.seconds() < kGraceSeconds || (show_progress("Computing another molecule's map", done) &&
+                                                 link_.newest_request().further == request_.further);
+    };
+    try {
+      RenderData data = wanted.compute(*pipeline, progress);
+      RenderExchange& exchange = exchanges_[kFirstFurtherExchange + n];
+      const std::optional<RenderMemory> target = exchange.borrow(data.bytes(), link_.stop);
+      if (!target) return false;
+      pipeline->maker(0, {}).write(data, *target);
+      exchange.publish(std::move(data));
+    } catch (const Cancelled&) {
+      sent.reset();
+    }
+    return true;
+  }
+  return false;
 }
 
 // Returns false if the map is no longer wanted, or if it turns out slow; then `projected_seconds_` says how slow.

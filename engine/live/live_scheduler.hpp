@@ -42,6 +42,7 @@ class LiveScheduler {
   void rewind(int pictures);
   void take_positions();
   void update_map();
+  bool update_further_entry();  // returns whether there was one to update
   bool solve(const FieldTask& task, bool give_up_if_slow);
   std::optional<double> publish(const FieldTask& task);
   bool is_wanted(const char* activity, double done);
@@ -58,6 +59,12 @@ class LiveScheduler {
   RunHistory history_{status_};
 
   std::unique_ptr<AnalysisPipeline> pipeline_;
+  // A FurtherState is what has been sent of one further entry.
+  struct FurtherState {
+    std::unique_ptr<AnalysisPipeline> pipeline;
+    std::optional<FurtherEntry> sent;
+  };
+  std::vector<FurtherState> further_;
   Structure posed_;  // what simulation_ runs on, if it started from a pose with atoms
   std::unique_ptr<Simulation> simulation_;
   std::shared_ptr<const ExclusiveWork> exclusive_work_done_;

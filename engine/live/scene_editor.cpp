@@ -11,6 +11,8 @@
 #include "compute/io/formats.hpp"
 #include "engine/settings/defaults.hpp"
 #include "engine/settings/dependence.hpp"
+#include "engine/settings/further_entries.hpp"
+#include "engine/settings/layer_plans.hpp"
 
 namespace molvolt {
 namespace fs = std::filesystem;
@@ -29,10 +31,11 @@ Document open_beside(const Document& shown, const std::vector<fs::path>& paths) 
   const auto has_atoms = [](const fs::path& path) {
     return format_of(path) == nullptr || input_format_of(path)->read_structure != nullptr;
   };
-  const InputSpec alone{.files = with_companion(paths), .map_unit = shown.input().map_unit};
+  InputSpec alone{.files = with_companion(paths), .map_unit = shown.input().map_unit};
+  alone.servers = shown.input().servers;
   if (shown.input().files.empty() || std::ranges::any_of(alone.files, has_atoms)) return open_document(alone);
 
-  const FileSet before = sort_files(shown.input().files);
+  const FileSet before = files_of(shown.input());
   if (before.atoms.empty()) return open_document(alone);
   const bool only_a_map = paths.size() == 1 && is_map(paths[0]);
   InputSpec joined = shown.input();
@@ -104,6 +107,7 @@ SceneEditor::SceneEditor(Document document, const SceneState& state, GridBudget 
   now_.task = plan_field(settings(), now_.document, now_.selected, budget_);
   now_.task.kernel = state.controls.kernel;
   now_.task.pb_launch = state.controls.pb_launch;
+  now_.further = plan_further_entries(settings(), now_.document, now_.task, budget_);
   step_ = now_;
 }
 
@@ -121,6 +125,7 @@ LiveRequest SceneEditor::request() const {
   LiveRequest request{.structure = document().molecule(),
                       .task = now_.task,
                       .analysis = plan_picture(settings(), selected()),
+                      .further = now_.further,
                       .dynamics = settings().motion.dynamics,
                       .minimise_first = state().pose.atoms ? 0 : minimisation_steps(settings(), structure()),
                       .controls = controls().run,
@@ -151,7 +156,10 @@ void SceneEditor::make_current(Document document, SceneState state, Selected sel
   }
   task.kernel = kernel;
   task.pb_launch = state.controls.pb_launch;
-  now_ = {std::move(document), std::move(state), std::move(selected), task};
+  std::vector<FurtherEntry> further =
+      plan_further_entries(state.settings, document, task, budget_,
+                           document.entries == now_.document.entries ? &settings() : nullptr, now_.further);
+  now_ = {std::move(document), std::move(state), std::move(selected), task, std::move(further)};
   ++revision_;
 }
 
@@ -168,6 +176,9 @@ void SceneEditor::change(SceneState wanted) {
   // Whoever picks a kernel wants it to run.
   if (wanted.controls.kernel != controls().kernel) fresh.field.method.method = Method::direct;
   keep_newest_map(fresh, old);
+  settle_b_factor_ranges(fresh.picture.look, structure());
+  if (Look& look = fresh.picture.look; look.clip && look.slab)
+    old.picture.look.clip ? void(look.clip = false) : look.slab.reset();
   if (fresh.has_boundary() && structure().cell) fresh.field.summed = Summed::solute;
   settle_motion(wanted, state(), structure());
   if (fresh.field.potential.model != old.field.potential.model ||
@@ -220,13 +231,48 @@ void SceneEditor::open(std::vector<fs::path> paths) {
   start_opening([paths = std::move(paths)](const Document& shown) -> Opened {
     if (std::ranges::none_of(paths, is_scene)) return {open_beside(shown, paths)};
     Scene scene = load_scene(paths);
+    scene.input.servers = shown.input().servers;
     Document document = open_scene(scene);
     return {std::move(document), std::move(scene)};
   });
 }
 
 void SceneEditor::open(const Sample& sample) {
-  start_opening([&sample](const Document&) { return Opened{open_document({.sample = &sample})}; });
+  start_opening([&sample](const Document& shown) {
+    return Opened{open_document({.sample = &sample, .servers = shown.input().servers})};
+  });
+}
+
+void SceneEditor::add(std::vector<fs::path> paths) {
+  if (is_opening()) return;
+  start_opening([paths = std::move(paths)](Document shown) {
+    if (std::ranges::any_of(paths, is_scene))
+      throw UsageError("a scene takes the place of all molecules, so it cannot be added");
+    shown.add(open_like_first(shown, with_companion(paths)));
+    return Opened{.document = std::move(shown), .is_added = true};
+  });
+}
+
+// The entries after it move up, and so do the numbers that name them.
+void SceneEditor::remove(Index entry) {
+  if (is_opening()) return;
+  Document rest = document();
+  rest.entries.erase(rest.entries.begin() + entry);
+  SceneState next = state();
+  PictureSettings& picture = next.settings.picture;
+  const auto number = static_cast<int>(entry + 1);
+  std::erase(picture.hidden, number);
+  for (int& hidden : picture.hidden) hidden -= hidden > number ? 1 : 0;
+  std::erase_if(picture.look.layers, [&](const Layer& layer) { return layer.molecule == number; });
+  for (Layer& layer : picture.look.layers) layer.molecule -= layer.molecule > number ? 1 : 0;
+  if (std::optional<Index>& compared = next.settings.comparison.entry; compared == entry) {
+    next.settings.comparison = {};
+  } else if (compared > entry) {
+    compared = compared.value_or(0) - 1;
+  }
+  if (further_entries_shown(next.settings, rest).empty()) std::erase(picture.hidden, 1);
+  Selected selected = select_all(next.settings, rest);
+  make_current(std::move(rest), next, std::move(selected));
 }
 
 void SceneEditor::compare_with(std::vector<fs::path> paths) {
@@ -307,9 +353,44 @@ bool SceneEditor::finish_opening() {
   return changed;
 }
 
+// Layers, labels and views are of the molecule that was open.
+void SceneEditor::start_picture_anew(Settings& fresh, const Document& opened) const {
+  PictureSettings& picture = fresh.picture;
+  Look& look = picture.look;
+  if (!look.layers.empty()) {
+    look.surface = look.has_surface();
+    look.cartoon = look.has_cartoon();
+    look.atoms = !look.surface && !look.cartoon;
+    look.layers.clear();
+  }
+  look.focus.clear();
+  look.slab.reset();
+  look.hydrogen_bonds.clear();
+  picture = {look, picture.levels, picture.line_count, picture.shows_histogram, picture.shows_solvent, picture.view};
+  picture.arrangement = settings().picture.arrangement;
+  const Structure& molecule = *opened.molecule();
+  const bool is_sample = opened.input().files.empty();
+  if (is_sample) fresh.field.method.method = Method::direct;
+  if (keeps_arrangement) return take_ligands_out_of_surface(fresh, molecule);
+
+  const bool was_sample = document().input().files.empty();
+  if (was_sample && !is_sample) fresh.field.method.method = Method::automatic;
+  if (is_sample && picture.arrangement == Arrangement::explore) {
+    picture.arrangement = Arrangement::race;
+    set_model(fresh.field.potential, PotentialSettings{}.model);
+    apply_preset(fresh, Preset::field, molecule);
+  } else if (can_explore(opened.first()) && (was_sample || picture.arrangement == Arrangement::explore)) {
+    start_exploring(fresh, molecule);
+  } else if (opened.map() && molecule.atoms.empty()) {
+    apply_preset(fresh, Preset::field, molecule);
+  }
+  take_ligands_out_of_surface(fresh, molecule);
+}
+
 SceneState SceneEditor::state_for(const Opened& opened) const {
   const Settings& old = settings();
   SceneState next = state();
+  if (opened.is_added) return next;
   Settings& fresh = next.settings;
   if (opened.to_compare != Compared::none) {
     fresh.comparison.with = opened.to_compare;
@@ -351,6 +432,14 @@ SceneState SceneEditor::state_for(const Opened& opened) const {
   next.pose = {};
 
   const Structure& molecule = *opened.document.molecule();
+  if (!only_prepared) start_picture_anew(fresh, opened.document);
+  if (only_prepared) {  // these may name atoms by their numbers
+    const auto is_numbered = [](const std::string& text) {
+      return in_capitals(text).find("ATOM") != std::string::npos;
+    };
+    std::erase_if(fresh.picture.labels, [&](const Label& label) { return is_numbered(label.selection); });
+    std::erase_if(fresh.picture.distances, [&](const Distance& one) { return is_numbered(one.from + one.to); });
+  }
   fresh.field.summed = usual_summed(opened.document.first(), true);
   DynamicsSettings& dynamics = fresh.motion.dynamics;
   if (dynamics.solvent == Solvent::pme) dynamics.solvent = opened.dry_solvent;
@@ -358,7 +447,8 @@ SceneState SceneEditor::state_for(const Opened& opened) const {
   if (input.solvation != old_input.solvation) dynamics.pressure_bar = usual_pressure(input);
   dynamics.launch = tuning_ != nullptr ? tuning_->recall_step(dynamics.solvent, molecule.charged()) : LaunchSettings{};
   const bool level_follows_charge = !info(fresh.field.potential.model).usual_level_kt;
-  if ((level_follows_charge && !only_prepared) || fresh.field.shows_file_map != old.field.shows_file_map)
+  if ((level_follows_charge && !only_prepared) || fresh.field.potential.model != old.field.potential.model ||
+      fresh.field.shows_file_map != old.field.shows_file_map)
     set_level(fresh, default_level(fresh, molecule));
   return next;
 }

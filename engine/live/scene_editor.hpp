@@ -32,6 +32,7 @@ class SceneEditor {
   const Settings& settings() const { return now_.state.settings; }
   const Controls& controls() const { return now_.state.controls; }
   const Selected& selected() const { return now_.selected; }
+  const std::vector<FurtherEntry>& further() const { return now_.further; }
   const Grid& grid() const { return now_.task.grid; }
   LiveRequest request() const;
   Index revision() const { return revision_; }  // counts the changes
@@ -51,11 +52,14 @@ class SceneEditor {
   // Reading happens on another thread. finish_opening says whether the document has just changed.
   void open(std::vector<std::filesystem::path> paths);  // a map, or coordinates, may join the structure on show
   void open(const Sample& sample);
+  void add(std::vector<std::filesystem::path> paths);           // one more molecule or map
+  void remove(Index entry);                                     // any but the first
   void compare_with(std::vector<std::filesystem::path> paths);  // a structure, or a map
   void prepare(const PreparationSettings& preparation);
   void set_ph(std::optional<double> ph, bool mean_charges);  // the first time, it titrates the molecule
   std::optional<double> titration_progress() const;          // while that is under way
   void stop_titrating() { titrating_->stops = true; }
+  bool keeps_arrangement = false;  // else a user's own structure opens to be explored, and a sample to be raced
   bool is_opening() const { return opening_.valid(); }
   bool finish_opening();
   // Each gives its value once: the camera of a scene that was just opened, and the input that a scene was found to
@@ -80,6 +84,7 @@ class SceneEditor {
     SceneState state;
     Selected selected;
     FieldTask task;
+    std::vector<FurtherEntry> further;
   };
   // Opened is what the opening thread hands back.
   struct Opened {
@@ -87,6 +92,7 @@ class SceneEditor {
     std::optional<Scene> scene;
     Compared to_compare = Compared::none;
     Solvent dry_solvent = Solvent::obc2;
+    bool is_added = false;
   };
   // Titrating is shared with that thread.
   struct Titrating {
@@ -100,6 +106,7 @@ class SceneEditor {
   void change_water(Solvent solvent);
   void adopt(Opened opened);
   SceneState state_for(const Opened& opened) const;
+  void start_picture_anew(Settings& fresh, const Document& opened) const;
   void make_current(Document document, SceneState state, Selected selected);
   void make_fit(Settings& settings, const Document& document, const Selected& selected);
   void restore_step(std::vector<Version>& from, std::vector<Version>& to);

@@ -11,6 +11,7 @@
 #include "engine/operations/job.hpp"
 #include "engine/output/ph_text.hpp"
 #include "engine/output/tables.hpp"
+#include "engine/settings/further_entries.hpp"
 
 namespace molvolt {
 namespace {
@@ -86,8 +87,12 @@ const Document& Engine::document() const { return state_->document; }
 
 Noted Engine::open(const Paths& files, const Arguments& arguments, bool keeps_all_frames) {
   std::optional<Scene> scene = scene_among(files, arguments, state_->host);
-  state_->document =
+  Document document =
       scene ? open_scene(*scene) : Document{{open_files(files, arguments, keeps_all_frames, state_->host)}};
+  Request request;
+  arguments.apply(request);
+  for (const std::string& text : request.added) document.add(open_added(document, text));
+  state_->document = std::move(document);
   state_->scene = std::move(scene);
   state_->pipeline.reset();
   Noted noted;
@@ -111,14 +116,16 @@ FileSummary Engine::inspect(const Paths& files, const Arguments& arguments) {
   const std::optional<Scene> scene = scene_among(files, arguments, state_->host);
   Request request{.input = scene ? scene->input : InputSpec{.files = files}};
   arguments.apply(request);
-  const FileSet sorted = sort_files(request.input.files);
+  const FileSet sorted = files_of(request.input);
   Structure structure = read_unprepared(request.input);
 
   FileSummary summary;
   if (!sorted.atoms.empty()) summary.structure = summarise(structure);
   if (!sorted.map.empty()) summary.map = summarise(read_map(sorted.map, request.input.map_unit, structure));
   for (const std::string& words : notes_on(structure)) state_->note(summary, words);
-  for (const std::string& words : arguments.unused(request, {.has_map = summary.map.has_value()}))
+  for (const std::string& words : arguments.unused(
+           request,
+           {.has_map = summary.map.has_value(), .is_fetched = std::ranges::any_of(request.input.files, is_entry_code)}))
     state_->note(summary, words);
   return summary;
 }

@@ -58,7 +58,8 @@ struct PictureToDraw {
   Camera camera;
   FigureSettings figure;
   std::optional<float> type_scale;  // a scene's, at its own size
-  Index number;                     // from 1 in a film; else 0
+  double frames_per_second;
+  Index number;  // from 1 in a film; else 0
 };
 
 struct EngineState;
@@ -113,10 +114,13 @@ class Engine {
 
   // `budget` says how large a grid the host can draw.
   PictureResult draw(const Arguments& arguments, GridBudget (*budget)(Devices&),
-                     const std::function<void(const PictureToDraw&)>& draw_one);
+                     const std::function<void(const PictureToDraw&)>& draw_one, bool writes_mp4 = false);
+  // A web page, or a script for PyMOL or ChimeraX.
+  PictureResult write_shared(const std::filesystem::path& path, const Arguments& arguments = {});
   PictureResult write_meshes(const std::filesystem::path& path, const Arguments& arguments = {});
   PictureResult write_scene(const std::filesystem::path& path, const Arguments& arguments = {});
-  WindowStart prepare_window(const Arguments& arguments = {});
+  // Unless it is to keep the released defaults, a user's own structure opens to be explored.
+  WindowStart prepare_window(const Arguments& arguments = {}, bool keeps_released_defaults = true);
 
   // These three need no entry if they are given "random-atoms". Each listener hears of the result so far.
   BenchReport bench(const Arguments& arguments = {}, const std::function<void(const BenchReport&)>& listener = {});

@@ -91,6 +91,9 @@ void Job::note_unused(Workload work) {
     work.has_box = structure().cell.has_value();
     work.has_solvent = structure().solvent > 0;
     work.has_membrane = structure().membrane_thickness > 0;
+    work.has_further_entries = std::ranges::count(document.entries, false, &Entry::is_compared_file) > 1;
+    work.has_own_layers = has_own_layers_;
+    work.is_fetched = std::ranges::any_of(input_files(document), is_entry_code);
     work.is_prepared = std::ranges::any_of(document.entries, is_prepared);
   }
   work.uses_device = has_context_ || request.input.preparation.ph;
@@ -194,7 +197,7 @@ void Job::settle_complementarity() {
   Look& look = settings.picture.look;
   if (!is_given("complementarity") || !look.complementarity) return;
   default_to_pb();
-  if (!is_given("show")) apply_preset(look, Preset::complementarity);
+  if (!is_given("show") && !is_given("layer")) apply_preset(settings, Preset::complementarity, structure());
   look.surface = true;
   if (!shows_complementarity(settings) || (document.map() && scene == nullptr))
     throw UsageError("--complementarity needs a --part and the pb model, and no map from a file");

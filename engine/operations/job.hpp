@@ -75,6 +75,12 @@ class Job {
   void settle_dynamics();
   void settle_field(bool is_drawn);
 
+  void default_to_pb();  // unless a model was asked for, or the present one has a boundary
+
+  // In place of settle_field, for a picture or for what describes one: it adds the usual layers, the focus and its
+  // slab.
+  void settle_picture();
+
   // In place of those, for an energy: of a scene, only the model's settings, the grid and the selections count.
   void settle_energy();
 
@@ -94,16 +100,17 @@ class Job {
  private:
   int threads_of_each() const;
   void settle_boundary();
-  void default_to_pb();  // unless a model was asked for, or the present one has a boundary
   void settle_complementarity();
   void settle_levels();
+  void settle_layers();
+  void note_picture();
   void note_frames();  // what has been found in them during this job
 
   EngineState& engine_;
   std::size_t frame_notes_before_ = 0;
   const Arguments& arguments_;
   Noted noted_;
-  bool has_context_ = false;
+  bool has_context_ = false, has_own_layers_ = false;
 };
 
 }  // namespace molvolt

@@ -84,15 +84,16 @@ IonsResult Engine::ions(const Arguments& arguments) {
 
 TextResult Engine::methods(const Arguments& arguments) {
   Job job(*state_, arguments);
-  job.settle_field(true);
+  job.settle_picture();
   AnalysisRequest wanted = plan_map(job.settings, job.selected);
   const Look& look = job.settings.picture.look;
   // The text describes a grid and a method even if that grid is too large to solve.
   Analysis analysis(job, wanted,
                     {.fills_grid = true,
-                     .makes_surface = look.surface,
-                     .reports_potential = look.surface,
-                     .has_colours = look.surface,
+                     .makes_surface = look.has_surface(),
+                     .reports_potential = look.has_surface(),
+                     .has_colours = look.has_surface(),
+                     .draws_atoms = job.is_given("layer"),
                      .states_temperature = true},
                     [](Devices&) { return any_grid(); });
 
@@ -104,7 +105,7 @@ TextResult Engine::methods(const Arguments& arguments) {
   const std::optional<Method> method = can_try ? field.settle_method(task) : field.expected_method(task);
   return job.finish(TextResult{{},
                                methods_of(job.document, job.settings, job.pose, task.grid, method, wanted.other.get(),
-                                          job.structure().frame_count)});
+                                          job.structure().frame_count, job.selected.enclosure.absent)});
 }
 
 }  // namespace molvolt

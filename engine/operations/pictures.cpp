@@ -1,10 +1,13 @@
 // The operations that lead to a picture: drawn by the host, kept as meshes or a scene, or live in a window.
+#include <deque>
 #include <numbers>
 
 #include "compute/core/errors.hpp"
 #include "engine/operations/analysis.hpp"
-#include "engine/output/framing.hpp"
+#include "engine/operations/shot.hpp"
+#include "engine/output/shared_picture.hpp"
 #include "engine/settings/defaults.hpp"
+#include "engine/settings/further_entries.hpp"
 
 namespace molvolt {
 namespace {
@@ -22,15 +25,70 @@ constexpr Workload kKeptForLater{.computes_field = true,
                                  .has_picture = true,
                                  .keeps_settings = true};
 
-Camera camera_for(const Job& job, const RenderData& data) {
-  const ShotSettings& shot = job.request.shot;
-  Camera camera = job.scene != nullptr ? job.scene->viewing.camera : default_camera(data, job.settings.picture.look);
-  if (const auto side = buried_side(*data.measures); side && job.scene == nullptr) camera.face(*side);
-  if (shot.turn != glm::vec2(0))
-    camera.turn = glm::normalize(glm::quat(glm::radians(glm::vec3(shot.turn.y, 0, 0))) *
-                                 glm::quat(glm::radians(glm::vec3(0, shot.turn.x, 0))) * camera.turn);
-  if (shot.zoom != 1) camera.zoom(shot.zoom);
-  return camera;
+// A PictureAnalysis computes every side of a job's picture: the first entry's one or two, and the further entries'.
+class PictureAnalysis {
+ public:
+  PictureAnalysis(Job& job, const Workload& work, const Analysis::Budget& budget = {})
+      : first(job, plan_picture(job.settings, job.selected), work, budget) {
+    const GridBudget room = budget ? budget(job.context()) : analysis_budget(job.context());
+    for (FurtherEntry& entry : plan_further_entries(job.settings, job.document, first.task, room)) {
+      if (!work.fills_grid && entry.task.pair_sum()) entry.task.grid = coarsened(entry.task.grid, 1e12);
+      AnalysisPipeline& pipeline = pipelines_.emplace_back(job.context().chosen(), entry.structure);
+      further_.push_back(entry.compute(pipeline, job.progress("summing")));
+      job.note_solve(further_.back().solved);
+    }
+  }
+
+  Analysis first;
+  std::vector<RenderData> sides;
+
+  void compute(const Pose& pose, const AnalysisPipeline::RunStep& now = {}) {
+    sides = first.compute(pose, now);
+    sides.insert(sides.end(), further_.begin(), further_.end());
+  }
+  RenderDataMaker& maker(std::size_t side) {
+    const std::size_t own = sides.size() - further_.size();
+    return side < own ? first.maker(static_cast<int>(side)) : pipelines_[side - own].maker(0, {});
+  }
+  Sides all() const { return sides_in<RenderData>(sides); }
+
+ private:
+  std::deque<AnalysisPipeline> pipelines_;
+  std::vector<RenderData> further_;
+};
+
+Workload workload_of_picture(const Settings& settings) {
+  const Look& look = settings.picture.look;
+  const bool has_colours = look.shows_map() || look.has_surface();
+  return {.lays_grid = look.clip,
+          .fills_grid = look.shows_map(),
+          .reports_potential = has_colours || !settings.measure.probes.empty(),
+          .has_colours = has_colours,
+          .draws_atoms = true,
+          .has_picture = true};
+}
+
+void refuse_film(const Job& job) {
+  if (job.request.shot.film_frames > 0) throw UsageError("--frames writes only .png and .mp4 files");
+}
+
+// A window that is given nothing to say otherwise explores a user's own structure, and races a sample's direct sum.
+void settle_arrangement(Job& job, bool keeps_released_defaults) {
+  Settings& settings = job.settings;
+  if (job.scene != nullptr) return;
+  const bool names_sum = job.request.compute.names_kernel() || job.is_given("method") ||
+                         job.request.compute.backend == Backend::gl || job.is_given("sum");
+  if (job.document.input().files.empty() && !job.is_given("method") && !settings.has_boundary())
+    settings.field.method.method = Method::direct;
+  const bool explores = job.is_given("arrangement")
+                            ? settings.picture.arrangement == Arrangement::explore
+                            : !keeps_released_defaults && !names_sum && !job.document.input().files.empty();
+  if (!explores) return;
+  settings.picture.arrangement = Arrangement::explore;
+  if (!can_explore(job.document.first())) return;
+  if (!names_sum) job.default_to_pb();
+  if (!job.is_given("show") && !job.is_given("layer") && !job.is_given("level"))
+    apply_preset(settings, Preset::surface, job.structure());
 }
 
 enum class Motion : std::uint8_t { none, frames, dynamics };
@@ -66,26 +124,19 @@ SceneState state_of(const Job& job, const KernelChoice& kernel) {
 }  // namespace
 
 PictureResult Engine::draw(const Arguments& arguments, GridBudget (*budget)(Devices&),
-                           const std::function<void(const PictureToDraw&)>& draw_one) {
+                           const std::function<void(const PictureToDraw&)>& draw_one, bool writes_mp4) {
   Job job(*state_, arguments);
-  job.settle_field(true);
+  settle_shot(job);
   const ShotSettings& shot = job.request.shot;
-  const Look& look = job.settings.picture.look;
+  if (writes_mp4 && shot.film_frames == 0)
+    throw UsageError("an .mp4 file needs --frames, with --spin, --play or a trajectory");
   const Motion motion = motion_in_film(job);
   const bool runs = motion == Motion::dynamics;
-  const bool has_colours = look.shows_map() || look.surface;
-  Analysis analysis(job, plan_picture(job.settings, job.selected),
-                    {.picks_frame = motion != Motion::frames,
-                     .lays_grid = look.clip,
-                     .fills_grid = look.shows_map(),
-                     .computes_forces = runs,
-                     .takes_steps = runs,
-                     .reports_potential = has_colours || !job.settings.measure.probes.empty(),
-                     .has_colours = has_colours,
-                     .draws_atoms = true,
-                     .has_picture = true,
-                     .records_steps = runs},
-                    budget);
+  Workload work = workload_of_picture(job.settings);
+  work.picks_frame = motion != Motion::frames;
+  work.computes_forces = work.takes_steps = work.records_steps = runs;
+  work.writes_mp4 = writes_mp4;
+  PictureAnalysis analysis(job, work, budget);
 
   std::optional<Simulation> run;
   if (runs) {
@@ -98,8 +149,9 @@ PictureResult Engine::draw(const Arguments& arguments, GridBudget (*budget)(Devi
                         .settings = job.settings,
                         .device = job.context().chosen(),
                         .allow_interop = job.request.compute.allow_interop,
-                        .figure = shot.figure};
-  if (job.scene != nullptr && shot.figure.size == job.scene->viewing.size)
+                        .figure = shot.figure,
+                        .frames_per_second = shot.frames_per_second};
+  if (job.scene != nullptr && shot.figure.size == job.scene->viewing.size && shot.figure.dpi == 0)
     picture.type_scale = job.scene->viewing.type_scale;
 
   const Progress progress = job.progress("filming");
@@ -108,13 +160,14 @@ PictureResult Engine::draw(const Arguments& arguments, GridBudget (*budget)(Devi
     picture.write = {};
     if (n == 0 || motion != Motion::none) {
       if (run && n > 0) run->advance(job.request.run.every);
-      picture.sides = run ? analysis.compute(run->pose(job.pose.frame), {1, n})
-                          : analysis.compute(motion == Motion::frames ? Pose{n} : job.pose);
+      run ? analysis.compute(run->pose(job.pose.frame), {1, n})
+          : analysis.compute(motion == Motion::frames ? Pose{n} : job.pose);
+      picture.sides = analysis.sides;
       picture.write = [&](int side, const RenderMemory& memory) {
         analysis.maker(side).write(picture.sides[side], memory);
       };
     }
-    if (n == 0) picture.camera = camera_for(job, picture.sides[0]);
+    if (n == 0) picture.camera = camera_for(job, analysis.all());
     if (n > 0 && shot.spins) picture.camera.spin(2 * std::numbers::pi_v<float> / static_cast<float>(count));
     picture.number = count > 0 ? n + 1 : 0;
     draw_one(picture);
@@ -122,10 +175,30 @@ PictureResult Engine::draw(const Arguments& arguments, GridBudget (*budget)(Devi
   return job.finish(PictureResult{{}, shot.figure.size, count});
 }
 
+PictureResult Engine::write_shared(const std::filesystem::path& path, const Arguments& arguments) {
+  Job job(*state_, arguments);
+  refuse_film(job);
+  settle_shot(job);
+  Workload work = workload_of_picture(job.settings);
+  work.is_shared_file = true;
+  work.fills_grid = work.fills_grid || is_script_name(path);
+  PictureAnalysis analysis(job, work);
+  analysis.compute(job.pose);
+  SharedPicture picture{.camera = camera_for(job, analysis.all()), .figure = job.request.shot.figure};
+  for (std::size_t side = 0; side < analysis.sides.size(); ++side)
+    picture.sides.push_back(
+        {job.document, job.settings, analysis.sides[side], analysis.maker(side).keep(analysis.sides[side]), true});
+  for (const std::string& words : export_shared(path, picture)) job.note(words);
+  return job.finish(PictureResult{{}, picture.figure.size});
+}
+
+// As the first release wrote it, a mesh's surface encloses ligands too, unless layers say otherwise.
 PictureResult Engine::write_meshes(const std::filesystem::path& path, const Arguments& arguments) {
   Job job(*state_, arguments);
-  if (job.request.shot.film_frames > 0) throw UsageError("--frames writes only .png files");
-  job.settle_field(true);
+  refuse_film(job);
+  job.settings.picture.look.layers.empty() ? job.settle_field(true) : job.settle_picture();
+  if (!further_entries_shown(job.settings, job.document).empty())
+    job.note("a file of meshes has only the first molecule");
   const Look& look = job.settings.picture.look;
   AnalysisRequest wanted = plan_picture(job.settings, job.selected);
   wanted.lines = 0;
@@ -134,11 +207,11 @@ PictureResult Engine::write_meshes(const std::filesystem::path& path, const Argu
   Analysis analysis(job, wanted,
                     {.fills_grid = look.isosurface,
                      .reports_potential = true,
-                     .has_colours = look.isosurface || look.surface,
-                     .draws_atoms = look.surface || look.cartoon});
+                     .has_colours = look.isosurface || look.has_surface(),
+                     .draws_atoms = look.has_surface() || look.has_cartoon()});
   analysis.compute();
   AnalysisResult result = analysis.result();
-  result.has_cartoon = look.cartoon;
+  result.has_cartoon = look.has_cartoon();
   export_meshes(path, result.source());
   if (const std::string missing = missing_from_meshes(look); !missing.empty()) job.note(missing);
   return job.finish(PictureResult{{}, job.request.shot.figure.size});
@@ -147,25 +220,26 @@ PictureResult Engine::write_meshes(const std::filesystem::path& path, const Argu
 PictureResult Engine::write_scene(const std::filesystem::path& path, const Arguments& arguments) {
   Job job(*state_, arguments);
   const FigureSettings& figure = job.request.shot.figure;
-  if (job.request.shot.film_frames > 0) throw UsageError("--frames writes only .png files");
-  job.settle_field(true);
+  refuse_film(job);
+  settle_shot(job);
   Workload work = kKeptForLater;
   work.fills_grid = job.settings.picture.look.shows_map();
-  Analysis analysis(job, plan_picture(job.settings, job.selected), work);
-  const RenderData& data = analysis.compute()[0];
+  PictureAnalysis analysis(job, work);
+  analysis.compute(job.pose);
 
-  SceneState state = state_of(job, analysis.task.kernel);
+  SceneState state = state_of(job, analysis.first.task.kernel);
   FigureSettings plain = ShotSettings{}.figure;
   plain.size = figure.size;
   if (figure != plain) state.settings.figure = figure;
-  const glm::ivec2 side(figure.size.x / AnalysisPipeline::sides(analysis.request), figure.size.y);
-  save_scene(path, job.document, state, {camera_for(job, data), figure.size, type_scale_for(side)});
+  const glm::ivec2 side(figure.size.x / AnalysisPipeline::sides(analysis.first.request), figure.size.y);
+  save_scene(path, job.document, state, {camera_for(job, analysis.all()), figure.size, type_scale_for(side)});
   return job.finish(PictureResult{{}, figure.size});
 }
 
-WindowStart Engine::prepare_window(const Arguments& arguments) {
+WindowStart Engine::prepare_window(const Arguments& arguments, bool keeps_released_defaults) {
   Job job(*state_, arguments);
-  job.settle_field(true);
+  settle_arrangement(job, keeps_released_defaults);
+  job.settle_picture();
   const FieldTask task = job.field_task(any_grid());
   Workload work = kKeptForLater;
   work.picks_frame = !task.file_map;
@@ -176,7 +250,7 @@ WindowStart Engine::prepare_window(const Arguments& arguments) {
 
   WindowStart start{{}, job.shared_context(), job.document, state_of(job, task.kernel)};
   if (task.file_map) start.state.pose.frame = 0;
-  if (job.scene != nullptr) start.camera = job.scene->viewing.camera;
+  if (keeps_scenes_camera(job)) start.camera = job.scene->viewing.camera;
   if (job.request.shot.plays) start_playing(start.state, job.document);
   return job.finish(std::move(start));
 }

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "compute/core/text.hpp"
+#include "compute/io/fields.hpp"
 #include "compute/topology/selection.hpp"
 #include "engine/output/pb_text.hpp"
 #include "engine/settings/defaults.hpp"
@@ -71,7 +73,7 @@ std::string describe_charges(const Structure& structure, const PreparationSettin
     text += fmt::format(" Cysteines that bind a metal were thiolates ({} of them).", structure.report->thiolates);
   std::vector<std::string> left_out;
   for (const Finding& finding : structure.report->left_out)
-    left_out.push_back(fmt::format("{}{} {}", finding.fate == Fate::partly_drawn ? "part of " : "",
+    left_out.push_back(fmt::format("{}{} × {}", finding.fate == Fate::partly_drawn ? "part of " : "",
                                    finding.places.size(), finding.residue));
   return text + (left_out.empty() ? " Nothing was left out."
                                   : fmt::format(" Left out of the field: {}.", fmt::join(left_out, ", ")));
@@ -132,22 +134,38 @@ std::string describe_analysis(const Settings& settings, const Structure& structu
                       ? " That structure was prepared and titrated likewise."
                       : " That structure was prepared likewise, in the standard protonation states."
                 : " That structure kept its file's charges.";
+  const ColourMap map = settings.picture.look.colour_map;
+  const std::vector<std::string_view> ends = split(kColourMaps[static_cast<int>(map)].name, "-");
   if (shows_complementarity(settings)) {
     text += fmt::format(
-        " The surface of \"{}\" is green where the potentials of its own charges and of its partner's, each solved in "
-        "the complex, are opposite, and red where they are alike (after McCoy, Epa and Colman, 1997).",
-        selections.part);
-  } else if (settings.picture.look.surface) {
+        " The surface of \"{}\" is {} where the potentials of its own charges and of its partner's, each solved in "
+        "the complex, are opposite, and {} where they are alike (after McCoy, Epa and Colman, 1997).",
+        selections.part, map == ColourMap::red_blue ? "green" : ends[1], ends[0]);
+  } else if (settings.picture.look.has_surface_potential()) {
     text += fmt::format(
         " The solvent-excluded surface (probe radius {:g} Å) is coloured by the potential {:g} Å outside it, from "
-        "−{:.3g} (red) to +{:.3g} {} (blue).",
+        "−{:.3g} ({}) to +{:.3g} {} ({}).",
         settings.measure.surface.probe_radius, settings.measure.surface.offset,
+        settings.picture.look.colour_range * settings.field.potential.units_per_kcal(), ends[0],
         settings.picture.look.colour_range * settings.field.potential.units_per_kcal(),
-        settings.picture.look.colour_range * settings.field.potential.units_per_kcal(),
-        info(settings.field.potential.unit).name);
+        info(settings.field.potential.unit).name, ends[1]);
     if (colours_without_water(settings, structure)) text += " Water has no part in that surface or its colours.";
   }
   return text + describe_warnings(structure);
+}
+
+std::string describe_uncharged(const Structure& structure) {
+  constexpr std::size_t kMostNamed = 5;
+  if (structure.uncharged == 0 || !structure.report) return "";
+  std::vector<std::string> names;
+  for (const Finding& finding : structure.report->left_out) {
+    const std::string name = finding.fate == Fate::partly_drawn ? "part of " + finding.residue : finding.residue;
+    if (finding.fate != Fate::removed && std::ranges::count(names, name) == 0) names.push_back(name);
+    if (names.size() <= kMostNamed) continue;
+    names.back() = "…";
+    break;
+  }
+  return fmt::format("Green, with no charges: {}", fmt::join(names, ", "));
 }
 
 }  // namespace
@@ -173,6 +191,7 @@ Caption caption_of(const RenderData& data, const Document& document, const Setti
                                  preparation.mean_charges ? ", mean charges" : "");
   if (!settings.selections.charged.empty() && !settings.field.shows_file_map)
     caption.model += "\nCharges: " + settings.selections.charged;
+  if (!data.absent.empty()) caption.model += "\nThe field is without " + data.absent;
   if (data.structure->cell && !settings.field.shows_file_map && settings.field.summed == Summed::box)
     caption.model += "\nThe whole periodic box, smoothed";
   if (!settings.field.shows_file_map && settings.field.summed == Summed::solute &&
@@ -192,23 +211,35 @@ Caption caption_of(const RenderData& data, const Document& document, const Setti
   return caption;
 }
 
+std::string describe_drawing(const RenderData& data, const Settings& settings) {
+  const double scale = settings.field.potential.units_per_kcal();
+  const IsoLevels& levels = settings.picture.levels;
+  const std::string uncharged = describe_uncharged(*data.structure);
+  if (!settings.picture.look.isosurface) return uncharged;
+  return fmt::format("Isosurfaces at {} and {} {}\n{}", signed_figure(levels.negative * scale),
+                     signed_figure(levels.positive * scale), info(settings.field.potential.unit).name, uncharged);
+}
+
 std::string methods_of(const Document& document, const Settings& settings, const Pose& pose, const Grid& grid,
-                       std::optional<Method> method, const Counterpart* other, Index samples) {
+                       std::optional<Method> method, const Counterpart* other, Index samples,
+                       const std::string& absent) {
   const std::string on_grid = fmt::format("on a grid of {} × {} × {} points, {:.3g} Å apart", grid.shape.x,
                                           grid.shape.y, grid.shape.z, grid.spacing.x);
   if (settings.field.shows_file_map)
     return fmt::format("The potential was read from {}, {}, and drawn with molvolt " MOLVOLT_VERSION ".{}",
                        file_name(document.map()->source), on_grid,
                        describe_analysis(settings, *document.molecule(), other, samples));
-  return fmt::format("The electrostatic potential of {} was computed with molvolt " MOLVOLT_VERSION
-                     "{} with {}, {} (T = {:g} K). {}{}",
-                     title_of(*document.molecule()), describe_summation(settings.field, method),
-                     info(settings.field.potential.model).describe_medium(settings.field.potential), on_grid,
-                     settings.field.potential.temperature,
-                     describe_boundary(settings, *document.molecule()) +
-                         describe_charges(*document.molecule(), document.input().preparation) +
-                         describe_positions(*document.molecule(), document.input(), settings, pose),
-                     describe_analysis(settings, *document.molecule(), other, samples));
+  return fmt::format(
+      "The electrostatic potential of {} was computed with molvolt " MOLVOLT_VERSION
+      "{} with {}, {} (T = {:g} K). {}{}",
+      title_of(*document.molecule()), describe_summation(settings.field, method),
+      info(settings.field.potential.model).describe_medium(settings.field.potential), on_grid,
+      settings.field.potential.temperature,
+      describe_boundary(settings, *document.molecule()) +
+          describe_charges(*document.molecule(), document.input().preparation) +
+          describe_positions(*document.molecule(), document.input(), settings, pose) +
+          (absent.empty() ? "" : fmt::format(" The field was computed without {}, as the surface was.", absent)),
+      describe_analysis(settings, *document.molecule(), other, samples));
 }
 
 std::string describe_sum(const SolveReport& report) {
@@ -216,6 +247,12 @@ std::string describe_sum(const SolveReport& report) {
   return fmt::format(
       "the {} sum{}", name_of(report.method.value()),
       report.error ? fmt::format(", with an error of {:.1e} on sample points", *report.error) : unchecked);
+}
+
+std::string describe_surface_reading(const RenderData& data, const Settings& settings) {
+  const double offset = settings.measure.surface.offset;
+  return data.surface_scale || offset == 0 ? "On the surface of"
+                                           : fmt::format("{:.2g} Å outside the surface of", offset);
 }
 
 std::string name_atom(const Structure& structure, int atom) {

@@ -20,12 +20,19 @@ struct Caption {
 Caption caption_of(const RenderData& data, const Document& document, const Settings& settings,
                    const Counterpart* other);
 
-// A methods text for a paper: force field, model, grid, and what was left out.
+// What else a picture's reader must know: the isosurfaces' levels, and any atoms with no charges. A line for each.
+std::string describe_drawing(const RenderData& data, const Settings& settings);
+
+// A methods text for a paper: force field, model, grid, and what was left out. `absent` is an Enclosure's.
 std::string methods_of(const Document& document, const Settings& settings, const Pose& pose, const Grid& grid,
-                       std::optional<Method> method, const Counterpart* other, Index samples);
+                       std::optional<Method> method, const Counterpart* other, Index samples,
+                       const std::string& absent);
 
 // As "the multilevel sum, with an error of 1.2e-05 on sample points".
 std::string describe_sum(const SolveReport& report);
+
+// What a surface's value is, to go before its atom's name: "1.4 Å outside the surface of".
+std::string describe_surface_reading(const RenderData& data, const Settings& settings);
 
 std::string name_atom(const Structure& structure, int atom);  // as "OE1 of GLU A:35"
 std::string name_probe(const Structure& structure, const Probe& probe);

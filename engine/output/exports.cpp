@@ -12,7 +12,7 @@
 #include "compute/io/mrc.hpp"
 #include "compute/io/output_file.hpp"
 #include "engine/output/captions.hpp"
-#include "engine/output/palette.hpp"
+#include "engine/output/painted_meshes.hpp"
 #include "engine/settings/selected.hpp"
 
 namespace molvolt {
@@ -29,80 +29,6 @@ std::string summary_of(const ExportSource& source) {
   std::string text = caption.model.substr(caption.model.find(' ') + 1);
   for (std::size_t at = text.find('\n'); at < text.size(); at = text.find('\n', at)) text.replace(at, 1, "; ");
   return caption.quantity == "Potential" ? text : text + "; " + caption.quantity;
-}
-
-// A Painter collects coloured meshes for export, in the input's coordinates and the user's unit.
-class Painter {
- public:
-  explicit Painter(const ExportSource& source)
-      : centre_(source.centre()), scale_(static_cast<float>(source.settings.field.potential.units_per_kcal())) {}
-
-  // Adds a mesh, with only the vertices that the triangles use. `paint` gives a vertex's colour, opacity and potential.
-  template <class Vertex, class Paint>
-  void add(const char* name, const std::vector<Vertex>& vertices, std::span<const Triangle> triangles, Paint paint) {
-    if (triangles.empty()) return;
-    PaintedMesh& mesh =
-        meshes.emplace_back(PaintedMesh{.name = name, .triangles = {triangles.begin(), triangles.end()}});
-    std::vector<std::uint32_t> numbers(vertices.size(), UINT32_MAX);
-    for (Triangle& triangle : mesh.triangles) {
-      for (std::uint32_t& corner : triangle.vertex) {
-        if (numbers[corner] == UINT32_MAX) {
-          numbers[corner] = static_cast<std::uint32_t>(mesh.vertices.size());
-          const Vertex& vertex = vertices[corner];
-          const auto [colour, potential] = paint(vertex);
-          const glm::u8vec4 bytes(colour * 255.0F + 0.5F);
-          mesh.vertices.push_back(
-              {(centre_ + vertex.position.template as<double>()).template as<float>(),
-               length(vertex.normal) > 0 ? vertex.normal * (1 / length(vertex.normal)) : Vec3f{0, 0, 1},
-               {bytes.r, bytes.g, bytes.b, bytes.a},
-               std::isnan(potential) ? 0 : potential * scale_});
-        }
-        corner = numbers[corner];
-      }
-    }
-  }
-
-  std::vector<PaintedMesh> meshes;
-
- private:
-  Vec3d centre_;
-  float scale_;
-};
-
-std::vector<PaintedMesh> painted_meshes(const ExportSource& source) {
-  const RenderData& data = source.data;
-  const Look& look = source.settings.picture.look;
-  Painter painter(source);
-  const ColourScale scale = colour_scale(data.surface_scale, look);
-  // The painter takes every value for a potential, and converts its unit.
-  const auto unit = static_cast<float>(data.surface_scale ? source.settings.field.potential.units_per_kcal() : 1);
-  painter.add("surface", read_part<SurfaceVertex>(data, source.read, kSurfaceVerticesPart),
-              read_part<Triangle>(data, source.read, kSurfaceTrianglesPart), [&](const SurfaceVertex& v) {
-                return std::pair(
-                    glm::vec4(potential_colour(v.potential / scale.range, scale.colours), look.surface_opacity),
-                    v.potential / unit);
-              });
-
-  const auto vertices = read_part<MeshVertex>(data, source.read, kVerticesPart);
-  const auto triangles = read_part<Triangle>(data, source.read, kTrianglesPart);
-  const IsoLevels& levels = source.settings.picture.levels;
-  painter.add("negative isosurface", vertices, std::span(triangles).first(data.mesh.negative_triangles),
-              [&](const MeshVertex&) {
-                return std::pair(glm::vec4(kNegativeColour, look.isosurface_opacity), levels.negative);
-              });
-  painter.add("positive isosurface", vertices, std::span(triangles).subspan(data.mesh.negative_triangles),
-              [&](const MeshVertex&) {
-                return std::pair(glm::vec4(kPositiveColour, look.isosurface_opacity), levels.positive);
-              });
-
-  if (source.has_cartoon) {
-    const Cartoon cartoon(*data.structure, data.drawn);
-    const SurfaceMesh mesh = cartoon.mesh(*data.atoms);
-    const std::vector<glm::vec3> colours = cartoon_colours(*data.structure, cartoon, look.colouring);
-    painter.add("cartoon", mesh.vertices, mesh.triangles,
-                [&](const SurfaceVertex& v) { return std::pair(glm::vec4(colours[v.atom], 1), 0.0F); });
-  }
-  return std::move(painter.meshes);
 }
 
 }  // namespace
@@ -135,7 +61,7 @@ void require_structure_name(const char* what, const fs::path& path) {
 
 void export_meshes(const fs::path& path, const ExportSource& source) {
   require_mesh_name("the mesh", path);
-  const std::vector<PaintedMesh> meshes = painted_meshes(source);
+  const std::vector<PaintedMesh> meshes = painted_meshes(source, {.shift = source.centre()});
   if (meshes.empty()) throw std::runtime_error("there is no mesh to write; show a surface, isosurfaces or a cartoon");
   const std::string note = fmt::format(
       "{}; {}; lengths in angstroms, potential in {}{}", title_of(*source.data.structure), summary_of(source),
@@ -148,9 +74,10 @@ void export_meshes(const fs::path& path, const ExportSource& source) {
 
 std::string missing_from_meshes(const Look& look) {
   std::vector<const char*> parts;
+  if (look.layers.empty() ? look.atoms : look.has_layer(std::mem_fn(&Layer::draws_atoms))) parts.push_back("atoms");
   for (const auto& shown : kShown)
     if (look.*shown.value && shown.value != &Look::isosurface && shown.value != &Look::surface &&
-        shown.value != &Look::cartoon)
+        shown.value != &Look::cartoon && shown.value != &Look::atoms)
       parts.push_back(shown.name);
   return parts.empty()
              ? ""

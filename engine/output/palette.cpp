@@ -1,11 +1,13 @@
 #include "engine/output/palette.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "compute/core/elements.hpp"
 #include "compute/topology/residue_kinds.hpp"
+#include "engine/output/captions.hpp"
 
 namespace molvolt {
 namespace {
@@ -36,19 +38,33 @@ constexpr std::array<glm::vec3, 8> kChainColours{{{0.30F, 0.74F, 0.58F},
                                                   {0.58F, 0.74F, 0.30F},
                                                   {0.72F, 0.58F, 0.44F}}};
 
-// A colour for each residue. Where the file names no chains, a TER starts a new one.
-std::vector<glm::vec3> chain_colours(const Structure& structure) {
-  const std::vector<ResidueKind> kinds = residue_kinds(structure);
-  std::map<std::string, std::size_t> numbers;
-  std::vector<glm::vec3> colours;
-  int unnamed = 0;
-  for (const Residue& residue : structure.residues) {
-    if (residue.starts_chain && !colours.empty() && is_polymer(kinds[colours.size()])) ++unnamed;
-    const std::string name = residue.chain.empty() ? residue.segment + ' ' + std::to_string(unnamed) : residue.chain;
-    colours.push_back(kChainColours[numbers.emplace(name, numbers.size()).first->second % kChainColours.size()]);
-  }
-  return colours;
+// In the order of SideChain.
+constexpr std::array<glm::vec3, 5> kSideChainColours{
+    {kNegativeColour, kPositiveColour, {0.45F, 0.80F, 0.72F}, {0.93F, 0.84F, 0.55F}, {0.70F, 0.70F, 0.70F}}};
+
+// AlphaFold DB's four bands, and the pLDDT that each of the last three starts above.
+constexpr std::array<glm::vec3, 4> kPlddtColours{
+    {{1.00F, 0.49F, 0.27F}, {1.00F, 0.86F, 0.07F}, {0.40F, 0.80F, 0.95F}, {0.00F, 0.33F, 0.84F}}};
+constexpr std::array kPlddtLimits{50.0F, 70.0F, 90.0F};
+
+// From dark to light, so that it reads in grey too.
+constexpr std::array<glm::vec3, 4> kBFactorColours{
+    {{0.30F, 0.20F, 0.55F}, {0.18F, 0.50F, 0.58F}, {0.35F, 0.76F, 0.42F}, {0.98F, 0.90F, 0.20F}}};
+
+glm::vec3 b_factor_colour(float b_factor, glm::vec2 range) {
+  constexpr auto kLast = static_cast<float>(kBFactorColours.size() - 1);
+  const float place = std::clamp((b_factor - range.x) / (range.y - range.x), 0.0F, 1.0F) * kLast;
+  const auto below = static_cast<std::size_t>(std::min(place, kLast - 1));
+  return glm::mix(kBFactorColours[below], kBFactorColours[below + 1], place - static_cast<float>(below));
 }
+
+glm::vec3 base_colour(char letter) {
+  const std::size_t base = std::string_view("AGCTU").find(letter);
+  constexpr std::array kPlaces{5, 0, 3, 4, 4};  // in kChainColours
+  return base < kPlaces.size() ? kChainColours[kPlaces[base]] : kSideChainColours.back();
+}
+
+glm::vec3 numbered_colour(Index number) { return kChainColours[number % kChainColours.size()]; }
 
 }  // namespace
 
@@ -57,51 +73,80 @@ glm::vec3 potential_colour(float share, const SliceColours& colours) {
   return glm::mix(colours.zero, share < 0 ? colours.negative : colours.positive, std::min(std::abs(share), 1.0F));
 }
 
-std::vector<glm::vec4> atom_styles(const Structure& structure, const Mask& drawn, const Look& look,
-                                   const Mask& marked) {
-  constexpr float kBall = 0.22F, kLargeBall = 0.55F;  // of the van der Waals radius
+std::vector<glm::vec3> atom_colours(const Structure& structure, const Layer& layer, const Look& look, Index entry) {
   const std::vector<ResidueKind> kinds = residue_kinds(structure);
-  const std::vector<glm::vec3> chains = chain_colours(structure);
-  std::vector<glm::vec4> styles(structure.atoms.size());
-  for (Index i = 0; i < std::ssize(styles); ++i) {
-    const Atom& atom = structure.atoms[i];
-    const ResidueKind kind = kinds[atom.residue];
-    const bool is_marked = marked && (*marked)[i];
-    const bool beside_cartoon = look.cartoon && (is_marked || kind == ResidueKind::ligand || kind == ResidueKind::ion);
-    const bool beside_surface = look.surface && structure.is_outside_surface(i);
-    if (!holds(drawn, i) || !(look.atoms || beside_cartoon || beside_surface)) continue;
-
-    glm::vec3 colour = look.colouring == Colouring::charge ? potential_colour(static_cast<float>(atom.charge))
-                       : look.colouring == Colouring::chain && kind != ResidueKind::ion ? chains[atom.residue]
-                                                                                        : element_colour(atom.element);
-    if (i >= structure.charged()) colour = glm::mix(colour, kUnchargedColour, 0.8F);
-    if (is_marked) colour = glm::mix(colour, kMarkColour, atom.element == kCarbon ? 1.0F : 0.3F);
-    const bool large = kind == ResidueKind::ion || (look.atoms && i >= structure.charged());
-    const float scale = look.atom_style == AtomStyle::spheres ? 1
-                        : large                               ? kLargeBall
-                        : is_marked                           ? 1.6F * kBall
-                                                              : kBall;
-    styles[i] = {colour, scale * van_der_waals_radius(atom.element)};
-  }
-  return styles;
-}
-
-std::vector<glm::vec3> cartoon_colours(const Structure& structure, const Cartoon& cartoon, Colouring colouring) {
-  constexpr std::array<glm::vec3, 3> kFoldColours{{{0.80F, 0.80F, 0.78F}, kChainColours[0], kChainColours[3]}};
-  const std::vector<glm::vec3> chains = chain_colours(structure);
+  const std::vector<int> chains = chain_numbers(structure, kinds);
+  const float to_plddt = layer.colouring == Colouring::plddt ? plddt_per_b_factor(structure) : 1;
   std::vector<double> charges(structure.residues.size());
   for (const Atom& atom : structure.atoms) charges[atom.residue] += atom.charge;
+
+  const auto colour_of_atom = [&](const Atom& atom) {
+    const Residue& residue = structure.residues[atom.residue];
+    const ResidueKind kind = kinds[atom.residue];
+    switch (layer.colouring) {
+      case Colouring::plain: return colour_of_code(layer.colour.value_or(0));
+      case Colouring::molecule: return numbered_colour(entry);
+      case Colouring::b_factor: return b_factor_colour(atom.b_factor, layer.b_factors.value_or(glm::vec2(0, 100)));
+      case Colouring::plddt:
+        return kPlddtColours[std::ranges::lower_bound(kPlddtLimits, atom.b_factor * to_plddt) - kPlddtLimits.begin()];
+      case Colouring::charge:
+        return potential_colour(static_cast<float>(layer.draws_atoms() ? atom.charge : charges[atom.residue]),
+                                potential_colours(look));
+      case Colouring::residue:
+        return kind == ResidueKind::nucleic ? base_colour(letter_of(residue, kind))
+                                            : kSideChainColours[static_cast<int>(side_chain_of(residue, kind))];
+      case Colouring::chain:
+        return kind == ResidueKind::ion ? element_colour(atom.element) : numbered_colour(chains[atom.residue]);
+      default:
+        return layer.colour && atom.element == kCarbon ? colour_of_code(*layer.colour) : element_colour(atom.element);
+    }
+  };
   std::vector<glm::vec3> colours(structure.atoms.size());
+  std::ranges::transform(structure.atoms, colours.begin(), colour_of_atom);
+  return colours;
+}
+
+std::vector<glm::vec3> cartoon_colours(const Structure& structure, const Cartoon& cartoon, const Layer& layer,
+                                       const Look& look, Index entry) {
+  constexpr std::array<glm::vec3, 3> kFoldColours{{{0.80F, 0.80F, 0.78F}, kChainColours[0], kChainColours[3]}};
+  std::vector<glm::vec3> colours = atom_colours(structure, layer, look, entry);
+  if (layer.colouring != Colouring::element) return colours;
   for (const std::vector<Cartoon::Knot>& chain : cartoon.chains()) {
     for (const Cartoon::Knot& knot : chain) {
-      const int residue = structure.atoms[knot.atom].residue;
-      colours[knot.atom] = colouring == Colouring::chain    ? chains[residue]
-                           : colouring == Colouring::charge ? potential_colour(static_cast<float>(charges[residue]))
-                           : knot.nucleic                   ? kChainColours[1]
-                                                            : kFoldColours[static_cast<int>(knot.fold)];
+      colours[knot.atom] = layer.colour   ? colour_of_code(*layer.colour)
+                           : knot.nucleic ? kChainColours[1]
+                                          : kFoldColours[static_cast<int>(knot.fold)];
+      if (!knot.base.empty())
+        colours[knot.base[0]] =
+            base_colour(letter_of(structure.residues[structure.atoms[knot.atom].residue], ResidueKind::nucleic));
     }
   }
   return colours;
+}
+
+ColourKey signed_key(std::string title, const SliceColours& colours, double range) {
+  return {std::move(title),
+          {colours.negative, colours.zero, colours.positive},
+          {"−" + signed_figure(range).substr(1), "0", signed_figure(range)}};
+}
+
+std::optional<ColourKey> key_of(const Layer& layer, const Look& look) {
+  const glm::vec2 range = layer.b_factors.value_or(glm::vec2(0, 100));
+  switch (layer.colouring) {
+    case Colouring::charge: return signed_key("Charge (e)", potential_colours(look), 1);
+    case Colouring::b_factor:
+      return ColourKey{"B-factor (Å²)",
+                       {kBFactorColours.begin(), kBFactorColours.end()},
+                       {fmt::format("{:g}", range.x), fmt::format("{:g}", range.y)}};
+    case Colouring::plddt:
+      return ColourKey{"pLDDT", {kPlddtColours.begin(), kPlddtColours.end()}, {"≤ 50", "50–70", "70–90", "> 90"}, true};
+    case Colouring::residue:
+      return ColourKey{"Side chain",
+                       {kSideChainColours.begin(), kSideChainColours.end() - 1},
+                       {"acidic", "basic", "polar", "apolar"},
+                       true};
+    default: return std::nullopt;
+  }
 }
 
 }  // namespace molvolt

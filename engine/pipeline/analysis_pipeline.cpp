@@ -77,7 +77,7 @@ void AnalysisPipeline::place(const Pose& pose, const AnalysisRequest& analysis) 
   charge_and_align(atoms, analysis);
   field().charges().origin =
       analysis.statistic != Statistic::none && analysis.aligned ? centre_of(*structure_) : centre_;
-  own_.set_atoms(std::move(atoms));
+  own_.set_atoms(std::move(atoms), analysis.enclosure.present);
 }
 
 bool AnalysisPipeline::derive(const FieldTask& task, const AnalysisRequest& analysis, const RunStep& now,
@@ -156,7 +156,7 @@ bool AnalysisPipeline::gather_statistic(const FieldTask& task, const AnalysisReq
 
 bool AnalysisPipeline::compute_other(const FieldTask& task, const AnalysisRequest& analysis, const Progress& progress) {
   const Counterpart& other = *analysis.other;
-  const std::tuple subject{analysis.other, own_.atoms(), task.without_kernel()};
+  const std::tuple subject{analysis.other, own_.atoms(), task.without_kernel(), analysis.other_enclosure.present};
   if (compared_ == subject) return true;
   compared_.reset();
   if (other_structure_ != other.structure) other_ = std::make_unique<RenderDataMaker>(device_, other.structure);
@@ -179,7 +179,7 @@ bool AnalysisPipeline::compute_other(const FieldTask& task, const AnalysisReques
     if (!ion_placer_.place(job, *own_.atoms(), of_other_, progress)) return false;
     for (Index n = 0; n < other.ions; ++n) atoms[first + n] = point_charge(of_other_.ions[n], charge);
   }
-  other_->set_atoms(std::move(atoms));
+  other_->set_atoms(std::move(atoms), analysis.other_enclosure.present);
   other_->field().charges().origin = field().charges().origin;
   if (!other_->field().solve(task_of(other, task), {progress, kSumPieceSeconds})) return false;
 
@@ -201,6 +201,7 @@ RenderData AnalysisPipeline::plan(int side, const AnalysisRequest& analysis) {
   data.of_other = shows_other(side, analysis);
   data.has_second = sides(analysis) == 2;
   data.drawn = data.of_other ? analysis.other->drawn : analysis.drawn;
+  data.absent = (data.of_other ? analysis.other_enclosure : analysis.enclosure).absent;
   data.samples = analysis.statistic == Statistic::none ? 0 : averager_.count();
   return data;
 }
@@ -243,12 +244,13 @@ std::shared_ptr<const Measures> AnalysisPipeline::measure(const RenderData& data
 
   energies_.add_to(measures);
 
-  const RenderDataMaker& shown = maker(0, analysis);
+  RenderDataMaker& shown = maker(0, analysis);
   if (analysis.histogram) measures.histogram = sampler_.histogram(shown.map());
-  if (analysis.patch_level && data.surface.vertices > 0 && !data.surface_scale)
-    measures.tables =
-        tabulate(*data.structure, shown.surface().vertices().download(), shown.surface().triangles().download(),
-                 *analysis.patch_level, data.of_other ? nullptr : analysis.over);
+  if (analysis.patch_level && data.surface.vertices > 0 && !data.surface_scale) {
+    const SurfaceMesh mesh = shown.download_surface(data);
+    measures.tables = tabulate(*data.structure, mesh.vertices, mesh.triangles, *analysis.patch_level,
+                               data.of_other ? nullptr : analysis.over);
+  }
 
   for (const Probe& probe : analysis.probes) {
     ProbeResult& result = measures.probes.emplace_back(locate(probe, *own_.atoms(), centre_));

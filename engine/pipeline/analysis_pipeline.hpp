@@ -87,7 +87,7 @@ class AnalysisPipeline {
   std::unique_ptr<RenderDataMaker> other_;
   std::shared_ptr<const Structure> other_structure_;
   IonPlacer ion_placer_;
-  std::optional<std::tuple<std::shared_ptr<const Counterpart>, Atoms, FieldTask>> compared_;  // what other_ holds
+  std::optional<std::tuple<std::shared_ptr<const Counterpart>, Atoms, FieldTask, Mask>> compared_;  // what other_ holds
   Measures of_other_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "compute/ops/device_op.hpp"
 
@@ -30,11 +31,13 @@ RenderDataMaker::RenderDataMaker(Device& device, std::shared_ptr<const Structure
       mesher_(device.make_mesher()),
       rough_mesher_(device.make_mesher()),
       rough_values_(device),
-      surface_(device),
       lines_(device),
       dry_charges_(device) {}
 
-void RenderDataMaker::set_atoms(std::vector<PointCharge> atoms) {
+void RenderDataMaker::set_atoms(std::vector<PointCharge> atoms, const Mask& present) {
+  for (Index i = 0; present && i < std::ssize(atoms); ++i)
+    if (!(*present)[i]) atoms[i].charge = 0;
+  field_.set_present(present);
   field_.charges().upload(atoms);
   atoms_ = std::make_shared<const std::vector<PointCharge>>(std::move(atoms));
 }
@@ -66,33 +69,69 @@ MeshSize RenderDataMaker::plan_rough(const IsoLevels& levels, Index triangles, I
 }
 
 // Water that the surface leaves out lies just where its potential is taken, so it must not colour it.
-std::span<const PointCharge> RenderDataMaker::colouring_charges() {
+std::span<const PointCharge> RenderDataMaker::colouring_charges(const SurfaceMaker& surface) {
   const auto has_charge = [&](int atom) { return (*atoms_)[atom].charge != 0; };
-  if (structure_->keeps_first_rules || std::ranges::none_of(surface_.water(), has_charge))
+  if (structure_->keeps_first_rules || std::ranges::none_of(surface.water(), has_charge))
     return field_.charges().on_device();
   std::vector<PointCharge> dry = *atoms_;
-  for (const int atom : surface_.water()) dry[atom].charge = 0;
+  for (const int atom : surface.water()) dry[atom].charge = 0;
   return {dry_charges_.upload(dry), dry.size()};
+}
+
+void RenderDataMaker::add_surfaces(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task,
+                                   const std::optional<Painting>& painting) {
+  std::vector<Mask> enclosed = (data.of_other ? analysis.other_enclosure : analysis.enclosure).surfaces;
+  if (painting || enclosed.empty()) enclosed = {painting ? painting->enclosed : data.drawn};
+  while (surfaces_.size() > enclosed.size()) surfaces_.pop_back();
+  while (surfaces_.size() < enclosed.size()) surfaces_.emplace_back(device_);
+  const Radii radii = task.potential.has_boundary() && !task.file_map ? field_.radii(task.potential.pb.radii) : nullptr;
+  // A mean or a difference is known only on its grid.
+  const std::optional<SumTask> sum = shown_ == nullptr ? task.pair_sum() : std::nullopt;
+  for (std::size_t n = 0; n < enclosed.size(); ++n) {
+    MeshSize& size = data.surfaces.emplace_back();
+    if (enclosed[n] && std::ranges::count(*enclosed[n], true) == 0) continue;  // its layer is for another molecule
+    SurfaceMaker& surface = surfaces_[n];
+    surface.shape(*structure_, atoms_, enclosed[n], analysis.surface.value(), radii);
+    if (painting) {
+      surface.paint(painting->paint);
+      data.surface_scale = painting->scale;
+    } else {
+      sum ? surface.colour(colouring_charges(surface), sum->potential, sum->method) : surface.colour(map());
+    }
+    size = surface.size();
+    data.surface.vertices += size.vertices;
+    data.surface.triangles += size.triangles;
+    data.surface_spacing = std::max(data.surface_spacing, surface.spacing());
+  }
+}
+
+void RenderDataMaker::write_surfaces(const RenderData& data, void* vertices, void* triangles) const {
+  auto* next_vertex = static_cast<SurfaceVertex*>(vertices);
+  auto* next_triangle = static_cast<Triangle*>(triangles);
+  for (std::size_t n = 0; n < data.surfaces.size(); ++n) {
+    const MeshSize& size = data.surfaces[n];
+    if (size.vertices == 0) continue;
+    if (vertices != nullptr) surfaces_[n].vertices().copy_to(std::exchange(next_vertex, next_vertex + size.vertices));
+    if (triangles != nullptr)
+      surfaces_[n].triangles().copy_to(std::exchange(next_triangle, next_triangle + size.triangles));
+  }
+}
+
+SurfaceMesh RenderDataMaker::download_surface(const RenderData& data) {
+  return read_surface(data, [&](RenderPart part, Index, Index, void* to) {
+    write_surfaces(data, part == kSurfaceVerticesPart ? to : nullptr, part == kSurfaceTrianglesPart ? to : nullptr);
+  });
 }
 
 void RenderDataMaker::add_details(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task,
                                   const std::optional<Painting>& painting) {
   if (analysis.levels && analysis.rough_triangles > 0 && data.mesh.triangles > 2 * analysis.rough_triangles)
     data.rough = plan_rough(*analysis.levels, data.mesh.triangles, analysis.rough_triangles);
-  if (analysis.surface && !atoms_->empty()) {
-    const bool is_solvers = task.potential.has_boundary() && !task.file_map;
-    surface_.shape(*structure_, atoms_, painting ? painting->enclosed : data.drawn, *analysis.surface,
-                   is_solvers ? field_.radii(task.potential.pb.radii) : nullptr);
-    if (painting) {
-      surface_.paint(painting->paint);
-      data.surface_scale = painting->scale;
-    } else {
-      // A mean or a difference is known only on its grid.
-      const std::optional<SumTask> sum = shown_ == nullptr ? task.pair_sum() : std::nullopt;
-      sum ? surface_.colour(colouring_charges(), sum->potential, sum->method) : surface_.colour(map());
-    }
-    data.surface = surface_.size();
-    data.surface_spacing = surface_.spacing();
+  if (analysis.surface && !atoms_->empty()) add_surfaces(data, analysis, task, painting);
+  if (const Membrane& membrane = task.potential.pb.membrane;
+      task.potential.has_boundary() && !task.file_map && membrane.thickness > 0) {
+    const double middle = membrane.centre - field_.charges().origin.z, half = membrane.thickness.value_or(0) / 2;
+    data.membrane = {static_cast<float>(middle - half), static_cast<float>(middle + half)};
   }
   if (field_.sliced() != nullptr && shown_ == nullptr) {
     data.sliced = task.sliced;
@@ -111,10 +150,7 @@ void RenderDataMaker::write(const RenderData& data, const RenderMemory& target) 
   if (data.rough && data.rough->triangles > 0)
     rough_mesher_->write(static_cast<MeshVertex*>(target.memory[kRoughVerticesPart]),
                          static_cast<Triangle*>(target.memory[kRoughTrianglesPart]));
-  if (data.surface.vertices > 0) {
-    surface_.vertices().copy_to(target.memory[kSurfaceVerticesPart]);
-    surface_.triangles().copy_to(target.memory[kSurfaceTrianglesPart]);
-  }
+  write_surfaces(data, target.memory[kSurfaceVerticesPart], target.memory[kSurfaceTrianglesPart]);
   if (data.lines > 0) lines_.points().copy_to(target.memory[kLinesPart]);
 }
 

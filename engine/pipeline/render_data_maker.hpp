@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -35,7 +36,8 @@ class RenderDataMaker {
 
   Field& field() { return field_; }
   const Atoms& atoms() const { return atoms_; }
-  void set_atoms(std::vector<PointCharge> atoms);  // it uploads them to the field too
+  // It uploads them to the field too. Those that are not present lose their charges and radii.
+  void set_atoms(std::vector<PointCharge> atoms, const Mask& present = nullptr);
 
   // Shows other values on the field's grid in place of its map; null goes back to the field's own.
   void show(const float* values) { shown_ = values; }
@@ -52,11 +54,14 @@ class RenderDataMaker {
   void write_mesh(const RenderData& data, void* vertices, void* triangles);  // the isosurfaces alone
   PartReader keep(const RenderData& data);  // writes all parts to memory that the returned reader owns
 
-  const SurfaceMaker& surface() const { return surface_; }
+  SurfaceMesh download_surface(const RenderData& data);
 
  private:
   MeshSize plan_rough(const IsoLevels& levels, Index triangles, Index wanted);
-  std::span<const PointCharge> colouring_charges();
+  std::span<const PointCharge> colouring_charges(const SurfaceMaker& surface);
+  void add_surfaces(RenderData& data, const AnalysisRequest& analysis, const FieldTask& task,
+                    const std::optional<Painting>& painting);
+  void write_surfaces(const RenderData& data, void* vertices, void* triangles) const;
 
   Device& device_;
   std::shared_ptr<const Structure> structure_;
@@ -66,7 +71,7 @@ class RenderDataMaker {
   const float* shown_ = nullptr;
   std::unique_ptr<Mesher> mesher_, rough_mesher_;
   DeviceArray<float> rough_values_;
-  SurfaceMaker surface_;
+  std::deque<SurfaceMaker> surfaces_;
   LineTracer lines_;
   DeviceArray<PointCharge> dry_charges_;
 };

@@ -84,6 +84,14 @@ inline constexpr Condition kThermostat =
     MOLVOLT_CONDITION(request.settings.motion.dynamics.thermostat != Thermostat::none, "there is no thermostat");
 
 inline constexpr Condition kPicture = MOLVOLT_CONDITION(work.has_picture, "no picture is drawn");
+inline constexpr Condition kOwnPicture = MOLVOLT_CONDITION(!work.is_shared_file, "another program draws the picture");
+inline constexpr Condition kMp4 = MOLVOLT_CONDITION(work.writes_mp4, "no .mp4 file is written");
+inline constexpr Condition kNoLayers = MOLVOLT_CONDITION(!work.has_own_layers, "each layer has its own");
+inline constexpr Condition kFurtherEntries =
+    MOLVOLT_CONDITION(work.has_further_entries, "there is one molecule; --add adds another");
+inline constexpr Condition kFetched =
+    MOLVOLT_CONDITION(work.is_fetched || work.keeps_settings, "no entry is named by its code");
+inline constexpr Condition kAnyColours = MOLVOLT_CONDITION(work.has_colours || work.draws_atoms, "nothing is coloured");
 inline constexpr Condition kColours = MOLVOLT_CONDITION(work.has_colours, "nothing is coloured by the potential");
 inline constexpr Condition kSurface =
     MOLVOLT_CONDITION(work.makes_surface, "there is no molecular surface; --show surface adds it");
@@ -106,6 +114,7 @@ inline constexpr Condition kComparison =
     MOLVOLT_CONDITION(work.has_counterpart && (work.has_colours || work.draws_atoms), "no comparison is drawn");
 inline constexpr Condition kSuperposed = MOLVOLT_CONDITION(
     work.keeps_settings || request.settings.comparison.with == Compared::structure ||
+        (work.has_further_entries && work.has_picture) ||
         (request.settings.field.statistic != Statistic::none && request.settings.field.summed != Summed::box),
     "nothing is superposed");
 inline constexpr Condition kChargesCount =

@@ -1,10 +1,12 @@
 #include "engine/settings/defaults.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "compute/dynamics/forces.hpp"
 #include "compute/topology/solvent.hpp"
+#include "engine/settings/layer_plans.hpp"
 
 namespace molvolt {
 namespace {
@@ -85,7 +87,7 @@ bool colours_without_water(const Settings& settings, const Structure& structure)
 
 bool shows_complementarity(const Settings& settings) {
   const Look& look = settings.picture.look;
-  return look.surface && look.complementarity && !settings.selections.part.empty() &&
+  return look.has_surface() && look.complementarity && !settings.selections.part.empty() &&
          settings.field.potential.has_boundary() && !settings.field.shows_file_map;
 }
 
@@ -104,12 +106,28 @@ void want_at_least_one_ion(ComparisonSettings& comparison, double net_charge) {
   if (choose_ions(comparison, net_charge).count < 1) comparison.ion_count = 1;
 }
 
-void apply_preset(Look& look, Preset preset) {
+void apply_preset(Settings& settings, Preset preset, const Structure& structure) {
+  Look& look = settings.picture.look;
+  look.layers.clear();
   look.atoms = look.isosurface = look.slice = preset == Preset::field;
   look.complementarity = preset == Preset::complementarity;
   look.surface = preset == Preset::surface || look.complementarity;
   look.lines = preset == Preset::cartoon;
   look.cartoon = look.lines || look.complementarity;
+  take_ligands_out_of_surface(settings, structure);
+}
+
+void start_exploring(Settings& settings, const Structure& structure) {
+  settings.picture.arrangement = Arrangement::explore;
+  set_model(settings.field.potential, Model::pb);
+  apply_preset(settings, Preset::surface, structure);
+}
+
+// The boundary needs a radius for each atom, which a file without them gets from its elements.
+bool can_explore(const Entry& entry) {
+  return !entry.input.files.empty() && !entry.map && std::ranges::none_of(entry.molecule->atoms, [](const Atom& atom) {
+    return atom.element == 0 && atom.radius == 0 && !atom.is_solvent;
+  });
 }
 
 }  // namespace molvolt

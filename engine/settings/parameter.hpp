@@ -44,6 +44,7 @@ enum class ParameterGroup : std::uint8_t {
   solvent,
   dynamics,
   picture,
+  layers,
   surface,
   comparison,
   complex,

@@ -10,8 +10,9 @@ namespace molvolt {
 const std::vector<Parameter>& parameters() {
   static const std::vector<Parameter> table = [] {
     std::vector<Parameter> rows;
-    for (const auto part : {input_parameters, field_parameters, pb_parameters, dynamics_parameters, picture_parameters,
-                            measure_parameters, energy_parameters, compute_parameters})
+    for (const auto part :
+         {input_parameters, field_parameters, pb_parameters, dynamics_parameters, figure_parameters, picture_parameters,
+          layer_parameters, measure_parameters, energy_parameters, compute_parameters})
       std::ranges::move(part(), std::back_inserter(rows));
     return rows;
   }();

@@ -42,6 +42,14 @@ inline std::string text_in(const Json& json) {
   return json.get<std::string>();
 }
 
+// One text may stand for a list of one.
+inline std::vector<std::string> texts_in(const Json& json) {
+  if (!json.is_array()) return {text_in(json)};
+  std::vector<std::string> texts;
+  for (const Json& item : json) texts.push_back(text_in(item));
+  return texts;
+}
+
 inline bool flag_in(const Json& json) {
   require(json.is_boolean(), "true or false");
   return json.get<bool>();

@@ -33,12 +33,28 @@ struct RunSettings {
   bool resume = false;
 };
 
+enum class Orientation : std::uint8_t { front, back, left, right, top, bottom, principal, upright };
+
+inline constexpr std::array<Choice<Orientation>, 8> kOrientations{{
+    {Orientation::front, "front", "From +z, with y upwards."},
+    {Orientation::back, "back", "From -z, with y upwards."},
+    {Orientation::left, "left", "From -x, with y upwards."},
+    {Orientation::right, "right", "From +x, with y upwards."},
+    {Orientation::top, "top", "From +y, with x to the right."},
+    {Orientation::bottom, "bottom", "From -y, with x to the right."},
+    {Orientation::principal, "principal", "The longest axis across, and the shortest towards you."},
+    {Orientation::upright, "upright", "Broadside, with z upwards, as for a membrane."},
+}};
+
 // These settings are for a picture or a film that is drawn now. A scene's own figure is in Settings.
 struct ShotSettings {
   FigureSettings figure{{1600, 900}, Background::dark, 1};
-  glm::vec2 turn{0};  // degrees, rightwards and then downwards
+  std::optional<Orientation> orientation;
+  std::string stored_view;  // to start from
+  glm::vec2 turn{0};        // degrees, rightwards and then downwards
   float zoom = 1;
   Index film_frames = 0;  // 0 for one picture
+  double frames_per_second = 30;
   bool plays = false, spins = false;
 };
 
@@ -62,6 +78,10 @@ struct PhSettings {
 struct Request {
   InputSpec input;
   std::vector<std::filesystem::path> compared_files;
+  std::vector<std::string> added;  // further entries to open, as the flag --add gives them
+  std::string pocket;              // a selection, for show_pocket
+  bool wants_no_slab = false;
+  bool names_parts = false;    // --show was given
   Index entry = 0;             // that the job is of
   std::optional<Index> frame;  // counting from 0
   Settings settings;

@@ -14,6 +14,7 @@
 #include "compute/topology/selection.hpp"
 #include "engine/settings/defaults.hpp"
 #include "engine/settings/dependence.hpp"
+#include "engine/settings/layer_plans.hpp"
 
 namespace molvolt {
 namespace {
@@ -160,6 +161,15 @@ void select_sides(Selected& selected, const Structure& structure, const Selectio
   selected.partner = side(texts.partner, selected.part);
 }
 
+std::vector<std::string> selections_in(const PictureSettings& picture) {
+  std::vector texts{picture.look.focus, picture.look.hydrogen_bonds};
+  for (const Layer& layer : picture.look.layers) texts.push_back(layer.selection);
+  for (const Label& label : picture.labels) texts.push_back(label.selection);
+  for (const Distance& distance : picture.distances) texts.insert(texts.end(), {distance.from, distance.to});
+  for (const StoredView& view : picture.stored_views) texts.push_back(view.focus);
+  return texts;
+}
+
 Box box_for_grid(const Structure& structure, const Selected& selected) {
   std::vector<Vec3d> positions;
   for (Index i = 0; i < std::ssize(structure.positions); ++i)
@@ -184,7 +194,8 @@ Structure with_charges_of(Structure structure, const Mask& charged) {
   return structure;
 }
 
-Selected select_all(const Settings& settings, const Document& document, const Settings* old, const Selected& before) {
+Selected select_all(const Settings& settings, const Document& document, const Settings* old, const Selected& before,
+                    Index entry) {
   const Structure& structure = *document.molecule();
   const Selections& texts = settings.selections;
   if (old != nullptr && (old->field.summed != settings.field.summed || old->has_boundary() != settings.has_boundary() ||
@@ -221,7 +232,34 @@ Selected select_all(const Settings& settings, const Document& document, const Se
       selected.aligned == before.aligned &&
       (settings.comparison.with != Compared::model || old->field.potential == settings.field.potential);
   selected.other = same_other ? before.other : select_other(settings, document, selected);
+
+  const bool same_surfaces =
+      old != nullptr && surfaces_depend_on(*old) == surfaces_depend_on(settings) && selected.drawn == before.drawn;
+  selected.enclosure = same_surfaces ? before.enclosure : enclosure_of(settings, structure, selected.drawn, entry);
+  if (const Counterpart* other = selected.other.get())
+    selected.other_enclosure = same_surfaces && same_other
+                                   ? before.other_enclosure
+                                   : enclosure_of(settings, *other->structure, other->drawn, entry);
+  if (old == nullptr || old->picture != settings.picture) {
+    const Structure no_atoms;
+    for (const std::string& text : selections_in(settings.picture)) select_atoms(no_atoms, text);  // for its grammar
+  }
   return selected;
+}
+
+void require_picture_selections(const PictureSettings& picture, const Document& document, const Selected& selected) {
+  std::vector<const Structure*> structures;
+  structures.reserve(document.entries.size() + 1);
+  for (const Entry& entry : document.entries) structures.push_back(entry.molecule.get());
+  if (selected.other) structures.push_back(selected.other->structure.get());
+  for (const std::string& text : selections_in(picture)) {
+    const auto has_some = [&](const Structure* structure) { return !atoms_in(select_atoms(*structure, text)).empty(); };
+    if (!text.empty() && std::ranges::none_of(structures, has_some))
+      throw SelectionError(text, 0, "this selects no atom");
+  }
+  for (const Layer& layer : picture.look.layers)
+    if (layer.molecule > std::ssize(document.entries))
+      throw UsageError(fmt::format("a layer is for molecule {}, and there is no such one", layer.molecule));
 }
 
 Grid grid_for(const Settings& settings, const Document& document, const Selected& selected, const GridBudget& budget) {
@@ -276,7 +314,9 @@ AnalysisRequest plan_picture(const Settings& settings, const Selected& selected)
   const Look& look = settings.picture.look;
   AnalysisRequest analysis = plan_map(settings, selected);
   if (look.isosurface) analysis.levels = settings.picture.levels;
-  if (look.surface) analysis.surface = settings.measure.surface;
+  if (look.has_surface()) analysis.surface = settings.measure.surface;
+  analysis.enclosure = selected.enclosure;
+  analysis.other_enclosure = selected.other_enclosure;
   if (shows_complementarity(settings)) want_binding(analysis, settings, selected);
   analysis.complementarity = analysis.part != nullptr;
   if (look.lines) analysis.lines = line_count_for(settings);

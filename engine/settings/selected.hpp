@@ -13,13 +13,18 @@ struct Selected {
   Mask drawn, charged, boxed, aligned;
   Mask part, partner;  // both are null if there is no part
   Mask over;
+  Enclosure enclosure, other_enclosure;
   std::shared_ptr<const Counterpart> other;
 };
 
 // Throws if a selection or the comparison cannot be used. It keeps the parts of `before`, which was for `old` settings
-// and the same document, that have not changed.
+// and the same document, that have not changed. `entry` is the number that the document's first has in the scene.
 Selected select_all(const Settings& settings, const Document& document, const Settings* old = nullptr,
-                    const Selected& before = {});
+                    const Selected& before = {}, Index entry = 0);
+
+// Throws SelectionError for a layer, label, distance or focus that selects no atom of any molecule. The picture can be
+// drawn without this, so a scene whose molecule has changed still opens.
+void require_picture_selections(const PictureSettings& picture, const Document& document, const Selected& selected);
 
 Grid grid_for(const Settings& settings, const Document& document, const Selected& selected, const GridBudget& budget);
 

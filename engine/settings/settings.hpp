@@ -11,6 +11,8 @@
 #include "compute/core/method.hpp"
 #include "compute/field/models.hpp"
 #include "engine/input/entry.hpp"
+#include "engine/settings/camera.hpp"
+#include "engine/settings/labels.hpp"
 #include "engine/settings/look.hpp"
 
 namespace molvolt {
@@ -86,23 +88,64 @@ struct MotionSettings {
   bool operator==(const MotionSettings&) const = default;
 };
 
-// These settings decide what the picture shows. They change no number.
+enum class Arrangement : std::uint8_t { explore, race };
+
+inline constexpr std::array<Choice<Arrangement>, 2> kArrangements{{
+    {Arrangement::explore, "explore", "One panel for the picture, the field and figures, and the sequence."},
+    {Arrangement::race, "race", "The kernels and their timings beside the picture."},
+}};
+
+constexpr std::size_t kMostStoredViews = 16, kMostTitles = 64;
+
+// A StoredView is a camera that the user has kept under a name, with the cut that went with it.
+struct StoredView {
+  std::string name;
+  Camera camera;
+  std::string focus;
+  std::optional<float> slab;
+  bool operator==(const StoredView&) const = default;
+};
+
+// These settings decide what the picture shows.
 struct PictureSettings {
   Look look;
   IsoLevels levels;
   int line_count = 200;
   bool shows_histogram = false;
   bool shows_solvent = false;
-  View view = View::both;  // of a comparison
+  View view = View::both;      // of a comparison
+  bool is_superposed = false;  // the scene's molecules are in one panel, and else side by side
+  std::vector<int> hidden;     // molecules, counting from 1
+  std::vector<Label> labels;
+  std::vector<Distance> distances;
+  std::vector<std::string> titles;  // of the panels in turn, in place of their files' names
+  bool has_caption = true, has_colour_bar = true;
+  std::vector<StoredView> stored_views;
+  Arrangement arrangement = Arrangement::race;  // of the window
+
+  bool hides(Index entry) const { return std::ranges::count(hidden, entry + 1) > 0; }
   bool operator==(const PictureSettings&) const = default;
 };
+
+enum class Panels : std::uint8_t { one, front_back, four_sides, stored_views };
+
+inline constexpr std::array<Choice<Panels>, 4> kPanels{{
+    {Panels::one, "one", "The view as it is."},
+    {Panels::front_back, "front-back", "It, and the view from behind."},
+    {Panels::four_sides, "four-sides", "It, and three more quarter turns."},
+    {Panels::stored_views, "stored-views", "A panel for each stored view."},
+}};
+
+constexpr double kCentimetresPerInch = 2.54, kPrintDpi = 300;
 
 // These settings decide how a picture is written to a file.
 struct FigureSettings {
   glm::ivec2 size{2400, 1800};
   Background background = Background::white;
   int supersampling = 2;  // along each side of a pixel
-  bool legend = true;
+  bool legend = true;     // without it there is no caption, no colour bar, and no title but the user's own
+  double dpi = 0;         // unless 0, the file states it, and the lettering has a size in points
+  Panels panels = Panels::one;
   bool operator==(const FigureSettings&) const = default;
 };
 

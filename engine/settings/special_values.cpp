@@ -21,14 +21,6 @@ using ValueKind = ParameterValue::Kind;
 
 constexpr Bounds kWaterPaddingBounds{0, 100};
 
-// One text may stand for a list of one.
-std::vector<std::string> texts_in(const Json& json) {
-  if (!json.is_array()) return {text_in(json)};
-  std::vector<std::string> texts;
-  for (const Json& item : json) texts.push_back(text_in(item));
-  return texts;
-}
-
 std::vector<std::filesystem::path> paths_in(const Json& json) {
   const std::vector<std::string> texts = texts_in(json);
   return {texts.begin(), texts.end()};
@@ -243,6 +235,8 @@ ParameterValue compared_files() {
 ParameterValue shown_parts() {
   return {.kind = ValueKind::text, .set = [](Request& request, const Json& json) {
             Look& look = request.settings.picture.look;
+            look.layers.clear();
+            request.names_parts = true;
             std::vector<const char*> names;
             for (const auto& row : kShown) {
               look.*row.value = false;

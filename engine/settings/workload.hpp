@@ -9,8 +9,10 @@ struct Workload {
   // What the input has.
   bool has_atoms = false, has_map = false, has_box = false, has_solvent = false, has_membrane = false;
   bool is_prepared = false;
-  bool has_counterpart = false;
-  bool picks_frame = true;  // the result depends on which frame is named
+  bool has_counterpart = false, has_further_entries = false;
+  bool is_fetched = false;
+  bool has_own_layers = false;  // the user or a scene has named them
+  bool picks_frame = true;      // the result depends on which frame is named
 
   // Where it runs.
   bool uses_device = false, has_gpu = false;
@@ -31,7 +33,8 @@ struct Workload {
   bool has_colours = false;  // by the potential
   bool draws_atoms = false;  // as such, or as a cartoon or a surface
   bool has_picture = false;  // with atoms, a camera and a slice
-  bool records_steps = false;
+  bool records_steps = false, writes_mp4 = false;
+  bool is_shared_file = false;      // the picture goes to another program, which has its own light
   bool states_temperature = false;  // in a file's header or in a text
 
   // Set where the settings are kept for later, as in a window or a scene. Then a part that is switched off still

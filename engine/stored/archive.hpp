@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "compute/core/errors.hpp"
 #include "engine/settings/parameter_values.hpp"
 
 namespace molvolt {
@@ -114,6 +115,8 @@ class Archive {
       reading_ ? read() : void(json_ = written);
     } catch (const WrongValue& wrong) {
       require(false, wrong.what());
+    } catch (const UsageError& error) {
+      throw std::invalid_argument(fmt::format("{}: {}", place_, error.what()));
     }
   }
 

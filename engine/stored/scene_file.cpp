@@ -32,11 +32,25 @@ bool visit_name(Archive& in, const std::string& key, std::string& name) {
   return !bytes.empty();
 }
 
+// Such a name stands for no place on this machine, so it is stored as it is.
+bool is_no_path(const fs::path& name) { return is_typed_smiles(name) || is_entry_code(name); }
+
+void visit_camera(Archive& in, Camera& camera) {
+  in.numbers("target", camera.target, -1e9, 1e9);
+  in.numbers<4>("turn", camera.turn, -1.001, 1.001);
+  in.require(std::abs(glm::length(camera.turn) - 1) < 0.01F, "given a turn of length 1");
+  in.number("distance", camera.distance, 1, 1e8);
+}
+
+void visit_stored_view(Archive& in, StoredView& view) {
+  in.text("name", view.name);
+  visit_camera(in, view.camera);
+  in.text("focus", view.focus);
+  in.maybe("slab", view.slab, [](Archive& a, float& depth) { a.number(depth, -1000, 1000); });
+}
+
 void visit(Archive in, Viewing& viewing) {
-  in.numbers("target", viewing.camera.target, -1e9, 1e9);
-  in.numbers<4>("turn", viewing.camera.turn, -1.001, 1.001);
-  in.require(std::abs(glm::length(viewing.camera.turn) - 1) < 0.01F, "given a turn of length 1");
-  in.number("distance", viewing.camera.distance, 1, 1e8);
+  visit_camera(in, viewing.camera);
   in.numbers<2>("size", viewing.size, 16, kMaxPictureSide);
   in.number("type_scale", viewing.type_scale, 0.1, 30);
 }
@@ -88,10 +102,14 @@ class SceneVisitor {
       visit_motion(a, scene);
     });
 
-    // Two of version 1's keys have since gained values.
+    std::vector<StoredView>& views = scene.settings.picture.stored_views;
+    if (in.reading() || !views.empty()) in.list("stored_views", views, kMostStoredViews, visit_stored_view);
+
+    // Some of version 1's keys have since gained values.
     const Settings& settings = scene.settings;
     if (settings.has_boundary() || info(settings.comparison.model).has_boundary ||
-        settings.measure.surface.probe_radius < 1)
+        settings.measure.surface.probe_radius < 1 || settings.picture.look.colouring > Colouring::charge ||
+        !views.empty())
       version_ = std::max(version_, 2);
     if (!in.reading() && scene.further_entries.empty()) return;
     version_ = std::max(version_, 2);
@@ -119,14 +137,15 @@ class SceneVisitor {
   void visit_paths(Archive& archive, const char* key, std::vector<fs::path>& paths) {
     archive.list(key, paths, kMostItems, [&](Archive& in, fs::path& path) {
       std::string absolute = path.string(), relative = absolute;
-      if (!in.reading() && !is_typed_smiles(path)) {
+      if (is_entry_code(path)) version_ = std::max(version_, 2);
+      if (!in.reading() && !is_no_path(path)) {
         absolute = fs::weakly_canonical(fs::absolute(path)).string();
         relative = fs::path(absolute).lexically_proximate(folder_).string();
       }
       for (const auto& [name_key, name] : {std::pair("path", &relative), {"absolute", &absolute}})
         if (visit_name(in, name_key, *name)) version_ = std::max(version_, 2);
       std::error_code ignored;
-      path = !is_typed_smiles(absolute) && (fs::exists(folder_ / relative, ignored) || !fs::exists(absolute, ignored))
+      path = !is_no_path(absolute) && (fs::exists(folder_ / relative, ignored) || !fs::exists(absolute, ignored))
                  ? (folder_ / relative).lexically_normal()
                  : fs::path(absolute);
     });
@@ -188,7 +207,7 @@ void relocate(fs::path& input, std::vector<fs::path>& located, std::span<const f
   std::error_code ignored;
   auto found = std::ranges::find(located, input.filename(), &fs::path::filename);
   if (found == located.end()) {
-    if (is_typed_smiles(input) || fs::exists(input, ignored)) return;
+    if (is_no_path(input) || fs::exists(input, ignored)) return;
     for (const fs::path& hint : hints) {
       if (const fs::path beside = hint.parent_path() / input.filename(); fs::exists(beside, ignored))
         return void(input = beside);
@@ -226,7 +245,7 @@ void save_scene(const fs::path& path, const Document& document, const SceneState
   // Where the first rules give the same, the scene names those, so that every release opens it.
   const auto needs_later_rules = [&](const Entry& entry) {
     return entry.molecule->needs_later_rules ||
-           (state.settings.picture.look.surface && colours_without_water(state.settings, *entry.molecule));
+           (state.settings.picture.look.has_surface() && colours_without_water(state.settings, *entry.molecule));
   };
   if (std::ranges::none_of(document.entries, needs_later_rules)) {
     scene.input.keeps_first_rules = true;
@@ -296,7 +315,9 @@ Document open_scene(const Scene& scene) {
     throw InputError(scene.file, "the scene is damaged: its probes, pose or map do not fit its input");
 
   for (const StoredEntry& stored : scene.further_entries) {
-    Entry entry = open_entry(stored.input);
+    InputSpec input = stored.input;
+    input.servers = scene.input.servers;
+    Entry entry = open_entry(input);
     require_atom_count(scene, stored.atoms, *entry.molecule);
     entry.selections = stored.selections;
     require_selections(scene, entry);

@@ -98,7 +98,10 @@ Times time_way(const Run& run, const Way& way, const Route& route) {
       glFinish();
     });
     time([&] {
-      renderer.begin(*view, {{}, Camera::framing(run.task.grid), kSize, !gl::renders_in_software()});
+      renderer.begin({view, 1}, {.camera = Camera::framing(run.task.grid),
+                                 .size = kSize,
+                                 .antialiased = !gl::renders_in_software(),
+                                 .has_light_maps = false});
       renderer.proceed();
       glFinish();
     });

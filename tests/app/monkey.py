@@ -38,6 +38,7 @@ class Monkey:
         self.errors = top / "errors"
         with self.errors.open("w") as errors:
             own = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"], str(self.folder))
+            own |= dict.fromkeys(["MOLVOLT_PDB_SERVER", "MOLVOLT_ALPHAFOLD_SERVER"], "none")  # so nothing is fetched
             self.process = subprocess.Popen([MOLVOLT, self.first], cwd=self.folder, env=os.environ | own, stderr=errors)
         self.window = self.do("search", "--sync", "--onlyvisible", "--class", "molvolt").split()[0]
         self.size = (1600, 900)

@@ -4,6 +4,7 @@ Controls are found by name, in the file that the window keeps for MOLVOLT_PLACES
 manager the window lies in the screen's corner, so its places are the screen's.
 """
 
+import gzip
 import json
 import os
 import shutil
@@ -15,7 +16,9 @@ import time
 import unittest
 from pathlib import Path
 
+from fetch_test import Mirror
 from pdb_support import from_tleap, pdb_text
+from picture_support import COMPLEX, Picture, is_gold
 
 MOLVOLT = os.environ.get("MOLVOLT", "build/molvolt")
 PATIENCE = 60  # seconds; only a failing test waits this long
@@ -61,7 +64,7 @@ class Window(unittest.TestCase):
 
     def open_window(self, *files):
         self.places_file.unlink(missing_ok=True)  # of an earlier window
-        self.window = self.start(MOLVOLT, *files, "--spacing", 1, env=self.environment)
+        self.window = self.start(MOLVOLT, *files, "--spacing", 1, "--arrangement", "race", env=self.environment)
         self.wait_for("the first picture", lambda: min(self.red_and_blue()) > 1000)
         return self.settled()
 
@@ -83,15 +86,29 @@ class Window(unittest.TestCase):
     def move_away(self):
         self.xdotool("mousemove", *self.point_in("picture", CLEAR_SPOT))
 
-    def click(self, name):
+    def click(self, name, shares=(0.5, 0.5), times=1):
         def aim():  # a box that has just appeared may still move
-            point = self.point_in(name)
+            point = self.point_in(name, shares)
             self.xdotool("mousemove", *point, "sleep", 0.3)
-            return point == self.point_in(name)
+            return point == self.point_in(name, shares)
 
         self.wait_for(f'"{name}" at rest', aim)
-        self.xdotool("mousedown", 1, "sleep", 0.3, "mouseup", 1, "sleep", 0.3)
+        if times == 1:
+            self.xdotool("mousedown", 1, "sleep", 0.3, "mouseup", 1, "sleep", 0.3)
+        else:
+            self.settled()  # a slow drawing between the clicks would part them
+            self.xdotool("click", "--repeat", times, "--delay", 40, 1, "sleep", 0.5)
         self.move_away()
+
+    def saved_scene(self):
+        path = self.folder / "saved.molvolt"
+        path.unlink(missing_ok=True)
+        self.click("Save…")
+        self.point_in("dialog/Save")
+        self.xdotool("sleep", 0.5, "type", path)
+        self.xdotool("sleep", 0.5, "key", "Return")
+        self.wait_for("the scene's file", path.exists)
+        return json.loads(path.read_text())
 
     def open_by_dialog(self, path):
         self.move_away()
@@ -120,7 +137,12 @@ class Window(unittest.TestCase):
 
     def settled(self):
         recent = []
-        self.wait_for("a picture at rest", lambda: recent.append(self.pixels()) or recent[-12:].count(recent[-1]) == 12)
+
+        def is_at_rest():
+            recent.append("picture/refined" in self.places() and self.pixels())
+            return recent[-1] and recent[-6:].count(recent[-1]) == 6
+
+        self.wait_for("a picture at rest", is_at_rest)
         return recent[-1]
 
     def test_a_control_changes_the_picture_and_changes_it_back(self):
@@ -203,6 +225,80 @@ class Window(unittest.TestCase):
         self.click("pH/Standard")
         self.point_in("pH/Compute pKa values")
 
+    def test_four_clicks_lead_from_a_raw_entry_to_its_pocket_figure(self):
+        (self.folder / "entry.pdb").write_text(pdb_text(COMPLEX))
+        self.window = self.start(
+            "env", "-C", self.folder, Path(MOLVOLT).resolve(), "--spacing", 1, env=self.environment
+        )
+        self.click("Open…")
+        self.point_in("dialog/files/entry.pdb")
+        self.xdotool("sleep", 0.5, "type", "entry.pdb")
+        self.xdotool("sleep", 0.5, "key", "Return")
+        self.click("pocket/1")
+        self.click("Save a figure…")
+        self.click("dialog/Save")
+        self.wait_for("the figure", (self.folder / "entry.png").exists)
+        self.assertEqual(struct.unpack(">II", (self.folder / "entry.png").read_bytes()[16:24]), (2400, 1800))
+        scene = self.saved_scene()
+        self.assertEqual((scene["field"]["model"], scene["picture"]["layers"][0]), ("pb", "surface: polymer"))
+        self.assertEqual(scene["picture"]["hydrogen_bonds"], scene["picture"]["focus"])
+        self.assertGreater(len(Picture(self.folder / "entry.png", most_rows=900).where(is_gold)), 5000)
+
+    def test_the_sequence_focuses_and_a_label_is_dragged(self):
+        (self.folder / "entry.pdb").write_text(pdb_text(COMPLEX))
+        self.window = self.start(
+            MOLVOLT, self.folder / "entry.pdb", "--spacing", 1, "--label", "resid 3; offset=0 0", env=self.environment
+        )
+        self.wait_for("the first picture", lambda: self.red_and_blue()[0] > 100)
+        self.click("sequence", (4.5 / 11, 0.7), times=2)  # the D of A:XKDYX DRG
+        self.assertIn('resname "ASP" and resid 3', self.saved_scene()["picture"]["focus"])
+        x, y = self.point_in("picture/label")
+        self.xdotool(
+            "mousemove",
+            x,
+            y,
+            "sleep",
+            0.5,
+            "mousedown",
+            1,
+            "sleep",
+            0.5,
+            "mousemove",
+            x + 85,
+            y - 34,
+            "sleep",
+            0.5,
+            "mouseup",
+            1,
+        )
+        self.assertEqual(self.saved_scene()["picture"]["labels"], ["resid 3; offset=5 2"])
+
+    def test_a_molecule_is_fetched_beside_the_first_and_both_arrangements_fit_a_laptop(self):
+        subprocess.run(
+            [MOLVOLT, "prepare", "smiles:CC(=O)[O-]", "-o", self.folder / "anion.cif"], check=True, capture_output=True
+        )
+        mirror = Mirror({"/download/1ACT.cif.gz": gzip.compress((self.folder / "anion.cif").read_bytes())})
+        self.addCleanup(mirror.stop)
+        self.environment |= mirror.environment | {"XDG_CACHE_HOME": str(self.folder)}
+        (self.folder / "cation.pqr").write_text("ATOM 1 NA NA 1 0.0 0.0 0.0 1.0 2.0\n")
+        self.window = self.start(
+            MOLVOLT, self.folder / "cation.pqr", "--size", 1366, 768, "--range", 1, env=self.environment
+        )
+        self.click("Molecules")
+        self.click("Add a molecule or a map…")
+        self.xdotool("sleep", 0.5, "type", "pdb:1act")
+        self.xdotool("sleep", 0.5, "key", "Return")
+        self.wait_for(
+            "blue beside red",
+            lambda: self.red_and_blue()[0] > 300 and self.red_and_blue(LEFT)[0] == 0 < self.red_and_blue(LEFT)[1],
+        )
+        self.click("molecule 1/shown")
+        self.wait_for("red alone", lambda: self.red_and_blue()[1] == 0)
+        for name, least in (("Explore", 0.72), ("Race", 0.56)):
+            self.click(f"arrangement/{name}")
+            left, _, right, _ = self.places()["picture"]
+            self.assertGreater((right - left) / 1366, least)
+
     def test_a_warning_offers_its_remedy(self):
         acid = [atom._replace(residue="ASP") if atom.residue == "ASH" else atom for atom in from_tleap("peptides")]
         (self.folder / "acid.pdb").write_text(pdb_text(atom for atom in acid if atom.number <= 4))
@@ -253,10 +349,7 @@ class Window(unittest.TestCase):
         self.wait_for("the surface", lambda: self.pixels() != first)
         self.xdotool("click", 4, "click", 4)  # nearer
         saved = self.settled()
-        self.click("Save…")
-        self.xdotool("sleep", 1, "type", self.folder / "saved.molvolt")
-        self.xdotool("sleep", 1, "key", "Return")
-        self.wait_for("the scene's file", (self.folder / "saved.molvolt").exists)
+        self.saved_scene()
         self.click("Undo")
         self.xdotool("click", 5)
         self.wait_for("another picture", lambda: self.pixels() != saved)

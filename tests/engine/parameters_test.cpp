@@ -15,6 +15,11 @@ std::optional<Json> other_value(const Parameter& row) {
   const ParameterValue& value = row.value;
   const Json usual = value.get({});
   if (value.kind == flag) return !usual.get<bool>();
+  if (value.kind == texts)
+    return Json{row.key.name == std::string_view("distances") ? "ion; water"
+                : row.key.name == std::string_view("layers")  ? "sticks: ion; opacity=0.3"
+                                                              : "ion"};
+  if (row.key.name == std::string_view("focus") || row.key.name == std::string_view("hydrogen_bonds")) return "ion";
   if (value.kind == text) return row.key.name == std::string_view("ions") ? "+2:0.1,-1:0.2" : "1";
   if (row.key.name == std::string_view("probe_radius")) return 2.0;  // under 1 Å it needs version 2
   if (value.kind == choice) return value.choices().at(usual == value.choices().at(0) ? 1 : 0);

@@ -84,14 +84,14 @@ TEST_P(Picture, OpenGLHoldsWhatTheDeviceComputed) {
 
 TEST_P(Picture, NegativeIsRedAndPositiveIsBlueWhereTheChargesAre) {
   const auto dipole = std::make_shared<const Structure>(
-      Structure{.atoms = {{.charge = -0.3}, {.charge = 0.3}}, .positions = {{-6, -3, 0}, {6, 3, 0}}});
+      Structure{.atoms = {{.charge = -0.3}, {.charge = 0.3}}, .residues = {{}}, .positions = {{-6, -3, 0}, {6, 3, 0}}});
   RenderDataMaker maker(device(), dipole);
   DisplayBuffers buffers(device(), true);
   const RenderView& view = show(maker, buffers, {{61, 51, 41}, {-15, -12.5, -10}, {0.5, 0.5, 0.5}});
   SceneRenderer renderer;
   for (const Look& look :
        {Look{.atoms = false, .slice = false}, Look{.atoms = false, .isosurface = false, .contours = false}}) {
-    renderer.begin(view, {look, Camera{.distance = 80}, {200, 200}});  // five pixels to the Å
+    renderer.begin({&view, 1}, {look, Camera{.distance = 80}, {200, 200}});  // five pixels to the Å
     while (renderer.is_drawing()) renderer.proceed(777);
     renderer.picture().bind();
     const Image image = read_pixels({200, 200});
