@@ -290,6 +290,7 @@ class Viewer {
       return element;
     };
     svg.replaceChildren();
+    const taken = [];
     this.scene.panels.forEach((panel, n) => {
       const onScreen = (point) => {
         const [x, y, z] = turned(this.turn, plus(point, this.target, -1));
@@ -300,7 +301,12 @@ class Viewer {
         const [from, to] = [onScreen(label.from), onScreen(label.to)];
         const middle = plus(from, plus(to, from, -1), 0.5);
         const away = plus(middle, [(n + 0.5) * width, height / 2 + 1], -1);
-        const at = label.offset ? plus(middle, [label.offset[0], -label.offset[1]], 16) : plus(middle, away, 44 / Math.hypot(...away));
+        // It leads outwards, or as near to that as leaves it clear of the labels before it.
+        const angles = [0, 0.7, -0.7, 1.4, -1.4, 2.2, -2.2, 3].map((turn) => Math.atan2(away[1], away[0]) + turn);
+        const places = angles.map((angle) => plus(middle, [Math.cos(angle), Math.sin(angle)], 44));
+        const isClear = ([x, y]) => taken.every((other) => Math.abs(other[0] - x) > 70 || Math.abs(other[1] - y) > 18);
+        const at = label.offset ? plus(middle, [label.offset[0], -label.offset[1]], 16) : (places.find(isClear) ?? places[0]);
+        taken.push(at);
         add("line", { x1: from[0], y1: from[1], x2: to[0], y2: to[1], "stroke-dasharray": "4 3" });
         add("line", { x1: middle[0], y1: middle[1], x2: (middle[0] + 2 * at[0]) / 3, y2: (middle[1] + 2 * at[1]) / 3 });
         add("text", { x: at[0], y: at[1] }).textContent = label.text;

@@ -40,7 +40,11 @@ void upload_colours(const gl::Buffer& buffer, const std::vector<glm::vec3>& colo
 void MoleculeBuffers::upload_depiction(const Mask& marked) {
   atom_sets.clear();
   for (const Depiction::Atoms& set : depiction_.atoms) {
-    Atoms& atoms = atom_sets.emplace_back(AtomSet{.stick_radius = set.stick_radius, .opacity = set.opacity}).atoms;
+    Atoms& atoms =
+        atom_sets
+            .emplace_back(
+                AtomSet{.stick_radius = set.stick_radius, .opacity = set.opacity, .shows_through = set.shows_through})
+            .atoms;
     std::vector<glm::vec4> styles = set.styles;
     for (const int atom : set.drawn)
       if (depiction_.is_uncut[atom]) styles[atom].w = -styles[atom].w;

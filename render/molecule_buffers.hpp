@@ -25,6 +25,7 @@ class MoleculeBuffers {
     Atoms atoms;
     LooseSticks multiple_bonds;
     float stick_radius, opacity;
+    bool shows_through;
   };
   struct Mesh {
     gl::Buffer colours, vertices, triangles;

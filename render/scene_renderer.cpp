@@ -168,8 +168,25 @@ void SceneRenderer::draw_surfaces(const Job& job, const Shading& shading, bool a
   }
 }
 
+// The residues that line a pocket lie behind its wall.
+void SceneRenderer::draw_through_surfaces(const Job& job, const Shading& shading) {
+  constexpr float kOpacity = 0.5F;
+  glDepthFunc(GL_GREATER);
+  glDepthMask(GL_FALSE);
+  glEnable(GL_BLEND);
+  glBlendColor(0, 0, 0, kOpacity);
+  glBlendFuncSeparate(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA, GL_ZERO, GL_ONE);
+  for (std::size_t n = 0; n < job.views.size(); ++n)
+    for (const MoleculeBuffers::AtomSet& set : molecules_[n].atom_sets)
+      if (set.shows_through) atoms_.draw(job.views[n], set, without_maps(shading).of(job.views[n].placement), 0);
+  glDisable(GL_BLEND);
+  glDepthMask(GL_TRUE);
+  glDepthFunc(GL_LEQUAL);
+}
+
 void SceneRenderer::draw_solids(const Job& job, const Shading& shading) {
   draw_surfaces(job, shading, true);
+  if (job.shot.look.slab && !shading.writes_depths) draw_through_surfaces(job, shading);
   draw_atoms_and_cartoons(job, shading, true);
   for (const RenderView& view : job.views)
     if (job.shot.look.lines && !shading.writes_depths)

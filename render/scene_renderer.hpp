@@ -70,6 +70,7 @@ class SceneRenderer {
   void make_light_maps(Job& job);
   void draw_atoms_and_cartoons(const Job& job, const Shading& shading, bool are_opaque);
   void draw_surfaces(const Job& job, const Shading& shading, bool are_opaque);
+  void draw_through_surfaces(const Job& job, const Shading& shading);
   void draw_solids(const Job& job, const Shading& shading);
   void draw_slice_and_membranes(const Job& job, const Shading& shading);
   Index draw_isosurfaces(const Job& job, const Look& look, const Shading& shading, Index first, Index end);

@@ -16,6 +16,7 @@ from pathlib import Path
 
 # Their code or data is in molvolt's own files.
 BUILT_IN = ["cli11", "nlohmann_json", "glm", "gemmi", "cuda-cudart-static", "cuda-cccl", "font-ttf-ubuntu"]
+BUILT_IN += ["font-ttf-dejavu-sans-mono"]
 # Loaded by name. Dear ImGui needs the first where there is EGL and no libGL.
 LOADED = ["libOpenGL.so.0"]
 OPTIONAL_LIBRARIES = Path(__file__).parents[1] / "compute/platform/optional_libraries.hpp"

@@ -57,15 +57,16 @@ class LabelSheet {
   }
 
   // With a line to the anchor, if that is some way off.
-  Area write(glm::vec2 anchor, glm::vec2 offset, const std::string& words, float size, bool has_leader) {
+  Area write(glm::vec2 anchor, glm::vec2 offset, const std::string& words, float size, bool has_leader,
+             bool is_faint = false) {
+    const ImU32 ink = is_faint ? (colours_.plain & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 110) : colours_.plain;
     const glm::vec2 half = half_size(words, size), centre = glm::round(anchor + offset * glm::vec2(1, -1) * em(1));
     const Area box{as_imgui(centre - half), as_imgui(centre + half)};
     if (const glm::vec2 nearest = glm::clamp(anchor, centre - half, centre + half);
         has_leader && glm::distance(nearest, anchor) > em(0.4F))
-      list_.AddLine(as_imgui(anchor), as_imgui(nearest), colours_.plain, std::max(em(0.06F), 1.0F));
+      list_.AddLine(as_imgui(anchor), as_imgui(nearest), ink, std::max(em(0.06F), 1.0F));
     list_.AddRectFilled(box.top_left, box.bottom_right, colours_.backdrop, em(0.25F));
-    list_.AddText(ImGui::GetFont(), em(size), as_imgui(glm::round(centre - half + padding())), colours_.plain,
-                  words.c_str());
+    list_.AddText(ImGui::GetFont(), em(size), as_imgui(glm::round(centre - half + padding())), ink, words.c_str());
     return taken_.emplace_back(box);
   }
 
@@ -86,6 +87,23 @@ class LabelSheet {
   std::vector<Area> taken_;
 };
 
+// Whether much of a solid surface lies between the atom and the eye. The atoms stand for their surface.
+bool is_on_far_side(const RenderData& data, const Look& look, const Viewpoint& viewpoint, int atom) {
+  constexpr float kLeastDepth = 9, kRadius = 2;  // Å
+  constexpr std::size_t kMostAtoms = 200'000;
+  if (!look.has_surface() || look.is_translucent() || look.slab || look.clip || data.atoms->size() > kMostAtoms)
+    return false;
+  const glm::vec3 place = place_of((*data.atoms)[atom]);
+  const glm::vec3 to_eye = glm::normalize(glm::vec3(glm::inverse(viewpoint.view) * glm::vec4(0, 0, 0, 1)) - place);
+  int in_the_way = 0;
+  for (Index i = 0; i < std::ssize(*data.atoms); ++i) {
+    const glm::vec3 to_other = place_of((*data.atoms)[i]) - place;
+    const float depth = glm::dot(to_other, to_eye);
+    if (depth > kLeastDepth && holds(data.drawn, i) && glm::distance(to_other, depth * to_eye) < kRadius) ++in_the_way;
+  }
+  return in_the_way >= 3;
+}
+
 }  // namespace
 
 const Annotator::Known& Annotator::update(const RenderData& data, const PictureSettings& picture) {
@@ -104,7 +122,7 @@ const Annotator::Known& Annotator::update(const RenderData& data, const PictureS
 
 void Annotator::draw(const RenderData& data, const PictureSettings& picture, const Viewpoint& viewpoint,
                      const Area& area, const TextColours& colours, std::vector<DrawnLabel>& drawn) {
-  constexpr std::size_t kMostWithLengths = 10, kMostAvoided = 300;
+  constexpr std::size_t kMostAvoided = 300;
   if (picture.labels.empty() && picture.distances.empty() && picture.look.hydrogen_bonds.empty()) return;
   const Known& known = update(data, picture);
   const auto pixel_of = [&](int atom) {
@@ -125,7 +143,7 @@ void Annotator::draw(const RenderData& data, const PictureSettings& picture, con
     lengths.push_back(pair);
   }
   for (const Interaction& bond : known.hydrogen_bonds)
-    if (known.hydrogen_bonds.size() <= kMostWithLengths && !picture.look.focus.empty() && is_in_sight(bond.first))
+    if (known.hydrogen_bonds.size() <= kMostBondsWithLengths && !picture.look.focus.empty() && is_in_sight(bond.first))
       lengths.push_back({bond.first, bond.second});
   for (const auto& [i, j] : lengths)
     for (const float share : {0.25F, 0.5F, 0.75F, 1.0F}) sheet.avoid(glm::mix(pixel_of(i), pixel_of(j), share));
@@ -141,7 +159,10 @@ void Annotator::draw(const RenderData& data, const PictureSettings& picture, con
       const glm::vec2 anchor = pixel_of(label.atom);
       const glm::vec2 offset =
           label.source.offset ? *label.source.offset : sheet.clear_offset(anchor, label.text, 1, 1.6F);
-      drawn.push_back({label.source, sheet.write(anchor, offset, label.text, 1, true), offset});
+      drawn.push_back(
+          {label.source,
+           sheet.write(anchor, offset, label.text, 1, true, is_on_far_side(data, picture.look, viewpoint, label.atom)),
+           offset});
     }
   }
   ImGui::GetBackgroundDrawList()->PopClipRect();

@@ -56,9 +56,11 @@ Overlay::Overlay() : imgui_(ImGui::CreateContext()), implot_(ImPlot::CreateConte
   const Use use(*this);
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
-  for (const std::string_view font : {embedded("font.ttf"), embedded("code_font.ttf")}) {
+  for (const std::string_view name : {"font.ttf", "symbol_font.ttf", "code_font.ttf"}) {
+    const std::string_view font = embedded(name);
     ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;  // so ImGui only reads it, and the cast is safe
+    config.MergeMode = name == "symbol_font.ttf";  // it fills in what the font before it lacks
+    config.FontDataOwnedByAtlas = false;           // so ImGui only reads it, and the cast is safe
     io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()), 0, &config);
   }
   if (!ImGui_ImplOpenGL3_Init("#version 330 core")) throw std::runtime_error("Dear ImGui could not load OpenGL");

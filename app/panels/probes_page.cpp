@@ -41,7 +41,7 @@ void pin_rows(const MeasureContext& page) {
       "Count the probe's own residue", page.settings.measure.probes_feel_own_residue,
       "Its bonded neighbours would outweigh all else, so they are usually left out. The probe's own atoms always are.");
   slider("Bonded atoms", page.settings.measure.probes_exclude_bonds,
-         {0, kMostExcludedBonds, "left out within %d bonds"},
+         {0, kMostExcludedBonds, "left out within %.0f bonds"},
          "A neighbour in the next residue, as across a peptide bond, can make most of the field.");
   if (state.bond_from >= 0)
     text("From " + name_atom(page.molecule(), state.bond_from) + ": now click the other atom.", kRival);
@@ -68,15 +68,15 @@ std::string describe_reading(const ProbeResult& result, const MeasureContext& pa
   const MeasureSettings& measure = page.settings.measure;
   const std::string& absent = page.shown.data.absent;
   const std::size_t atoms = result.probe.atoms.size();
-  const std::string own = atoms == 0 || result.shares.empty() ? "from all charges"
-                          : measure.probes_feel_own_residue   ? "without the charge of the atom itself"
-                                                              : "without the charges of its own residue";
+  const std::string own = atoms == 0 || page.settings.field.shows_file_map ? "from all charges"
+                          : measure.probes_feel_own_residue                ? "without the charge of the atom itself"
+                                                                           : "without the charges of its own residue";
   return fmt::format(
       "{}, {}{}{}.{}", std::array{"At this point", "At the atom's centre", "Midway along the bond"}[atoms], own,
       atoms > 0 && measure.probes_exclude_bonds > 0 ? " or its bonded neighbours'" : "",
       absent.empty() ? "" : "; the field is without " + absent,
       atoms > 0 && page.settings.picture.look.has_surface_potential()
-          ? fmt::format(" The surface's colour differs: that is taken {:.2g} Å outside, and counts that residue too.",
+          ? fmt::format(" The surface's colour differs: that is taken {:.2g} Å outside, and leaves no residue out.",
                         measure.surface.offset)
           : "");
 }
@@ -144,7 +144,10 @@ void probes_page(const MeasureContext& page) {
   const std::vector<ProbeHistory>& histories = page.state.probe_log.histories;
   const ProbeHistory* history = number < histories.size() ? &histories[number] : nullptr;
   if (history != nullptr) probe_plot(page, *history);
-  if (result->shares.empty()) return text("This is read from the file's map, so no residue's share is known.", kQuiet);
+  if (result->shares.empty())
+    return text(page.settings.field.shows_file_map ? "This is read from the file's map, so no residue's share is known."
+                                                   : "Only a sum over pairs gives each residue's share.",
+                kQuiet);
 
   text(fmt::format("Each residue's share of the field, along {}:", result->axis ? "the bond" : "the whole field"),
        kQuiet);

@@ -26,7 +26,7 @@ void SequenceStrip::set_molecule(const Structure& structure) {
   for (int r = 0; r < std::ssize(kinds); ++r) {
     const Residue& residue = structure.residues[r];
     if (kinds[r] == ResidueKind::water || atoms[r] < 0 || structure.atoms[atoms[r]].is_solvent) continue;
-    const bool starts = last < 0 || chains[r] != chains[last] || !is_polymer(kinds[r]) || !is_polymer(kinds[last]);
+    const bool starts = last < 0 || chains[r] != chains[last] || !is_polymer(kinds[r]) || kinds[r] != kinds[last];
     const long number = std::strtol(residue.number.c_str(), nullptr, 10);
     if (starts)
       add_text((last < 0 ? "" : " ") + (residue.chain.empty() || !is_polymer(kinds[r]) ? "" : residue.chain + ":"), -1);

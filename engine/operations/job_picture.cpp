@@ -67,6 +67,12 @@ void Job::note_picture() {
     if (std::ranges::count(*atoms, true) == 0 && !atoms_in(select_atoms(structure(), layer.selection)).empty())
       note(fmt::format("the layer {} has only atoms that --draw leaves out, or that --show-solvent adds",
                        excerpt(describe(layer))));
+    if (layer.colouring == Colouring::potential && settings.selections.charged.empty() &&
+        encloses_part_of_molecule(atoms, structure()))
+      note(
+          fmt::format("the layer {} has a part of a chain, and the field is of all of it; where that part meets the "
+                      "rest, its colours are from inside the molecule and mean nothing",
+                      excerpt(describe(layer))));
     if (layer.style == LayerStyle::cartoon && document.entries.size() == 1 &&
         Cartoon(structure(), atoms).chains().empty())
       note(fmt::format("the layer {} draws nothing: a cartoon needs the backbone of two residues in a row",

@@ -98,6 +98,7 @@ Motion motion_in_film(const Job& job) {
   const ShotSettings& shot = job.request.shot;
   if (shot.film_frames == 0) return Motion::none;
   if (plays_frames(job.settings, job.structure()) && (shot.plays || !shot.spins)) return Motion::frames;
+  if (!shot.plays && !shot.spins && job.structure().frame_count > 1) return Motion::frames;  // an ensemble's models
   if (!shot.plays && !shot.spins) throw UsageError("--frames needs a trajectory, --play or --spin");
   return shot.plays ? Motion::dynamics : Motion::none;
 }

@@ -31,7 +31,7 @@ int middle_atom(const Structure& structure, const std::vector<int>& atoms) {
 // As a paper has it: "Asp594", "G12" or a ligand's own name.
 std::string printed_name(const Residue& residue, ResidueKind kind, bool with_chain) {
   const char letter = letter_of(residue, kind);
-  if (!is_polymer(kind)) return residue.name;
+  if (!is_polymer(kind)) return kind == ResidueKind::ion ? residue.name + ' ' + residue.number : residue.name;
   std::string name = letter == 'X'                  ? residue.name
                      : kind == ResidueKind::nucleic ? std::string(1, letter)
                                                     : kAminoAcids[kAminoAcidLetters.find(letter)];

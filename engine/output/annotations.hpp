@@ -26,6 +26,7 @@ struct Annotations {
 // Past kMostLabels residues, no more are labelled.
 Annotations annotations_of(const Structure& structure, const PictureSettings& picture);
 
+constexpr std::size_t kMostBondsWithLengths = 10;                     // more would hide the picture
 std::string describe_length(const RenderData& data, AtomPair atoms);  // as "2.9 Å"
 
 }  // namespace molvolt

@@ -189,6 +189,8 @@ Caption caption_of(const RenderData& data, const Document& document, const Setti
       preparation.ph && !settings.field.shows_file_map)
     caption.model += fmt::format("\npH {:.3g}{}", data.ph.value_or(*preparation.ph),
                                  preparation.mean_charges ? ", mean charges" : "");
+  if (const std::string& mutations = document.input().preparation.mutations; !mutations.empty())
+    caption.model += "\nWith " + mutations;
   if (!settings.selections.charged.empty() && !settings.field.shows_file_map)
     caption.model += "\nCharges: " + settings.selections.charged;
   if (!data.absent.empty()) caption.model += "\nThe field is without " + data.absent;

@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "compute/io/json.hpp"
 #include "engine/output/viewer_scripts.hpp"
 
@@ -40,7 +42,7 @@ void add_chimerax_part(ScriptText& out, const ViewerScript::Part& part, const st
   if (part.colours.empty()) out.line("{}", colour_from_map);
   for (const auto& [colour, runs] : part.colours) {
     chimerax_select(out, runs);
-    out.line("color sel #{:06x} target {}", colour, target);
+    out.line("color sel #{:06x} target {}{}", colour, target, target == 'c' ? "f" : "");  // f: the bases' plates
   }
   if (part.opacity == 1) return;
   chimerax_select(out, part.atoms);
@@ -72,15 +74,19 @@ std::string chimerax_script(const ViewerScript& script) {
   for (const ViewerScript::Part& part : script.parts) add_chimerax_part(out, part, colour_from_map);
 
   out.line("\nselect clear");
-  for (const std::vector<AtomPair>* pairs : {&script.hydrogen_bonds, &script.annotations.distances})
-    for (const auto& [i, j] : *pairs) out.line("distance {} | {}", chimerax_atom(i), chimerax_atom(j));
+  std::set<AtomPair> measured;  // a pair that is measured twice is an error there
+  for (const auto& [pairs, colour] : {std::pair(&script.annotations.distances, std::string(ink)),
+                                      {&script.hydrogen_bonds, fmt::format("#{:06x}", code_of(kHydrogenBondColour))}})
+    for (const auto& [i, j] : *pairs)
+      if (measured.insert({std::min(i, j), std::max(i, j)}).second)
+        out.line("distance {} | {} color {} decimalPlaces 1", chimerax_atom(i), chimerax_atom(j), colour);
   for (const AtomLabel& label : script.annotations.labels)
     out.line("label {} residues text {} color {}", chimerax_atom(label.atom), chimerax_text(label.text), ink);
   if (!script.title.empty())
     out.line("2dlabels text {} xpos 0.03 ypos 0.93 color {}", chimerax_text(script.title), ink);
   if (script.has_colour_bar())
-    out.line("key #{:06x}:{:g} #{:06x}:0 #{:06x}:{:g}", code_of(signs.negative), -range, code_of(signs.zero),
-             code_of(signs.positive), range);
+    out.line("key #{:06x}:{:g} #{:06x}:0 #{:06x}:{:g} pos 0.35,0.06 size 0.3,0.04", code_of(signs.negative), -range,
+             code_of(signs.zero), code_of(signs.positive), range);
   out.line("set bgColor #{:06x}\nlighting {} depthCue {}\ngraphics silhouettes true",
            is_dark ? code_of(kBackgroundColour) : 0xffffff, look.occlusion ? "soft" : "simple", look.depth_cue);
 
@@ -91,6 +97,7 @@ std::string chimerax_script(const ViewerScript& script) {
   std::vector<double> matrix;
   for (int row = 0; row < 3; ++row) matrix.insert(matrix.end(), {turn[row][0], turn[row][1], turn[row][2], eye[row]});
   const glm::vec2 size = script.picture.figure.size;
+  out.line("windowsize {} {}", size.x, size.y);
   out.line("camera mono fieldOfView {:.2f}",
            glm::degrees(2 * std::atan(camera.half_side() / camera.distance * std::max(size.x / size.y, 1.0F))));
   const std::string target = fmt::format("{:.3f},{:.3f},{:.3f}", script.target.x, script.target.y, script.target.z);

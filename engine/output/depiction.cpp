@@ -16,6 +16,7 @@ namespace molvolt {
 namespace {
 
 constexpr float kStickRadius = 0.22F, kThinStickRadius = 0.16F;  // Å
+constexpr float kIonInCloseUp = 0.65F;                           // Å; a larger one would hide its bonds
 constexpr float kBall = 0.22F, kLargeBall = 0.55F;               // of the van der Waals radius
 
 // A Depicter adds layers to the depiction of one structure.
@@ -64,6 +65,7 @@ class Depicter {
     for (std::size_t i = 0; i < atoms.size(); ++i) atoms[i] = is_partner[structure_.atoms[i].residue];
     if (look_.hydrogen_bonds == look_.focus) result.is_uncut = atoms;
     add({.style = LayerStyle::sticks, .colour = 0xffffff}, not_yet_drawn(std::move(atoms)), kThinStickRadius);
+    result.atoms.back().shows_through = look_.hydrogen_bonds == look_.focus;
   }
 
  private:
@@ -101,6 +103,7 @@ class Depicter {
     const bool is_large =
         kinds_[atom.residue] == ResidueKind::ion || (look_.layers.empty() && look_.atoms && is_uncharged);
     if (layer.style == LayerStyle::sticks && !is_large) return {colour, stick_radius};
+    if (kinds_[atom.residue] == ResidueKind::ion && !look_.focus.empty()) return {colour, kIonInCloseUp};
     const float scale = layer.style == LayerStyle::spheres ? 1
                         : is_large                         ? kLargeBall
                         : is_marked                        ? 1.6F * kBall

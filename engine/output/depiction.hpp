@@ -39,6 +39,7 @@ struct Depiction {
     std::vector<AtomPair> single_bonds;
     std::vector<MultipleBond> multiple_bonds;
     float stick_radius, opacity;
+    bool shows_through = false;  // faintly, where a surface hides it
   };
   struct Ribbons {
     Mask atoms;

@@ -64,9 +64,9 @@ glm::vec3 base_colour(char letter) {
   return base < kPlaces.size() ? kChainColours[kPlaces[base]] : kSideChainColours.back();
 }
 
-glm::vec3 numbered_colour(Index number) { return kChainColours[number % kChainColours.size()]; }
-
 }  // namespace
+
+glm::vec3 numbered_colour(Index number) { return kChainColours[number % kChainColours.size()]; }
 
 glm::vec3 potential_colour(float share, const SliceColours& colours) {
   if (std::isnan(share)) return kUnknownColour;

@@ -47,4 +47,6 @@ struct ColourKey {
 ColourKey signed_key(std::string title, const SliceColours& colours, double range);
 std::optional<ColourKey> key_of(const Layer& layer, const Look& look);  // if its colours stand for values
 
+glm::vec3 numbered_colour(Index number);  // of a chain or a molecule, counting from 0
+
 }  // namespace molvolt

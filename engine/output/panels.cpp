@@ -55,6 +55,18 @@ std::vector<ColourKey> keys_of(const RenderData& data, const Settings& settings,
   return keys;
 }
 
+// Where the names would not fit, the molecules are counted in the title's order.
+ColourKey key_of_molecules(const Sides& sides, const std::vector<int>& group, const std::vector<std::string>& titles) {
+  constexpr std::size_t kLettersInKey = 32;
+  const bool has_room = std::ranges::max(titles, {}, &std::string::size).size() * titles.size() <= kLettersInKey;
+  ColourKey key{.title = "Molecule", .is_stepped = true};
+  for (std::size_t n = 0; n < group.size(); ++n) {
+    key.colours.push_back(numbered_colour(sides[group[n]]->entry));
+    key.labels.push_back(has_room ? titles[n] : std::to_string(n + 1));
+  }
+  return key;
+}
+
 // Each panel becomes several, which show it from other sides.
 std::vector<Panel> from_all_sides(const std::vector<Panel>& panels, const PictureSettings& picture, Panels kind) {
   if (kind == Panels::stored_views && picture.stored_views.empty()) throw UsageError("the scene has no stored views");
@@ -105,6 +117,9 @@ PanelRow panels_of(const Sides& sides, const Document& document, const Settings&
       for (const ColourKey& key : keys_of(*sides[side], settings, caption.quantity))
         if (figure.legend && picture.has_colour_bar && std::ranges::count(row.keys, key) == 0) row.keys.push_back(key);
     }
+    if (group.size() > 1 && figure.legend && picture.has_colour_bar &&
+        std::ranges::count(layers_of(picture.look, *sides[0]->structure), Colouring::molecule, &Layer::colouring) > 0)
+      row.keys.push_back(key_of_molecules(sides, group, titles));
     row.panels.push_back({group, camera, picture.look, fmt::format("{}", fmt::join(titles, " and "))});
   }
   if (lines.empty()) return row;

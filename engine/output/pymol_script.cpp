@@ -88,6 +88,8 @@ std::string pymol_script(const ViewerScript& script) {
   for (const AtomLabel& label : script.annotations.labels)
     out.line(R"(/cmd.alter("molecule and rank {}", "label = text", space=dict(text={})))", label.atom,
              python_text(label.text));
+  if (!script.labels_hydrogen_bonds()) out.line("hide labels, hydrogen_bonds");
+  if (!script.annotations.distances.empty()) out.line("set dash_color, {}, distances", is_dark ? "white" : "black");
   if (!script.annotations.labels.empty()) out.line("show labels, molecule");
   out.line("set float_labels, on\nset label_color, {}\nset dash_color, 0x{:06x}\nbg_color 0x{:06x}",
            is_dark ? "white" : "black", code_of(kHydrogenBondColour), is_dark ? code_of(kBackgroundColour) : 0xffffff);
@@ -97,11 +99,12 @@ std::string pymol_script(const ViewerScript& script) {
   // What is hidden of a surface still shades what is left.
   if (look.slab) out.line("set ray_shadows, off\nset ambient, 0.4");
 
+  constexpr float kMargin = 1.1F;  // for PyMOL's colour bar and labels, which lie over the picture
   const Camera& camera = script.picture.camera;
   const glm::mat3 turn = glm::mat3_cast(camera.turn);
   const glm::vec2 size = script.picture.figure.size;
   const float degrees =
-      glm::degrees(2 * std::atan(camera.half_side() / camera.distance / std::min(size.x / size.y, 1.0F)));
+      glm::degrees(2 * std::atan(kMargin * camera.half_side() / camera.distance / std::min(size.x / size.y, 1.0F)));
   const auto reach = static_cast<float>(
       length(script.picture.sides[0].data.grid.last_point() - script.picture.sides[0].data.grid.origin));
   out.line("viewport {}, {}\nset field_of_view, {:.2f}", size.x, size.y, degrees);

@@ -29,9 +29,10 @@ struct ViewerScript {
   ViewerScript(const SharedPicture& picture, std::string structure, std::string map);
 
   bool has_colour_bar() const {
-    return picture.sides[0].settings.picture.has_colour_bar && picture.figure.legend &&
-           (look.has_surface_potential() || look.isosurface);
+    return picture.sides[0].settings.picture.has_colour_bar && picture.figure.legend && look.has_surface_potential();
   }
+
+  bool labels_hydrogen_bonds() const { return hydrogen_bonds.size() <= kMostBondsWithLengths; }
 
   const SharedPicture& picture;
   const Look& look;

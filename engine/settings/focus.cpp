@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compute/core/elements.hpp"
 #include "compute/topology/cell_list.hpp"
 #include "compute/topology/residue_kinds.hpp"
 #include "compute/topology/selection.hpp"
@@ -79,6 +80,13 @@ std::vector<Interaction> hydrogen_bonds_of(const Structure& structure, std::span
   const bool is_within = std::ranges::count(others, true) == 0;
   std::vector<Interaction> found =
       find_interactions(structure, atoms, selected, is_within ? selected : mask_of(std::move(others)));
+  // A metal's bonds may be in the topology, as haem's to its histidine is.
+  for (const auto& [i, j, order] : structure.bonds) {
+    if (!is_metal(structure.atoms[i].element) && !is_metal(structure.atoms[j].element)) continue;
+    for (const auto& [own, other] : {std::pair(i, j), {j, i}})
+      if (holds(selected, own) && holds(drawn, other) && !holds(selected, other))
+        found.push_back({Interaction::Kind::metal, own, other, length(atoms[i].position() - atoms[j].position())});
+  }
   std::erase_if(found, [&](const Interaction& one) {
     return (one.kind != Interaction::Kind::hydrogen_bond && one.kind != Interaction::Kind::metal) ||
            (is_within && one.first > one.second);

@@ -106,11 +106,14 @@ Placement place_on_first(const Settings& settings, const Document& document, Ind
   };
   const std::string aligned = alignment_text(settings, first);
   if (first.atoms.empty() || other.atoms.empty() || in_capitals(aligned) == "NONE") return {between_centres({})};
+  constexpr double kMostRmsdOfOneFold = 5;  // Å
   const std::vector<bool> flags = select_atoms(first, aligned);
   try {
     const Superposition found = superpose(first, flags, other);
-    return {between_centres(found.motion), fmt::format("{} is superposed on {} of {} pairs, to {:.2f} Å",
-                                                       title_of(other), found.pairs.size(), found.aligned, found.rmsd)};
+    return {between_centres(found.motion),
+            fmt::format("{} is superposed on {} of {} pairs, to {:.2f} Å{}", title_of(other), found.pairs.size(),
+                        found.aligned, found.rmsd,
+                        found.rmsd > kMostRmsdOfOneFold ? ", so the two are not of one shape" : "")};
   } catch (const std::runtime_error&) {
     return {{},
             title_of(other) + " has too little in common with the first molecule to be superposed, so it is centred"};

@@ -181,12 +181,26 @@ void take_ligands_out_of_surface(Settings& settings, const Structure& structure)
   if (has_ion) look.layers.push_back(usual_layer(LayerStyle::spheres, "ion"));
 }
 
+bool encloses_part_of_molecule(const Mask& surface, const Structure& structure) {
+  const std::vector<ResidueKind> kinds = residue_kinds(structure);
+  const std::vector<int> molecules = molecule_numbers(structure, kinds);
+  std::vector<bool> is_inside(kinds.size()), is_outside(kinds.size());
+  for (Index i = 0; i < structure.charged(); ++i)
+    if (const Atom& atom = structure.atoms[i]; is_polymer(kinds[atom.residue]) && atom.element != kHydrogen)
+      (holds(surface, i) ? is_inside : is_outside)[molecules[atom.residue]] = true;
+  for (std::size_t n = 0; n < kinds.size(); ++n)
+    if (is_inside[n] && is_outside[n]) return true;
+  return false;
+}
+
 void settle_b_factor_ranges(Look& look, const Structure& structure) {
   for (Layer& layer : look.layers) {
     if (layer.colouring != Colouring::b_factor || layer.b_factors || structure.atoms.empty()) continue;
     std::vector<float> values;
-    values.reserve(structure.atoms.size());
-    for (const Atom& atom : structure.atoms) values.push_back(atom.b_factor);
+    const Mask atoms = atoms_of({.selection = layer.selection}, structure, nullptr, 0);
+    for (Index i = 0; i < std::ssize(structure.atoms); ++i)
+      if (holds(atoms, i)) values.push_back(structure.atoms[i].b_factor);
+    if (values.empty()) continue;
     std::ranges::sort(values);
     const float low = std::floor(values[values.size() / 20]);
     layer.b_factors = {low, std::max(low + 1, std::ceil(values[values.size() * 19 / 20]))};

@@ -28,7 +28,9 @@ void make_layers_explicit(Settings& settings, const Structure& structure);
 // ligands as sticks and the ions as spheres. Else nothing changes.
 void take_ligands_out_of_surface(Settings& settings, const Structure& structure);
 
-// Gives each layer that is coloured by B-factor and has no range that of the structure's middle nine tenths.
+bool encloses_part_of_molecule(const Mask& surface, const Structure& structure);  // of a polymer
+
+// Gives each layer that is coloured by B-factor and has no range that of the middle nine tenths of its atoms.
 void settle_b_factor_ranges(Look& look, const Structure& structure);
 
 }  // namespace molvolt

@@ -127,6 +127,18 @@ class Layers(PictureRunner):
         self.assertGreater(len(drawn("not resid 15-20") - drawn("resid 1-14", "resid 21-35")), 30)
         self.assertEqual(drawn("not resid 10-25"), drawn("resid 1-9", "resid 26-35"))
 
+    def test_a_surface_on_a_part_of_a_chain_gets_a_note(self):
+        for selection, is_noted in (("resid 1-20", True), ("protein and not hydrogen", False)):
+            said = self.run_molvolt("methods", *VILLIN, "--spacing", 3, "--layer", f"surface: {selection}").stderr
+            self.assertEqual("has a part of a chain" in said, is_noted)
+
+    def test_a_metals_bond_is_drawn_though_the_file_has_it_as_a_bond(self):
+        atoms = "1 FE 0 0 0 Fe 1 HEM 2.0\n2 N 2.1 0 0 N.ar 2 IMD -0.5\n3 C 3.4 0 0 C.ar 2 IMD 0.5\n"
+        text = f"@<TRIPOS>MOLECULE\nsite\n3 2\nSMALL\nUSER_CHARGES\n@<TRIPOS>ATOM\n{atoms}"
+        self.write("site.mol2", text + "@<TRIPOS>BOND\n1 1 2 1\n2 2 3 1\n")
+        self.run_molvolt("render", "site.mol2", "--spacing", 2, "--hydrogen-bonds", "resname HEM", "-o", "a.pml")
+        self.assertIn("hydrogen_bonds, molecule and rank 0, molecule and rank 1\n", self.read("a.pml"))
+
     def test_a_turned_copy_is_superposed_and_has_the_same_colours(self):
         atoms = from_tleap("peptides")
         self.write("turned.pdb", [atom._replace(at=(atom.at[1] + 30, atom.at[2], atom.at[0] - 9)) for atom in atoms])
@@ -248,6 +260,11 @@ class Figures(PictureRunner):
         self.assertEqual(bands("--title", "[Ca2+] %s##x"), (top, foot))
         self.assertLess(bands("--no-colour-bar")[1], bands("--no-caption")[1])
         self.assertEqual(bands("--no-colour-bar", "--no-caption"), (top, 0))
+
+    def test_a_title_has_the_signs_of_chemistry(self):
+        words = ("pair.pqr", "--show", "atoms", "--spacing", 3, "--title")
+        drawn = {tuple(self.picture(*words, sign, size=(400, 300)).pixels()) for sign in "⁺⁻′→"}
+        self.assertEqual(len(drawn), 4)
 
     def test_panels_show_the_front_and_the_back(self):
         words = ("pair.pqr", "--show", "surface", "--orient", "front", "--panels", "front-back")

@@ -202,6 +202,11 @@ cmd.png("theirs.png", 160, 120, ray=1)
         for name in re.findall(r"(?m)^open (\S+)", script.read_text()):
             self.assertTrue((script.parent / name).is_file(), name)
 
+    def test_chimerax_measures_no_pair_twice(self):
+        flags = ("--show", "atoms", "--spacing", 3, "--distance", "name NA; name CL", "--distance", "name CL; name NA")
+        self.run_molvolt("render", "pair.pqr", *flags, "-o", "a.cxc")
+        self.assertEqual(self.read("a.cxc").count("\ndistance "), 1)
+
     def test_a_script_never_replaces_its_input(self):
         self.write("a-molvolt.pdb", COMPLEX)
         self.assertIn(

@@ -66,6 +66,7 @@ class Window(unittest.TestCase):
         self.places_file.unlink(missing_ok=True)  # of an earlier window
         self.window = self.start(MOLVOLT, *files, "--spacing", 1, "--arrangement", "race", env=self.environment)
         self.wait_for("the first picture", lambda: min(self.red_and_blue()) > 1000)
+        self.move_away()
         return self.settled()
 
     def xdotool(self, *words):
@@ -184,8 +185,9 @@ class Window(unittest.TestCase):
         self.click("measure more/Binding")
         self.point_in("Binding/list/Contacts")
         self.wait_for("the part's surface", lambda: len(set(self.pixels())) > 100)
+        self.move_away()
         first = self.settled()
-        x, y = self.point_in("picture")
+        x, y = self.point_in("picture", (0.55, 0.35))
         self.xdotool(
             "mousemove",
             x,
@@ -220,8 +222,9 @@ class Window(unittest.TestCase):
         self.click("pH/Compute pKa values")
         self.xdotool("mousemove", *self.point_in("pH/pH", (0.05, 0.5)), "sleep", 0.5, "mousedown", 1)
         self.wait_for("a positive surface", lambda: self.red_and_blue()[1] > 20 * self.red_and_blue()[0] + 1000)
-        self.xdotool("mousemove", *self.point_in("pH/pH", (0.95, 0.5)), "sleep", 0.5, "mouseup", 1)
+        self.xdotool("mousemove", *self.point_in("pH/pH", (0.95, 0.5)))
         self.wait_for("a negative surface", lambda: self.red_and_blue()[0] > 5 * self.red_and_blue()[1] + 1000)
+        self.xdotool("mouseup", 1)
         self.click("pH/Standard")
         self.point_in("pH/Compute pKa values")
 
@@ -393,7 +396,7 @@ class Window(unittest.TestCase):
         self.wait_for("the message", lambda: "bad.pqr:1:" in (self.folder / "errors").read_text())
         self.wait_for("the old scene", lambda: self.pixels(BELOW_MESSAGES) == scene)
 
-        (self.folder / "anion.pqr").write_text("ATOM 1 CL CL 1 0.0 0.0 0.0 -1.0 2.0\n")
+        (self.folder / "anion.pqr").write_text("ATOM 1 CL CL 1 0.0 0.0 0.0 -3.0 2.0\n")
         self.open_by_dialog(self.folder / "anion.pqr")
         self.wait_for("a field that is all red", lambda: self.red_and_blue()[0] > 1000 and self.red_and_blue()[1] == 0)
 
