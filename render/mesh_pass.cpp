@@ -44,8 +44,10 @@ void MeshPass::draw_surface(const RenderView& data, std::size_t piece, const Mol
   surface_program_.set("is_capped", shading.cap_z && style.opacity == 1 ? 1 : 0);
   surface_program_.set("cap_z", shading.cap_z.value_or(0));
   surface_program_.set("cap_colour", kCapColour);
+  if (style.opacity == 1 && !look.slab && !look.clip) glEnable(GL_CULL_FACE);  // its inside cannot be seen
   draw_triangles(data.buffers[kSurfaceVerticesPart], data.buffers[kSurfaceTrianglesPart], before,
                  data.surfaces[piece].triangles);
+  glDisable(GL_CULL_FACE);
 }
 
 void MeshPass::draw(const MoleculeBuffers::Mesh& mesh, const Shading& shading) const {

@@ -25,19 +25,19 @@ void main() {
   if (peeling && gl_FragCoord.z <= texelFetch(peeled, ivec2(gl_FragCoord.xy), 0).r) discard;
 
   // Where the inside shows, the cut is capped. The cap keeps the inside's depth, so that atoms in the body show on it.
-  if (is_capped && !gl_FrontFacing) {
-    vec3 sight = sight_through(place);
-    pixel = solid_pixel(cap_colour, vec3(0.0, 0.0, 1.0), place + sight * ((cap_z - place.z) / sight.z), 0.0, 1.0, kCap);
-    return;
-  }
-  vec3 facing = normalize(gl_FrontFacing ? normal : -normal);
+  // Both share the lookups in the maps, since a software driver goes through every branch.
+  bool is_cap = is_capped && !gl_FrontFacing;
+  vec3 sight = sight_through(place);
+  vec3 seen = is_cap ? place + sight * ((cap_z - place.z) / sight.z) : place;
+  vec3 facing = is_cap ? vec3(0.0, 0.0, 1.0) : normalize(gl_FrontFacing ? normal : -normal);
   if (writes_depths) {
-    pixel = vec4(facing.xy, place.z, kMesh);
+    pixel = vec4(facing.xy, seen.z, is_cap ? kCap : kMesh);
     return;
   }
 
   vec3 colour = has_atom_colours ? style.rgb : mix(potential_colour(potential), unknown_colour, unknown);
-  vec2 light = light_at(place);
+  vec2 light = light_at(seen);
+  vec3 cap = lit(cap_colour, facing, 0.0, mix(light, vec2(1.0), 0.3));
   light.x = min(light.x, mix(1.0, 0.35 + 0.65 * smoothstep(0.05, 0.95, openness), gl_FrontFacing ? occlusion : 0.0));
   // Soft light, so that white stays white and the colours can be read against the bar.
   colour = mix(colour * light.x, lit(colour, facing, 0.2, light), 0.7) * 1.1;
@@ -49,5 +49,5 @@ void main() {
   // A clear surface is denser where it turns away, and its far side is faint.
   float rim = 1.0 - abs(facing.z);
   float density = 1.0 - pow(1.0 - min(opacity, 0.9999), (1.0 + rim * rim) * (gl_FrontFacing ? 1.0 : 0.5));
-  pixel = vec4(outlined_and_faded(colour, place), opacity == 1.0 ? 1.0 : density);
+  pixel = vec4(outlined_and_faded(is_cap ? cap : colour, seen), opacity == 1.0 ? 1.0 : density);
 }
