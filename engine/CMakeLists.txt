@@ -6,7 +6,9 @@ molvolt_library(stored stored USES molvolt_output molvolt_bench)
 molvolt_library(live live USES molvolt_stored)
 molvolt_library(operations operations USES molvolt_stored molvolt_user)
 
-target_compile_definitions(molvolt_output PRIVATE MOLVOLT_VERSION="${PROJECT_VERSION}")
+foreach(target output operations)
+  target_compile_definitions(molvolt_${target} PRIVATE MOLVOLT_VERSION="${PROJECT_VERSION}")
+endforeach()
 # Nothing here is hot, and optimising JSON would lengthen the time to a first picture.
 foreach(target settings output stored operations)
   target_compile_options(molvolt_${target} PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -141,7 +141,7 @@ void SceneRenderer::make_light_maps(Job& job) {
 
 void SceneRenderer::draw_atoms_and_cartoons(const Job& job, const Shading& shading, bool are_opaque) {
   for (std::size_t n = 0; n < job.views.size(); ++n) {
-    const Shading own = shading.of(job.views[n].placement);
+    const Shading own = shading.placed(job.views[n].placement);
     for (const MoleculeBuffers::Mesh& cartoon : molecules_[n].cartoons)
       if ((cartoon.opacity == 1) == are_opaque) made(meshes_).draw(cartoon, own);
     for (const MoleculeBuffers::AtomSet& set : molecules_[n].atom_sets)
@@ -164,7 +164,7 @@ void SceneRenderer::draw_surfaces(const Job& job, const Shading& shading, bool a
     for (std::size_t piece = 0; piece < std::min(styles.size(), view.surfaces.size()); ++piece)
       if ((styles[piece].opacity == 1) == are_opaque)
         made(meshes_).draw_surface(view, piece, styles[piece], job.shot.look, job.shot.highlight.level,
-                                   shading.of(view.placement));
+                                   shading.placed(view.placement));
   }
 }
 
@@ -178,7 +178,7 @@ void SceneRenderer::draw_through_surfaces(const Job& job, const Shading& shading
   glBlendFuncSeparate(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA, GL_ZERO, GL_ONE);
   for (std::size_t n = 0; n < job.views.size(); ++n)
     for (const MoleculeBuffers::AtomSet& set : molecules_[n].atom_sets)
-      if (set.shows_through) atoms_.draw(job.views[n], set, without_maps(shading).of(job.views[n].placement), 0);
+      if (set.shows_through) atoms_.draw(job.views[n], set, without_maps(shading).placed(job.views[n].placement), 0);
   glDisable(GL_BLEND);
   glDepthMask(GL_TRUE);
   glDepthFunc(GL_LEQUAL);
@@ -190,16 +190,16 @@ void SceneRenderer::draw_solids(const Job& job, const Shading& shading) {
   draw_atoms_and_cartoons(job, shading, true);
   for (const RenderView& view : job.views)
     if (job.shot.look.lines && !shading.writes_depths)
-      made(lines_).draw(view, job.shot.look, shading.of(view.placement));
+      made(lines_).draw(view, job.shot.look, shading.placed(view.placement));
 }
 
 void SceneRenderer::draw_slice_and_membranes(const Job& job, const Shading& shading) {
   glEnable(GL_CULL_FACE);
   for (std::size_t n = 0; n < job.views.size(); ++n)
     if (molecules_[n].membrane.triangle_count > 0)
-      made(meshes_).draw(molecules_[n].membrane, without_maps(shading).of(job.views[n].placement));
+      made(meshes_).draw(molecules_[n].membrane, without_maps(shading).placed(job.views[n].placement));
   glDisable(GL_CULL_FACE);
-  if (job.shot.look.slice) slice_.draw(job.views[0], job.shot.look, shading.of(job.views[0].placement));
+  if (job.shot.look.slice) slice_.draw(job.views[0], job.shot.look, shading.placed(job.views[0].placement));
 }
 
 // It does the draws from `first` to `end` of all the views', and returns how many there are in all.
@@ -209,7 +209,7 @@ Index SceneRenderer::draw_isosurfaces(const Job& job, const Look& look, const Sh
   Look own = look;
   for (const RenderView& view : job.views) {
     const Index count = look.isosurface ? IsosurfacePass::draw_count(view.mesh) : 0;
-    isosurfaces_.draw(view, own, shading.of(view.placement), std::max<Index>(first - before, 0),
+    isosurfaces_.draw(view, own, shading.placed(view.placement), std::max<Index>(first - before, 0),
                       std::min(end - before, count));
     before += count;
     own.slice = false;

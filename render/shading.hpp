@@ -20,9 +20,9 @@ struct Shading : Viewpoint {
   glm::vec3 depth_cue{0, -1, 0}, depth_cue_colour{0};
   GLuint peeled = 0;  // a depth texture; only what lies behind it is drawn
 
-  Shading of(const Transform& placement) const {
+  Shading placed(const Transform& placement) const {
     Shading moved = *this;
-    static_cast<Viewpoint&>(moved) = Viewpoint::of(placement);
+    static_cast<Viewpoint&>(moved) = of(placement);
     return moved;
   }
 };

@@ -42,7 +42,7 @@ foreach(simd AVX2 SSE2)
                                                   SKIP_REGULAR_EXPRESSION "this CPU has no")
 endforeach()
 
-foreach(suite analysis chemistry commands energies fetch figures formats hardening ligands nothing_lost pb ph scale sharing
+foreach(suite analysis batch chemistry commands energies fetch figures formats hardening ligands nothing_lost pb ph scale sharing
               unused_flags window wrapped)
   add_test(NAME ${suite} COMMAND Python3::Interpreter -B tests/app/${suite}_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
@@ -66,7 +66,7 @@ add_test(NAME released_library COMMAND released-library-user ${CMAKE_CURRENT_BIN
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 if(MOLVOLT_MPI)
-  set_property(TEST scale APPEND PROPERTY ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
+  set_property(TEST batch scale APPEND PROPERTY ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
 endif()
 
 if(MOLVOLT_CUDA)

@@ -119,7 +119,7 @@ void run(int argc, char** argv, Ranks* ranks) {
   const auto chosen = std::find_if(apps.rbegin(), apps.rend(), [](const CLI::App* app) { return app->parsed(); });
   const auto n = apps.rend() - chosen - 1;
   if (ranks != nullptr && (*chosen)->get_option_no_throw("--partition") == nullptr)
-    throw UsageError("molvolt-mpi runs map, average, probe, solvation and binding; molvolt runs the rest");
+    throw UsageError("molvolt-mpi runs map, average, probe, solvation, binding and batch; molvolt runs the rest");
   if (n == 0 && !options[0].files.empty()) refuse_mistyped_command(program, options[0].files[0]);
   take_file_from_assembly(options[n]);
   snap_grid_for_ccp4(options[n]);

@@ -192,12 +192,7 @@ void define_binding(Flags& flags) {
   flags.add(Group::workers);
 }
 
-void define_scan(Flags& flags) {
-  flags.add(Group::scan);
-  flags.add(Group::complex);
-  flags.add("ph-range")->description("Scan at each pH of this range");
-  flags.add("ph-step");
-  add_output(flags, "Write each variant's changes to this .csv file");
+void add_descriptors(Flags& flags) {
   flags.heading("SURFACE");
   flags.add("over");
   flags.add("patch-level")->description("That the areas lie beyond, in --units (default: 2.5 kT/e)");
@@ -205,6 +200,38 @@ void define_scan(Flags& flags) {
   flags.add("surface-spacing");
   add_field(flags);
   add_device(flags);
+}
+
+void define_scan(Flags& flags) {
+  flags.add(Group::scan);
+  flags.add(Group::complex);
+  flags.add("ph-range")->description("Scan at each pH of this range");
+  flags.add("ph-step");
+  add_output(flags, "Write each variant's changes to this .csv file");
+  add_descriptors(flags);
+}
+
+void define_batch(Flags& flags) {
+  CLI::App& app = flags.app;
+  BatchFiles& files = flags.options.batch_files;
+  app.get_option("FILE")->description(
+      "Structures; folders of them; patterns, as \"models/*.cif\"; or a .csv list with the columns file, variant, ph "
+      "and name");
+  app.add_option("-o,--output", files.table,
+                 "Write the table to this .csv file; the same command then resumes a run that was killed");
+  app.add_option("--similarity", files.similarity,
+                 "Write Hodgkin's index of all pairs to this .csv file, and their tree beside it as .nwk");
+  flags.add("align");
+  CLI::Option* maps =
+      app.add_option("--maps", files.maps, "Write each row's map into this folder")->type_name("FOLDER");
+  app.add_option("--map-format", files.map_format, "Of those maps (default: dx)")
+      ->transform(CLI::IsMember({"dx", "cube", "mrc"}, CLI::ignore_case))
+      ->needs(maps);
+  app.add_option("--pictures", files.pictures, "Write each row's coloured surface into this folder")
+      ->type_name("FOLDER");
+  flags.add(Group::complex);
+  add_descriptors(flags);
+  flags.add(Group::workers);
 }
 
 void define_pka(Flags& flags) {
@@ -307,7 +334,7 @@ void define_bench(Flags& flags) {
   flags.app.get_option("--backend")->description("auto runs all that are there");
 }
 
-constexpr std::array<Command, 24> kCommands{{
+constexpr std::array<Command, 25> kCommands{{
     {"", "", false, define_window, run_window},
     {"info", "Say what a file holds", true, define_info, run_info},
     {"map", "Write the potential on a grid", true, define_map, run_map},
@@ -325,6 +352,8 @@ constexpr std::array<Command, 24> kCommands{{
      define_binding, run_binding, pb_defaults},
     {"scan", "Give each variant's change in binding, solvation, charge, dipole and surface potential", true,
      define_scan, run_scan, pb_defaults},
+    {"batch", "Give one table of many structures: charge, pI, dipole, solvation and surface potential", true,
+     define_batch, run_batch, pb_defaults},
     {"pka", "Predict pKa values, titration curves and the isoelectric point", true, define_pka, run_pka, pb_defaults},
     {"apbs", "Run an input file of APBS", false, define_apbs, run_apbs},
     {"select", "List the atoms of a selection", true, define_select, run_select},

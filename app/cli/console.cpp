@@ -85,6 +85,7 @@ void note_placement(const std::filesystem::path& path, const Grid& grid) {
 }
 
 Host console_host(const Options& options) {
+  if (options.is_quiet) return {.graphics = graphics()};
   const auto progress = [](const char* activity) -> Progress {
     return [bar = std::make_shared<ProgressBar>(activity)](double done) {
       bar->show(done);

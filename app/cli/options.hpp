@@ -18,9 +18,11 @@ struct Options {
   char** argv = nullptr;
 
   bool json = false;
+  bool is_quiet = false;  // it tells of no notes and no progress
   std::filesystem::path output, residue_table, patch_table, share_table, contact_table, curve_table, deviation_map;
   std::filesystem::path link_folder;
   RunFiles run_files;
+  BatchFiles batch_files;
 
   std::filesystem::path points;
   ProbeSites probe_sites;
@@ -52,6 +54,7 @@ void run_solvation(const Options& options);
 void run_binding(const Options& options);
 void run_pka(const Options& options);
 void run_scan(const Options& options);
+void run_batch(const Options& options);
 void run_apbs(const Options& options);
 void run_energy(const Options& options);
 void run_md(const Options& options);

@@ -212,11 +212,11 @@ void kernel_race(const LiveStatus& status, const Names& names, double accuracy) 
 std::string timing_line(const LiveStatus& status, Backend backend, double accuracy, const RaceDevices& devices) {
   const std::optional<double> own = status.kernel.own.latest(), rival = status.kernel.rival.latest();
   if (!own || !(devices.solves_pb || (devices.sums_directly && is_verified(status, accuracy)))) return "";
-  const std::string line = fmt::format("{}: {}",
-                                       devices.solves_pb                     ? "Solver"
-                                       : status.method == Method::multilevel ? "Multilevel sum"
-                                                                             : devices.kernel + " kernel",
-                                       duration(*own));
+  std::string line = fmt::format("{}: {}",
+                                 devices.solves_pb                     ? "Solver"
+                                 : status.method == Method::multilevel ? "Multilevel sum"
+                                                                       : devices.kernel + " kernel",
+                                 duration(*own));
   if (!rival || backend == Backend::cpu) return line;
   return fmt::format("{}, against {}{} on the CPU", line, status.rival_share < 1 ? "about " : "", duration(*rival));
 }

@@ -27,21 +27,12 @@ std::optional<Similarity> MapSampler::similarity(const MapView& first, const flo
   device_.apply({op}, count);
 
   const std::vector<float> pairs = samples_.download();
-  double aa = 0;
-  double bb = 0;
-  double ab = 0;
-  Index points = 0;
-  for (Index n = 0; n < count; ++n) {
-    const double a = pairs[2 * n];
-    const double b = pairs[2 * n + 1];
-    if (std::isnan(a)) continue;
-    aa += a * a;
-    bb += b * b;
-    ab += a * b;
-    ++points;
-  }
+  SimilaritySums sums;
+  for (Index n = 0; n < count; ++n)
+    if (!std::isnan(pairs[2 * n])) sums.add(pairs[2 * n], pairs[2 * n + 1]);
+  const auto [aa, bb, ab, points] = sums;
   if (aa * bb == 0) return std::nullopt;
-  return Similarity{2 * ab / (aa + bb), ab / std::sqrt(aa * bb),
+  return Similarity{sums.hodgkin(), ab / std::sqrt(aa * bb),
                     std::sqrt(std::max(aa + bb - 2 * ab, 0.0) / static_cast<double>(points)), points};
 }
 

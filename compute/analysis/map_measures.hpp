@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "compute/analysis/measures.hpp"
 #include "compute/analysis/sphere_sorter.hpp"
 #include "compute/ops/map_ops.hpp"
@@ -9,6 +11,20 @@ namespace molvolt {
 
 // The skin in which two maps are compared, as PIPSA has it (Blomberg et al., Proteins 37:379, 1999).
 constexpr double kSkinFrom = 3, kSkinTo = 7;  // Å from the van der Waals surface
+
+// SimilaritySums add up two potentials over the same points.
+struct SimilaritySums {
+  double aa = 0, bb = 0, ab = 0;
+  Index points = 0;
+
+  void add(double a, double b) {
+    aa += a * a;
+    bb += b * b;
+    ab += a * b;
+    ++points;
+  }
+  double hodgkin() const { return aa + bb > 0 ? 2 * ab / (aa + bb) : NAN; }
+};
 
 // A MapSampler measures whole maps from a sample of their points.
 class MapSampler {

@@ -95,7 +95,7 @@ SurfaceTables tabulate(const Structure& structure, std::span<const SurfaceVertex
   const Tabulator tabulator(structure, vertices, triangles);
   std::vector<int> residues(vertices.size());
   for (int v = 0; v < std::ssize(residues); ++v) residues[v] = tabulator.residue_of(v);
-  SurfaceTables tables{tabulator.area(), sum_surface(vertices, triangles, patch_level, over),
+  SurfaceTables tables{tabulator.area(), sum_surface(vertices, vertex_areas(vertices, triangles), patch_level, over),
                        tabulator.regions(residues), tabulator.regions(label_patches(vertices, triangles, patch_level))};
   std::erase_if(tables.patches, [](const Region& patch) { return patch.area < kLeastPatchArea; });
   std::ranges::sort(tables.patches, {},
@@ -104,9 +104,8 @@ SurfaceTables tabulate(const Structure& structure, std::span<const SurfaceVertex
   return tables;
 }
 
-SurfaceTotals sum_surface(std::span<const SurfaceVertex> vertices, std::span<const Triangle> triangles,
-                          double patch_level, const Mask& over) {
-  const std::vector<double> areas = vertex_areas(vertices, triangles);
+SurfaceTotals sum_surface(std::span<const SurfaceVertex> vertices, std::span<const double> areas, double patch_level,
+                          const Mask& over) {
   SurfaceTotals totals;
   for (std::size_t v = 0; v < vertices.size(); ++v) {
     const double potential = vertices[v].potential;

@@ -16,7 +16,7 @@ SurfaceTables tabulate(const Structure& structure, std::span<const SurfaceVertex
                        std::span<const Triangle> triangles, double patch_level, const Mask& over = nullptr);
 
 // Over the vertices whose nearest atoms are in the mask.
-SurfaceTotals sum_surface(std::span<const SurfaceVertex> vertices, std::span<const Triangle> triangles,
-                          double patch_level, const Mask& over);
+SurfaceTotals sum_surface(std::span<const SurfaceVertex> vertices, std::span<const double> areas, double patch_level,
+                          const Mask& over);
 
 }  // namespace molvolt

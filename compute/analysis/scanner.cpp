@@ -3,10 +3,7 @@
 #include <algorithm>
 
 #include "compute/analysis/counterparts.hpp"
-#include "compute/analysis/patches.hpp"
-#include "compute/field/atom_errors.hpp"
-#include "compute/topology/radii.hpp"
-#include "compute/topology/residue_kinds.hpp"
+#include "compute/core/errors.hpp"
 
 namespace molvolt {
 namespace {
@@ -21,13 +18,11 @@ Mask mask_in_variant(const Mask& mask, const Counterpart& variant, std::span<con
   return mask_of(std::move(flags));
 }
 
-Box room_for_variants(const ScanJob& job) {
+Box room_for_variants(const ScanJob& job, std::span<const Backbone> backbones) {
   constexpr double kLongestSideChain = 8.5, kMethyl = 3.5;  // Å from Cα, with the last atom's radius
   const Structure& molecule = *job.molecule;
   const std::vector<PointCharge> atoms = charges_from(job.grid.origin, molecule, molecule.positions);
-  const std::vector<float> radii = boundary_radii(molecule, job.grid.task.potential.pb.radii);
-  const std::vector<Backbone> backbones = backbones_of(molecule);
-  Box box = Solute(atoms, radii, either(job.part, job.partner)).box();
+  Box box = box_of_solute(molecule, job.grid, job.part, job.partner);
   for (const Variant& variant : job.variants) {
     for (const auto& [residue, to] : variant.mutations) {
       const Vec3d ca = atoms[backbones[residue].ca].position().as<double>();
@@ -39,46 +34,15 @@ Box room_for_variants(const ScanJob& job) {
 
 }  // namespace
 
-Scanner::Scanner(Device& device, std::shared_ptr<const ScanJob> job)
-    : result_{std::move(job)}, solver_(device), surface_(device) {
-  grid_.covers = room_for_variants(job_);
+Scanner::Scanner(Device& device, std::shared_ptr<const ScanJob> job) : result_{std::move(job)}, solver_(device) {
+  grid_.covers = room_for_variants(job_, backbones_);
 }
 
 Descriptors Scanner::measure(const Counterpart& variant, const Progress& progress) {
-  const Structure& structure = *variant.structure;
-  const std::vector<Backbone> backbones = backbones_of(*job_.molecule);
-  const auto own = [&](const Mask& mask) { return mask_in_variant(mask, variant, backbones); };
-  const Mask charged = own(job_.charged), part = own(job_.part), partner = own(job_.partner);
-  const Mask both = either(part, partner);
-  std::vector<PointCharge> atoms = charges_from(grid_.origin, structure, structure.positions);
-  for (Index i = 0; i < std::ssize(atoms); ++i)
-    if (!holds(charged, i)) atoms[i].charge = 0;
-  const auto radii =
-      std::make_shared<const std::vector<float>>(boundary_radii(structure, grid_.task.potential.pb.radii));
-  const Solute whole(atoms, *radii, both);
-
-  surface_.shape(structure, std::make_shared<const std::vector<PointCharge>>(atoms), both, job_.surface, radii);
-  std::vector<SurfaceVertex> vertices = surface_.vertices().download();
-  PbQuery query;
-  query.points.reserve(vertices.size());
-  for (const SurfaceVertex& vertex : vertices)
-    query.points.push_back(vertex.outside(static_cast<float>(job_.surface.offset)).as<double>());
-  const PbResponse response = solver_.respond(whole, grid_, std::move(query), part_of(progress, 0, 0.6))[0];
-  for (std::size_t v = 0; v < vertices.size(); ++v) vertices[v].potential = static_cast<float>(response.at_points[v]);
-
-  Descriptors found{
-      .solvation = energy_of(whole, response),
-      .net_charge = total_charge(whole.atoms),
-      .dipole = centred_dipole(whole.atoms).value_or(CentredDipole{}).debye,
-      .surface = sum_surface(vertices, surface_.triangles().download(), job_.patch_level, own(job_.over))};
-  if (!part) return found;
-  const Solute first(atoms, *radii, part), second(atoms, *radii, partner);
-  if (first.size() == 0 || second.size() == 0) throw AtomError("one of the two sides has no charges and no radii");
-  found.binding = found.solvation - energy_of(first, solver_.alone(first, grid_, part_of(progress, 0.6, 0.8))) -
-                  energy_of(second, solver_.alone(second, grid_, part_of(progress, 0.8, 1)));
-  const std::vector<double> coulomb = solver_.coulomb_at(second, first, grid_.task);
-  for (int i = 0; i < first.size(); ++i) found.binding += first.atoms[i].charge * coulomb[i];
-  return found;
+  const auto own = [&](const Mask& mask) { return mask_in_variant(mask, variant, backbones_); };
+  const DescriptorQuery query{own(job_.charged), own(job_.part), own(job_.partner),
+                              own(job_.over),    job_.surface,   job_.patch_level};
+  return solver_.solve(*variant.structure, grid_, query, progress).descriptors;
 }
 
 void Scanner::run(const Progress& progress) {
@@ -86,7 +50,7 @@ void Scanner::run(const Progress& progress) {
   const auto measure_next = [&](const Counterpart& variant, std::size_t done) {
     const double share = 1 / static_cast<double>(count + 1), from = share * static_cast<double>(done);
     if (!progress(from)) throw Cancelled();
-    return naming_atoms(*variant.structure, [&] { return measure(variant, part_of(progress, from, from + share)); });
+    return measure(variant, part_of(progress, from, from + share));
   };
   const auto build_ahead = [&] {
     for (std::size_t n = result_.variants.size() + coming_.size(); n < count && std::ssize(coming_) < job_.threads; ++n)
@@ -102,7 +66,7 @@ void Scanner::run(const Progress& progress) {
     coming_.pop_front();
     build_ahead();
   }
-  result_.report = solver_.report;
+  result_.report = solver_.report();
 }
 
 }  // namespace molvolt

@@ -4,10 +4,9 @@
 #include <future>
 #include <memory>
 
-#include "compute/analysis/measures.hpp"
-#include "compute/analysis/solute_solver.hpp"
-#include "compute/analysis/surface_maker.hpp"
+#include "compute/analysis/descriptor_solver.hpp"
 #include "compute/analysis/variants.hpp"
+#include "compute/topology/residue_kinds.hpp"
 
 namespace molvolt {
 
@@ -39,8 +38,8 @@ class Scanner {
   ScanResult result_;
   const ScanJob& job_ = *result_.job;
   SharedGrid grid_ = job_.grid;
-  SoluteSolver solver_;
-  SurfaceMaker surface_;
+  std::vector<Backbone> backbones_ = backbones_of(*job_.molecule);
+  DescriptorSolver solver_;
   bool has_original_ = false;
   std::deque<std::shared_future<Counterpart>> coming_;  // the next variants, which other threads are building
 };

@@ -3,6 +3,7 @@
 #include <zlib-ng.h>
 
 #include <boost/beast/core/detail/base64.hpp>
+#include <cstdint>
 #include <stdexcept>
 #include <vector>
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace molvolt {
@@ -85,6 +86,11 @@ void take_states_at_ph(std::vector<Group>& groups, const PreparationSettings& se
 std::string model_state(const std::string& amino_acid, double ph) {
   const auto* kind = std::ranges::find(kIonisableKinds, amino_acid, &IonisableKind::name);
   return kind == kIonisableKinds.end() ? amino_acid : ph < kind->model_pka ? kind->with_proton : kind->without;
+}
+
+double model_charge(std::string_view group, double ph) {
+  const auto* kind = std::ranges::find(kIonisableKinds, group, &IonisableKind::name);
+  return kind == kIonisableKinds.end() ? 0 : 1 / (1 + std::pow(10, ph - kind->model_pka)) - (kind->is_acid ? 1 : 0);
 }
 
 std::vector<IonisableGroup> list_ionisable_groups(const std::vector<Group>& groups, const Draft& draft) {

@@ -14,6 +14,9 @@ void take_states_at_ph(std::vector<Group>& groups, const PreparationSettings& se
 // The state that an amino acid has at a pH when it is alone in water. Any other name stays as it is.
 std::string model_state(const std::string& amino_acid, double ph);
 
+// The mean charge of a side chain or a chain's end that is alone in water; 0 if it does not ionise.
+double model_charge(std::string_view group, double ph);
+
 std::vector<IonisableGroup> list_ionisable_groups(const std::vector<Group>& groups, const Draft& draft);
 
 void take_mean_charges(Structure& prepared, std::span<const GroupAtPh> groups);

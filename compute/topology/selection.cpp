@@ -355,7 +355,7 @@ std::string selection_of(const Residue& residue) {
 
 std::string selection_of(const Structure& structure, int atom) {
   const Atom& own = structure.atoms[atom];
-  const std::string text = fmt::format("{} and name \"{}\"", selection_of(structure.residues[own.residue]), own.name);
+  std::string text = fmt::format("{} and name \"{}\"", selection_of(structure.residues[own.residue]), own.name);
   try {
     if (atoms_in(select_atoms(structure, text)) == std::vector{atom}) return text;
   } catch (const SelectionError&) {

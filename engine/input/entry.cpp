@@ -197,22 +197,25 @@ void settle_solvent(Structure& structure) {
   }
 }
 
+}  // namespace
+
 // Coordinates that come in a file of their own may be of the molecule at this pH, as those that `md` writes are. So it
 // is the structure's own file that is titrated, if that has positions.
-Titration titration_of(InputSpec input) {
+Titration titration_of(InputSpec input, Device& device, const Progress& progress) {
   if (const FileSet files = input.files.empty() ? FileSet{} : files_of(input);
       !files.coordinates.empty() && !format_of(files.atoms)->needs_coordinates) {
     input.files = {files.atoms};
     input.only_frame.reset();
   }
-  const Molecule molecule = open_for_titration(input);
-  const Titrator& titrator = input.titrator;
-  Devices devices(titrator.backend == Backend::gl ? Backend::cpu : titrator.backend, titrator.threads);
-  devices.chosen().bind();
-  return titrate(devices.chosen(), *molecule, 0, nullptr, {}, titrator.start ? titrator.start() : ignore_progress);
+  return titrate(device, *open_for_titration(input), 0, nullptr, {}, progress);
 }
 
-}  // namespace
+Entry open_titrated(InputSpec input, std::shared_ptr<const Titration> titration) {
+  input.preparation.at_ph = titration->at(input.preparation.ph.value());
+  Entry entry = open_entry(input);
+  entry.titration = std::move(titration);
+  return entry;
+}
 
 FileSet files_of(const InputSpec& input) {
   std::vector<fs::path> paths = input.files;
@@ -256,12 +259,11 @@ Structure read_unprepared(const InputSpec& input) {
 
 Entry open_entry(const InputSpec& input) {
   if (input.preparation.ph && !input.preparation.at_ph) {
-    const auto titration = std::make_shared<const Titration>(titration_of(input));
-    InputSpec settled = input;
-    settled.preparation.at_ph = titration->at(*input.preparation.ph);
-    Entry entry = open_entry(settled);
-    entry.titration = titration;
-    return entry;
+    const Titrator& titrator = input.titrator;
+    Devices devices(titrator.backend == Backend::gl ? Backend::cpu : titrator.backend, titrator.threads);
+    devices.chosen().bind();
+    return open_titrated(input, std::make_shared<const Titration>(titration_of(
+                                    input, devices.chosen(), titrator.start ? titrator.start() : ignore_progress)));
   }
   std::vector<fs::path> paths;
   std::optional<TemporaryFolder> folder;  // the readers take files

@@ -87,6 +87,10 @@ FileSet files_of(const InputSpec& input);
 // molecule first, and the entry's input then has the states.
 Entry open_entry(const InputSpec& input);
 
+// Those two steps, for an input with a pH.
+Titration titration_of(InputSpec input, Device& device, const Progress& progress);
+Entry open_titrated(InputSpec input, std::shared_ptr<const Titration> titration);
+
 // The molecule as it is titrated: in its standard states, with its hydrogen bonds optimised, and with no box of water.
 Molecule open_for_titration(InputSpec input);
 

@@ -46,11 +46,15 @@ const std::vector<RenderData>& Analysis::compute(const Pose& pose, const Analysi
   return sides_;
 }
 
-PlacedMap Analysis::map() {
+PlacedMap map_in(Device& device, RenderDataMaker& maker, const ExportSource& source) {
   const auto read = [&](RenderPart, Index offset, Index bytes, void* to) {
-    job_.context().chosen().copy(to, reinterpret_cast<const char*>(maker(0).map().values) + offset, bytes);
+    device.copy(to, reinterpret_cast<const char*>(maker.map().values) + offset, bytes);
   };
-  return map_of({job_.document, job_.settings, sides_.at(0), read});
+  return map_of({source.document, source.settings, source.data, read});
+}
+
+PlacedMap Analysis::map() {
+  return map_in(job_.context().chosen(), maker(0), {job_.document, job_.settings, sides_.at(0)});
 }
 
 AnalysisResult Analysis::result() {

@@ -33,6 +33,9 @@ class Analysis {
   std::vector<RenderData> sides_;
 };
 
+// The map that the maker has on the device. The source needs no reader.
+PlacedMap map_in(Device& device, RenderDataMaker& maker, const ExportSource& source);
+
 // For a job that keeps two maps, a statistic and a copy.
 GridBudget analysis_budget(Devices& devices);
 

@@ -62,6 +62,17 @@ struct PictureToDraw {
   Index number;  // from 1 in a film; else 0
 };
 
+// These are what a batch writes. Any may be left empty.
+struct BatchFiles {
+  std::filesystem::path table;           // without it, a run cannot be resumed
+  std::filesystem::path similarity;      // the tree goes beside it, as .nwk
+  std::filesystem::path maps, pictures;  // folders
+  std::string map_format = "dx";
+  // The host draws the picture that `render` would, of these files and with these arguments.
+  std::function<void(const std::vector<std::filesystem::path>&, const Arguments&, const std::filesystem::path& picture)>
+      draw;
+};
+
 struct EngineState;
 
 // The engine is all that a user can do, with no window and no printing. It holds the open entries, and keeps its
@@ -105,6 +116,8 @@ class Engine {
   BindingResult binding(const Arguments& arguments = {});      // likewise
   PkaResult pka(const Arguments& arguments = {});              // likewise
   VariantsResult scan(const Arguments& arguments = {});
+  // A row for each structure of these folders, patterns and lists. It needs no entry, and changes none.
+  BatchResult batch(const Paths& sources, const BatchFiles& files, const Arguments& arguments = {});
   // It needs no entry. `kept` is a file that the caller will write, which must be none of the inputs.
   ApbsResult run_apbs(const std::filesystem::path& input, const Arguments& arguments = {},
                       const std::filesystem::path& kept = {});

@@ -167,6 +167,17 @@ struct VariantsResult : Noted {
   std::string model;
 };
 
+// Under MPI, only the first rank has it.
+struct BatchResult : Noted {
+  Table table;
+  Table similarity;               // Hodgkin's index of each pair, if that was asked for
+  std::string tree;               // in Newick's format
+  Index failed = 0, resumed = 0;  // rows
+  double seconds = 0;
+  std::string model;
+  std::vector<WorkerTiming> workers;
+};
+
 // Of several frames it has the means.
 struct PkaResult : Noted {
   Titration titration;

@@ -243,6 +243,11 @@ Json json_of(const VariantsResult& result) {
                     result.unit);
 }
 
+Json json_of(const BatchResult& result) {
+  return {{"rows", json_of(result.table)}, {"failed", result.failed}, {"resumed", result.resumed},
+          {"seconds", result.seconds},     {"model", result.model},   {"workers", json_of(std::span(result.workers))}};
+}
+
 Json json_of(const PkaResult& result) {
   Json json{{"sites", json_of(result.sites)},
             {"pi", or_null(result.pi)},

@@ -22,6 +22,7 @@ Json json_of(const IonsResult& result);
 Json json_of(const SolvationResult& result);
 Json json_of(const BindingResult& result);
 Json json_of(const VariantsResult& result);
+Json json_of(const BatchResult& result);
 Json json_of(const PkaResult& result);
 Json json_of(const EnergyResult& result);
 Json json_of(const RunResult& result);

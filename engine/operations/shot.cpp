@@ -29,6 +29,7 @@ void take_stored_view(Job& job) {
   const auto view = std::ranges::find(picture.stored_views, name, &StoredView::name);
   if (view == picture.stored_views.end()) {
     std::vector<std::string> names;
+    names.reserve(picture.stored_views.size());
     for (const StoredView& other : picture.stored_views) names.push_back(excerpt(other.name));
     throw UsageError(fmt::format("--stored-view: the scene has no view {}; it has {}", excerpt(name),
                                  names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))));

@@ -216,7 +216,7 @@ Caption caption_of(const RenderData& data, const Document& document, const Setti
 std::string describe_drawing(const RenderData& data, const Settings& settings) {
   const double scale = settings.field.potential.units_per_kcal();
   const IsoLevels& levels = settings.picture.levels;
-  const std::string uncharged = describe_uncharged(*data.structure);
+  std::string uncharged = describe_uncharged(*data.structure);
   if (!settings.picture.look.isosurface) return uncharged;
   return fmt::format("Isosurfaces at {} and {} {}\n{}", signed_figure(levels.negative * scale),
                      signed_figure(levels.positive * scale), info(settings.field.potential.unit).name, uncharged);

@@ -10,23 +10,33 @@
 namespace molvolt {
 namespace {
 
-std::span<const DescriptorColumn> columns_of(const ScanResult& scan) {
-  return std::span(kDescriptorColumns).subspan(scan.job->part ? 0 : 1);
+std::span<const DescriptorColumn> columns_of(bool has_part) {
+  return std::span(kDescriptorColumns).subspan(has_part ? 0 : 1);
 }
 
 Table heading_of(const ScanResult& scan, const PotentialSettings& units, const char* suffix) {
   Table table{{{"variant"}}};
-  for (const DescriptorColumn& column : columns_of(scan))
-    table.columns.push_back({std::string(column.name) + suffix,
-                             column.unit != nullptr ? column.unit : fmt::format("{} Å²", info(units.unit).name)});
+  for (const Table::Column& column : descriptor_columns(scan.job->part != nullptr, units))
+    table.columns.push_back({column.name + suffix, column.unit});
   return table;
 }
 
-double figure_in(const DescriptorColumn& column, const Descriptors& found, const PotentialSettings& units) {
-  return column.of(found) * (column.unit == nullptr ? units.units_per_kcal() : 1);
+}  // namespace
+
+std::vector<Table::Column> descriptor_columns(bool has_part, const PotentialSettings& units) {
+  std::vector<Table::Column> columns;
+  for (const DescriptorColumn& column : columns_of(has_part))
+    columns.push_back(
+        {column.name, column.unit != nullptr ? column.unit : fmt::format("{} Å²", info(units.unit).name)});
+  return columns;
 }
 
-}  // namespace
+std::vector<double> descriptor_figures(const Descriptors& found, bool has_part, const PotentialSettings& units) {
+  std::vector<double> figures;
+  for (const DescriptorColumn& column : columns_of(has_part))
+    figures.push_back(column.of(found) * (column.unit == nullptr ? units.units_per_kcal() : 1));
+  return figures;
+}
 
 std::vector<ResidueShare> shares_by_residue(const Structure& structure, const BindingEnergy& energy) {
   std::vector<ResidueShare> shares(structure.residues.size());
@@ -105,10 +115,11 @@ Table MeanContacts::table(const Structure& structure, std::vector<Interaction>* 
 
 Table variant_table(const ScanResult& scan, const PotentialSettings& units) {
   Table table = heading_of(scan, units, " change");
+  const std::vector<double> original = descriptor_figures(scan.original, scan.job->part != nullptr, units);
   for (std::size_t n = 0; n < scan.variants.size(); ++n) {
     std::vector<Table::Cell>& row = table.rows.emplace_back(1, scan.job->variants[n].name);
-    for (const DescriptorColumn& column : columns_of(scan))
-      row.emplace_back(figure_in(column, scan.variants[n], units) - figure_in(column, scan.original, units));
+    const std::vector<double> own = descriptor_figures(scan.variants[n], scan.job->part != nullptr, units);
+    for (std::size_t column = 0; column < own.size(); ++column) row.emplace_back(own[column] - original[column]);
   }
   return table;
 }
@@ -116,7 +127,8 @@ Table variant_table(const ScanResult& scan, const PotentialSettings& units) {
 Table original_table(const ScanResult& scan, const PotentialSettings& units) {
   Table table = heading_of(scan, units, "");
   std::vector<Table::Cell>& row = table.rows.emplace_back(1, "original");
-  for (const DescriptorColumn& column : columns_of(scan)) row.emplace_back(figure_in(column, scan.original, units));
+  for (const double figure : descriptor_figures(scan.original, scan.job->part != nullptr, units))
+    row.emplace_back(figure);
   return table;
 }
 

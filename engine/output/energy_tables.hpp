@@ -70,6 +70,10 @@ inline constexpr std::array<DescriptorColumn, 8> kDescriptorColumns{{
 
 // The first has a row of changes for each variant, and the second one row, of the figures that those are changes from.
 // Neither has a binding energy unless the job has a part.
+// The binding energy is there only if there is a part.
+std::vector<Table::Column> descriptor_columns(bool has_part, const PotentialSettings& units);
+std::vector<double> descriptor_figures(const Descriptors& found, bool has_part, const PotentialSettings& units);
+
 Table variant_table(const ScanResult& scan, const PotentialSettings& units);
 Table original_table(const ScanResult& scan, const PotentialSettings& units);
 

@@ -113,7 +113,7 @@ inline constexpr Condition kSlice =
 inline constexpr Condition kComparison =
     MOLVOLT_CONDITION(work.has_counterpart && (work.has_colours || work.draws_atoms), "no comparison is drawn");
 inline constexpr Condition kSuperposed = MOLVOLT_CONDITION(
-    work.keeps_settings || request.settings.comparison.with == Compared::structure ||
+    work.keeps_settings || work.superposes || request.settings.comparison.with == Compared::structure ||
         (work.has_further_entries && work.has_picture) ||
         (request.settings.field.statistic != Statistic::none && request.settings.field.summed != Summed::box),
     "nothing is superposed");

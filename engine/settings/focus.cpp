@@ -78,8 +78,8 @@ std::vector<Interaction> hydrogen_bonds_of(const Structure& structure, std::span
   std::vector<bool> others(atoms.size());
   for (Index i = 0; i < std::ssize(others); ++i) others[i] = holds(drawn, i) && !holds(selected, i);
   const bool is_within = std::ranges::count(others, true) == 0;
-  std::vector<Interaction> found =
-      find_interactions(structure, atoms, selected, is_within ? selected : mask_of(std::move(others)));
+  const Mask partners = mask_of(std::move(others));
+  std::vector<Interaction> found = find_interactions(structure, atoms, selected, is_within ? selected : partners);
   // A metal's bonds may be in the topology, as haem's to its histidine is.
   for (const auto& [i, j, order] : structure.bonds) {
     if (!is_metal(structure.atoms[i].element) && !is_metal(structure.atoms[j].element)) continue;

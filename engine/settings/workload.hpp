@@ -33,6 +33,7 @@ struct Workload {
   bool has_colours = false;  // by the potential
   bool draws_atoms = false;  // as such, or as a cartoon or a surface
   bool has_picture = false;  // with atoms, a camera and a slice
+  bool superposes = false;   // though nothing is compared or drawn
   bool records_steps = false, writes_mp4 = false;
   bool is_shared_file = false;      // the picture goes to another program, which has its own light
   bool states_temperature = false;  // in a file's header or in a text

@@ -103,7 +103,9 @@ class SceneVisitor {
     });
 
     std::vector<StoredView>& views = scene.settings.picture.stored_views;
-    if (in.reading() || !views.empty()) in.list("stored_views", views, kMostStoredViews, visit_stored_view);
+    if (in.reading() || !views.empty())
+      in.list("stored_views", views, kMostStoredViews,
+              [](Archive& a, StoredView& view) { visit_stored_view(a, view); });
 
     // Some of version 1's keys have since gained values.
     const Settings& settings = scene.settings;

@@ -17,6 +17,11 @@ GRID = ["--shape", 70, 30, 45]
 LONG = [*VILLIN, *CPU, "--kernel", "scalar", "--shape", 400, 200, 200, "-o", "old.mrc"]
 
 
+def mpi_command(ranks, *words):
+    launcher = [MPIEXEC, "--allow-run-as-root", "--oversubscribe", "--mca", "plm_rsh_agent", "false", "-n", ranks]
+    return list(map(str, [*launcher, MOLVOLT + "-mpi", *words]))
+
+
 class Scale(Runner):
     def contents(self, name):
         return (self.folder / name).read_bytes()
@@ -127,9 +132,8 @@ class Devices(Shared):
 @unittest.skipUnless(MPIEXEC, "molvolt-mpi is not built")
 class Cluster(Shared):
     def start(self, ranks, *words):
-        launcher = [MPIEXEC, "--allow-run-as-root", "--oversubscribe", "--mca", "plm_rsh_agent", "false", "-n", ranks]
         return subprocess.Popen(
-            list(map(str, [*launcher, MOLVOLT + "-mpi", *words])),
+            mpi_command(ranks, *words),
             cwd=self.folder,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -187,7 +191,7 @@ class Cluster(Shared):
 
     def test_other_commands_are_refused(self):
         self.assertIn(
-            "runs map, average, probe, solvation and binding", self.run_ranks(2, "info", "pair.pqr", status=2)[1]
+            "runs map, average, probe, solvation, binding and batch", self.run_ranks(2, "info", "pair.pqr", status=2)[1]
         )
 
 

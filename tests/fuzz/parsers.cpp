@@ -17,6 +17,7 @@
 #include "compute/prepare/mutation.hpp"
 #include "compute/prepare/states.hpp"
 #include "compute/topology/selection.hpp"
+#include "engine/input/batch_list.hpp"
 #include "engine/settings/salt_list.hpp"
 #include "engine/stored/checkpoint.hpp"
 #include "engine/stored/scene_file.hpp"
@@ -205,6 +206,11 @@ std::span<const Parser> parsers() {
        [](const Path& path) {
          std::vector<std::string> notes;
          read_variants(dipeptide(), path, notes);
+       }},
+      {"tsv", text("Title\nfile,variant,ph,name\na.pdb,\"A2G,3=LYS\",7.5,one\npdb:1aki\n"),
+       [](const Path& path) {
+         std::vector<std::string> notes;
+         list_batch({&path, 1}, notes);
        }},
       {"molvolt", saved_scene, [](const Path& path) { load_scene({&path, 1}); }},
       {"checkpoint", unsealed_checkpoint, seal_and_load},
