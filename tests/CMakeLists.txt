@@ -65,6 +65,8 @@ add_dependencies(released-library-user molvolt_api)
 add_test(NAME released_library COMMAND released-library-user ${CMAKE_CURRENT_BINARY_DIR}/released.dx
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+# It is the longest, and mostly waits, so it starts first and the others run beside it.
+set_tests_properties(window PROPERTIES COST 1000)
 if(MOLVOLT_MPI)
   set_property(TEST batch scale APPEND PROPERTY ENVIRONMENT MPIEXEC=${MPIEXEC_EXECUTABLE})
 endif()
