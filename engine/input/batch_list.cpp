@@ -8,6 +8,7 @@
 #include <cctype>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "compute/core/errors.hpp"
 #include "compute/io/csv.hpp"
@@ -65,10 +66,9 @@ std::optional<Heading> heading_in(const LineReader& reader, std::vector<std::str
     Heading heading{separator, cells.size(), {}};
     for (std::size_t n = 0; n < cells.size(); ++n) {
       const std::optional<Role> role = role_of(cells[n]);
-      if (role && heading.columns[*role])
-        reader.fail(fmt::format("the columns {} and {} mean the same; rename one",
-                                excerpt(cells[*heading.columns[*role]]), excerpt(cells[n])));
-      if (role) heading.columns[*role] = n;
+      if (const std::optional<std::size_t> before = role ? std::exchange(heading.columns[*role], n) : std::nullopt)
+        reader.fail(
+            fmt::format("the columns {} and {} mean the same; rename one", excerpt(cells[*before]), excerpt(cells[n])));
       if (!role && !cells[n].empty())
         notes.push_back(fmt::format("{}: the column {} is not used; those that count are file, variant, ph and name",
                                     reader.file(), excerpt(cells[n])));
@@ -108,11 +108,18 @@ BatchItem item_in(const LineReader& reader, const Heading& heading, std::vector<
   while (cells.size() > heading.width && cells.back().empty()) cells.pop_back();
   if (cells.size() > heading.width)
     reader.fail(
-        fmt::format("the line has {} cells, and the heading {}; put a variant of several mutations in quotes, and name "
-                    "the columns file, variant and ph",
+        fmt::format("the line has {} cells, and the heading {}; each column needs a heading, one of row names too, and "
+                    "a variant of several mutations needs quotes",
                     cells.size(), heading.width));
   cells.resize(heading.width);
-  const auto cell = [&](Role role) { return heading.columns[role] ? cells[*heading.columns[role]] : ""; };
+  for (std::string& text : cells)
+    if (const std::string capitals = in_capitals(text);
+        capitals == "NA" || capitals == "NAN" || capitals == "N/A" || capitals == "#N/A")
+      text.clear();  // as R, pandas and spreadsheets write an empty cell
+  const auto cell = [&](Role role) {
+    const std::optional<std::size_t> column = heading.columns[role];
+    return column ? cells[*column] : "";
+  };
   if (cell(kFile).empty()) reader.fail("the line names no file");
   BatchItem item{is_entry_code(cell(kFile)) ? fs::path(cell(kFile)) : folder / cell(kFile),
                  mutations_in(cell(kVariant)), parse_number(cell(kPh)), cell(kName)};
@@ -152,27 +159,32 @@ void add_folder(const fs::path& folder, const std::string& pattern, std::vector<
   if (taken.empty()) throw InputError((folder / pattern).string(), "there is no structure's file");
 }
 
-std::string unused_name(const std::string& wanted, std::map<std::string, int>& uses) {
-  std::string name = wanted;
-  for (int& count = uses[in_capitals(wanted)]; ++count > 1;) {
-    name = fmt::format("{}_{}", wanted, count);
-    if (uses.try_emplace(in_capitals(name), 1).second) break;
+// The first use of each text keeps it, and later ones get a number that makes them unlike all others.
+void number_repeats(std::vector<BatchItem>& items, std::string BatchItem::* text) {
+  std::map<std::string, int> uses;
+  for (const BatchItem& item : items) uses[in_capitals(item.*text)] = 0;
+  for (BatchItem& item : items) {
+    const std::string wanted = item.*text;
+    for (int& count = uses[in_capitals(wanted)]; ++count > 1;) {
+      item.*text = fmt::format("{}_{}", wanted, count);
+      if (uses.try_emplace(in_capitals(item.*text), 1).second) break;
+    }
   }
-  return name;
 }
 
 void give_names(std::vector<BatchItem>& items) {
   constexpr std::size_t kLongestStem = 150;
-  std::map<std::string, int> names, stems;
-  for (BatchItem& item : items) {
+  for (BatchItem& item : items)
     if (item.name.empty())
       item.name = fmt::format("{}{}{}{}", without_gz(item.file).stem().string(), item.mutations.empty() ? "" : "_",
                               item.mutations, item.ph ? fmt::format("_pH{:g}", *item.ph) : "");
-    item.name = unused_name(item.name, names);
+  number_repeats(items, &BatchItem::name);
+  for (BatchItem& item : items) {
     std::string stem = item.name.substr(0, kLongestStem);
     std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-' && c != '.'; }, '_');
-    item.file_stem = unused_name(stem.starts_with('.') || stem.starts_with('-') ? '_' + stem : stem, stems);
+    item.file_stem = stem.starts_with('.') || stem.starts_with('-') ? '_' + stem : stem;
   }
+  number_repeats(items, &BatchItem::file_stem);
 }
 
 }  // namespace

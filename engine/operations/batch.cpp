@@ -55,19 +55,22 @@ void check_outputs(const BatchPlan& plan, std::vector<fs::path> inputs) {
   if (!files.pictures.empty()) require_writable(plan.picture_of(plan.items[0]));
 }
 
-// The first structure that can be opened, in its standard states. Null if there is none; then each row has its error.
-Molecule first_molecule(const BatchPlan& plan) {
+// The first structure that can be opened, in its standard states. If there is none, each row will have its error.
+void choose_reference(BatchPlan& plan) {
   for (const BatchItem& item : plan.items) {
     try {
       InputSpec input = plan.input_for(item);
       input.preparation.ph.reset();
       input.preparation.mean_charges = false;
-      if (const Entry entry = open_entry(input); has_field(*entry.molecule)) return entry.molecule;
+      const Entry entry = open_entry(input);
+      if (!has_field(*entry.molecule)) continue;
+      plan.reference = entry.molecule;
+      plan.reference_key = std::to_string(checksum_of(plan.key_of(item)));
+      return;
     } catch (const std::runtime_error&) {
       continue;
     }
   }
-  return nullptr;
 }
 
 // All that a row depends on, beside its item.
@@ -76,15 +79,15 @@ Json settings_of(const BatchPlan& plan) {
   for (const Parameter& row : parameters())
     if (row.name != nullptr && plan.arguments.has(row.name))
       settings[row.name] = to_text(*plan.arguments.find(row.name));
-  if (plan.reference) settings["superposed on"] = to_text(plan.reference->source);
   return settings;
 }
 
 // Rows that failed are tried again, since the cause may have gone.
 void take_finished_rows(std::optional<Journal>& journal, const BatchPlan& plan, std::vector<BatchRow>& rows) {
   std::unordered_map<std::string, std::size_t> numbers;
-  for (std::size_t n = 0; n < rows.size(); ++n) numbers[key_of(plan.items[n])] = n;
   journal.emplace(journal_beside(plan.files.table), settings_of(plan), [&](const Json& record) {
+    if (numbers.empty())
+      for (std::size_t n = 0; n < rows.size(); ++n) numbers[plan.key_of(plan.items[n])] = n;
     BatchRow row = row_of(record);
     const auto found = numbers.find(row.key);
     if (found != numbers.end() && (plan.files.maps.empty() || fs::exists(plan.map_of(plan.items[found->second]))))
@@ -137,14 +140,17 @@ Table table_of(const BatchPlan& plan, std::span<const BatchRow> rows) {
   Table table{{{"name"}, {"file"}, {"variant"}, {"ph"}}};
   const std::vector<Table::Column> figures = plan.figure_columns();
   std::ranges::copy(figures, std::back_inserter(table.columns));
+  const bool has_files = !plan.files.maps.empty() || !plan.files.pictures.empty();
+  if (has_files) table.columns.push_back({"output"});
   table.columns.insert(table.columns.end(), {{"error"}, {"notes"}});
   for (std::size_t n = 0; n < rows.size(); ++n) {
     const BatchItem& item = plan.items[n];
     std::vector<Table::Cell>& cells = table.rows.emplace_back();
-    cells = {item.name, item.file.string(), item.mutations,
+    cells = {item.name, item.file.string(), plan.mutations_of(item),
              item.ph.value_or(plan.request.input.preparation.ph.value_or(NAN))};
     for (std::size_t column = 0; column < figures.size(); ++column)
       cells.emplace_back(column < rows[n].figures.size() ? rows[n].figures[column] : NAN);
+    if (has_files) cells.emplace_back(rows[n].figures.empty() ? "" : item.file_stem);
     cells.insert(cells.end(), {rows[n].error, fmt::format("{}", fmt::join(rows[n].notes, " | "))});
   }
   return table;
@@ -194,6 +200,13 @@ void note_rows(Job& job, std::span<const BatchRow> rows, Index failed) {
                          std::ranges::find_if(rows, [](const BatchRow& row) { return !row.error.empty(); })->error));
 }
 
+void note_old_files(Job& job, const BatchPlan& plan, std::span<const BatchRow> rows) {
+  for (std::size_t n = 0; n < rows.size(); ++n)
+    for (const fs::path& path : {plan.map_of(plan.items[n]), plan.picture_of(plan.items[n])})
+      if (rows[n].figures.empty() && path.has_parent_path() && fs::exists(path))
+        job.note(path.string() + " is from an earlier run, since its row has failed");
+}
+
 void write_tables(const BatchFiles& files, const BatchResult& result) {
   if (!files.table.empty()) export_table(files.table, result.table);
   if (result.tree.empty()) return;
@@ -223,7 +236,7 @@ BatchResult Engine::batch(const Paths& sources, const BatchFiles& files, const A
   if (job.leads()) check_outputs(plan, sources);
   WorkerGroup group = job.workers();
   job.note_unused({.computes_field = true, .lays_grid = true});
-  if (!files.similarity.empty()) plan.reference = first_molecule(plan);
+  if (!files.similarity.empty()) choose_reference(plan);
 
   std::vector<BatchRow> rows(plan.items.size());
   std::optional<Journal> journal;
@@ -263,6 +276,7 @@ BatchResult Engine::batch(const Paths& sources, const BatchFiles& files, const A
   if (journal) journal->remove();
   job.note_workers(result.workers, "row");
   note_rows(job, rows, result.failed);
+  note_old_files(job, plan, rows);
   result.seconds = watch.seconds();
   return job.finish(std::move(result));
 }

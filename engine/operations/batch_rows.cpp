@@ -10,6 +10,8 @@
 #include "compute/analysis/descriptor_solver.hpp"
 #include "compute/analysis/superpose.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+#include "compute/io/output_file.hpp"
 #include "compute/titration/composition.hpp"
 #include "compute/topology/selection.hpp"
 #include "engine/operations/analysis.hpp"
@@ -38,6 +40,16 @@ Values values_in(const Json& json) {
   return values;
 }
 
+// Empty for what is no plain file.
+std::string checksum_of_file(const std::filesystem::path& path) {
+  std::ifstream in;
+  if (std::filesystem::is_regular_file(path)) in.open(path, std::ios::binary);
+  std::string sum, piece(1 << 18, '\0');
+  while (in.read(piece.data(), std::ssize(piece)).gcount() > 0)
+    sum = std::to_string(checksum_of(sum + piece.substr(0, in.gcount())));
+  return sum;
+}
+
 // A Prepared is all of a row that needs no device.
 struct Prepared {
   Document document;
@@ -47,6 +59,7 @@ struct Prepared {
   DescriptorQuery query;
   std::optional<double> pi;
   BatchRow row;
+  Index atoms = 0;  // in the field
 };
 
 void add_skin(Prepared& prepared, const BatchPlan& plan) {
@@ -105,6 +118,11 @@ Prepared prepare_row(const BatchPlan& plan, const BatchItem& item, Entry entry) 
       isoelectric_point_of_composition(structure,
                                        selected.part ? either(selected.part, selected.partner) : selected.charged),
       {.notes = std::move(notes)}};
+  const Mask sides = either(selected.part, selected.partner);
+  Index others = 0;
+  for (Index i = 0; i < structure.charged(); ++i)
+    if (holds(selected.charged, i)) ++(holds(sides, i) ? prepared.atoms : others);
+  if (others > 0) prepared.row.notes.push_back(fmt::format("left out {} of neither side", counted(others, "atom")));
   if (plan.reference) add_skin(prepared, plan);
   return prepared;
 }
@@ -115,7 +133,7 @@ class RowSolver {
   RowSolver(Devices& devices, const BatchPlan& plan) : devices_(devices), plan_(plan) {}
 
   // One structure at several pH values is titrated once, if its rows follow each other.
-  Entry open_at_ph(InputSpec input) {
+  Entry open_at_ph(const InputSpec& input) {
     InputSpec neutral = input;
     neutral.preparation.ph = kNeutralPh;
     if (titrated_ != neutral) {
@@ -137,7 +155,7 @@ class RowSolver {
     const std::shared_ptr<const Titration>& titration = prepared.document.first().titration;
     const std::optional<double> titrated_pi =
         titration ? isoelectric_point([&](double ph) { return titration->net_charge(ph); }) : std::nullopt;
-    row.figures = {static_cast<double>(structure.charged()), static_cast<double>(structure.uncharged),
+    row.figures = {static_cast<double>(prepared.atoms), static_cast<double>(structure.uncharged),
                    prepared.pi.value_or(NAN), titrated_pi.value_or(NAN)};
     std::ranges::copy(descriptor_figures(answer.descriptors, plan_.has_part(), units), std::back_inserter(row.figures));
     row.figures.push_back(answer.area);
@@ -174,10 +192,14 @@ struct Coming {
 
 }  // namespace
 
+std::string BatchPlan::mutations_of(const BatchItem& item) const {
+  const std::string& common = request.input.preparation.mutations;
+  return common + (common.empty() || item.mutations.empty() ? "" : ",") + item.mutations;
+}
+
 Arguments BatchPlan::arguments_for(const BatchItem& item) const {
   Arguments own = arguments;
-  const std::string& common = request.input.preparation.mutations;
-  if (!item.mutations.empty()) own.set("mutations", common.empty() ? item.mutations : common + ',' + item.mutations);
+  if (!item.mutations.empty()) own.set("mutations", mutations_of(item));
   if (item.ph) own.set("ph", *item.ph);
   return own;
 }
@@ -218,11 +240,15 @@ BatchRow row_of(const Json& record) {
   return row;
 }
 
-std::string key_of(const BatchItem& item) {
-  std::error_code ignored;
-  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", item.file_stem, item.file.string(), item.mutations,
-                     item.ph.value_or(NAN), std::filesystem::file_size(item.file, ignored),
-                     std::filesystem::last_write_time(item.file, ignored).time_since_epoch().count());
+std::string BatchPlan::key_of(const BatchItem& item) const {
+  std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", reference_key, item.file_stem, item.file.string(), item.mutations,
+                                item.ph.value_or(NAN));
+  try {
+    for (const std::filesystem::path& path : with_companion({item.file})) key += '\n' + checksum_of_file(path);
+  } catch (const std::runtime_error& error) {
+    key += error.what();  // which its row will have too
+  }
+  return key;
 }
 
 void work_on_rows(const Worker& worker, const BatchPlan& plan, std::span<const Index> pending) {
@@ -238,7 +264,7 @@ void work_on_rows(const Worker& worker, const BatchPlan& plan, std::span<const I
       has_all = !task;
       if (has_all) break;
       const BatchItem& item = plan.items[pending[*task]];
-      coming.push_back({*task, key_of(item), std::async(std::launch::async, [&plan, &item] {
+      coming.push_back({*task, plan.key_of(item), std::async(std::launch::async, [&plan, &item] {
                           const InputSpec input = plan.input_for(item);
                           return input.preparation.ph ? std::nullopt
                                                       : std::optional(prepare_row(plan, item, open_entry(input)));
@@ -256,7 +282,7 @@ void work_on_rows(const Worker& worker, const BatchPlan& plan, std::span<const I
     } catch (const DeviceFault&) {
       throw;  // no later row could be solved
     } catch (const std::exception& error) {
-      row.error = error.what();
+      row.error = std::string_view(error.what()).substr(0, std::strcspn(error.what(), "\n"));
     }
     row.key = next.key;
     worker.deliver(next.task, {cbor_of(record_of(row))});

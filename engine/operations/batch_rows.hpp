@@ -15,7 +15,11 @@ struct BatchPlan {
   Request request;      // what all the arguments come to
   const BatchFiles& files;
   Molecule reference;  // that the others are superposed on, for their similarity; or null
+  std::string reference_key;
 
+  // It changes with the item, with its files' contents, and with the reference.
+  std::string key_of(const BatchItem& item) const;
+  std::string mutations_of(const BatchItem& item) const;  // with those that all rows have
   Arguments arguments_for(const BatchItem& item) const;
   InputSpec input_for(const BatchItem& item) const;
   bool has_part() const { return !request.settings.selections.part.empty(); }
@@ -39,9 +43,6 @@ struct BatchRow {
 // As a row travels between workers, and lies in the journal.
 Json record_of(const BatchRow& row);
 BatchRow row_of(const Json& record);
-
-// It changes with the item, and with its file's size and time.
-std::string key_of(const BatchItem& item);
 
 // Takes tasks until there are none; each is a place in `pending`, which has items' numbers. Other threads read and
 // prepare the next structures while the worker's device solves one.

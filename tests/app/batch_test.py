@@ -3,6 +3,7 @@
 import csv
 import gzip
 import math
+import os
 import re
 import subprocess
 import time
@@ -115,13 +116,15 @@ class Lists(Batch):
         for text in (
             'file,variant,ph\na.pdb,,2.5\na.pdb,"K2E,D3N",\n',
             '\ufeff"Structure";"pH";"Mutations";\r\n\r\n"a.pdb";2,5;WT;\r\na.pdb ; ; K2E/D3N\r\n;;;\r\n',
+            '"","file","variant","ph"\n"1","a.pdb",NA,2.5\n"2","a.pdb","K2E,D3N",NA\n',
             "My screen, 2026\n\nPH\tFile name\tscore\tmutant\r2.5\ta.pdb\t7\n\ta.pdb\t8\tK2E D3N",
         ):
             self.assertEqual(self.items(text), expected)
         self.assertIn("is taken for a title", self.said)
         self.assertRegex(self.said, "column .score. is not used")
         self.assertEqual(self.items("pair.pqr\n# none\npair.pqr\n", "files.txt"), [("pair.pqr", "", "")] * 2)
-        self.assertEqual([row["name"] for row in self.table()], ["pair", "pair_2"])
+        self.items("file,name\npair.pqr,a\npair.pqr,a\npair.pqr,a_2\n")
+        self.assertEqual([row["name"] for row in self.table()], ["a", "a_3", "a_2"])
 
     def test_a_list_that_could_be_misread_is_refused(self):
         self.write("out.csv", "an old table")
@@ -171,9 +174,9 @@ class Interruptions(Batch):
         self.assertEqual([n for n, row in enumerate(self.table()) if row["error"]], [0, 5, 10, 15, 20])
         return self.outputs()
 
-    def kill_after_a_row(self):
+    def kill_after_some_rows(self):
         journal = self.folder / "out.csv.partial"
-        least = 20_000 + (journal.stat().st_size if journal.exists() else 0)
+        least = 30_000 + (journal.stat().st_size if journal.exists() else 0)
         words = map(str, (MOLVOLT, *self.words, "--backend", "cpu"))
         with subprocess.Popen(list(words), cwd=self.folder, stderr=subprocess.DEVNULL) as run:
             while not journal.exists() or journal.stat().st_size < least:
@@ -185,9 +188,9 @@ class Interruptions(Batch):
     @long
     def test_a_batch_that_is_killed_twice_ends_with_the_same_table(self):
         expected = self.unbroken()
-        journal = self.kill_after_a_row()
+        journal = self.kill_after_some_rows()
         journal.write_bytes(journal.read_bytes()[:-7])  # as if the kill had come within a write
-        kept = self.kill_after_a_row().read_bytes()
+        kept = self.kill_after_some_rows().read_bytes()
         self.assertIn("with other settings", self.run_molvolt(*self.words, "--salt", 0.1, status=1).stderr)
         self.assertEqual(journal.read_bytes(), kept)
         self.assertGreater(self.json_of(*self.words, "--backend", "cpu")["resumed"], 1)
@@ -195,8 +198,16 @@ class Interruptions(Batch):
         self.assertFalse(journal.exists())
 
     def test_a_file_that_has_changed_is_computed_again(self):
-        self.kill_after_a_row()
-        self.write("a.pdb", "REMARK new\n" + self.read("a.pdb"))
+        self.kill_after_some_rows()
+        before = (self.folder / "a.pdb").stat()
+        self.write("a.pdb", self.read("a.pdb").replace("1.00", "0.90", 1))
+        os.utime(self.folder / "a.pdb", ns=(before.st_atime_ns, before.st_mtime_ns))
+        self.assertEqual(self.json_of(*self.words, "--backend", "cpu")["resumed"], 0)
+
+    def test_no_row_is_kept_that_was_superposed_on_another_structure(self):
+        self.write("empty.pdb", PEPTIDE)  # the first row's
+        self.kill_after_some_rows()
+        self.write("empty.pdb", [atom._replace(at=(atom.at[0] + 9, *atom.at[1:])) for atom in PEPTIDE])
         self.assertEqual(self.json_of(*self.words, "--backend", "cpu")["resumed"], 0)
 
     @long
@@ -205,7 +216,7 @@ class Interruptions(Batch):
         self.run_molvolt(*self.words, "--devices", "cpu,cpu,cpu", "--partition", "block")
         self.assertEqual(self.outputs(), expected)
         if MPIEXEC:
-            self.kill_after_a_row()
+            self.kill_after_some_rows()
             subprocess.run(
                 mpi_command(3, *self.words, "--backend", "cpu"),
                 cwd=self.folder,

@@ -238,7 +238,10 @@ class Window(unittest.TestCase):
         self.xdotool("sleep", 0.5, "type", "entry.pdb")
         self.xdotool("sleep", 0.5, "key", "Return")
         self.click("pocket/1")
+        self.settled()  # the dialog's text takes the focus in its first drawings, which must not be slow ones
         self.click("Save a figure…")
+        self.point_in("dialog/Save")
+        self.settled()
         self.click("dialog/Save")
         self.wait_for("the figure", (self.folder / "entry.png").exists)
         self.assertEqual(struct.unpack(">II", (self.folder / "entry.png").read_bytes()[16:24]), (2400, 1800))
