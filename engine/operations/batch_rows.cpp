@@ -159,6 +159,7 @@ class RowSolver {
                    prepared.pi.value_or(NAN), titrated_pi.value_or(NAN)};
     std::ranges::copy(descriptor_figures(answer.descriptors, plan_.has_part(), units), std::back_inserter(row.figures));
     row.figures.push_back(answer.area);
+    for (double& figure : row.figures) figure += 0.0;  // which turns -0 into 0
     row.skin.potentials = {answer.at_points.begin(), answer.at_points.end()};
     return row;
   }

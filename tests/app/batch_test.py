@@ -47,6 +47,7 @@ class Figures(Batch):
             self.assertEqual((float(row["charge (e)"]), row["pi"], row["error"]), (charge, "", ""))
         self.assertEqual([row["name"] for row in self.rows("ions/[ac]*", *COARSE)], ["a", "c"])
 
+    @long
     def test_a_row_has_what_the_other_commands_give(self):
         self.write("entry.pdb", COMPLEX)
         self.write("list.csv", "file,variant,ph\nentry.pdb,,\nentry.pdb,K2E,\nentry.pdb,,2\n")

@@ -193,6 +193,7 @@ class Light(PictureRunner):
         steps = [difference([row[x] for row in rows], [row[x + 1] for row in rows]) for x in range(500, 523)]
         self.assertLess(steps[11], 1.5 * max(steps[:11] + steps[12:]))
 
+    @long
     def test_the_light_is_as_in_the_reference_pictures(self):
         entry = self.write("entry.pdb", COMPLEX)
         for name, words in {
@@ -237,6 +238,7 @@ class Figures(PictureRunner):
             "a side must have", self.run_molvolt("render", "--size-cm", 190, 9, "-o", "a.png", status=2).stderr
         )
 
+    @long
     def test_no_lettering_lies_over_the_molecule_and_each_has_its_switch(self):
         def bands(*flags):
             words = (
