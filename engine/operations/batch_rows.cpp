@@ -46,7 +46,7 @@ std::string checksum_of_file(const std::filesystem::path& path) {
   if (std::filesystem::is_regular_file(path)) in.open(path, std::ios::binary);
   std::string sum, piece(1 << 18, '\0');
   while (in.read(piece.data(), std::ssize(piece)).gcount() > 0)
-    sum = std::to_string(checksum_of(sum + piece.substr(0, in.gcount())));
+    sum = std::to_string(checksum_of(sum.append(piece, 0, in.gcount())));
   return sum;
 }
 
