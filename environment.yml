@@ -33,7 +33,9 @@ dependencies:
   - libpng=1.6
   - zlib=1.3
   - zlib-ng=2.3
+  - libcurl
   - openmpi=4.1.6=h*
   - gtest=1.17
   - rapidcheck=2023.4
   - font-ttf-ubuntu=0.83
+  - font-ttf-dejavu-sans-mono=2.37
