@@ -62,7 +62,7 @@ struct Prepared {
   Index atoms = 0;  // in the field
 };
 
-void add_skin(Prepared& prepared, const BatchPlan& plan) {
+void add_skin(Prepared& prepared, const BatchPlan& plan, const Mask& sides) {
   const Structure& structure = *prepared.document.molecule();
   Transform motion;
   if (const std::string aligned = alignment_text(prepared.settings, structure); in_capitals(aligned) != "NONE") {
@@ -77,7 +77,7 @@ void add_skin(Prepared& prepared, const BatchPlan& plan) {
       return;
     }
   }
-  prepared.row.skin = skin_of(structure, either(prepared.selected.part, prepared.selected.partner), motion);
+  prepared.row.skin = skin_of(structure, sides, motion);
   for (const Vec3d& place : prepared.row.skin.places) prepared.query.points.push_back(place - prepared.grid.origin);
 }
 
@@ -109,21 +109,20 @@ Prepared prepare_row(const BatchPlan& plan, const BatchItem& item, Entry entry) 
   const MeasureSettings& measure = job.settings.measure;
   grid.covers =
       with_room(widened(box_of_solute(structure, grid, selected.part, selected.partner), measure.surface.offset));
+  const Mask sides = either(selected.part, selected.partner);
   Prepared prepared{
       job.document,
       job.settings,
       selected,
       grid,
       {selected.charged, selected.part, selected.partner, selected.over, measure.surface, measure.patch_level},
-      isoelectric_point_of_composition(structure,
-                                       selected.part ? either(selected.part, selected.partner) : selected.charged),
+      isoelectric_point_of_composition(structure, selected.part ? sides : selected.charged),
       {.notes = std::move(notes)}};
-  const Mask sides = either(selected.part, selected.partner);
   Index others = 0;
   for (Index i = 0; i < structure.charged(); ++i)
     if (holds(selected.charged, i)) ++(holds(sides, i) ? prepared.atoms : others);
   if (others > 0) prepared.row.notes.push_back(fmt::format("left out {} of neither side", counted(others, "atom")));
-  if (plan.reference) add_skin(prepared, plan);
+  if (plan.reference) add_skin(prepared, plan, sides);
   return prepared;
 }
 

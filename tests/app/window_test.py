@@ -101,6 +101,10 @@ class Window(unittest.TestCase):
             self.xdotool("click", "--repeat", times, "--delay", 40, 1, "sleep", 0.5)
         self.move_away()
 
+    def drag(self, start, by):
+        self.xdotool("mousemove", *start, "sleep", 0.5, "mousedown", 1, "sleep", 0.5)
+        self.xdotool("mousemove", start[0] + by[0], start[1] + by[1], "sleep", 0.5, "mouseup", 1)
+
     def saved_scene(self):
         path = self.folder / "saved.molvolt"
         path.unlink(missing_ok=True)
@@ -187,25 +191,7 @@ class Window(unittest.TestCase):
         self.wait_for("the part's surface", lambda: len(set(self.pixels())) > 100)
         self.move_away()
         first = self.settled()
-        x, y = self.point_in("picture", (0.55, 0.35))
-        self.xdotool(
-            "mousemove",
-            x,
-            y,
-            "sleep",
-            0.5,
-            "mousedown",
-            1,
-            "sleep",
-            0.5,
-            "mousemove",
-            x + 80,
-            y,
-            "sleep",
-            0.5,
-            "mouseup",
-            1,
-        )
+        self.drag(self.point_in("picture", (0.55, 0.35)), by=(80, 0))
         self.move_away()
         self.wait_for("the part elsewhere", lambda: self.pixels() != first)
         self.click("Binding/Put back")
@@ -258,25 +244,7 @@ class Window(unittest.TestCase):
         self.wait_for("the first picture", lambda: self.red_and_blue()[0] > 100)
         self.click("sequence", (4.5 / 11, 0.7), times=2)  # the D of A:XKDYX DRG
         self.assertIn('resname "ASP" and resid 3', self.saved_scene()["picture"]["focus"])
-        x, y = self.point_in("picture/label")
-        self.xdotool(
-            "mousemove",
-            x,
-            y,
-            "sleep",
-            0.5,
-            "mousedown",
-            1,
-            "sleep",
-            0.5,
-            "mousemove",
-            x + 85,
-            y - 34,
-            "sleep",
-            0.5,
-            "mouseup",
-            1,
-        )
+        self.drag(self.point_in("picture/label"), by=(85, -34))
         self.assertEqual(self.saved_scene()["picture"]["labels"], ["resid 3; offset=5 2"])
 
     def test_a_molecule_is_fetched_beside_the_first_and_both_arrangements_fit_a_laptop(self):
