@@ -8,6 +8,8 @@ dependencies:
   - ninja=1.13
   - ccache
   - python=3.14
+  - numpy
+  - nanobind=2.12
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-cudart-static

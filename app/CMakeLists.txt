@@ -1,12 +1,13 @@
 if(MOLVOLT_GUI)
   molvolt_library(panels panels USES molvolt_live imgui::imgui implot::implot PRIVATE molvolt_assets molvolt_user)
   molvolt_library(gui gui USES molvolt_panels molvolt_interop molvolt_operations PRIVATE molvolt_assets glfw)
-  molvolt_library(cli cli EXCEPT display_absent.cpp USES molvolt_operations PRIVATE molvolt_gui molvolt_gl_sum CLI11::CLI11)
-  set(front_ends panels gui cli)
+  molvolt_library(drawing drawing EXCEPT drawing_absent.cpp USES molvolt_commands PRIVATE molvolt_gui molvolt_gl_sum)
+  molvolt_library(cli cli EXCEPT window_absent.cpp USES molvolt_drawing PRIVATE molvolt_gui CLI11::CLI11)
+  set(front_ends panels gui drawing cli)
 else()
-  molvolt_library(cli cli EXCEPT display_doctor.cpp display_pictures.cpp display_window.cpp
-                          USES molvolt_operations PRIVATE CLI11::CLI11)
-  set(front_ends cli)
+  molvolt_library(drawing drawing EXCEPT diagnosis.cpp pictures.cpp USES molvolt_commands)
+  molvolt_library(cli cli EXCEPT window.cpp USES molvolt_drawing PRIVATE CLI11::CLI11)
+  set(front_ends drawing cli)
 endif()
 target_compile_definitions(molvolt_cli PRIVATE MOLVOLT_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and optimising CLI11 and JSON would double the time to a first picture.

@@ -5,11 +5,12 @@ molvolt_library(output output USES molvolt_settings PRIVATE molvolt_assets)
 molvolt_library(stored stored USES molvolt_output molvolt_bench)
 molvolt_library(live live USES molvolt_stored)
 molvolt_library(operations operations USES molvolt_stored molvolt_user)
+molvolt_library(commands commands USES molvolt_operations)
 
 foreach(target output operations)
   target_compile_definitions(molvolt_${target} PRIVATE MOLVOLT_VERSION="${PROJECT_VERSION}")
 endforeach()
 # Nothing here is hot, and optimising JSON would lengthen the time to a first picture.
-foreach(target settings output stored operations)
+foreach(target settings output stored operations commands)
   target_compile_options(molvolt_${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()

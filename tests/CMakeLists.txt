@@ -48,6 +48,12 @@ foreach(suite analysis batch chemistry commands energies fetch figures formats h
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT MOLVOLT=$<TARGET_FILE:molvolt> SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
+if(MOLVOLT_PYTHON)
+  add_test(NAME python COMMAND Python3::Interpreter -B tests/app/python_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python PROPERTIES TIMEOUT 600 ENVIRONMENT
+                                         "MOLVOLT=$<TARGET_FILE:molvolt>;PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
+
 add_test(NAME layers COMMAND Python3::Interpreter -B tests/layers_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_test(NAME goldens COMMAND Python3::Interpreter -B tests/released/goldens_test.py WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -16,9 +16,11 @@ LAYERS = [
         for name in ("device", "user", "field", "dynamics", "analysis", "titration", "parallel", "bench")
     ),
     *(f"engine/{name}" for name in ("input", "pipeline", "settings", "output", "stored", "live", "operations")),
-    "library",
+    "engine/commands",
     *("render", "render/gl_sum", "render/interop"),
-    *("app/panels", "app/gui", "app/cli", "app/mpi", "app"),
+    *("app/panels", "app/gui", "app/drawing"),
+    *("library", "library/python"),
+    *("app/cli", "app/mpi", "app"),
 ]
 
 # Only these folders may include a header that starts so.
@@ -27,6 +29,7 @@ OWNERS = {
     r"glad/|EGL/|GLFW/|imgui|implot": ("render", "app/panels", "app/gui"),
     r"GraphMol/": ("compute/chemistry/rdkit",),
     r"CLI/": ("app/cli",),
+    r"nanobind/": ("library/python",),
     r"mpi\.h": ("app/mpi",),
 }
 

@@ -95,6 +95,7 @@ build() {
         "-DCMAKE_CUDA_COMPILER=$environment/bin/nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$compiler-g++"
         "-DCMAKE_CUDA_COMPILER_LAUNCHER=$environment/bin/ccache" "-DCMAKE_CUDA_ARCHITECTURES=$(gpu_architecture)"
         "-DMOLVOLT_WERROR=${MOLVOLT_WERROR:-OFF}" "-DCMAKE_UNITY_BUILD=${MOLVOLT_UNITY:-ON}"
+        -DMOLVOLT_PYTHON=ON "-DPython_EXECUTABLE=$environment/bin/python"
     )
     if [[ $(cat "$root/build/.options" 2>/dev/null) != "${options[*]}" ]]; then
         say "configuring"
@@ -119,10 +120,23 @@ build_with_clang() {
     in_environment ninja -C "$root/$1" -j "$(nproc)" --quiet "${targets[@]}" >&2
 }
 
+# add_python_package FOLDER: to an installation. Python 3.11 has no stable interface for nanobind, so it gets a module of
+# its own, beside the one for all later versions.
+add_python_package() {
+    local module=$root/build/module-for-3.11
+    in_environment cmake --install "$root/build" --prefix "$1" --strip --component python >/dev/null
+    in_environment cmake --fresh -S "$root/library/python" -B "$module" -G Ninja --log-level=WARNING "${toolchain[@]}" \
+        -DCMAKE_BUILD_TYPE=Release "-Dmolvolt_DIR=$1/lib/cmake/molvolt" "-DPython_EXECUTABLE=$cache/package/bin/python" \
+        "-Dnanobind_ROOT=$("$environment/bin/python" -m nanobind --cmake_dir)" -Wno-unused-cli >/dev/null
+    in_environment ninja -C "$module" --quiet >&2
+    cp "$module"/python/molvolt/_core.cpython-311-*.so "$1/python/molvolt/"
+}
+
 # lay_out KIND FOLDER: builds, and installs into an empty folder. tools/lay_out.py lists the kinds.
 lay_out() {
-    build molvolt molvolt_api
+    build molvolt molvolt_api molvolt-python
     create_environment package "$root/tools/package.yml"
     in_environment cmake --install "$root/build" --prefix "$2" --strip >/dev/null
+    [[ $1 != wheel && $1 != conda ]] || add_python_package "$2"
     PATH=$cache/package/bin:$PATH "$environment/bin/python" -B "$root/tools/lay_out.py" "$1" "$2" "$environment"
 }

@@ -3,20 +3,24 @@
 archive  gets the libraries that it links, so that it can be moved anywhere.
 whole    gets cuFFT and NVRTC too.
 conda    gets a recipe beside FOLDER, which depends on the libraries' packages instead.
+wheel    gets the libraries under private names, and has all of it moved into the package, FOLDER/python/molvolt.
 """
 
 import json
 import re
 import shutil
-import subprocess
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+
+from binaries import make_cxx_private, needs_of, output_of, rename_symbols, set_search_path, symbols_of
 
 # Their code or data is in molvolt's own files.
 BUILT_IN = ["cli11", "nlohmann_json", "glm", "gemmi", "cuda-cudart-static", "cuda-cccl", "font-ttf-ubuntu"]
 BUILT_IN += ["font-ttf-dejavu-sans-mono"]
+BUILT_INTO_MODULE = ["nanobind"]
+# Where pip puts NVIDIA's packages of cuFFT and NVRTC, from a folder of the wheel.
+NVIDIA_WHEELS = "$ORIGIN/../../nvidia/cu13/lib"
 # Loaded by name. Dear ImGui needs the first where there is EGL and no libGL.
 LOADED = ["libOpenGL.so.0"]
 OPTIONAL_LIBRARIES = Path(__file__).parents[1] / "compute/platform/optional_libraries.hpp"
@@ -39,18 +43,6 @@ class Package:
     version: str
     licence: str
     licence_files: tuple[Path, ...]
-
-
-def output_of(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def needs_of(binary: Path) -> list[str]:
-    return output_of("patchelf", "--print-needed", binary).split()
-
-
-def symbols_of(binary: Path, which: str) -> set[str]:
-    return set(output_of("nm", "-D", "--format=just-symbols", "--without-symbol-versions", which, binary).split())
 
 
 class Environment:
@@ -78,10 +70,7 @@ class Environment:
 def cut_unused_imports(imgui: Path, environment: Environment) -> None:
     """The library binds all its imports as it loads, so those that are never called are pointed at abort."""
     offered = set().union(*(symbols_of(environment.lib / name, "--defined-only") for name in UNUSED_BY_IMGUI))
-    with tempfile.NamedTemporaryFile("w") as names:
-        print(*(f"{name} abort" for name in symbols_of(imgui, "--undefined-only") & offered), sep="\n", file=names)
-        names.flush()
-        output_of("patchelf", "--rename-dynamic-symbols", names.name, imgui)
+    rename_symbols(imgui, dict.fromkeys(symbols_of(imgui, "--undefined-only") & offered, "abort"))
     for name in UNUSED_BY_IMGUI:
         output_of("patchelf", "--remove-needed", name, imgui)
 
@@ -101,10 +90,6 @@ def copy_libraries(names: list[str], folder: Path, environment: Environment) -> 
         copy_libraries(list(filter(environment.has, needs_of(copy))), folder, environment)
 
 
-def set_search_path(binary: Path, path: str) -> None:
-    output_of("patchelf", "--force-rpath", "--set-rpath", path, binary)
-
-
 def notices_within_gemmi(environment: Environment) -> str:
     """Its package has only its own licence. Those of the code that it carries stand at the top of their files."""
     folder = environment.lib.parent / "include/gemmi/third_party"
@@ -117,7 +102,7 @@ def add_gpl_and_source(package: Package, folder: Path, environment: Environment)
     shutil.copyfile(gpl, folder / "GPL-3.0.txt")
     (folder / "SOURCE.txt").write_text(
         f"This is a library of GCC {package.version}, as conda-forge builds it. Its symbols were stripped and its\n"
-        "search path was set; its code is unchanged.\n\n"
+        "search path was set. In a wheel, it and its symbols have other names. Its code is unchanged.\n\n"
         f"Its source: https://ftp.gnu.org/gnu/gcc/gcc-{package.version}/\n"
         "The scripts and patches of the build: https://github.com/conda-forge/ctng-compilers-feedstock\n\n"
         "For three years from the day on which you got this archive, molvolt's authors will send a copy of both to\n"
@@ -152,8 +137,14 @@ def write_recipe(folder: Path, packages: set[Package]) -> None:
     recipe = {
         "package": {"name": "molvolt", "version": re.findall(r'PACKAGE_VERSION "([\d.]+)"', versions)[0]},
         "source": {"path": folder.name},
-        "build": {"script": 'cp -RP bin include lib share "$PREFIX"', "dynamic_linking": {"binary_relocation": False}},
+        "build": {
+            "script": 'cp -RP bin include lib share "$PREFIX" && cp -R python/molvolt "$SP_DIR"',
+            "dynamic_linking": {"binary_relocation": False},
+            "python": {"version_independent": True},
+        },
         "requirements": {
+            "host": ["python 3.11.*"],
+            "ignore_run_exports": {"from_package": ["python"]},
             "run": [
                 *sorted(map(pinned, packages)),
                 "__glibc >=2.28",
@@ -161,29 +152,52 @@ def write_recipe(folder: Path, packages: set[Package]) -> None:
                 "libcufft",
                 "cuda-nvrtc",
                 "libcurl",
-            ]
+                "python >=3.11",
+                "python-gil",
+                "numpy >=1.24",
+            ],
         },
         "about": {"summary": "See a molecule's electric field, live", "license": "MIT"},
     }
     (folder.parent / "recipe.yaml").write_text(json.dumps(recipe, indent=1))  # JSON is YAML
 
 
+def move_into_package(folder: Path) -> None:
+    """A wheel holds no links, and no headers or manual."""
+    package = folder / "python/molvolt"
+    library = folder / "lib/libmolvolt.so"
+    (package / "lib").mkdir()
+    library.resolve().rename(package / "lib" / library.resolve().name)
+    (folder / "lib/molvolt").rename(package / "lib/molvolt")
+    (folder / "bin").rename(package / "bin")
+    (folder / "share/doc/molvolt/licences").rename(package / "licences")
+
+
 def main(kind: str, folder: Path, environment: Environment) -> None:
     binaries = [folder / "bin/molvolt", (folder / "lib/libmolvolt.so").resolve()]
     modules = sorted(folder.glob("lib/molvolt/libmolvolt-*.so"))
+    for_python = sorted(folder.glob("python/molvolt/*.so"))
     names = [name for binary in binaries + modules for name in needs_of(binary) if environment.has(name)] + LOADED
-    packages = {environment.packages[name] for name in BUILT_IN}
+    packages = {environment.packages[name] for name in BUILT_IN + (BUILT_INTO_MODULE if for_python else [])}
     for binary in binaries:
-        set_search_path(binary, "$ORIGIN/../lib" if kind == "conda" else "$ORIGIN/../lib/molvolt")
+        carried = "$ORIGIN/../lib/molvolt" + (f":{NVIDIA_WHEELS}" if kind == "wheel" else "")
+        set_search_path(binary, "$ORIGIN/../lib" if kind == "conda" else carried)
     for module in modules:
         set_search_path(module, "$ORIGIN/.." if kind == "conda" else "$ORIGIN")
+    for module in for_python:
+        set_search_path(module, "$ORIGIN/../../.." if kind == "conda" else "$ORIGIN/lib:$ORIGIN/lib/molvolt")
+    copies: list[Path] = []
     if kind == "conda":
         write_recipe(folder, set(map(environment.owner_of, names)))
     else:
         copy_libraries(names + (LOADED_FOR_CUDA if kind == "whole" else []), folder / "lib/molvolt", environment)
-        packages |= {environment.owner_of(copy.name) for copy in set((folder / "lib/molvolt").iterdir()) - set(modules)}
+        copies = sorted(set((folder / "lib/molvolt").iterdir()) - set(modules))
+        packages |= {environment.owner_of(copy.name) for copy in copies}
     write_licences(packages, folder / "share/doc/molvolt/licences", environment)
     (folder / "share/doc/molvolt/licences/gemmi/third-party.txt").write_text(notices_within_gemmi(environment))
+    if kind == "wheel":
+        make_cxx_private(binaries + modules + for_python, copies)
+        move_into_package(folder)
 
 
 if __name__ == "__main__":

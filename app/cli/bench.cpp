@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/console.hpp"
+#include "engine/commands/perform.hpp"
 #include "engine/operations/results_json.hpp"
 #include "engine/output/pb_text.hpp"
 
@@ -57,23 +58,20 @@ void run_bench(const Options& options) {
 }
 
 void run_tune(const Options& options) {
-  if (!options.output.empty()) lab::require_results_name(options.output);
-  const TuneResult result = ConsoleEngine(options).tune(options.arguments);
-  const lab::Result& search = result.search;
-  if (!options.output.empty())
-    lab::save_results(options.output, {.machine = result.machine, .by_experiment = {{"tune", search}}});
+  ConsoleEngine engine(options);
+  const TuneResult result = perform_tune(engine, options);
   if (options.json) return print_json(json_of(result));
+  const lab::Result& search = result.search;
   if (result.is_of_step) return fmt::print("{}\n", search.summary);
   fmt::print("{}\n{} A map takes {:.4g} ms.\n", search.job, search.summary, 1e3 * search.trials.front().seconds);
 }
 
 void run_lab(const Options& options) {
-  lab::require_results_name(options.output);
   const auto print_summary = [&](const char* name, const lab::Result& found) {
     if (!options.json) fmt::print("{:<11}{}\n", name, found.summary);
   };
-  const LabResult result = ConsoleEngine(options).run_lab(options.experiments, options.arguments, print_summary);
-  lab::save_results(options.output, result.results);
+  ConsoleEngine engine(options);
+  const LabResult result = perform_lab(engine, options, print_summary);
   if (options.json) print_json(json_of(result));
 }
 

@@ -10,8 +10,7 @@
 #include "app/cli/console.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
-#include "compute/io/formats.hpp"
-#include "engine/stored/scene_file.hpp"
+#include "engine/commands/output_checks.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -67,21 +66,6 @@ void note_repeated_flags(const CLI::App& app) {
   }
 }
 
-// CCP4's header can place only a grid whose points lie on multiples of its spacing.
-void snap_grid_for_ccp4(Options& options) {
-  const auto brings_grid = [](const std::filesystem::path& path) { return is_map(path) || is_scene(path); };
-  if ((is_ccp4_name(options.output) || is_ccp4_name(options.deviation_map)) && !options.arguments.has("origin") &&
-      !options.arguments.has("snap-grid") && std::ranges::none_of(options.files, brings_grid))
-    options.arguments.set("snap-grid", true);
-}
-
-// The commands that take no molecule.
-void add_service_commands(CLI::App& program, Options& options) {
-  CLI::App* doctor = program.add_subcommand("doctor", "Check the GPU, the drivers and OpenGL, and say what to mend");
-  doctor->group("COMMANDS")->add_flag("--json", options.json, "Print the result as one JSON object");
-  program.add_subcommand("completion", "Print the completion script for bash and zsh")->group("COMMANDS");
-}
-
 }  // namespace
 
 void run(int argc, char** argv, Ranks* ranks) {
@@ -90,7 +74,7 @@ void run(int argc, char** argv, Ranks* ranks) {
   program.require_subcommand(0, 1);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
 
-  std::vector<Options> options(commands().size(), {.ranks = ranks, .argv = argv});
+  std::vector<Options> options(commands().size(), {{.ranks = ranks}, argv});
   std::vector<CLI::App*> apps(commands().size());
   for (std::size_t n = 0; n < commands().size(); ++n) {
     CLI::App& app =
@@ -98,7 +82,7 @@ void run(int argc, char** argv, Ranks* ranks) {
               n == 0 ? &program : program.add_subcommand(commands()[n].name, commands()[n].summary)->group("COMMANDS"));
     define_command(commands()[n], app, options[n]);
   }
-  add_service_commands(program, options[0]);
+  program.add_subcommand("completion", "Print the completion script for bash and zsh")->group("COMMANDS");
 
   std::vector<char*> words(argv, argv + argc);
   std::string apbs = "apbs";
@@ -114,7 +98,6 @@ void run(int argc, char** argv, Ranks* ranks) {
   }
   if (const auto named = program.get_subcommands(); !named.empty() && !program.parse_order().empty())
     throw UsageError(fmt::format("files and options go after the command: molvolt {} ...", named[0]->get_name()));
-  if (ranks == nullptr && program.got_subcommand("doctor")) return run_doctor(options[0]);
   if (ranks == nullptr && program.got_subcommand("completion")) return fmt::print("{}", completion_script(program));
   const auto chosen = std::find_if(apps.rbegin(), apps.rend(), [](const CLI::App* app) { return app->parsed(); });
   const auto n = apps.rend() - chosen - 1;
@@ -124,8 +107,7 @@ void run(int argc, char** argv, Ranks* ranks) {
   take_file_from_assembly(options[n]);
   snap_grid_for_ccp4(options[n]);
   if (options[n].leads()) note_repeated_flags(**chosen);
-  if (commands()[n].needs_files && options[n].files.empty()) throw UsageError("FILE is required");
-  commands()[n].run(options[n]);
+  run_command(commands()[n], options[n]);
 }
 
 }  // namespace molvolt::cli

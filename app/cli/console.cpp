@@ -8,10 +8,9 @@
 #include <memory>
 #include <numeric>
 
-#include "app/cli/display.hpp"
 #include "app/cli/progress_bar.hpp"
-#include "compute/io/output_file.hpp"
-#include "engine/output/file_names.hpp"
+#include "app/drawing/drawing.hpp"
+#include "engine/commands/output_checks.hpp"
 
 namespace molvolt::cli {
 
@@ -20,9 +19,7 @@ void tell(const std::string& news) { std::fputs(fmt::format("molvolt: {}\n", new
 
 void print_json(const Json& object) { fmt::print("{}\n", to_text(object)); }
 
-void deliver(const Table& table, const std::filesystem::path& path) {
-  path.empty() ? write_csv(std::cout, table) : export_table(path, table);
-}
+void print_csv(const Table& table) { write_csv(std::cout, table); }
 
 void print_table(const Table& table, std::vector<int> columns, std::size_t most_rows) {
   if (columns.empty()) {
@@ -56,36 +53,7 @@ void print_table(const Table& table, std::vector<int> columns, std::size_t most_
   if (rows.size() < table.rows.size()) fmt::print("and {} more\n", table.rows.size() - rows.size());
 }
 
-void check_tables(const Options& options) {
-  const std::array tables{std::pair("-o", options.output), std::pair("--residues", options.residue_table),
-                          std::pair("--contacts", options.contact_table), std::pair("--curves", options.curve_table)};
-  for (std::size_t n = 0; n < tables.size(); ++n) {
-    if (options.leads() && !tables[n].second.empty()) require_extension(tables[n].first, tables[n].second, ".csv");
-    for (std::size_t other = 0; other < n; ++other) require_distinct(tables[other].second, tables[n].second);
-  }
-}
-
-void protect_inputs(const Options& options, const Document& document) {
-  Request request;
-  options.arguments.apply(request);
-  std::vector<std::filesystem::path> inputs = input_files(document);
-  for (const auto& more :
-       {options.files,
-        request.compared_files,
-        {options.points, options.lab_results, request.compute.kernel_file, request.variants_file, request.ph.weights}})
-    std::ranges::copy(more, std::back_inserter(inputs));
-  for (const std::filesystem::path& output :
-       {options.output, options.residue_table, options.patch_table, options.share_table, options.contact_table,
-        options.curve_table, options.deviation_map, options.screenshot})
-    require_no_input(output, inputs);
-}
-
-void note_placement(const std::filesystem::path& path, const Grid& grid) {
-  if (const std::string words = misplacement_in(path, grid); !words.empty()) tell(words);
-}
-
 Host console_host(const Options& options) {
-  if (options.is_quiet) return {.graphics = graphics()};
   const auto progress = [](const char* activity) -> Progress {
     return [bar = std::make_shared<ProgressBar>(activity)](double done) {
       bar->show(done);
@@ -93,6 +61,11 @@ Host console_host(const Options& options) {
     };
   };
   return {tell, progress, graphics(), options.ranks};
+}
+
+ConsoleEngine::ConsoleEngine(const Options& options) : Engine(console_host(options)) {
+  if (!options.arguments.has("random-atoms")) open(options.files, options.arguments);
+  protect_inputs(options, document());
 }
 
 }  // namespace molvolt::cli

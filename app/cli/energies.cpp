@@ -6,6 +6,7 @@
 
 #include "app/cli/console.hpp"
 #include "compute/core/text.hpp"
+#include "engine/commands/perform.hpp"
 #include "engine/operations/results_json.hpp"
 #include "engine/output/pb_text.hpp"
 
@@ -82,36 +83,28 @@ void print_pka(const PkaResult& result) {
 }  // namespace
 
 void run_pka(const Options& options) {
-  check_tables(options);
-  const PkaResult result = ConsoleEngine(options).pka(options.arguments);
-  if (!options.output.empty()) export_table(options.output, result.sites);
-  if (!options.curve_table.empty()) export_table(options.curve_table, result.curves);
+  ConsoleEngine engine(options);
+  const PkaResult result = perform_pka(engine, options);
   options.json ? print_json(json_of(result)) : print_pka(result);
 }
 
 void run_solvation(const Options& options) {
-  check_tables(options);
-  const SolvationResult result = ConsoleEngine(options).solvation(options.arguments);
+  ConsoleEngine engine(options);
+  const SolvationResult result = perform_solvation(engine, options);
   if (!options.leads()) return;
-  if (!options.output.empty()) export_table(options.output, result.frames);
-  if (!options.residue_table.empty()) export_table(options.residue_table, result.residues);
   options.json ? print_json(json_of(result)) : print_solvation(result);
 }
 
 void run_binding(const Options& options) {
-  check_tables(options);
-  const BindingResult result = ConsoleEngine(options).binding(options.arguments);
+  ConsoleEngine engine(options);
+  const BindingResult result = perform_binding(engine, options);
   if (!options.leads()) return;
-  if (!options.output.empty()) export_table(options.output, result.frames);
-  if (!options.residue_table.empty()) export_table(options.residue_table, result.residues);
-  if (!options.contact_table.empty()) export_table(options.contact_table, result.contacts);
   options.json ? print_json(json_of(result)) : print_binding(result);
 }
 
 void run_scan(const Options& options) {
-  check_tables(options);
-  const VariantsResult result = ConsoleEngine(options).scan(options.arguments);
-  if (!options.output.empty()) export_table(options.output, result.variants);
+  ConsoleEngine engine(options);
+  const VariantsResult result = perform_scan(engine, options);
   options.json ? print_json(json_of(result)) : print_variants(result);
 }
 

@@ -26,78 +26,95 @@ CLI::Validator within(const Bounds& bounds) {
           ""};
 }
 
-template <class Value>
-CLI::Option* Flags::add_as(const Parameter& row, const std::string& flag) {
-  const auto set = [&arguments = options.arguments, &row](const Value& value) { arguments.set(row.name, value); };
-  return app.add_option_function<Value>(flag, set, row.help);
-}
+namespace {
 
-template <class Number>
-CLI::Option* Flags::add_numbers(const Parameter& row, const std::string& flag) {
-  const ParameterValue& value = row.value;
-  CLI::Option* option = value.count == 3   ? add_as<std::array<Number, 3>>(row, flag)
-                        : value.count == 2 ? add_as<std::array<Number, 2>>(row, flag)
-                                           : add_as<Number>(row, flag);
-  // A default that is out of bounds stands for a choice that molvolt makes, which the help describes.
-  const Json usual = value.get && !row.hides_default ? value.get(defaults_) : Json();
-  if (usual.is_number() && usual >= value.bounds.least) option->default_str(fmt::format("{:g}", usual.get<double>()));
-  return option->transform(within(value.bounds));
-}
-
-CLI::Option* Flags::add_choice(const Parameter& row, const std::string& flag) {
-  std::vector<std::string> names = row.value.choices();
-  std::erase(names, withheld_);
-  const Json usual = row.hides_default ? Json() : row.value.get(defaults_);
-  const std::string shown = usual.is_string() ? usual.get<std::string>() : "";
-  return add_as<std::string>(row, flag)
-      ->transform(CLI::IsMember(names, CLI::ignore_case))
-      ->default_str(shown)
-      ->option_text(fmt::format("{} [{}]", fmt::join(names, "|"), shown));
-}
-
-CLI::Option* Flags::add_value(const Parameter& row, const std::string& spelling) {
-  using enum ParameterValue::Kind;
-  switch (row.value.kind) {
-    case flag:
-      return app.add_flag_function(
-          spelling, [&arguments = options.arguments, &row](std::int64_t count) { arguments.set(row.name, count > 0); },
-          row.help);
-    case real: return add_numbers<double>(row, spelling);
-    case whole: return add_numbers<Index>(row, spelling);
-    case unsigned_whole:
-      return add_as<std::uint64_t>(row, spelling)
-          ->default_str(to_text(row.value.get(defaults_)))
-          ->transform(within(row.value.bounds));
-    case choice: return add_choice(row, spelling);
-    case text: {
-      if (row.joined_by == nullptr) return add_as<std::string>(row, spelling);
-      const auto join = [&arguments = options.arguments, &row](const std::vector<std::string>& texts) {
-        arguments.set(row.name, fmt::format("{}", fmt::join(texts, row.joined_by)));
-      };
-      return repeatable(app.add_option_function<std::vector<std::string>>(spelling, join, row.help));
-    }
-    case texts: return repeatable(add_as<std::vector<std::string>>(row, spelling));
-    case record: break;
+// A FlagMaker makes one option's flag, in the way that its kind of value needs.
+class FlagMaker {
+ public:
+  FlagMaker(CLI::App& app, const Option& option, Call& call)
+      : app_(app), option_(option), set_([set = option.set, &call](const Json& value) { set(call, value); }) {
+    const std::string& name = option.names[0];
+    spelling_ = fmt::format("{}--{}",
+                            name == "output"      ? "-o,"
+                            : name == "selection" ? "-s,"
+                                                  : "",
+                            fmt::join(option.names, ",--"));
   }
-  throw std::logic_error(spelling + " has no form as a flag");
-}
 
-CLI::Option* Flags::add(const Parameter& row) {
-  std::string spelling = row.spelling != nullptr ? row.spelling : row.flag();
-  if (row.alias != nullptr && app.get_option_no_throw(row.alias) == nullptr)
-    spelling = fmt::format("{},{}", row.alias, spelling);
-  CLI::Option* option = add_value(row, spelling);
-  if (row.placeholder != nullptr) option->type_name(row.placeholder);
-  if (row.placeholder != nullptr && *row.placeholder == '[') option->expected(0, 1);
-  if (row.needs != nullptr) option->needs(app.get_option(parameter(row.needs).flag()));
-  for (const char* name : row.excludes)
-    if (CLI::Option* other = app.get_option_no_throw(parameter(name).flag())) option->excludes(other);
-  return option;
-}
+  CLI::Option* make() {
+    using enum ParameterValue::Kind;
+    switch (option_.kind) {
+      case flag:
+        return app_.add_flag_function(spelling_, [set = set_](std::int64_t count) { set(count > 0); }, option_.help);
+      case real: return make_numbers<double>();
+      case whole: return make_numbers<Index>();
+      case unsigned_whole:
+        return make_as<std::uint64_t>()->default_str(to_text(option_.usual))->transform(within(bounds()));
+      case choice:
+      case text:
+        return option_.takes_list() ? make_joined() : option_.choices.empty() ? make_as<std::string>() : make_choice();
+      case texts: return make_list();
+      case record: break;
+    }
+    throw std::logic_error(spelling_ + " has no form as a flag");
+  }
 
-void Flags::add(ParameterGroup group) {
-  for (const Parameter& row : parameters())
-    if (row.group == group) add(row);
+ private:
+  static CLI::Option* repeatable(CLI::Option* flag) { return flag->allow_extra_args(false)->take_all(); }
+  const Bounds& bounds() const { return option_.parameter->value.bounds; }
+
+  template <class Value>
+  CLI::Option* make_as() {
+    return app_.add_option_function<Value>(spelling_, [set = set_](const Value& value) { set(value); }, option_.help);
+  }
+
+  template <class Number>
+  CLI::Option* make_numbers() {
+    CLI::Option* flag = option_.count == 3   ? make_as<std::array<Number, 3>>()
+                        : option_.count == 2 ? make_as<std::array<Number, 2>>()
+                                             : make_as<Number>();
+    if (option_.usual.is_number()) flag->default_str(fmt::format("{:g}", option_.usual.get<double>()));
+    return flag->transform(within(bounds()));
+  }
+
+  CLI::Option* make_choice() {
+    const std::string shown = option_.usual.is_string() ? option_.usual.get<std::string>() : "";
+    return make_as<std::string>()
+        ->transform(CLI::IsMember(option_.choices, CLI::ignore_case))
+        ->default_str(shown)
+        ->option_text(fmt::format("{} [{}]", fmt::join(option_.choices, "|"), shown));
+  }
+
+  CLI::Option* make_joined() {
+    const auto join = [set = set_, between = option_.parameter->joined_by](const std::vector<std::string>& texts) {
+      set(fmt::format("{}", fmt::join(texts, between)));
+    };
+    return repeatable(app_.add_option_function<std::vector<std::string>>(spelling_, join, option_.help));
+  }
+
+  CLI::Option* make_list() {
+    if (option_.count == 2) return repeatable(make_as<std::vector<std::pair<std::string, std::string>>>());
+    CLI::Option* flag = repeatable(make_as<std::vector<std::string>>());
+    return option_.choices.empty() ? flag : flag->delimiter(',')->check(CLI::IsMember(option_.choices));
+  }
+
+  CLI::App& app_;
+  const Option& option_;
+  std::function<void(const Json&)> set_;
+  std::string spelling_;
+};
+
+}  // namespace
+
+void add_flag(CLI::App& app, const Option& option, Call& call) {
+  CLI::Option* flag = FlagMaker(app, option, call).make()->group(option.heading);
+  if (option.is_required) flag->required();
+  if (option.placeholder != nullptr) flag->type_name(option.placeholder);
+  if (option.placeholder != nullptr && *option.placeholder == '[') flag->expected(0, 1);
+  if (option.needs != nullptr) flag->needs(app.get_option(std::string("--") + option.needs));
+  if (option.parameter == nullptr) return;
+  for (const char* name : option.parameter->excludes)
+    if (CLI::Option* other = app.get_option_no_throw(parameter(name).flag())) flag->excludes(other);
 }
 
 }  // namespace molvolt::cli

@@ -2,7 +2,9 @@
 #include <fmt/ranges.h>
 
 #include "app/cli/console.hpp"
-#include "app/cli/display.hpp"
+#include "app/cli/software_gl.hpp"
+#include "app/drawing/drawing.hpp"
+#include "engine/commands/perform.hpp"
 #include "engine/operations/results_json.hpp"
 
 namespace molvolt::cli {
@@ -46,7 +48,7 @@ void run_info(const Options& options) {
 
 void run_select(const Options& options) {
   const Table atoms = ConsoleEngine(options).select(options.selection, options.arguments).table;
-  if (!options.json) return deliver(atoms, "");
+  if (!options.json) return print_csv(atoms);
   // Row by row, since the JSON of millions of atoms would take gigabytes.
   fmt::print("{{\"atoms\":[");
   for (const auto& row : atoms.rows)
@@ -55,11 +57,10 @@ void run_select(const Options& options) {
 }
 
 void run_prepare(const Options& options) {
-  require_structure_name("-o", options.output);
   Options forced = options;
   forced.arguments.set("prepare", true);
-  const Molecule molecule = ConsoleEngine(forced).prepared(forced.arguments).molecule;
-  export_structure(options.output, *molecule);
+  ConsoleEngine engine(forced);
+  const Molecule molecule = perform_prepare(engine, forced).molecule;
   if (options.json) return print_json(preparation_json(*molecule));
   for (const Finding& finding : molecule->report.value().changed) fmt::print("{}\n", describe(finding));
   for (const GroupReport& group : molecule->report.value().groups) fmt::print("{}\n", describe(group));
@@ -67,14 +68,14 @@ void run_prepare(const Options& options) {
 }
 
 void run_methods(const Options& options) {
-  const std::string methods = ConsoleEngine(options).methods(options.arguments).text;
-  options.json ? print_json({{"methods", methods}}) : fmt::print("{}\n", methods);
+  const TextResult methods = ConsoleEngine(options).methods(options.arguments);
+  options.json ? print_json(methods_json(methods)) : fmt::print("{}\n", methods.text);
 }
 
 void run_doctor(const Options& options) {
   const std::vector<Diagnosis> all =
       Engine(console_host(options)).diagnose([&](Devices& devices, std::vector<Diagnosis>& found) {
-        check_drawing(devices, found, options.argv);
+        check_drawing(devices, found, [&] { restart_with_software_gl(options.argv); });  // as any command would
       });
   if (options.json) return print_json(json_of(all));
   for (const auto& [subject, found, advice] : all) {

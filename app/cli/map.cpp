@@ -4,19 +4,17 @@
 #include "app/cli/console.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
-#include "compute/io/formats.hpp"
+#include "engine/commands/perform.hpp"
 #include "engine/operations/results_json.hpp"
 #include "engine/output/captions.hpp"
-#include "engine/output/file_names.hpp"
 #include "engine/output/pb_text.hpp"
 
 namespace molvolt::cli {
 
 void run_map(const Options& options) {
-  options.leads() ? require_map_name("-o", options.output) : void(map_writer_for("-o", options.output));
-  const WrittenMap map = ConsoleEngine(options).write_map(options.output, options.arguments);
+  ConsoleEngine engine(options);
+  const WrittenMap map = perform_map(engine, options);
   if (!options.leads()) return;
-  note_placement(options.output, map.grid);
   if (options.json) {
     if (map.slabs && map.slabs->had_choice) tell("using " + describe_sum(map.report));
     return print_json(json_of(map));
@@ -34,16 +32,9 @@ void run_map(const Options& options) {
 
 void run_average(const Options& options) {
   if (options.output.empty() && options.deviation_map.empty()) throw UsageError("-o or --deviation is required");
-  if (options.leads() && !options.output.empty()) require_map_name("-o", options.output);
-  if (options.leads() && !options.deviation_map.empty()) require_map_name("--deviation", options.deviation_map);
-  require_distinct(options.output, options.deviation_map);
-
-  const AverageResult result = ConsoleEngine(options).average(options.arguments);
+  ConsoleEngine engine(options);
+  const AverageResult result = perform_average(engine, options);
   if (!options.leads()) return;
-  if (!options.output.empty()) export_map(options.output, result.mean);
-  if (!options.deviation_map.empty()) export_map(options.deviation_map, result.deviation);
-  for (const std::filesystem::path& path : {options.output, options.deviation_map})
-    note_placement(path, result.mean.map.grid);
   options.json ? print_json(json_of(result)) : fmt::print("averaged {}\n", counted(result.frames, "frame"));
 }
 

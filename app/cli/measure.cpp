@@ -3,17 +3,12 @@
 
 #include "app/cli/console.hpp"
 #include "compute/core/text.hpp"
-#include "compute/io/output_file.hpp"
+#include "engine/commands/perform.hpp"
 #include "engine/operations/results_json.hpp"
 #include "engine/output/captions.hpp"
-#include "engine/output/file_names.hpp"
 
 namespace molvolt::cli {
 namespace {
-
-void check_table(const char* flag, const std::filesystem::path& path) {
-  if (!path.empty()) require_extension(flag, path, ".csv");
-}
 
 void print_patches(const SurfaceResult& result) {
   const std::size_t count = result.patches.rows.size();
@@ -32,41 +27,28 @@ void print_patches(const SurfaceResult& result) {
 }  // namespace
 
 void run_surface(const Options& options) {
-  if (!options.output.empty()) require_mesh_name("-o", options.output);
-  check_table("--residues", options.residue_table);
-  check_table("--patches", options.patch_table);
-  require_distinct(options.residue_table, options.patch_table);
-  const SurfaceResult result = ConsoleEngine(options).surface(options.arguments, !options.output.empty());
-  if (!options.output.empty()) export_meshes(options.output, result.source());
-  if (!options.residue_table.empty()) export_table(options.residue_table, result.residues);
-  if (!options.patch_table.empty()) export_table(options.patch_table, result.patches);
+  ConsoleEngine engine(options);
+  const SurfaceResult result = perform_surface(engine, options);
   options.json ? print_json(json_of(result)) : print_patches(result);
 }
 
 void run_lines(const Options& options) {
-  check_table("-o", options.output);
-  const LinesResult result = ConsoleEngine(options).lines(options.arguments);
-  if (!options.output.empty() || !options.json) deliver(result.points, options.output);
+  ConsoleEngine engine(options);
+  const LinesResult result = perform_lines(engine, options);
+  if (options.output.empty() && !options.json) print_csv(result.points);
   if (options.json) print_json(json_of(result));
 }
 
 void run_histogram(const Options& options) {
-  check_table("-o", options.output);
-  const HistogramResult result = ConsoleEngine(options).histogram(options.arguments);
-  if (!options.output.empty() || !options.json) deliver(result.bins, options.output);
+  ConsoleEngine engine(options);
+  const HistogramResult result = perform_histogram(engine, options);
+  if (options.output.empty() && !options.json) print_csv(result.bins);
   if (options.json) print_json(json_of(result));
 }
 
 void run_compare(const Options& options) {
-  const bool wants_atoms = is_structure_name(options.output);
-  if (!options.output.empty()) (wants_atoms ? require_structure_name : require_map_name)("-o", options.output);
-  const ComparisonResult result = ConsoleEngine(options).compare(options.arguments);
-  if (wants_atoms) export_structure(options.output, result.source());
-  if (!wants_atoms && !options.output.empty()) {
-    const PlacedMap placed = map_of(result.source());
-    export_map(options.output, placed);
-    note_placement(options.output, placed.map.grid);
-  }
+  ConsoleEngine engine(options);
+  const ComparisonResult result = perform_compare(engine, options);
   if (options.json) return print_json(json_of(result));
 
   const Similarity& found = result.similarity;
@@ -80,10 +62,9 @@ void run_compare(const Options& options) {
 }
 
 void run_ions(const Options& options) {
-  if (!options.output.empty()) require_structure_name("-o", options.output);
-  const IonsResult result = ConsoleEngine(options).ions(options.arguments);
-  if (!options.output.empty()) export_structure(options.output, result.source());
-  options.json ? print_json(json_of(result)) : deliver(result.ions, "");
+  ConsoleEngine engine(options);
+  const IonsResult result = perform_ions(engine, options);
+  options.json ? print_json(json_of(result)) : print_csv(result.ions);
 }
 
 }  // namespace molvolt::cli

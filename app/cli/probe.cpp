@@ -3,20 +3,15 @@
 
 #include "app/cli/console.hpp"
 #include "compute/io/output_file.hpp"
-#include "compute/io/points.hpp"
 #include "compute/platform/temporary_folder.hpp"
-#include "engine/output/file_names.hpp"
+#include "engine/commands/perform.hpp"
 
 namespace molvolt::cli {
 
 void run_probe(const Options& options) {
   if (!options.output.empty() && options.leads())
     require_extension("-o", options.output, options.json ? ".json" : ".csv");
-  if (!options.share_table.empty() && options.leads()) require_extension("--shares", options.share_table, ".csv");
-  require_distinct(options.output, options.share_table);
-  ProbeSites sites = options.probe_sites;
-  sites.wants_shares = !options.share_table.empty();
-  if (!options.points.empty()) sites.points = read_points(options.points);
+  const ProbeSites sites = probe_sites_of(options);
 
   ConsoleEngine engine(options);
   ProbeSink sink{.encode = [&](const ProbeLayout& layout, const ProbeFrame& frame) {

@@ -137,4 +137,14 @@ CudaSearch open_cuda_device(int number) {
   }
 }
 
+// The caller's current GPU stays as it was, since another library in the process may count on it.
+void copy_from_gpu(void* to, const void* from, Index bytes, int number) {
+  int current = 0;
+  MOLVOLT_CUDA(cudaGetDevice(&current));
+  MOLVOLT_CUDA(cudaSetDevice(number));
+  const cudaError_t copied = cudaMemcpy(to, from, bytes, cudaMemcpyDefault);
+  MOLVOLT_CUDA(cudaSetDevice(current));
+  cuda::check(copied, "cudaMemcpy");
+}
+
 }  // namespace molvolt

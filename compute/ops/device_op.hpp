@@ -18,7 +18,7 @@ namespace molvolt {
 // A DeviceOp is work that is the same for each of many items, written once for the CPU and the GPU. Device::apply calls
 // its operator() with each item's number. Its pointers are in the memory of that device.
 struct DeviceOp {
-  std::variant<Fill, Subtract, Accumulate, Summarise, Scatter, SampleSkin, FindDistances, ExtendDistances,
+  std::variant<Fill, Subtract, Scale, Accumulate, Summarise, Scatter, SampleSkin, FindDistances, ExtendDistances,
                DescribeVertices, ColourFromMap, SumAtTargets, RankSeeds, TraceLines, StartEnergies, AddIon, FindLowest,
                ReadShares, ReadMap, SpreadCharges, TakeCharges, Convolve, SampleLattice, BoundCharges, Sweep,
                LevelsAtTargets, SumAtSamples, Gather, Roughen, SampleStates>

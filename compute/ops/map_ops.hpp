@@ -18,6 +18,13 @@ struct Subtract {
   MOLVOLT_HOST_DEVICE void operator()(Index at) const { difference[at] = from[at] - less[at]; }
 };
 
+struct Scale {
+  const float* from;
+  float* to;
+  double factor;
+  MOLVOLT_HOST_DEVICE void operator()(Index at) const { to[at] = static_cast<float>(from[at] * factor); }
+};
+
 // Roughen gives each point of a coarser grid the mean of a cube of the map's points. They are clamped first, or one
 // beside an atom would outweigh the rest.
 struct Roughen {

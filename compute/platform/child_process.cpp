@@ -11,6 +11,8 @@
 #include <csignal>
 #include <system_error>
 
+#include "compute/platform/shared_library.hpp"
+
 namespace molvolt {
 namespace {
 
@@ -44,7 +46,7 @@ bool Channel::wait(double seconds) const {
 }
 
 ChildProcess::ChildProcess(std::string flag, const std::string& purpose) {
-  start("/proc/self/exe", {"molvolt", std::move(flag)}, purpose);
+  start(own_program().c_str(), {"molvolt", std::move(flag)}, purpose);
 }
 
 ChildProcess::ChildProcess(std::vector<std::string> words, const std::string& purpose) {

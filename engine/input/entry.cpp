@@ -39,7 +39,7 @@ Structure prepared(const Structure& structure, const PreparationSettings& settin
 
 // A file of an assembly has its copies as models, which are one structure if the assembly is asked for.
 Structure read_corrected(const FileSet& files, const InputSpec& input) {
-  Structure structure = read_atoms(files);
+  Structure structure = input.atoms ? *input.atoms : read_atoms(files);
   if (is_assembly_name(files.atoms) && structure.assemblies.empty()) {
     const Index models = structure.frame_count;
     if (input.preparation.assembly) {
@@ -225,7 +225,7 @@ FileSet files_of(const InputSpec& input) {
 }
 
 Molecule open_for_titration(InputSpec input) {
-  if (input.is_handed_over()) throw UsageError("only a molecule from a file can be titrated");
+  if (input.is_handed_over() && !input.atoms) throw UsageError("only a molecule from a file can be titrated");
   input.preparation.ph = input.preparation.ph.value_or(kNeutralPh);
   input.preparation.at_ph.emplace();
   input.solvation.reset();
@@ -250,6 +250,17 @@ Entry at_ph(const Entry& entry, std::optional<double> ph, bool mean_charges, con
   return changed;
 }
 
+Entry open_again(const Entry& entry, InputSpec input) {
+  PreparationSettings& wanted = input.preparation;
+  wanted.at_ph.reset();
+  InputSpec as_before = input;
+  as_before.preparation.ph = entry.input.preparation.ph;
+  as_before.preparation.mean_charges = entry.input.preparation.mean_charges;
+  as_before.preparation.at_ph = entry.input.preparation.at_ph;
+  if (entry.titration && wanted.ph && as_before == entry.input) return open_titrated(input, entry.titration);
+  return open_entry(input);
+}
+
 Structure read_unprepared(const InputSpec& input) {
   const FileSet files = files_of(input);
   Structure structure = read_corrected(files, {.keeps_first_rules = input.keeps_first_rules});
@@ -267,18 +278,18 @@ Entry open_entry(const InputSpec& input) {
   }
   std::vector<fs::path> paths;
   std::optional<TemporaryFolder> folder;  // the readers take files
-  if (input.files.empty()) {
+  if (input.files.empty() && !input.atoms) {
     folder.emplace();
     for (const char* name : input.sample->files)
       if (name != nullptr)
         write_file(paths.emplace_back(folder->path() / name), [&](std::ostream& out) { out << embedded(name); });
   }
-  const FileSet files = folder ? sort_files(paths) : files_of(input);
+  const FileSet files = input.atoms ? FileSet{} : folder ? sort_files(paths) : files_of(input);
   Entry entry{input};
   entry.input.titrator.start = {};
-  Structure structure = files.atoms.empty() ? Structure{}
-                        : input.solvation   ? read_solvated(files, input, *input.solvation)
-                                            : read_structure(files, input);
+  Structure structure = files.atoms.empty() && !input.atoms ? Structure{}
+                        : input.solvation                   ? read_solvated(files, input, *input.solvation)
+                                                            : read_structure(files, input);
   settle_solvent(structure);
   if (!files.map.empty()) entry.map = std::make_shared<const Map>(read_map(files.map, input.map_unit, structure));
   if (folder) structure.source = input.sample->title;

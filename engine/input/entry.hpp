@@ -44,6 +44,7 @@ struct Titrator {
 struct InputSpec {
   std::vector<std::filesystem::path> files;
   const Sample* sample = kSamples.data();  // if there are no files; null for atoms that a program has handed over
+  Molecule atoms;                          // those, if they are to be treated as a file's would be
   PreparationSettings preparation;
   std::optional<Unit> map_unit;
   std::optional<Index> only_frame;  // counting from 0
@@ -96,6 +97,9 @@ Molecule open_for_titration(InputSpec input);
 
 // The entry at another pH, or with none in its standard states. It is titrated only if it has not been.
 Entry at_ph(const Entry& entry, std::optional<double> ph, bool mean_charges, const Titrator& titrator);
+
+// Opens an input that may differ from the entry's only in its pH, and then takes that one's titration.
+Entry open_again(const Entry& entry, InputSpec input);
 
 // The structure as its files give it, with nothing prepared.
 Structure read_unprepared(const InputSpec& input);

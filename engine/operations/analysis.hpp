@@ -25,6 +25,7 @@ class Analysis {
   RenderDataMaker& maker(int side) { return job_.pipeline().maker(side, request); }
   SolveReport report() const { return is_whole_ ? sides_.at(0).solved : SolveReport{}; }
   PlacedMap map();
+  PlacedMap empty_map() const { return empty_map_of({job_.document, job_.settings, sides_.at(0)}); }  // with no values
   AnalysisResult result();
 
  private:

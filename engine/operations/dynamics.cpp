@@ -222,7 +222,15 @@ RunResult Engine::run_dynamics(const RunFiles& files, const Arguments& arguments
   output.finish(last);
   const double microseconds = 1e6 * seconds / static_cast<double>(wanted.steps - first_step);
   const double ns_per_day = 86400 * job.settings.motion.dynamics.timestep_fs / microseconds;
-  return job.finish(RunResult{{}, last.observation, microseconds, ns_per_day, job.context().chosen().backend()});
+  std::vector<Vec3d> positions = job.structure().positions;
+  std::ranges::copy(output.positions_of(last), positions.begin());
+  return job.finish(RunResult{{},
+                              last.observation,
+                              microseconds,
+                              ns_per_day,
+                              job.context().chosen().backend(),
+                              std::move(positions),
+                              last.state.cell});
 }
 
 }  // namespace molvolt

@@ -43,14 +43,37 @@ std::optional<Scene> scene_among(const Engine::Paths& files, const Arguments& ar
   return scene;
 }
 
-Entry open_files(const Engine::Paths& files, const Arguments& arguments, bool keeps_all_frames, const Host& host) {
-  Request request{.input = {.files = files}};
+InputSpec input_for(InputSpec source, const Arguments& arguments, bool keeps_all_frames, const Host& host) {
+  Request request{.input = std::move(source)};
   arguments.apply(request);
   if (!keeps_all_frames) request.input.only_frame = request.frame;
   request.input.titrator = titrator_for(request, host);
-  Entry entry = open_entry(request.input);
+  return request.input;
+}
+
+Entry with_selections(Entry entry, const Arguments& arguments) {
+  Request request;
+  arguments.apply(request);
   entry.selections = request.settings.selections;
   return entry;
+}
+
+Entry open_source(InputSpec source, const Arguments& arguments, bool keeps_all_frames, const Host& host) {
+  return with_selections(open_entry(input_for(std::move(source), arguments, keeps_all_frames, host)), arguments);
+}
+
+// Adds the further entries that the arguments name. Only then does the document take the place of what was open.
+Noted keep_open(EngineState& engine, Opened opened, const Arguments& arguments) {
+  Request request;
+  arguments.apply(request);
+  for (const std::string& text : request.added) opened.document.add(open_added(opened.document, text));
+  engine.document = std::move(opened.document);
+  engine.scene = std::move(opened.scene);
+  engine.pipeline.reset();
+  Noted noted;
+  for (const Entry& entry : engine.document.entries)
+    for (const std::string& words : notes_on(entry)) engine.note(noted, words);
+  return noted;
 }
 
 FileSummary::OfStructure summarise(const Structure& structure) {
@@ -85,26 +108,47 @@ Engine::~Engine() = default;
 
 const Document& Engine::document() const { return state_->document; }
 
+Opened Engine::opened() const { return {state_->document, state_->scene}; }
+
+void Engine::use(Opened opened) {
+  state_->document = std::move(opened.document);
+  state_->scene = std::move(opened.scene);
+}
+
+void Engine::forget_solutions() { state_->pipeline.reset(); }
+
+void Engine::note(Noted& result, const std::string& words) const { state_->note(result, words); }
+
 Noted Engine::open(const Paths& files, const Arguments& arguments, bool keeps_all_frames) {
   std::optional<Scene> scene = scene_among(files, arguments, state_->host);
   Document document =
-      scene ? open_scene(*scene) : Document{{open_files(files, arguments, keeps_all_frames, state_->host)}};
-  Request request;
-  arguments.apply(request);
-  for (const std::string& text : request.added) document.add(open_added(document, text));
-  state_->document = std::move(document);
-  state_->scene = std::move(scene);
-  state_->pipeline.reset();
-  Noted noted;
-  for (const Entry& entry : state_->document.entries)
-    for (const std::string& words : notes_on(entry)) state_->note(noted, words);
-  return noted;
+      scene ? open_scene(*scene) : Document{{open_source({.files = files}, arguments, keeps_all_frames, state_->host)}};
+  return keep_open(*state_, {std::move(document), std::move(scene)}, arguments);
+}
+
+Noted Engine::open_atoms(std::shared_ptr<const Structure> atoms, const Arguments& arguments) {
+  Entry entry = open_source({.sample = nullptr, .atoms = std::move(atoms)}, arguments, false, state_->host);
+  return keep_open(*state_, {{{std::move(entry)}}}, arguments);
+}
+
+Noted Engine::reopen(const Arguments& arguments) {
+  if (state_->scene) return open({state_->scene->file}, arguments);
+  const Entry& first = state_->document.first();
+  const InputSpec source{.files = first.input.files, .sample = first.input.sample, .atoms = first.input.atoms};
+  Entry entry = with_selections(open_again(first, input_for(source, arguments, false, state_->host)), arguments);
+  return keep_open(*state_, {{{std::move(entry)}}}, arguments);
+}
+
+Noted Engine::note_unused_input(const Arguments& arguments) {
+  Job job(*state_, arguments);
+  job.note_unused({.computes_field = true});
+  return job.finish(Noted{});
 }
 
 Index Engine::add(const Paths& files, const Arguments& arguments) {
   if (std::ranges::any_of(files, is_scene))
     throw UsageError("a scene takes the place of all entries, so it cannot be added");
-  Entry entry = open_files(files, arguments, false, state_->host);
+  Entry entry = open_source({.files = files}, arguments, false, state_->host);
   Noted noted;
   for (const std::string& words : notes_on(entry)) state_->note(noted, words);
   return state_->document.add(std::move(entry));

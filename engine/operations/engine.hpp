@@ -12,6 +12,7 @@
 #include "engine/pipeline/render_data_maker.hpp"
 #include "engine/settings/arguments.hpp"
 #include "engine/stored/run_output.hpp"
+#include "engine/stored/scene_file.hpp"
 
 namespace molvolt {
 
@@ -75,6 +76,12 @@ struct BatchFiles {
 
 struct EngineState;
 
+// This is all that an engine has open. A host that holds several molecules gives the engine one of these at a time.
+struct Opened {
+  Document document;
+  std::optional<Scene> scene;  // that the document came from
+};
+
 // The engine is all that a user can do, with no window and no printing. It holds the open entries, and keeps its
 // devices and solvers from one operation to the next. The commands, the window and the library all go through it.
 //
@@ -91,10 +98,20 @@ class Engine {
   // Opens a scene, or the files of one entry, in place of all that was open. With no files it opens a sample. The
   // argument "frame" keeps only that frame, unless all are to be kept.
   Noted open(const Paths& files, const Arguments& arguments = {}, bool keeps_all_frames = false);
+  // The same for atoms that a program has made, which are treated as a file's would be.
+  Noted open_atoms(std::shared_ptr<const Structure> atoms, const Arguments& arguments = {});
+  // Opens the same files or atoms in another way. At another pH the molecule is not titrated again.
+  Noted reopen(const Arguments& arguments);
+  Noted note_unused_input(const Arguments& arguments);  // for a host that gives later operations other arguments
   // Each adds an entry, and returns its number.
   Index add(const Paths& files, const Arguments& arguments = {});
   Index add_structure(Structure structure);
   const Document& document() const;
+  Opened opened() const;
+  void use(Opened opened);
+  void forget_solutions();  // and frees their memory; the devices stay open
+
+  void note(Noted& result, const std::string& words) const;  // which the host hears too
 
   FileSummary inspect(const Paths& files, const Arguments& arguments = {});  // without opening them
   TableResult select(const std::string& selection, const Arguments& arguments = {});
@@ -102,6 +119,7 @@ class Engine {
   TextResult methods(const Arguments& arguments = {});
 
   MapResult map(const Arguments& arguments = {});
+  KeptMap keep_map(const Arguments& arguments = {});
   // A sum over pairs goes to the file in slabs, so it may be larger than memory, and be shared among devices.
   WrittenMap write_map(const std::filesystem::path& path, const Arguments& arguments = {});
   AverageResult average(const Arguments& arguments = {});

@@ -20,6 +20,7 @@ struct EngineState {
 
   std::tuple<std::optional<Backend>, int, int> opened_as;  // the back end, the threads and the GPU's number
   std::shared_ptr<ComputeContext> context;
+  bool has_named_device = false;               // the one that it chose by itself, in a note
   std::unique_ptr<AnalysisPipeline> pipeline;  // of the last molecule that was analysed
 
   bool leads() const { return host.ranks == nullptr || host.ranks->place().rank == 0; }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
@@ -48,7 +49,7 @@ const std::shared_ptr<ComputeContext>& Job::shared_context() {
   has_context_ = true;
   ComputeContext& opened = *engine_.context;
   opened.chosen().bind();
-  if (!backend)
+  if (!backend && !std::exchange(engine_.has_named_device, true))
     note(opened.has_gpu()
              ? fmt::format("computing with CUDA on the {}", opened.chosen().name())
              : fmt::format("{}; computing on the CPU ({})", opened.why_no_gpu(), opened.cpu().resources()));

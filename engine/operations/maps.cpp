@@ -4,6 +4,7 @@
 #include "compute/core/errors.hpp"
 #include "compute/field/accuracy.hpp"
 #include "compute/io/formats.hpp"
+#include "compute/ops/device_op.hpp"
 #include "compute/parallel/shared_map.hpp"
 #include "engine/operations/analysis.hpp"
 #include "engine/output/captions.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr Workload kWholeMap{.fills_grid = true, .reports_potential = true, .states_temperature = true};
 
-MapResult map_in_memory(Job& job) {
+Analysis solved_whole(Job& job) {
   job.settle_field(false);
   const AnalysisRequest wanted = plan_map(job.settings, job.selected);
   const auto budget = [&](Devices& devices) {
@@ -23,7 +24,16 @@ MapResult map_in_memory(Job& job) {
   };
   Analysis analysis(job, wanted, kWholeMap, budget);
   analysis.compute();
+  return analysis;
+}
+
+MapResult map_in_memory(Job& job) {
+  Analysis analysis = solved_whole(job);
   return {{}, analysis.map(), analysis.report(), analysis.task.kernel.variant->backend};
+}
+
+const char* kernel_that_summed(const KernelVariant& kernel, const SolveReport& report) {
+  return report.method == Method::direct ? kernel.name : name_of(Method::multilevel);
 }
 
 WrittenMap convert_map(Job& job, const std::filesystem::path& path) {
@@ -78,8 +88,7 @@ WrittenMap sum_to_file(Job& job, const std::filesystem::path& path) {
           map.grid,
           map.unit,
           done.solved,
-          WrittenMap::Slabs{potential.model, map.model, kernel.backend,
-                            done.solved.method == Method::direct ? kernel.name : name_of(Method::multilevel),
+          WrittenMap::Slabs{potential.model, map.model, kernel.backend, kernel_that_summed(kernel, done.solved),
                             done.timings, task.method.method != Method::direct}};
 }
 
@@ -88,6 +97,30 @@ WrittenMap sum_to_file(Job& job, const std::filesystem::path& path) {
 MapResult Engine::map(const Arguments& arguments) {
   Job job(*state_, arguments);
   return job.finish(map_in_memory(job));
+}
+
+KeptMap Engine::keep_map(const Arguments& arguments) {
+  Job job(*state_, arguments);
+  if (job.is_shared())
+    throw UsageError("a map in memory is made on one device; --devices is for one that goes to a file");
+  Analysis analysis = solved_whole(job);
+  const KernelVariant& kernel = *analysis.task.kernel.variant;
+  Device& device = job.context().chosen();
+  KeptMap kept{.placed = analysis.empty_map(),
+               .gpu = device.backend() == Backend::cuda ? std::get<2>(state_->opened_as) : -1,
+               .report = analysis.report(),
+               .backend = kernel.backend};
+  if (!analysis.task.file_map) kept.model = job.settings.field.potential.model;
+  if (kept.report.method) kept.kernel = kernel_that_summed(kernel, kept.report);
+
+  const Index points = kept.placed.map.grid.points();
+  const std::shared_ptr<void> memory = device.allocate(points * Index{sizeof(float)});
+  auto* values = static_cast<float*>(memory.get());
+  device.timed([&] {  // which waits for the work
+    device.apply({Scale{analysis.maker(0).map().values, values, kept.placed.map.units_per_kcal()}}, points);
+  });
+  kept.values = {memory, values};
+  return job.finish(std::move(kept));
 }
 
 WrittenMap Engine::write_map(const std::filesystem::path& path, const Arguments& arguments) {

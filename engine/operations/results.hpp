@@ -64,6 +64,17 @@ struct MapResult : Noted {
   Backend backend;
 };
 
+// This map stays in the memory of the device that made it, apart from all that the engine does later.
+struct KeptMap : Noted {
+  PlacedMap placed;                     // with no values
+  std::shared_ptr<const float> values;  // in the map's unit
+  int gpu;                              // the number of the GPU that has them; -1 for the host
+  SolveReport report;
+  std::optional<Model> model;  // nothing for a file's map
+  Backend backend;
+  std::string kernel;  // of a sum: its name, or the method's if that is multilevel
+};
+
 // This describes a map that has gone to a file.
 struct WrittenMap : Noted {
   // It is set where the map was summed in slabs, straight into the file.
@@ -215,6 +226,8 @@ struct RunResult : Noted {
   Observation end;
   double microseconds_per_step, ns_per_day;  // not finite if no step was taken
   Backend backend;
+  std::vector<Vec3d> positions;  // at the end, with any atoms that have no charges where they were
+  std::optional<Cell> cell;
 };
 
 struct PictureResult : Noted {

@@ -83,14 +83,18 @@ Json json_of(const BenchReport::Row& row) {
 
 double rounded_charge(double charge) { return std::round(charge * 1e4) / 1e4 + 0.0; }
 
+std::string key_of(const Table::Column& column) {
+  std::string key = column.name;
+  std::ranges::replace(key, ' ', '_');
+  return key;
+}
+
 Json json_of(const Table& table) {
   Json rows = Json::array();
   for (const std::vector<Table::Cell>& cells : table.rows) {
     Json& row = rows.emplace_back(Json::object());
     for (std::size_t n = 0; n < cells.size(); ++n) {
-      std::string key = table.columns[n].name;
-      std::ranges::replace(key, ' ', '_');
-      std::visit([&](const auto& cell) { row[key] = cell; }, cells[n]);
+      std::visit([&](const auto& cell) { row[key_of(table.columns[n])] = cell; }, cells[n]);
     }
   }
   return rows;
@@ -137,6 +141,24 @@ Json preparation_json(const Structure& prepared) {
                               {"terms_from", group.terms_from},
                               {"guesses", group.guesses}});
   return json;
+}
+
+Json methods_json(const TextResult& methods) { return {{"methods", methods.text}}; }
+
+Json json_of(const PictureResult& result, const std::filesystem::path& picture) {
+  return {{"picture", picture.string()},
+          {"size", {result.size.x, result.size.y}},
+          {"frames", std::max<Index>(result.film_frames, 1)}};
+}
+
+Json json_of(const KeptMap& map) {
+  Json json = with_report(Json::object(), map.report);
+  if (map.model) {
+    json.update({{"model", info(*map.model).name}, {"backend", name_of(map.backend)}, {"seconds", map.report.seconds}});
+    if (!map.kernel.empty()) json["kernel"] = map.kernel;
+  }
+  json.update(json_of(map.placed.map.grid));
+  return with_units(json, map.placed.map.unit);
 }
 
 Json json_of(const WrittenMap& map) {
@@ -265,6 +287,16 @@ Json json_of(const PkaResult& result) {
       site["curve"].push_back(rounded_charge(std::get<double>(row[n + 2])));
   }
   return with_report(json, result.titration.report);
+}
+
+Json json_of(const ApbsResult& result) {
+  Json json{{"calculations", Json::array()}, {"prints", Json::array()}, {"units", "kJ/mol"}};
+  for (const ApbsResult::Calculation& done : result.calculations) {
+    Json& row = json["calculations"].emplace_back(json_of(done.grid));
+    row.update({{"name", done.asked.name}, {"energy", or_null(done.energy)}, {"atoms", done.of_atoms}});
+  }
+  for (const ApbsInput::Print& print : result.prints) json["prints"].push_back(result.sum_of(print));
+  return json;
 }
 
 Json json_of(const EnergyResult& result) {

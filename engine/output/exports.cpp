@@ -92,15 +92,25 @@ std::string misplacement_in(const fs::path& path, const Grid& grid) {
       path.filename().string(), lattice_error(grid));
 }
 
-PlacedMap map_of(const ExportSource& source) {
+PlacedMap empty_map_of(const ExportSource& source) {
   const RenderData& data = source.data;
   if (data.coarse) throw std::runtime_error("the map is still a coarse preview; pause, and wait for the full one");
   const PotentialSettings& units = source.settings.field.potential;
-  return {{data.grid.seen_from(-source.centre()), read_part<float>(data, source.read, kValuesPart), summary_of(source),
-           units.unit, units.temperature, data.structure->source},
+  return {{data.grid.seen_from(-source.centre()),
+           {},
+           summary_of(source),
+           units.unit,
+           units.temperature,
+           data.structure->source},
           data.structure,
           data.atoms,
           source.centre()};
+}
+
+PlacedMap map_of(const ExportSource& source) {
+  PlacedMap placed = empty_map_of(source);
+  placed.map.values = read_part<float>(source.data, source.read, kValuesPart);
+  return placed;
 }
 
 void export_map(const fs::path& path, const PlacedMap& placed, const Progress& progress) {

@@ -35,6 +35,7 @@ struct PlacedMap {
   Vec3d centre;  // what `atoms` are measured from
 };
 PlacedMap map_of(const ExportSource& source);
+PlacedMap empty_map_of(const ExportSource& source);  // with no values; the source needs no reader
 // What the user should know of a file of meshes, or of a map's file. Each is empty if there is nothing to say.
 std::string missing_from_meshes(const Look& look);
 std::string misplacement_in(const std::filesystem::path& path, const Grid& grid);

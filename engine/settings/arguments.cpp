@@ -35,11 +35,13 @@ std::vector<std::string> Arguments::names_that_invalidate(Invalidates what) cons
 }
 
 void Arguments::apply(Request& request) const {
+  const auto is_given_and_on = [&](const char* name) { return has(name) && *find(name) != false; };
   for (const auto& [row, value] : values_) {
-    if (row->needs != nullptr && !has(row->needs))
+    const bool is_on = value != false;  // a flag that a program sets to false asks for nothing
+    if (is_on && row->needs != nullptr && !is_given_and_on(row->needs))
       throw UsageError(fmt::format("{} requires --{}", row->flag(), row->needs));
     for (const char* other : row->excludes)
-      if (has(other)) throw UsageError(fmt::format("{} excludes --{}", row->flag(), other));
+      if (is_on && is_given_and_on(other)) throw UsageError(fmt::format("{} excludes --{}", row->flag(), other));
     row->value.set(request, value);
     if (row->when_given != nullptr) row->when_given(request);
   }
@@ -48,7 +50,7 @@ void Arguments::apply(Request& request) const {
 std::vector<std::string> Arguments::unused(const Request& request, const Workload& work) const {
   std::vector<std::string> notes;
   for (const auto& [row, value] : values_)
-    if (const Condition* failed = row->failed_condition(request, work))
+    if (const Condition* failed = value == false ? nullptr : row->failed_condition(request, work))
       notes.push_back(fmt::format("{} has no effect{}: {}", row->flag(),
                                   work.keeps_settings && row->key.name != nullptr ? " for now" : "",
                                   failed->otherwise));

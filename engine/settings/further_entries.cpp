@@ -64,14 +64,8 @@ Entry open_added(const Document& document, const std::string& text) {
   const Entry& first = document.first();
   InputSpec input = first.input;
   adjust(input);
-  InputSpec at_first_ph = input;
-  at_first_ph.preparation.ph = first.input.preparation.ph;
-  at_first_ph.preparation.mean_charges = first.input.preparation.mean_charges;
-  if (at_first_ph == first.input && input != first.input)  // so its titration serves again
-    return at_ph(first, input.preparation.ph, input.preparation.mean_charges, input.titrator);
-  input.preparation.at_ph.reset();
   input.keeps_first_rules = false;
-  return open_entry(input);
+  return open_again(first, input);
 }
 
 std::vector<Index> further_entries_shown(const Settings& settings, const Document& document) {

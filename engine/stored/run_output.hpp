@@ -31,6 +31,7 @@ class RunOutput {
             const Checkpoint& from);
 
   bool has_dcd() const;
+  std::vector<Vec3d> positions_of(const Snapshot& snapshot) const;  // as they are written
   void record(const Snapshot& snapshot);
   void mark(Checkpoint& checkpoint);
   void finish(const Snapshot& last);
@@ -47,7 +48,6 @@ class RunOutput {
     const Format* format;  // null for the log
   };
 
-  std::vector<Vec3d> positions_of(const Snapshot& snapshot) const;
   void write_last(const Snapshot& last);
 
   const Structure& structure_;

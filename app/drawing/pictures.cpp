@@ -1,7 +1,6 @@
 #include <deque>
 
-#include "app/cli/console.hpp"
-#include "app/cli/display.hpp"
+#include "app/drawing/drawing.hpp"
 #include "app/gui/figure.hpp"
 #include "compute/io/mp4.hpp"
 #include "compute/io/output_file.hpp"
@@ -11,13 +10,13 @@
 #include "render/interop/display_buffers.hpp"
 #include "render/interop/update_time.hpp"
 
-namespace molvolt::cli {
+namespace molvolt {
 
 Graphics graphics() { return {add_gl_kernels, lab::time_update}; }
 
-PictureResult draw_pictures(const Options& options) {
-  const HeadlessContext headless;
-  ConsoleEngine engine(options);
+std::shared_ptr<void> open_drawing_context() { return std::make_shared<HeadlessContext>(); }
+
+PictureResult draw_pictures(Engine& engine, const Call& call) {
   std::deque<DisplayBuffers> buffers;
   std::optional<Mp4Writer> film;
   std::vector<RenderView> sides;
@@ -32,14 +31,14 @@ PictureResult draw_pictures(const Options& options) {
     }
     const Image image =
         figures.draw({picture.document, picture.settings, sides, picture.camera}, picture.figure, picture.type_scale);
-    if (is_mp4_name(options.output))
-      return (film ? *film : film.emplace(options.output, picture.frames_per_second)).add(image);
-    write_file(picture.number > 0 ? numbered(options.output, picture.number) : options.output,
+    if (is_mp4_name(call.output))
+      return (film ? *film : film.emplace(call.output, picture.frames_per_second)).add(image);
+    write_file(picture.number > 0 ? numbered(call.output, picture.number) : call.output,
                [&](std::ostream& out) { write_png(out, image, picture.figure.dpi); });
   };
-  const PictureResult result = engine.draw(options.arguments, drawing_budget, draw_one, is_mp4_name(options.output));
+  const PictureResult result = engine.draw(call.arguments, drawing_budget, draw_one, is_mp4_name(call.output));
   if (film) film->finish();
   return result;
 }
 
-}  // namespace molvolt::cli
+}  // namespace molvolt

@@ -1,13 +1,15 @@
+#include "app/gui/window.hpp"
+
 #include <fmt/format.h>
 
 #include <cstdlib>
 
 #include "app/cli/console.hpp"
-#include "app/cli/display.hpp"
 #include "app/gui/viewer.hpp"
-#include "app/gui/window.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/png.hpp"
+#include "engine/commands/output_checks.hpp"
+#include "engine/output/file_names.hpp"
 
 namespace molvolt::cli {
 namespace {
@@ -20,7 +22,9 @@ void open_window(const Options& options) {
   std::optional<Window> window;  // it outlives the engine's devices
   Engine engine(console_host(options));
   engine.open(options.files, options.arguments, true);
-  protect_inputs(options, engine.document());
+  std::vector<std::filesystem::path> inputs = inputs_of(options, engine.document());
+  inputs.push_back(options.lab_results);
+  require_no_input(options.screenshot, inputs);
   Request request;
   options.arguments.apply(request);
   window.emplace(request.shot.figure.size);
@@ -63,6 +67,8 @@ void run_window(const Options& options) {
     tell("there is no display, so the picture goes to a file");
     Options still = options;
     still.output = options.screenshot.empty() ? picture : options.screenshot;
+    check_picture_output(still);
+    require_no_input(still.output, {&options.lab_results, 1});
     run_render(still);
   }
 }

@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
-#include "app/cli/display.hpp"
-#include "app/cli/software_gl.hpp"
+#include "app/drawing/drawing.hpp"
 #include "app/gui/window.hpp"
 #include "render/headless_context.hpp"
 #include "render/interop/display_slot.hpp"
 
-namespace molvolt::cli {
+namespace molvolt {
 namespace {
 
 constexpr const char* kMesaAdvice =
@@ -31,7 +30,7 @@ Diagnosis try_interop(Device& gpu) {
 }  // namespace
 
 // CUDA shares with only the first kind of context that a process has had, so the window's goes first.
-void check_drawing(Devices& devices, std::vector<Diagnosis>& found, char** argv) {
+void check_drawing(Devices& devices, std::vector<Diagnosis>& found, const std::function<void()>& on_no_driver) {
   std::optional<Diagnosis> interop;
   try {
     const Window window({64, 64});
@@ -48,10 +47,10 @@ void check_drawing(Devices& devices, std::vector<Diagnosis>& found, char** argv)
     found.push_back(name_renderer("Pictures"));
     if (devices.has_gpu() && !interop) interop = try_interop(devices.chosen());
   } catch (const std::runtime_error& error) {
-    restart_with_software_gl(argv);  // as any command would
+    on_no_driver();
     found.push_back({"Pictures", error.what(), kMesaAdvice});
   }
   if (interop) found.push_back(*interop);
 }
 
-}  // namespace molvolt::cli
+}  // namespace molvolt

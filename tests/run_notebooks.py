@@ -1,0 +1,30 @@
+"""run_notebooks.py FOLDER: runs its notebooks in a copy, with this Python, and has mypy --strict check their code."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import nbclient
+import nbformat
+from jupyter_client import KernelManager
+
+# MDAnalysis has no types; molvolt, NumPy, pandas and Matplotlib have.
+SETTINGS = "[mypy]\n[mypy-MDAnalysis.*]\nignore_missing_imports = true\n"
+
+with tempfile.TemporaryDirectory() as folder:
+    shutil.copytree(sys.argv[1], folder, dirs_exist_ok=True)
+    paths = sorted(Path(folder).glob("*.ipynb"))
+    assert len(paths) == 3
+    for path in paths:
+        notebook = nbformat.read(path, as_version=4)
+        manager = KernelManager(transport="ipc")  # so that no port is opened
+        nbclient.execute(notebook, cwd=folder, km=manager, timeout=300)
+        manager.shutdown_kernel()
+        cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+        shown = [output.get("data", {}).get("text/html", "") for cell in cells for output in cell.outputs]
+        assert any(page.startswith("<iframe") for page in shown), f"{path.name} shows no viewer"
+        path.with_suffix(".py").write_text("\n".join(cell.source for cell in cells) + "\n")
+    Path(folder, "mypy.ini").write_text(SETTINGS)
+    subprocess.run([sys.executable, "-m", "mypy", "--strict", "."], cwd=folder, check=True)
