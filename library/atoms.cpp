@@ -110,7 +110,8 @@ struct AtomRow {
         throw InputError(fmt::format("{}: {} is no element", all.placed.source, excerpt(symbol)));
     }
     if (atom.element == 0 && all.numbers.contains("mass"))
-      atom.element = guess_element(atom.name, text("residue_name"), number("mass"));
+      atom.element = atom.name.empty() ? element_of_mass(number("mass"))
+                                       : guess_element(atom.name, text("residue_name"), number("mass"));
     if (atom.name.empty()) atom.name = atom.element == 0 ? "X" : element_symbol(atom.element);
     return atom;
   }
@@ -172,6 +173,22 @@ void place_atoms(Structure& structure, const Array& positions) {
   });
 }
 
+void require_fitting_bonds(const Structure& structure) {
+  constexpr Bounds kMedianLengths{0.5, 7};  // Å; a coarse-grained model's bonds are up to 5
+  std::vector<double> lengths;
+  lengths.reserve(structure.bonds.size());
+  for (const ChemicalBond& bond : structure.bonds)
+    lengths.push_back(length(structure.positions[bond.first] - structure.positions[bond.second]));
+  if (lengths.empty()) return;
+  const auto median = lengths.begin() + std::ssize(lengths) / 2;
+  std::ranges::nth_element(lengths, median);
+  if (*median < kMedianLengths.least || *median > kMedianLengths.most)
+    throw InputError(
+        fmt::format("{}: at these positions a typical bond is {:.3g} Å long; are they in another unit or order?",
+                    structure.source, *median));
+  require_plausible_bonds(structure, "the positions");
+}
+
 Atoms::Atoms(const Array& positions, const std::string& title) : state_(std::make_shared<AtomsState>()) {
   state_->placed.source = title;
   with_public_errors([&] { place_atoms(state_->placed, positions); });
@@ -231,6 +248,7 @@ Structure structure_from(const Atoms& atoms) {
   structure.is_trajectory = all.placed.is_trajectory;
   structure.wrapping_cell = all.placed.wrapping_cell;
   if (structure.has_charges || structure.frames) structure.cell = structure.wrapping_cell;
+  require_fitting_bonds(structure);
   return structure;
 }
 

@@ -81,12 +81,36 @@ Entry finished_entry(molvolt::Engine& engine, EntryState state) {
 }
 
 EntryState opened_again(molvolt::Engine& engine, const EntryState& entry, Json arguments) {
+  Request wanted;
+  inner_arguments(arguments).apply(wanted);
+  const PreparationSettings& preparation = wanted.input.preparation;
+  if (entry.has_prepared_charges && preparation != PreparationSettings{.mutations = preparation.mutations})
+    arguments["prepare"] = true;
   engine.use(entry.opened);
   EntryState again =
       opened_by(engine, std::move(arguments), [&](const molvolt::Arguments& all) { engine.reopen(all); });
+  again.has_prepared_charges = entry.has_prepared_charges;
   again.map = entry.map;
   again.other = entry.other;
   return again;
+}
+
+// The entry as the command line would open it for a call. One frame of a molecule that has its own charges is the same
+// however it is come by, so that takes no reading of the topology.
+EntryState opened_for_call(molvolt::Engine& engine, const EntryState& entry, Json arguments) {
+  if (arguments == entry.arguments) return entry;
+  Json in_all_frames = arguments;
+  in_all_frames.erase("frame");
+  if (in_all_frames != entry.arguments || entry.molecule()->report || entry.opened.document.input().solvation)
+    return opened_again(engine, entry, std::move(arguments));
+  EntryState one = entry;
+  molvolt::Entry& first = one.opened.document.entries.front();
+  Structure structure = *first.molecule;
+  const Index frame = first.input.only_frame.emplace(arguments["frame"].get<Index>() - 1);
+  require_frame(structure, frame);
+  keep_only_frame(structure, frame);
+  first.molecule = std::make_shared<const Structure>(std::move(structure));
+  return one;
 }
 
 molvolt::Entry first_entry_of(const EntryState& state) {
@@ -104,10 +128,11 @@ bool needs_entry(const Command& command) {
   return command.input == Command::Input::entry || command.input == Command::Input::entry_or_sample;
 }
 
-bool changes_opening(const GivenOption& given) {
+bool changes_opening(const GivenOption& given, const EntryState& entry) {
   const Parameter* row = given.option->parameter;
-  return row != nullptr && !given.value.is_null() &&
-         (row->invalidates == Invalidates::input || row->name == std::string_view("add"));
+  if (row == nullptr || given.value.is_null()) return false;
+  const std::string_view name = row->name;
+  return row->invalidates == Invalidates::input || name == "add" || (name == "frame" && !entry.opened.scene);
 }
 
 void check_call(const Command& command, Call& call) {
@@ -124,7 +149,7 @@ Result run_on_entry(molvolt::Engine& engine, const Command& command, const Entry
   const std::vector<GivenOption> given = match_options(command.name, options, arguments);
   Json opening = entry.arguments;
   for (const GivenOption& one : given)
-    if (changes_opening(one)) lay_over(opening, one);
+    if (changes_opening(one, entry)) lay_over(opening, one);
   if (command.name == std::string_view("prepare") && !entry.molecule()->report) opening["prepare"] = true;
 
   const auto is_given = [&](const char* name) {
@@ -136,12 +161,12 @@ Result run_on_entry(molvolt::Engine& engine, const Command& command, const Entry
     if (is_taken && !(name == "backend" && is_given("devices"))) call.arguments.set(name, value);
   }
   for (const GivenOption& one : given)
-    if (!changes_opening(one)) give_to_call(one, call);
+    if (!changes_opening(one, entry)) give_to_call(one, call);
   if (call.arguments.has("random-atoms")) throw UsageError("random_atoms takes the place of a molecule");
   call.files = entry.opened.scene ? Paths{entry.opened.scene->file} : entry.opened.document.input().files;
   check_call(command, call);
 
-  const EntryState used = opening == entry.arguments ? entry : opened_again(engine, entry, opening);
+  const EntryState used = opened_for_call(engine, entry, opening);
   Opened opened = used.opened;
   opened.document.entries.front() = first_entry_of(used);
   if (used.other) call.arguments.set("with-entry", opened.document.add(first_entry_of(Access::state(*used.other))));
@@ -150,22 +175,19 @@ Result run_on_entry(molvolt::Engine& engine, const Command& command, const Entry
   return result_of(command, engine, call);
 }
 
-// A text's frames are read at once, since its file does not last.
 Structure read_text(const std::string& name, const std::string& text) {
-  const TemporaryFolder folder;
-  const std::filesystem::path path = folder.path() / std::filesystem::path(name).filename();
+  struct FramesInFile {
+    TemporaryFolder folder;
+    std::shared_ptr<Trajectory> frames;
+  };
+  const auto kept = std::make_shared<FramesInFile>();
+  const std::filesystem::path path = kept->folder.path() / std::filesystem::path(name).filename();
   write_file(path, [&](std::ostream& out) { out << text; });
   try {
     Structure structure = read_atoms(sort_files({&path, 1}));
     structure.source = name;
-    if (structure.frame_count < 2) return structure;
-    std::vector<Vec3d> all;
-    for (Index frame = 0; frame < structure.frame_count; ++frame)
-      std::ranges::copy(positions_in(structure, frame), std::back_inserter(all));
-    const bool is_trajectory = structure.is_trajectory;
-    place_atoms(structure, array_of(std::move(all), Array::Type::float64,
-                                    {structure.frame_count, std::ssize(structure.atoms), 3}));
-    structure.is_trajectory = is_trajectory;
+    kept->frames = structure.frames;
+    if (structure.frames) structure.frames = {kept, kept->frames.get()};  // so the file lasts while they may be read
     return structure;
   } catch (const molvolt::InputError& error) {
     const std::string_view words = error.what();

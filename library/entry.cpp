@@ -82,7 +82,9 @@ Entry Entry::moved_to(const Array& positions, const std::optional<PeriodicBox>& 
     place_atoms(structure, positions);
     structure.frame_notes = std::make_shared<FrameNotes>();
     make_frames_whole(structure);
+    if (structure.atoms[0].element != 0) require_fitting_bonds(structure);  // point charges may go anywhere
     EntryState moved = Access::state(entry_holding(std::move(structure)));
+    moved.has_prepared_charges = state_->has_prepared_charges || state_->molecule()->report;
     for (const auto& [name, value] : state_->arguments.items())
       if (parameter(name).group == ParameterGroup::device) moved.arguments[name] = value;
     return entry_from(std::move(moved));

@@ -12,9 +12,10 @@ namespace molvolt::api {
 
 struct EntryState {
   Opened opened;
-  Json arguments = Json::object();  // that it was opened with, by their parameters' names
-  std::optional<GridMap> map;       // in place of any that it was opened with
-  std::optional<Entry> other;       // that it is compared with
+  Json arguments = Json::object();    // that it was opened with, by their parameters' names
+  bool has_prepared_charges = false;  // it was moved, so they now count as its own, but they came from preparation
+  std::optional<GridMap> map;         // in place of any that it was opened with
+  std::optional<Entry> other;         // that it is compared with
 
   const Molecule& molecule() const { return opened.document.molecule(); }
 };
@@ -77,6 +78,8 @@ std::optional<Cell> cell_from(const PeriodicBox& box);
 Structure structure_from(const Atoms& atoms);
 // Gives a structure these positions, (atoms, 3) or (frames, atoms, 3), in place of its frames.
 void place_atoms(Structure& structure, const Array& positions);
+// Refuses positions at which the bonds cannot be right, as in another unit or order.
+void require_fitting_bonds(const Structure& structure);
 
 // Throws the current exception again, as its public kind if it has one.
 [[noreturn]] void rethrow_as_public();

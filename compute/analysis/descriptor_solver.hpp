@@ -23,7 +23,7 @@ class DescriptorSolver {
     std::vector<double> at_points;  // kcal/(mol e)
   };
 
-  explicit DescriptorSolver(Device& device) : solver_(device), surface_(device) {}
+  explicit DescriptorSolver(Device& device) : solver_(device), surface_(device, false) {}
 
   // Of the structure's first frame. Throws Cancelled if the progress says to stop.
   Answer solve(const Structure& structure, const SharedGrid& grid, const DescriptorQuery& query,

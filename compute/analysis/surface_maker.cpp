@@ -52,8 +52,9 @@ Mask without(std::span<const int> water, const Mask& mask, std::size_t atoms) {
 
 }  // namespace
 
-SurfaceMaker::SurfaceMaker(Device& device)
+SurfaceMaker::SurfaceMaker(Device& device, bool is_lit)
     : device_(device),
+      is_lit_(is_lit),
       sorter_(device),
       small_probe_sorter_(device),
       mesher_(device.make_mesher()),
@@ -100,8 +101,9 @@ void SurfaceMaker::shape(const Structure& structure, const Atoms& atoms, const M
   mesh_.resize(size.vertices);
   triangles_.resize(size.triangles);
   if (size.triangles > 0) mesher_->write(mesh_.data(), triangles_.data());
-  device_.apply({DescribeVertices{mesh_.data(), cells, {distances, grid}, probe, vertices_.resize(size.vertices)}},
-                size.vertices);
+  device_.apply(
+      {DescribeVertices{mesh_.data(), cells, {distances, grid}, probe, vertices_.resize(size.vertices), is_lit_}},
+      size.vertices);
   atoms_ = atoms;
 }
 

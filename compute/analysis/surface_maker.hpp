@@ -14,7 +14,7 @@ namespace molvolt {
 // A SurfaceMaker meshes and colours the solvent-excluded surface of some atoms, in a device's memory.
 class SurfaceMaker {
  public:
-  explicit SurfaceMaker(Device& device);
+  explicit SurfaceMaker(Device& device, bool is_lit = true);  // a surface that is only measured needs no light
 
   // Meshes the surface of the atoms in the mask, without the water unless that is all there is. Does nothing if all is
   // as it was. With a solver's radii, the surface is that solver's: of all the atoms that it gives a radius.
@@ -40,6 +40,7 @@ class SurfaceMaker {
   std::optional<double> colour_error(std::span<const PointCharge> charges, const PairPotential& potential);
 
   Device& device_;
+  bool is_lit_;
   SphereSorter sorter_, small_probe_sorter_;
   std::unique_ptr<Mesher> mesher_;
   DeviceArray<float> distances_;

@@ -38,14 +38,6 @@ constexpr std::array<Spelling, 8> kCharmmIons{{{"SOD", "NA"},
 // are missing on purpose: there they are carbon, hydrogen and nitrogen.
 constexpr std::array<std::string_view, 8> kTwoLetterNames{"CL", "BR", "FE", "ZN", "MG", "MN", "CU", "SE"};
 
-// The element that has this atomic weight, or 0 if none has.
-std::uint8_t element_of_mass(double mass) {
-  constexpr std::uint8_t kUranium = 92;
-  for (std::uint8_t element = 1; element <= kUranium; ++element)
-    if (std::abs(gemmi::Element(element).weight() - mass) < 0.06) return element;
-  return 0;
-}
-
 }  // namespace
 
 std::uint8_t element_of_symbol(std::string_view symbol) {
@@ -63,6 +55,13 @@ std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_
   }
   const bool two_letters = std::ranges::find(kTwoLetterNames, name) != kTwoLetterNames.end();
   return element_of_symbol(two_letters ? name : name.substr(0, 1));
+}
+
+std::uint8_t element_of_mass(double mass) {
+  constexpr std::uint8_t kUranium = 92;
+  for (std::uint8_t element = 1; element <= kUranium; ++element)
+    if (std::abs(gemmi::Element(element).weight() - mass) < 0.06) return element;
+  return 0;
 }
 
 // Repartitioned masses name the wrong light elements, so for those a mass only decides between the elements that a name

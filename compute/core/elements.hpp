@@ -10,6 +10,7 @@ constexpr std::uint8_t kHydrogen = 1, kBoron = 5, kCarbon = 6, kNitrogen = 7, kO
                        kPhosphorus = 15, kSulfur = 16;
 
 std::uint8_t element_of_symbol(std::string_view symbol);  // in any letter case
+std::uint8_t element_of_mass(double mass);                // the one with this atomic weight, or 0
 
 std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_name);
 std::uint8_t guess_element(std::string_view atom_name, std::string_view residue_name, double mass);

@@ -56,13 +56,21 @@ struct SphereCells {
   MOLVOLT_HOST_DEVICE Depth deepest(const Vec3f& point, float least = 0, float enough = 1e30F) const {
     Depth best{least, -1};
     const Vec3<int> cell = cell_at(point);
+    const Vec3f within = (point - origin) * cells_per_length - cell.as<float>();
+    const auto gap2 = [&](int axis, int step) {  // to the cell that many along, in cells, squared
+      const float gap = step == 0 ? 0 : step < 0 ? within[axis] : 1 - within[axis];
+      return gap * gap;
+    };
     for (int n = 0; n < 9; ++n) {
-      const int i = cell.x + (n / 3 + 1) % 3 - 1;  // the middle column first
-      const int j = cell.y + (n % 3 + 1) % 3 - 1;
-      if (i < 0 || j < 0 || i >= shape.x || j >= shape.y) continue;
+      const int di = (n / 3 + 1) % 3 - 1, dj = (n % 3 + 1) % 3 - 1;  // the middle column first
+      const int i = cell.x + di, j = cell.y + dj;
+      // No radius is longer than a cell, so a deeper sphere has its centre this near.
+      const float farthest = 1.001F - best.depth * cells_per_length;
+      const float along_z2 = farthest * farthest - gap2(0, di) - gap2(1, dj);
+      if (along_z2 <= 0 || i < 0 || j < 0 || i >= shape.x || j >= shape.y) continue;
       const int* column = starts + (Index{i} * shape.y + j) * shape.z;
-      const int end = column[cell.z + 1 < shape.z ? cell.z + 2 : shape.z];
-      for (int s = column[cell.z > 0 ? cell.z - 1 : 0]; s < end; ++s) {
+      const int end = column[cell.z + (cell.z + 1 < shape.z && gap2(2, 1) < along_z2 ? 2 : 1)];
+      for (int s = column[cell.z - (cell.z > 0 && gap2(2, -1) < along_z2 ? 1 : 0)]; s < end; ++s) {
         const Sphere sphere = spheres[s];
         const Vec3f d = point - sphere.centre;
         const float reach = sphere.radius - best.depth;

@@ -139,13 +139,15 @@ struct DescribeVertices {
   MapView distances;
   float probe_radius;
   SurfaceVertex* vertices;
+  bool is_lit;  // if not, all are fully open, which takes a fifth of the time
 
   MOLVOLT_HOST_DEVICE void operator()(Index n) const {
     const Vec3f position = mesh[n].position;
     const float size = length(mesh[n].normal);
     const Vec3f normal = size > 0 ? mesh[n].normal * (1 / size) : Vec3f{0, 0, 1};
     const int sphere = cells.deepest(position).sphere;
-    vertices[n] = {position, 0, normal, openness(position, normal), sphere < 0 ? cells.atoms[0] : cells.atoms[sphere]};
+    vertices[n] = {position, 0, normal, is_lit ? openness(position, normal) : 1,
+                   sphere < 0 ? cells.atoms[0] : cells.atoms[sphere]};
   }
 
  private:

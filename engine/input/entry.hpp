@@ -55,6 +55,7 @@ struct InputSpec {
   Servers servers;
 
   bool is_handed_over() const { return files.empty() && sample == nullptr; }
+  bool has_added_water() const { return solvation || (atoms && atoms->is_solvated); }
   bool operator==(const InputSpec&) const = default;
 };
 

@@ -8,6 +8,7 @@
 #include "compute/bench/step_tuner.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
+#include "compute/topology/residue_kinds.hpp"
 #include "compute/topology/selection.hpp"
 #include "engine/output/pb_text.hpp"
 #include "engine/settings/defaults.hpp"
@@ -161,9 +162,19 @@ void Job::settle_boundary() {
   if (is_given("salt")) field.potential.pb.ions.clear();  // which a scene may have
   if (structure().solvent > 0)
     note("the box's water and salt are left out, since the pb model has a solvent of its own");
+  if (!structure().cell) note_unboxed_water();
   if (structure().membrane_thickness > 0 && !field.potential.pb.membrane.thickness)
     note(fmt::format("{}: using the file's membrane, {:g} Å thick; --membrane 0 leaves it out", structure().source,
                      structure().membrane_thickness));
+}
+
+// Bound waters may well be meant, but not so many that they are most of the atoms.
+void Job::note_unboxed_water() {
+  constexpr Index kFewest = 100;
+  const Index waters = std::ranges::count(residue_kinds(structure()), ResidueKind::water);
+  if (waters >= kFewest && 6 * waters > structure().charged())
+    note_once(fmt::format("{}: there is no periodic box, so its {} count as part of the molecule, and not as solvent",
+                          structure().source, counted(waters, "water")));
 }
 
 void Job::settle_dynamics() {

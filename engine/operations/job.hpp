@@ -104,6 +104,7 @@ class Job {
   void settle_complementarity();
   void settle_levels();
   void settle_layers();
+  void note_unboxed_water();
   void note_picture();
   void note_frames();  // what has been found in them during this job
 

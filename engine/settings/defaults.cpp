@@ -50,10 +50,10 @@ bool plays_frames(const Settings& settings, const Structure& structure) {
 }
 
 Summed usual_summed(const Entry& entry, bool is_drawn) {
-  return entry.molecule->cell && (is_drawn || entry.input.solvation) ? Summed::solute : Summed::all;
+  return entry.molecule->cell && (is_drawn || entry.input.has_added_water()) ? Summed::solute : Summed::all;
 }
 
-double usual_pressure(const InputSpec& input) { return input.solvation ? kOneAtmosphere : 0; }
+double usual_pressure(const InputSpec& input) { return input.has_added_water() ? kOneAtmosphere : 0; }
 
 void hold_pressure(DynamicsSettings& dynamics, bool is_held) { dynamics.pressure_bar = is_held ? kOneAtmosphere : 0; }
 

@@ -74,13 +74,30 @@ class Others(PythonRunner):
         pb = {"radii": "mbondi2", "spacing": 1, "frame": 2}
         self.assertAlmostEqual(found.solvation(**pb).solvation, expected.solvation(**pb).solvation, 2)
 
+    def test_a_universes_own_changes_count_and_stay(self):
+        universe = MDAnalysis.Universe(self.unpacked(RNA[0]), RNA[1])
+        universe.trajectory[1]
+        universe.atoms.translate([10, 0, 0])
+        moved, found = universe.atoms.positions, molvolt.load(universe)
+        found.probe(POINTS)
+        self.assert_close(found.positions_in(2), moved)
+        self.assert_close(universe.atoms.positions, moved)
+        universe.trajectory.add_transformations(lambda frame: frame)
+        with self.assertRaisesRegex(molvolt.InputError, "more transformations"):
+            found.probe(POINTS)
+
+    def test_water_with_no_box_is_said_to_be_solute(self):
+        files = [self.unpacked(DATA / f"octahedron.{kind}.gz") for kind in ("prmtop", "rst7")]
+        molvolt.load(MDAnalysis.Universe(*files, format="INPCRD")).solvation(radii="mbondi2", spacing=2)
+        self.assertRegex(self.notes(), r"no periodic box, so its \d+ waters count as part of the molecule")
+
     def test_a_universes_box_is_periodic_and_its_water_is_no_solute(self):
         files = self.unpacked(DATA / "octahedron.prmtop.gz"), "run.xtc"
         molvolt.load(files[0], DATA / "octahedron.rst7.gz").md(steps=4, every=2, output=files[1])
         found, expected = molvolt.load(MDAnalysis.Universe(*files)), molvolt.load(files)
         self.assert_close(found.box, expected.box, 1e-5)
-        pb = {"radii": "mbondi2", "spacing": 1}
-        self.assertAlmostEqual(found.solvation(**pb).solvation, expected.solvation(**pb).solvation, 2)
+        pb = {"radii": "mbondi2"}  # the file's own radii move the grid a little; the water would add thousands
+        self.assertAlmostEqual(found.solvation(**pb).solvation, expected.solvation(**pb).solvation, delta=0.1)
 
     def test_an_error_in_a_trajectorys_reader_comes_through(self):
         universe = MDAnalysis.Universe(self.unpacked(RNA[0]), RNA[1], in_memory=True)
@@ -105,6 +122,11 @@ class Others(PythonRunner):
         self.assert_same(expected.with_positions(positions.in_units_of(openmm.unit.nanometer)), expected)
         with self.assertRaisesRegex(molvolt.InputError, "must be \\(581\\)"):
             molvolt.load(system, positions[1:])
+        with self.assertRaisesRegex(molvolt.InputError, "another unit"):
+            molvolt.load(system, top.topology, 10 * in_nanometres)
+        self.assertEqual(
+            list(molvolt.load(system, positions).select().atoms["element"]), list(expected.select().atoms["element"])
+        )
         with self.assertRaisesRegex(molvolt.InputError, "0 NonbondedForces"):
             molvolt.load(openmm.System(), positions)
 
@@ -116,6 +138,9 @@ class Others(PythonRunner):
         self.assertEqual((len(found), found.frames, round(found.net_charge, 3)), (21, 3, 1))
         self.assert_close(np.sort(found.charges), np.sort(flat.charges), 1e-4)
         self.assert_close(found.positions_in(3), molecule.GetConformer(2).GetPositions(), 1e-4)
+        for atom in molecule.GetAtoms():
+            atom.SetDoubleProp("PartialCharge", 1 / 21)
+        self.assert_close(molvolt.load(molecule).charges, [1 / 21] * 21, 1e-3)
 
     def test_a_map_is_the_grid_that_its_file_gives(self):
         grid = molvolt.load(VILLIN).map(spacing=1.5, output="a.dx").to_grid()

@@ -37,6 +37,13 @@ def solvation_of(molecule):
     return molecule.solvation(salt=0, backend="cpu")
 
 
+INHERITED = []
+
+
+def probe_inherited(_):
+    return INHERITED[0].probe([[30, 0, 0]]).potential.tolist()
+
+
 class PythonRunner(Runner):
     def setUp(self):
         super().setUp()
@@ -207,6 +214,26 @@ class Numbers(PythonRunner):
         self.assertGreater(acid.net_charge, villin.net_charge + 2)
         self.assertAlmostEqual(acid.at_ph(None).mutate("K7E").mutate("K24A").net_charge, 2 - 3, 3)
 
+    def test_mean_charges_stay_at_another_ph_and_moved_atoms_can_be_titrated(self):
+        mean = molvolt.load("raw.pdb", ph=4, mean_charges=True)
+        self.assertEqual(mean.at_ph(5).net_charge, molvolt.load("raw.pdb", ph=5, mean_charges=True).net_charge)
+        standard = mean.at_ph(None)
+        self.assertAlmostEqual(
+            standard.with_positions(standard.positions + 1).at_ph(1).net_charge, standard.at_ph(1).net_charge
+        )
+
+    def test_added_water_stays_out_of_the_sum_when_the_atoms_move(self):
+        wet = molvolt.load("raw.pdb", solvate=True, water_padding=5)
+        self.assert_close(
+            wet.with_positions(wet.positions).probe([60, 0, 0]).potential, wet.probe([60, 0, 0], sum="solute").potential
+        )
+
+    def test_one_frame_is_as_the_command_opens_it(self):
+        printed = self.json_of("map", *RNA, "--frame", 3, "--spacing", 3, "-o", "a.dx")
+        self.assert_close(molvolt.load(RNA).map(frame=3, spacing=3).origin, printed["origin"])
+        prepared = molvolt.load(RNA).prepare(frame=3, output="a.pqr").molecule
+        self.assert_close(prepared.positions, molvolt.load("a.pqr").positions, 1e-4)
+
     def test_comparing_with_a_molecule_or_a_map_is_comparing_with_its_file(self):
         villin = molvolt.load(*VILLIN)
         mutant = villin.mutate("K7E")
@@ -291,6 +318,7 @@ class Faults(PythonRunner):
             "Xx.* is no element": lambda: make([[0, 0, 0]], [1], elements=["Xx"]),
             "radi": lambda: make([[0, 0, 0]], [1]).solvation(),
             r"must be \(2, 3\)": lambda: pair.with_positions([[0, 0, 0]]),
+            "typical bond is 0.1": lambda: (villin := molvolt.load()).with_positions(villin.positions / 10),
             "point nan": lambda: pair.probe([[math.nan, 0, 0]]),
             "one of vacuum, distance": lambda: pair.map(model="poisson"),
             "spacing .* finite": lambda: pair.map(spacing=math.nan),
@@ -370,11 +398,21 @@ class LongCalls(PythonRunner):
             self.assertEqual(copy_of(surface).to_dict(), surface.to_dict())
         self.assertIsInstance(copy_of(molvolt.UsageError("a")), molvolt.UsageError)
 
-    def test_a_pickle_whose_file_has_changed_says_so(self):
-        pickled = pickle.dumps(molvolt.load("pair.pqr"))
+    def test_a_file_that_has_changed_is_not_read_again(self):
+        pair = molvolt.load("pair.pqr")
+        pickled = pickle.dumps(pair)
         (self.folder / "pair.pqr").write_text(ION)
-        with self.assertRaisesRegex(molvolt.InputError, "pair.pqr now gives other atoms"):
-            pickle.loads(pickled).map()
+        for work in (lambda: pickle.loads(pickled).map(), pair.reload, lambda: pair.map(prepare=True)):
+            with self.assertRaisesRegex(molvolt.InputError, "pair.pqr has changed"):
+                work()
+        self.assertEqual(pair.select().atoms["name"].tolist(), ["NA", "CL"])  # which reads nothing
+
+    def test_forked_workers_read_a_trajectory_each_for_itself(self):
+        for name in ("rna.nc", "rna.xtc", "rna.dcd"):
+            INHERITED[:] = [molvolt.load(RNA[0], DATA / name, backend="cpu", threads=1)]
+            expected = probe_inherited(0)
+            with multiprocessing.get_context("fork").Pool(2) as pool:
+                self.assertEqual(pool.map_async(probe_inherited, range(200), 1).get(120), [expected] * 200)
 
 
 class Notebooks(PythonRunner):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import operator
 import os
+import pickle
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -38,6 +40,7 @@ class Molecule(Field):
     _arguments: dict[str, Any]  # that open it again from its source
     _checksum: int | None  # of an unpickled one, which is opened when it is first used
     _entry: _core.Entry | None
+    _process: int  # that opened it
 
     def __init__(self) -> None:
         raise TypeError("molvolt.load or Molecule.from_arrays makes a molecule")
@@ -46,13 +49,18 @@ class Molecule(Field):
     def _of(cls, source: Source, entry: _core.Entry, notes: list[str]) -> Molecule:
         made = cls.__new__(cls)
         made._source, made._entry, made._checksum, made.notes = source, entry, None, notes
+        made._process = os.getpid()
         made._arguments = json.loads(entry.arguments())
         return made
 
     @classmethod
     def _open(cls, source: Source, keywords: Mapping[str, Any]) -> Molecule:
         arguments = _opening(keywords)
-        return cls._of(source, *call(lambda engine: source.open(engine, arguments)))
+        own_notes = source.notes if isinstance(source, Columns) else []
+        for words in own_notes:
+            note(words)
+        entry, notes = call(lambda engine: source.open(engine, arguments))
+        return cls._of(source, entry, own_notes + notes)
 
     @classmethod
     @documented("open")
@@ -83,13 +91,26 @@ class Molecule(Field):
         return cls._open(columns, keywords)
 
     def _opened(self) -> _core.Entry:
+        if self._entry is not None and self._process != os.getpid() and self._entry.frames() > 1:
+            # After a fork, an open file has one place in it for all the processes. So this one opens its own.
+            _core.keep_for_ever((self._entry, self._source))
+            vars(self).update(pickle.loads(pickle.dumps(self.__getstate__())))
         if self._entry is None:
+            self._source.require_unchanged()
             arguments = as_keywords(self._arguments)
             entry = call(lambda engine: self._source.open(engine, arguments), warns=False)[0]
             if _checksum_of(entry) != self._checksum:
                 raise InputError(f"{entry.title()} now gives other atoms than when the molecule was pickled")
-            self._entry = entry
+            self._entry, self._process = entry, os.getpid()
         return self._entry
+
+    def _run(
+        self, command: str, keywords: Mapping[str, Any], points: Doubles | None = None, warns: bool = True
+    ) -> tuple[_core.Result, list[str]]:
+        given = {name for name, value in keywords.items() if value is not None}
+        if self.frames > 1 or command in ("pka", "scan") or given & {*OPENING, "frame", "ph_range", "add"}:
+            self._source.require_unchanged()  # since these may read it again
+        return super()._run(command, keywords, points, warns)
 
     def __getstate__(self) -> dict[str, Any]:
         checksum = self._checksum if self._entry is None else _checksum_of(self._entry)
@@ -131,7 +152,8 @@ class Molecule(Field):
 
     def positions_in(self, frame: int) -> Doubles:
         """Those of one frame. As with the keyword, frames count from 1."""
-        return self._opened().positions(frame - 1)
+        self._source.require_unchanged()
+        return self._opened().positions(operator.index(frame) - 1)
 
     def with_positions(self, positions: AnyArray, box: AnyArray | None = None) -> Molecule:
         """The same atoms at other positions, (N, 3) or (F, N, 3) in Å. They may be on a GPU."""
@@ -150,6 +172,7 @@ class Molecule(Field):
 
         Mutations, ligands and protonations add up, and None takes a keyword away.
         """
+        self._source.require_unchanged()
         entry, arguments = self._opened(), _opening(keywords)
         reopened, notes = call(lambda engine: engine.reopen(entry, arguments), warns=False)
         for words in notes:
@@ -157,8 +180,13 @@ class Molecule(Field):
                 note(words)
         return Molecule._of(self._source, reopened, notes)
 
-    def at_ph(self, ph: float | None, mean_charges: bool = False) -> Molecule:
-        """The molecule at this pH, or with None in its standard states. Only the first pH takes a titration."""
+    def at_ph(self, ph: float | None, mean_charges: bool | None = None) -> Molecule:
+        """The molecule at this pH, or with None in its standard states. Only the first pH takes a titration.
+
+        Mean charges stay as they were, unless you say.
+        """
+        if mean_charges is None:
+            mean_charges = ph is not None and bool(self._arguments.get("mean-charges"))
         return self.reload(ph=ph, mean_charges=mean_charges or None)
 
     def mutate(self, *mutations: str) -> Molecule:
@@ -167,10 +195,12 @@ class Molecule(Field):
             raise UsageError('name a mutation, as "E35Q"')
         return self.reload(mutations=mutations)
 
-    def _reloaded_for(self, command: str, keywords: Mapping[str, Any]) -> tuple[Molecule, dict[str, Any]]:
+    def _reloaded_for(
+        self, command: str, keywords: Mapping[str, Any], also: Collection[str] = ()
+    ) -> tuple[Molecule, dict[str, Any]]:
         """The molecule that a command with these keywords works on, and the other keywords."""
         checked(command, keywords)
-        opening = {name: value for name, value in keywords.items() if name in OPENING and value is not None}
+        opening = {name: value for name, value in keywords.items() if name in {*OPENING, *also} and value is not None}
         rest = {name: value for name, value in keywords.items() if name not in opening}
         return self.reload(**opening) if opening else self, rest
 
@@ -198,7 +228,7 @@ class Molecule(Field):
         frame = keywords.get("frame")
         if frame is None or self.frames == 1:
             return Map._of(grid, self)
-        return Map._of(grid, self.with_positions(self.positions_in(frame), self._opened().box(frame - 1)))
+        return Map._of(grid, self.with_positions(self.positions_in(int(frame)), self._opened().box(int(frame) - 1)))
 
     @documented("map", without=("output",))
     def write_map(self, path: FilePath, /, **keywords: Unpack[k.MapKeywords]) -> Result:
@@ -261,13 +291,13 @@ class Molecule(Field):
     @documented("prepare")
     def prepare(self, **keywords: Unpack[k.PrepareKeywords]) -> Result:
         """Say what preparation has added, changed and left out. The result's `molecule` is the prepared one."""
-        molecule, rest = self._reloaded_for("prepare", {**keywords, "prepare": True})
+        molecule, rest = self._reloaded_for("prepare", {**keywords, "prepare": True}, also={"frame"})
         return Result("prepare", *molecule._run("prepare", rest), molecule=molecule)
 
     @documented("md")
     def md(self, **keywords: Unpack[k.MdKeywords]) -> Result:
         """Run molecular dynamics. The result's `molecule` has the last positions."""
-        molecule, rest = self._reloaded_for("md", keywords)
+        molecule, rest = self._reloaded_for("md", keywords, also={"frame"})
         made, notes = molecule._run("md", rest)
         return Result("md", made, notes, molecule=molecule.with_positions(made.array("positions"), made.array("box")))
 

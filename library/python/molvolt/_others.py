@@ -1,13 +1,12 @@
 """Sources from other packages' objects. None of those is imported unless the user has handed over one of its own."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ._arrays import Doubles, doubles, lengths, periodic_box
-from ._errors import InputError, note
+from ._errors import InputError
 from ._sources import Columns, Source, Text
 
 ANGSTROMS_PER_NM = 10
@@ -25,22 +24,38 @@ def _numbered(numbers: Iterable[Any], insertion_codes: Iterable[str]) -> list[st
     return [f"{number}{code.strip()}" for number, code in zip(numbers, insertion_codes)]
 
 
-@dataclass
 class _FramesOfGroup:
-    """Reads one frame of an MDAnalysis atom group, and leaves its trajectory at the frame that it was at."""
+    """Reads the frames of an MDAnalysis atom group, and leaves its universe just as it was.
 
-    group: Any
+    The frame that the universe was at is kept as it stood then, with any changes that the user had made to it.
+    """
+
+    def __init__(self, group: Any) -> None:
+        self.group = group
+        self.at, self.kept = group.universe.trajectory.ts.frame, self._current()
+        self.reading = self._reading()
+
+    def _current(self) -> tuple[Doubles, Sequence[float]]:
+        return lengths(self.group.positions, "the positions"), periodic_box(self.group.dimensions)
+
+    def _reading(self) -> tuple[str, int, int]:
+        trajectory = self.group.universe.trajectory
+        return str(trajectory.filename), len(trajectory), len(trajectory.transformations)
 
     def __call__(self, frame: int) -> tuple[Doubles, Sequence[float]]:
+        if self._reading() != self.reading:
+            raise InputError("the universe has another trajectory, or more transformations, than when it was loaded")
+        if frame == self.at:
+            return self.kept
         trajectory = self.group.universe.trajectory
-        before = trajectory.ts.frame
-        if frame != before:
-            trajectory[frame]
+        before = trajectory.ts.copy()
+        trajectory[frame]
         try:
-            return lengths(self.group.positions, "the positions"), periodic_box(trajectory.ts.dimensions)
+            return self._current()
         finally:
-            if frame != before:
-                trajectory[before]
+            trajectory[before.frame]
+            trajectory.ts.positions[:] = before.positions
+            trajectory.ts.dimensions = before.dimensions
 
 
 def _bonds_within(group: Any) -> Doubles | None:
@@ -53,20 +68,22 @@ def _bonds_within(group: Any) -> Doubles | None:
 
 
 def _from_mdanalysis(thing: Any, picks_frame: bool) -> Source:
-    if _is_a(thing, "MDAnalysis", "UpdatingAtomGroup"):
-        note("the group's selection is not updated: the atoms that it has now are taken in every frame")
     universe = thing.universe
     group = universe.atoms[thing.atoms.ix]
     if len(group) == 0 or not hasattr(universe, "trajectory"):
         raise InputError("the atom group is empty" if len(group) == 0 else "the universe has no positions")
     count, at = len(universe.trajectory), universe.trajectory.ts.frame
-    if at > 0 and not picks_frame:
-        note(f"all {count} frames are taken, not only the one that the universe is at; frame={at + 1} takes that one")
 
     read = _FramesOfGroup(group)
     positions, box = read(0)
     title = str(universe.filename) if isinstance(universe.filename, str) else "the universe"
     columns = Columns(title, positions, frames=(count, read) if count > 1 else None)
+    if _is_a(thing, "MDAnalysis", "UpdatingAtomGroup"):
+        columns.notes.append("the group's selection is not updated: the atoms that it has now are taken in every frame")
+    if at > 0 and not picks_frame:
+        columns.notes.append(
+            f"all {count} frames are taken, not only the universe's current one; frame={at + 1} takes that one"
+        )
     if count > 1 or not _is_a(universe.trajectory, "MDAnalysis", "PDBReader", "MMTFReader"):  # whose box is a crystal's
         columns.box = box
 
@@ -141,7 +158,7 @@ def _add_openmm_system(columns: Columns, system: Any, context: Any) -> None:
         radii = [born.getParticleParameters(atom)[1].value_in_unit(angstrom) for atom in atoms]
         columns.numbers["radius"] = doubles(radii, "the radii")
     if any(isinstance(one, openmm.AmoebaMultipoleForce | openmm.DrudeForce) for one in forces):
-        note("only the charges of the system's NonbondedForce are taken, with no multipoles and no polarisation")
+        columns.notes.append("only the charges of the NonbondedForce are taken, with no multipoles or polarisation")
 
 
 def _from_openmm(things: Sequence[Any]) -> Source:
@@ -194,7 +211,11 @@ def _from_rdkit(molecule: Any) -> Source:
         return Text("molecule.smi", Chem.MolToSmiles(molecule) + "\n")
     if len(residues) > 1:
         return Text("molecule.pdb", Chem.MolToPDBBlock(molecule))
-    return Text("molecule.sdf", "".join(Chem.MolToMolBlock(molecule, confId=one) + "$$$$\n" for one in conformers))
+    end = "$$$$\n"
+    if all(atom.HasProp("PartialCharge") for atom in molecule.GetAtoms()):
+        charges = (atom.GetProp("PartialCharge") for atom in molecule.GetAtoms())
+        end = ">  <atom.dprop.PartialCharge>\n" + "\n".join(charges) + "\n\n" + end
+    return Text("molecule.sdf", "".join(Chem.MolToMolBlock(molecule, confId=one) + end for one in conformers))
 
 
 def _from_gemmi(structure: Any) -> Source:

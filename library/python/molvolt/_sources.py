@@ -3,17 +3,22 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 from . import _core
 from ._arrays import Doubles
+from ._errors import InputError
 from ._options import FilePath, as_keywords
 
 ReadFrame = Callable[[int], tuple[Doubles, Sequence[float]]]
 
 
-class Source(Protocol):
-    def open(self, engine: _core.Engine, keywords: _core.Keywords) -> _core.Entry: ...
+class Source:
+    def open(self, engine: _core.Engine, keywords: _core.Keywords) -> _core.Entry:
+        raise NotImplementedError
+
+    def require_unchanged(self) -> None:
+        """For before it is read again: refuses a source that would now give something else."""
 
 
 def lasting_name(path: FilePath) -> str:
@@ -22,16 +27,26 @@ def lasting_name(path: FilePath) -> str:
     return os.path.abspath(name) if os.path.lexists(name) else name
 
 
-@dataclass
-class Files:
-    paths: list[str]
+def _stamp_of(path: str) -> tuple[int, int] | None:
+    return (os.stat(path).st_size, os.stat(path).st_mtime_ns) if os.path.exists(path) else None
+
+
+class Files(Source):
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = paths
+        self.stamps = list(map(_stamp_of, paths))
+
+    def require_unchanged(self) -> None:
+        for path, stamp in zip(self.paths, self.stamps):
+            if _stamp_of(path) not in (stamp, None):  # one that is gone may still be open, or else is missed by name
+                raise InputError(f"{path} has changed since it was loaded; load it again")
 
     def open(self, engine: _core.Engine, keywords: _core.Keywords) -> _core.Entry:
         return engine.open(self.paths, keywords)
 
 
 @dataclass
-class Text:
+class Text(Source):
     """What a file of this name would hold."""
 
     name: str
@@ -42,7 +57,7 @@ class Text:
 
 
 @dataclass
-class Columns:
+class Columns(Source):
     """Atoms, as the class Atoms of engine.hpp takes them."""
 
     title: str
@@ -52,6 +67,7 @@ class Columns:
     bonds: Doubles | None = None
     box: Sequence[float] = (0.0,) * 6
     frames: tuple[int, ReadFrame] | None = None
+    notes: list[str] = field(default_factory=list)
 
     def open(self, engine: _core.Engine, keywords: _core.Keywords) -> _core.Entry:
         atoms = _core.Atoms(self.positions, self.title)
@@ -68,7 +84,7 @@ class Columns:
 
 
 @dataclass
-class Moved:
+class Moved(Source):
     """Another source's molecule, opened with these arguments, and then given other positions."""
 
     source: Source
@@ -77,5 +93,6 @@ class Moved:
     box: Sequence[float]
 
     def open(self, engine: _core.Engine, keywords: _core.Keywords) -> _core.Entry:
+        self.source.require_unchanged()
         moved = self.source.open(engine, as_keywords(self.arguments)).moved_to(self.positions, self.box)
         return engine.reopen(moved, keywords)
