@@ -21,6 +21,7 @@ option(MOLVOLT_GUI "Build the window and the pictures, which need OpenGL, GLFW a
 option(MOLVOLT_PYTHON "Build the Python module, which needs Python 3.11 or later and nanobind" OFF)
 option(MOLVOLT_TESTS "Build the tests" ON)
 option(MOLVOLT_FUZZ "Build the fuzzer; it needs Clang, and the flags in tools/fuzz" OFF)
+option(MOLVOLT_SANITIZED "Build quickly for a sanitizer, to run on this machine only" OFF)
 option(MOLVOLT_WERROR "Treat warnings in the source (not the tests) as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -5,7 +5,10 @@ find_path(MOLVOLT_CURL_HEADERS curl/curl.h REQUIRED DOC "The folder with libcurl
 target_include_directories(molvolt_platform SYSTEM PRIVATE ${MOLVOLT_CURL_HEADERS})
 
 molvolt_library(chemistry chemistry USES molvolt_core PRIVATE molvolt_platform nlohmann_json::nlohmann_json zlib-ng::zlib)
-target_compile_options(molvolt_chemistry PRIVATE $<$<CONFIG:>:-O1>)
+molvolt_optimise_when_sanitized(molvolt_chemistry)
+if(MOLVOLT_SANITIZED)
+  set_source_files_properties(chemistry/built_in_json.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+endif()
 add_subdirectory(chemistry/rdkit)
 
 molvolt_library(io io
@@ -25,10 +28,16 @@ set_source_files_properties(cpu/levels_simd.cpp cpu/near_pairs.cpp cpu/pair_rows
                             cpu/points_simd.cpp cpu/sum_simd.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The SIMD formulas are written with * and +, and rely on the compiler to fuse them.
 target_compile_options(molvolt_cpu PRIVATE -ffp-contract=fast -fno-math-errno)
-target_compile_options(molvolt_cpu PRIVATE $<$<CONFIG:>:-O1>)  # a sanitizer's build optimises nothing else
+molvolt_optimise_when_sanitized(molvolt_cpu)
 set_source_files_properties(cpu/sum_scalar.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 # SSE2, AVX2 and AVX-512 are compiled; the other variants would only repeat them.
 target_compile_definitions(molvolt_cpu PRIVATE "HWY_DISABLED_TARGETS=((HWY_AVX3-1)|HWY_SSE4|HWY_SSSE3)")
+if(MOLVOLT_SANITIZED)
+  # Its tests run only this CPU's widest instruction set. With vectors and UBSan, PocketFFT takes two minutes to compile.
+  set_source_files_properties(cpu/fft.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=undefined)
+  target_compile_definitions(molvolt_cpu PRIVATE HWY_COMPILE_ONLY_STATIC POCKETFFT_NO_VECTORS)
+  target_compile_options(molvolt_cpu PRIVATE -march=native)
+endif()
 
 if(MOLVOLT_CUDA)
   molvolt_library(cuda cuda USES molvolt_ops CUDA::cudart_static PRIVATE molvolt_cpu)

@@ -11,3 +11,4 @@ target_link_options(molvolt_api PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(molvolt_api PROPERTIES OUTPUT_NAME molvolt EXPORT_NAME molvolt SOVERSION 0
                                              LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 molvolt_warnings(molvolt_api)
+molvolt_share_headers(molvolt_api)

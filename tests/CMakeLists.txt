@@ -17,7 +17,7 @@ target_link_libraries(molvolt-tests PRIVATE molvolt_live molvolt_operations molv
 if(MOLVOLT_GUI)
   target_link_libraries(molvolt-tests PRIVATE molvolt_gui molvolt_gl_sum)
 endif()
-target_compile_options(molvolt-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+molvolt_share_headers(molvolt-tests)
 
 # The tests with several threads, alone, for a quick build under ThreadSanitizer.
 add_executable(molvolt-thread-tests EXCLUDE_FROM_ALL engine/live_test.cpp compute/parallel_test.cpp support.cpp)
@@ -30,7 +30,10 @@ gtest_discover_tests(molvolt-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCO
 # The toy model is in a program of its own, so that the tests which loop over the models do not meet it.
 add_executable(molvolt-toy-test toy/toy_solver_test.cpp support.cpp)
 target_link_libraries(molvolt-toy-test PRIVATE molvolt_cli molvolt_live molvolt_assets GTest::gmock_main)
-target_compile_options(molvolt-toy-test PRIVATE $<$<CONFIG:Release>:-O1>)
+molvolt_share_headers(molvolt-toy-test)
+foreach(target molvolt-tests molvolt-toy-test)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 gtest_discover_tests(molvolt-toy-test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES TIMEOUT 300)
 

@@ -97,11 +97,11 @@ build() {
         "-DMOLVOLT_WERROR=${MOLVOLT_WERROR:-OFF}" "-DCMAKE_UNITY_BUILD=${MOLVOLT_UNITY:-ON}"
         -DMOLVOLT_PYTHON=ON "-DPython_EXECUTABLE=$environment/bin/python"
     )
-    if [[ $(cat "$root/build/.options" 2>/dev/null) != "${options[*]}" ]]; then
+    if [[ $(cat "$root/build/.options" 2>/dev/null) != "$(printf '%s\n' "${options[@]}")" ]]; then
         say "configuring"
         rm -f "$root/build/.options"  # so that an interruption is not taken for a finished set-up
         in_environment cmake --fresh "${options[@]}" >&2
-        echo "${options[*]}" >"$root/build/.options"
+        printf '%s\n' "${options[@]}" >"$root/build/.options"
     fi
     in_environment ninja -C "$root/build" -j "$(nproc)" "$@" >&2
 }
@@ -114,7 +114,7 @@ build_with_clang() {
     flags+=" --sysroot=$environment/x86_64-conda-linux-gnu/sysroot -gline-tables-only -D_GLIBCXX_ASSERTIONS"
     in_environment cmake -S "$root" -B "$root/$1" -G Ninja --log-level=WARNING "${toolchain[@]}" -DCMAKE_BUILD_TYPE= \
         "-DCMAKE_CXX_COMPILER=$cache/lint/bin/clang-22" "-DCMAKE_CXX_FLAGS=$flags -fno-sanitize-recover=all $2" \
-        -DMOLVOLT_CUDA=OFF -DMOLVOLT_MPI=OFF -DCMAKE_UNITY_BUILD=ON "${@:4}" >&2
+        -DMOLVOLT_SANITIZED=ON -DMOLVOLT_CUDA=OFF -DMOLVOLT_MPI=OFF -DCMAKE_UNITY_BUILD=ON "${@:4}" >&2
     local targets
     read -ra targets <<<"$3"
     in_environment ninja -C "$root/$1" -j "$(nproc)" --quiet "${targets[@]}" >&2

@@ -74,19 +74,25 @@ void run(int argc, char** argv, Ranks* ranks) {
   program.require_subcommand(0, 1);
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
 
+  std::vector<char*> words(argv, argv + argc);
+  std::string apbs = "apbs";
+  if (std::filesystem::path(argv[0]).filename() == apbs) words.insert(words.begin() + 1, apbs.data());
+
+  // Defining the flags of every command would take longer than many a command does.
+  const auto may_ask_for = [](const Command& command) {
+    return [&command](std::string_view word) { return word == command.name || word == "completion"; };
+  };
   std::vector<Options> options(commands().size(), {{.ranks = ranks}, argv});
   std::vector<CLI::App*> apps(commands().size());
   for (std::size_t n = 0; n < commands().size(); ++n) {
     CLI::App& app =
         *(apps[n] =
               n == 0 ? &program : program.add_subcommand(commands()[n].name, commands()[n].summary)->group("COMMANDS"));
-    define_command(commands()[n], app, options[n]);
+    if (n == 0 || std::ranges::any_of(words, may_ask_for(commands()[n])))
+      define_command(commands()[n], app, options[n]);
   }
   program.add_subcommand("completion", "Print the completion script for bash and zsh")->group("COMMANDS");
 
-  std::vector<char*> words(argv, argv + argc);
-  std::string apbs = "apbs";
-  if (std::filesystem::path(argv[0]).filename() == apbs) words.insert(words.begin() + 1, apbs.data());
   if (words.size() > 1) refuse_mistyped_command(program, words[1]);
   try {
     program.parse(static_cast<int>(words.size()), words.data());

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <mutex>
-#include <nlohmann/json.hpp>
 #include <ranges>
 
+#include "compute/chemistry/built_in_json.hpp"
 #include "compute/chemistry/rdkit.hpp"
 #include "compute/core/elements.hpp"
 
@@ -67,7 +67,7 @@ struct StoredSet {
   std::vector<AmberUnit> units;  // the largest first
 
   void read() {
-    const nlohmann::json tables = nlohmann::json::parse(patterns().table(file));
+    const nlohmann::json tables = parse_built_in(patterns().table(file));
     set = {title, tables["types"]};
     for (const auto& [path, values] : tables["terms"].items())
       set.terms[path].values = values.get<std::vector<double>>();

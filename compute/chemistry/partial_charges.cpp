@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "compute/chemistry/ashgc.hpp"
+#include "compute/chemistry/built_in_json.hpp"
 #include "compute/chemistry/rdkit.hpp"
 #include "compute/core/elements.hpp"
 
@@ -20,7 +20,7 @@ std::optional<std::vector<double>> from_template(const Compound& molecule) {
   const auto is_sulfonium = [](const Compound::Atom& atom) { return atom.element == kSulfur && atom.charge > 0; };
   if (std::ranges::count_if(molecule.atoms, is_heavy) > 5 && std::ranges::none_of(molecule.atoms, is_sulfonium))
     return std::nullopt;
-  static const nlohmann::json table = nlohmann::json::parse(patterns().table("charge_templates.json"))["templates"];
+  static const nlohmann::json table = parse_built_in(patterns().table("charge_templates.json"))["templates"];
   std::vector<int> elements(molecule.atoms.size());
   std::ranges::transform(molecule.atoms, elements.begin(), &Compound::Atom::element);
   std::ranges::sort(elements);

@@ -1,9 +1,9 @@
 #include "compute/chemistry/sage.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 
+#include "compute/chemistry/built_in_json.hpp"
 #include "compute/chemistry/rdkit.hpp"
 
 namespace molvolt {
@@ -18,7 +18,7 @@ struct SagePattern {
 const std::vector<SagePattern>& sage_patterns() {
   static const std::vector<SagePattern> all = [] {
     std::vector<SagePattern> rows;
-    const nlohmann::json tables = nlohmann::json::parse(patterns().table("sage.json"));
+    const nlohmann::json tables = parse_built_in(patterns().table("sage.json"));
     for (const auto& [kind, table] : tables.items())
       for (const nlohmann::json& row : table) rows.push_back({kind, row[0], row[1], row[2]});
     return rows;

@@ -1,9 +1,9 @@
 // Reads assets/force_field.json into a ParameterSet.
-#include <nlohmann/json.hpp>
 #include <numbers>
 #include <sstream>
 
 #include "assets/embedded.hpp"
+#include "compute/chemistry/built_in_json.hpp"
 #include "compute/prepare/parameter_set.hpp"
 
 namespace molvolt {
@@ -39,7 +39,7 @@ Template template_of(const std::string& name, const Json& row, const ParameterSe
 }
 
 ParameterSet read_amber_parameters() {
-  const Json tables = Json::parse(embedded("force_field.json"));
+  const Json tables = parse_built_in(embedded("force_field.json"));
   ParameterSet set;
   for (const auto& [name, row] : tables["types"].items()) set.add_type({name, row[0], row[1], row[2], row[3]});
   for (const auto& [name, row] : tables["born"].items()) set.add_born(name, {row[0], row[1]});

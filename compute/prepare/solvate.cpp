@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <numbers>
 
 #include "assets/embedded.hpp"
+#include "compute/chemistry/built_in_json.hpp"
 #include "compute/core/elements.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/limits.hpp"
@@ -67,7 +67,7 @@ class PeriodicAtoms {
 std::vector<Water> fill(const Cell& cell, const PeriodicAtoms& solute) {
   constexpr double kFromSolute = 2.7, kFromWater = 2.2;  // Å, between heavy atoms; the minimiser does the rest
   constexpr double kSqueeze = 0.98;                      // makes up for the waters that are lost at the seams
-  const auto liquid = nlohmann::json::parse(embedded("water_box.json"));
+  const auto liquid = parse_built_in(embedded("water_box.json"));
   const double side = kSqueeze * liquid["side"].get<double>();
   const Vec3d corner = cell.brick() * -0.5;
   const Vec3<int> copies = (cell.brick() * (1 / side) + Vec3d{1, 1, 1}).as<int>();
