@@ -58,5 +58,5 @@ molvolt_library(analysis analysis USES molvolt_field molvolt_prepare PRIVATE mol
 molvolt_library(titration titration USES molvolt_analysis PRIVATE molvolt_assets molvolt_io)
 molvolt_library(parallel parallel USES molvolt_field molvolt_io)
 
-molvolt_library(bench bench USES molvolt_parallel molvolt_dynamics)
+molvolt_library(bench bench USES molvolt_parallel molvolt_dynamics PRIVATE molvolt_user)
 target_compile_options(molvolt_bench PRIVATE $<$<CONFIG:Release>:-O1>)  # it only times the work of others

@@ -14,9 +14,9 @@ namespace {
 
 void define_window(CLI::App& app, Options& options) {
   const auto open_page = [&options](const std::string& page) {
-    if (page != user::kKernelName && (lab::find_experiment(page) == nullptr || page.starts_with("tune")))
-      throw UsageError(fmt::format("--lab {}: there is no such page; try ladder", excerpt(page)));
-    options.lab_page = page;
+    const char* found = lab::find_page(page);
+    if (found == nullptr) throw UsageError(fmt::format("--lab {}: there is no such page; try ladder", excerpt(page)));
+    options.lab_page = found;
   };
   app.add_option_function<std::string>("--lab", open_page, "Open the lab at this page, such as ladder")
       ->type_name("PAGE");

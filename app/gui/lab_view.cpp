@@ -108,9 +108,12 @@ void LabView::handle_keys(KernelChoice& kernel) {
   const auto pressed = [](ImGuiKey key, ImGuiKey clicker) {
     return ImGui::IsKeyPressed(key, false) || ImGui::IsKeyPressed(clicker, false);
   };
-  if (pressed(ImGuiKey_RightArrow, ImGuiKey_PageDown)) ui::climb(kernel, context_.ladder(), *law, 1);
-  if (pressed(ImGuiKey_LeftArrow, ImGuiKey_PageUp)) ui::climb(kernel, context_.ladder(), *law, -1);
-  if (ImGui::IsKeyPressed(ImGuiKey_Home, false)) kernel = with_defaults(*context_.ladder().front());
+  if (pressed(ImGuiKey_RightArrow, ImGuiKey_PageDown))
+    ui::climb(kernel, state_, context_.ladder(), recorded(), *law, 1);
+  if (pressed(ImGuiKey_LeftArrow, ImGuiKey_PageUp)) ui::climb(kernel, state_, context_.ladder(), recorded(), *law, -1);
+  if (!ImGui::IsKeyPressed(ImGuiKey_Home, false)) return;
+  kernel = with_defaults(*context_.ladder().front());
+  state_.recorded_rung.clear();
 }
 
 void LabView::tune_button() {
@@ -141,21 +144,51 @@ void LabView::tune_step_button() {
   ui::text(result_of(runner_.results(), tune.name).summary, ui::kQuiet);
 }
 
+// One row has the groups, and then the pages of the chosen group.
 void LabView::tabs() {
+  const auto has_page = [&](const lab::PageGroup& group) { return std::ranges::count(group.pages, state_.page) > 0; };
+  const std::span groups = lab::page_groups();
+  const auto current = static_cast<int>(std::ranges::find_if(groups, has_page) - groups.begin());
+  if (!ImGui::BeginTable("tabs", 2)) return;
+  ImGui::TableSetupColumn("groups", ImGuiTableColumnFlags_WidthFixed, em(17));
+  ImGui::TableNextColumn();
   std::vector<ui::Segment> titles;
-  std::vector<std::string> names;
-  for (const lab::Experiment& experiment : lab::experiments()) {
-    if (experiment.title == nullptr) continue;
-    titles.push_back({experiment.title, experiment.question});
-    names.emplace_back(experiment.name);
+  for (const lab::PageGroup& group : groups) titles.push_back({group.title, group.explanation});
+  const int chosen = ui::segments("lab groups", titles, current);
+  const auto& pages = groups[chosen].pages;
+  if (chosen != current) state_.page = pages[0];
+
+  ImGui::TableNextColumn();
+  ImGui::Indent(em(1));
+  titles.clear();
+  for (const char* page : pages) {
+    const lab::Experiment* experiment = lab::find_experiment(page);
+    titles.push_back(experiment != nullptr ? ui::Segment{experiment->title, experiment->question}
+                                           : ui::Segment{"Yours", "Write a kernel of your own."});
   }
-  titles.push_back({"Yours", "Write a kernel of your own."});
-  names.emplace_back(user::kKernelName);
-  const auto current = std::min(std::ranges::find(names, state_.page) - names.begin(), std::ssize(names) - 1);
-  state_.page = names[ui::segments("lab", titles, static_cast<int>(current))];
+  state_.page =
+      pages[ui::segments("lab", titles, static_cast<int>(std::ranges::find(pages, state_.page) - pages.begin()))];
+  ImGui::Unindent(em(1));
+  ImGui::EndTable();
+}
+
+const lab::Results* LabView::recorded() const {
+  if (context_.has_gpu() || saved_) return nullptr;
+  static const lab::Results run = lab::parse_results(embedded("recorded_lab.json"), "the recorded run");
+  return &run;
+}
+
+void LabView::recorded_page(const lab::Experiment& experiment) {
+  const lab::Result& result = result_of(*recorded(), experiment.name);
+  ui::text(experiment.question);
+  ui::text(fmt::format("Recorded on an {}. Here CUDA is not in use.", recorded()->machine), ui::kRival);
+  if (!state_.presenting) ui::text(result.job + (result.kernel.empty() ? "" : "; kernel " + result.kernel), ui::kQuiet);
+  ui::text(result.summary, ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  ui::draw_charts(result.charts);
 }
 
 void LabView::experiment_page(const lab::Experiment& experiment, KernelChoice& kernel) {
+  if (experiment.needs_cuda && recorded() != nullptr) return recorded_page(experiment);
   const FieldSettings& field = editor_.settings().field;
   if (!saved_ && field.shows_file_map)
     return ui::text("This map comes from a file, so there is no sum to study.", ui::kQuiet);
@@ -178,7 +211,9 @@ void LabView::experiment_page(const lab::Experiment& experiment, KernelChoice& k
   if (!now.summary.empty()) ui::text(now.summary, ImGui::GetStyleColorVec4(ImGuiCol_Text));
 
   if (state_.page == "ladder")
-    ui::ladder_page(now, kernel, context_.ladder(), state_.presenting && !saved_, context_.kernel_file->text().source);
+    ui::ladder_page(
+        {now, recorded(), context_.ladder(), state_.presenting && !saved_, context_.kernel_file->text().source}, kernel,
+        state_);
   if (state_.page == "race") ui::race_page(now.race, state_.race_began);
   if (state_.page == "energy") ui::energy_page(now, state_);
   if (state_.page == "update" && !saved_ && context_.has_gpu()) ui::update_switches(state_.switches);

@@ -29,7 +29,9 @@ class LabView {
 
  private:
   const lab::Results& shown() const { return saved_ ? *saved_ : runner_.results(); }
+  const lab::Results* recorded() const;  // the run that stands in for a missing GPU; null if none is needed
   void tabs();
+  void recorded_page(const lab::Experiment& experiment);
   void experiment_page(const lab::Experiment& experiment, KernelChoice& kernel);
   void own_kernel_page(const KernelChoice& kernel, const LiveStatus& status);
   void file_row();

@@ -111,9 +111,9 @@ void draw_legend(const PictureLayout& layout, const TextColours& colours) {
   ImVec2 top{foot.at({0.5F, 0}).x, foot.top_left.y + em(kTextMargin)};
   const auto keys = static_cast<float>(row.keys.size());
   const float pitch = std::min(em(21), foot.size().x / std::max(keys, 1.0F));
+  const float bar = std::clamp(pitch - em(2.6F), 0.5F * pitch, 0.8F * pitch);  // the figures at its ends need room
   for (std::size_t n = 0; n < row.keys.size(); ++n)
-    draw_key(list, row.keys[n], {top.x + pitch * (static_cast<float>(n) - (keys - 1) / 2), top.y}, 0.8F * pitch,
-             colours);
+    draw_key(list, row.keys[n], {top.x + pitch * (static_cast<float>(n) - (keys - 1) / 2), top.y}, bar, colours);
   top.y += row.keys.empty() ? 0 : em(kKeyHeight);
   centred_text(list, top, row.caption, colours.quiet, kCaptionSize, room_for_text(foot.size().x));
   list.PopClipRect();

@@ -15,10 +15,11 @@ namespace {
 
 using lab::Style;
 
-ImVec4 colour_of(std::size_t series) {
-  constexpr std::array<ImVec4, 5> kColours{
-      {kAccent, kRival, kThird, {0.85F, 0.55F, 0.95F, 1}, {0.92F, 0.92F, 0.95F, 1}}};
-  return kColours[series % kColours.size()];
+// As on every page, the CPU has the rival's colour, and the GPU then has the first of the others.
+ImVec4 colour_of(const lab::Chart& chart, std::size_t series) {
+  std::vector<ImVec4> colours{kAccent, kRival, kThird, {0.85F, 0.55F, 0.95F, 1}, {0.92F, 0.92F, 0.95F, 1}};
+  if (chart.series[0].name.starts_with("CPU")) std::swap(colours[0], colours[1]);
+  return colours[series % colours.size()];
 }
 
 int with_prefixes(double value, char* text, int size, void* /*unused*/) {
@@ -30,7 +31,8 @@ int with_prefixes(double value, char* text, int size, void* /*unused*/) {
 }
 
 // ImPlot's own fit pads linearly, which would take such an axis down to zero.
-void set_up_log_axis(ImAxis axis, const lab::Chart& chart, std::vector<double> lab::Series::* values) {
+std::pair<double, double> set_up_log_axis(ImAxis axis, const lab::Chart& chart,
+                                          std::vector<double> lab::Series::* values) {
   double least = INFINITY;
   double most = 0;
   for (const lab::Series& series : chart.series) {
@@ -43,6 +45,17 @@ void set_up_log_axis(ImAxis axis, const lab::Chart& chart, std::vector<double> l
   const double margin = 1.1 * std::pow(most / least, 0.04);
   ImPlot::SetupAxisScale(axis, ImPlotScale_Log10);
   ImPlot::SetupAxisLimits(axis, least / margin, most * margin, ImPlotCond_Always);
+  return {least / margin, most * margin};
+}
+
+// Powers of ten, and only as many as have room for their labels.
+std::vector<double> spaced_powers(const std::pair<double, double>& range, float width) {
+  const double low = std::log10(range.first), high = std::log10(range.second);
+  const int stride = static_cast<int>(std::ceil((high - low) * em(3.6F) / std::max(width - em(5), em(4))));
+  std::vector<double> ticks;
+  for (int power = static_cast<int>(std::ceil(low)); power <= high; ++power)
+    if (power % stride == 0) ticks.push_back(std::pow(10.0, power));
+  return ticks;
 }
 
 // Where a logarithmic axis has a few whole values, as block sizes are, its ticks are those.
@@ -55,14 +68,16 @@ void set_up_axes(const lab::Chart& chart, float width) {
   const bool has_room = legend < width;
   ImPlot::SetupLegend(ImPlotLocation_South, ImPlotLegendFlags_Outside | ImPlotLegendFlags_NoButtons |
                                                 (has_room ? ImPlotLegendFlags_Horizontal : 0));
-  if (chart.log_x) set_up_log_axis(ImAxis_X1, chart, &lab::Series::x);
+  std::vector<double> ticks;
+  if (chart.log_x) ticks = spaced_powers(set_up_log_axis(ImAxis_X1, chart, &lab::Series::x), width);
   if (chart.log_y) set_up_log_axis(ImAxis_Y1, chart, &lab::Series::y);
   for (const ImAxis axis : {ImAxis_X1, ImAxis_Y1}) ImPlot::SetupAxisFormat(axis, with_prefixes);
   if (chart.series.empty()) return;
   if (const lab::Series& first = chart.series[0];
       chart.log_x && first.style == Style::line && first.x.size() <= 8 &&
       std::ranges::all_of(chart.series, [&](const lab::Series& series) { return series.x.size() <= first.x.size(); }))
-    ImPlot::SetupAxisTicks(ImAxis_X1, first.x.data(), static_cast<int>(first.x.size()));
+    ticks = first.x;
+  if (ticks.size() > 1) ImPlot::SetupAxisTicks(ImAxis_X1, ticks.data(), static_cast<int>(ticks.size()));
   std::vector<const char*> labels;
   std::vector<double> places;
   for (const std::string& category : chart.categories) {
@@ -158,7 +173,7 @@ void draw_charts(std::span<const lab::Chart> charts) {
       continue;
     set_up_axes(chart, width);
     std::vector<double> bar_ends(chart.categories.size());
-    for (std::size_t n = 0; n < chart.series.size(); ++n) draw_series(chart.series[n], colour_of(n), bar_ends);
+    for (std::size_t n = 0; n < chart.series.size(); ++n) draw_series(chart.series[n], colour_of(chart, n), bar_ends);
     if (!chart.log_y && !chart.series.empty() && !chart.series[0].x.empty()) include(chart.series[0].x[0], 0);
     ImPlot::EndPlot();
   }

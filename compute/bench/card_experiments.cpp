@@ -154,17 +154,25 @@ void trace_blocks(const Run& run) {
         fmt::format(" This is {:.2g} % of the grid.",
                     100.0 * static_cast<double>(task.grid.points()) / static_cast<double>(run.task.grid.points()));
 
-  double alone = 0;
+  // A run on few multiprocessors is long, and the card interrupts it to draw the window. Against that time the short
+  // runs would seem better than ideal. So the time on one is the least that any run implies.
+  Series& measured = run.result.charts[1].series[0];
+  std::vector<double> times;
+  double on_one = INFINITY;
   for (int left = 1;; left = std::min(all, left + std::max(1, all / 44))) {
-    double seconds = 0;
+    double& seconds = times.emplace_back();
     card.withhold(all - left, [&] {
       seconds = left == 1 ? sum.sum_at_once(task) : std::min(sum.sum_at_once(task), sum.sum_at_once(task));
     });
-    if (left == 1) alone = seconds;
-    run.result.charts[1].series[0].add(left, alone / seconds);
+    on_one = std::min(on_one, left * seconds);
+    measured.add(left, 0);
+    std::ranges::transform(times, measured.y.begin(), [&](double time) { return on_one / time; });
     run.report(1.0 * left / all);
     if (left == all) break;
   }
+  if (times[0] > 1.1 * on_one)
+    run.result.summary += fmt::format(" Other work on the card, such as drawing, made the longest run {:.0f} % slower.",
+                                      100 * (times[0] / on_one - 1));
 }
 
 void measure_energy(const Run& run) {

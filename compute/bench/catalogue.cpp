@@ -7,6 +7,7 @@
 
 #include "compute/bench/experiments.hpp"
 #include "compute/core/text.hpp"
+#include "compute/user/user_kernel.hpp"
 
 namespace molvolt::lab {
 namespace {
@@ -49,6 +50,28 @@ std::span<const Experiment> experiments() {
 const Experiment* find_experiment(std::string_view name) {
   const auto found = std::ranges::find(experiments(), name, &Experiment::name);
   return found == experiments().end() ? nullptr : &*found;
+}
+
+std::span<const PageGroup> page_groups() {
+  static constexpr std::array<PageGroup, 4> kGroups{{
+      {"Sum", "The direct sum, from a plain loop upwards.", {"ladder", "race", "threads", user::kKernelName}},
+      {"Card", "What limits a kernel.", {"roofline", "heat-map", "occupancy", "blocks"}},
+      {"Costs", "What a map costs beside its kernel.", {"update", "transfers", "crossover", "energy"}},
+      {"Beyond", "Other methods, more devices, and dynamics.", {"methods", kSolverExperiment, "workers", "step"}},
+  }};
+  return kGroups;
+}
+
+const char* find_page(std::string_view name) {
+  for (const PageGroup& group : page_groups()) {
+    for (const char* page : group.pages) {
+      const Experiment* experiment = find_experiment(page);
+      if (in_capitals(name) == in_capitals(page) ||
+          (experiment != nullptr && in_capitals(name) == in_capitals(experiment->title)))
+        return page;
+    }
+  }
+  return nullptr;
 }
 
 void conduct(const Experiment& experiment, const Run& run, const std::string& job) {

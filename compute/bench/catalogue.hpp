@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -23,6 +24,15 @@ struct Experiment {
 };
 
 constexpr const char* kSolverExperiment = "solver";  // the one that needs no sum over pairs
+
+// The lab's pages stand in a few groups. Each page is an experiment's name, or that of the user's own kernel.
+struct PageGroup {
+  const char* title;
+  const char* explanation;
+  std::array<const char*, 4> pages;
+};
+std::span<const PageGroup> page_groups();
+const char* find_page(std::string_view name);  // by its name or its title, in any letter case; null if there is none
 
 std::span<const Experiment> experiments();
 const Experiment* find_experiment(std::string_view name);

@@ -87,6 +87,12 @@ void time_transforms(const Run& run, Chart& chart) {
   }
 }
 
+std::string evaluations_in_words(double count) {
+  if (count < 1e6) return counted(std::llround(count), "evaluation");
+  return count < 1e9 ? fmt::format("{:.1f} million evaluations", count / 1e6)
+                     : fmt::format("{:.1f} billion evaluations", count / 1e9);
+}
+
 }  // namespace
 
 void run_race(const Run& run) {
@@ -172,11 +178,11 @@ void find_crossover(const Run& run) {
     while (n > 0 && gpu.y[n - 1] < lines[0].y[n - 1]) --n;
     return n == gpu.y.size() ? "at no size that was tried"
            : n == 0          ? "at every size"
-                             : "from " + counted(std::llround(gpu.x[n]), "evaluation");
+                             : "from " + evaluations_in_words(gpu.x[n]);
   };
   run.result.summary =
       fmt::format("The GPU's kernel is ahead {}; with its transfers, {}. This map has {}.", ahead_from(lines[1]),
-                  ahead_from(lines[2]), counted(std::llround(run.result.evaluations), "evaluation"));
+                  ahead_from(lines[2]), evaluations_in_words(run.result.evaluations));
   Chart transforms{"A Fourier transform and its inverse",
                    "points",
                    "time (µs)",

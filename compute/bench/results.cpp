@@ -106,8 +106,9 @@ void save_results(const std::filesystem::path& path, const Results& results) {
   }
 }
 
-Results load_results(const std::filesystem::path& path) {
-  const Json json = read_versioned(path, kFormat, kVersion);
+namespace {
+
+Results results_in(const Json& json, const std::filesystem::path& path) {
   try {
     Results results{json.at("machine"), path.filename().string(), json.at("experiments")};
     for (const auto& [name, result] : results.by_experiment)
@@ -118,6 +119,14 @@ Results load_results(const std::filesystem::path& path) {
     throw InputError(path.string(), fmt::format("the results are damaged ({})", error.what()));
   }
 }
+
+}  // namespace
+
+Results load_results(const std::filesystem::path& path) {
+  return results_in(read_versioned(path, kFormat, kVersion), path);
+}
+
+Results parse_results(std::string_view text, const std::string& name) { return results_in(Json::parse(text), name); }
 
 Efficiency efficiency_of(const Result& result, const Rung& rung, double cpu_dollars, double gpu_dollars) {
   const double gflop = kFlopsPerEvaluation * result.evaluations / 1e9;
@@ -131,8 +140,6 @@ Efficiency efficiency_of(const Result& result, const Rung& rung, double cpu_doll
     efficiency.gflops_per_dollar = efficiency.gflops / dollars;
   return efficiency;
 }
-
-double speed_up(const std::vector<Rung>& ladder, const Rung& rung) { return ladder.front().seconds / rung.seconds; }
 
 float colour_range_of(const Race::Runner& runner) {
   std::vector<float> sizes = runner.picture;

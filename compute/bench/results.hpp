@@ -88,6 +88,7 @@ struct Results {
 void save_results(const std::filesystem::path& path, const Results& results);
 void require_results_name(const std::filesystem::path& path);
 Results load_results(const std::filesystem::path& path);
+Results parse_results(std::string_view text, const std::string& name);  // of a run that is built into the program
 
 // An Efficiency says what a kernel achieves for its power and its price. A figure is empty where the energy was not
 // measured, or no price is known.
@@ -97,9 +98,6 @@ struct Efficiency {
 };
 // The rung must have a time. A price of 0 is not known.
 Efficiency efficiency_of(const Result& result, const Rung& rung, double cpu_dollars, double gpu_dollars);
-
-// How many times faster the rung is than the first of its ladder.
-double speed_up(const std::vector<Rung>& ladder, const Rung& rung);
 
 // The size of potential that a tenth of the runner's points exceed, in kcal/(mol e). Its picture must not be empty.
 float colour_range_of(const Race::Runner& runner);

@@ -44,31 +44,24 @@ CpuDevice::CpuDevice(int threads) : pool_(threads) {
         std::move(row));
   };
   add(256, [](const SumJob& job, const LaunchSettings&) { cpu::sum_scalar(job); },
-      {.name = "scalar",
-       .explanation = "The textbook loop: one core, one point and one atom at a time.",
-       .source = "sum_scalar.cpp"});
+      {.name = "scalar", .explanation = "The textbook loop: one core, one point and one atom at a time."});
   add_simd(cpu::Partition::none,
            {.name = "one-core",
-            .explanation = "Still one core, but each instruction works on a SIMD register full of points.",
-            .source = "sum_simd.cpp"});
-  add_simd(cpu::Partition::block, {.name = "block",
-                                   .explanation = "All cores: each thread gets one run of neighbouring rows.",
-                                   .source = "partition.cpp"});
+            .explanation = "Still one core, but each instruction works on a SIMD register full of points."});
+  add_simd(cpu::Partition::block,
+           {.name = "block", .explanation = "All cores: each thread gets one run of neighbouring rows."});
   add_simd(cpu::Partition::cyclic,
            {.name = "cyclic",
-            .explanation = "The rows are dealt out like cards, so every thread gets some of each region.",
-            .source = "partition.cpp"});
+            .explanation = "The rows are dealt out like cards, so every thread gets some of each region."});
   add_simd(cpu::Partition::dynamic,
            {.name = "simd",
             .explanation =
                 "A dynamic partition: whichever thread is free takes the next rows, so a slow one holds nobody up.",
-            .source = "partition.cpp",
             .is_fastest = true});
   add(Index{8192} * pool_.threads(),
       [this](const SumJob& job, const LaunchSettings&) { cpu::sum_reference(pool_, job); },
       {.name = "reference",
-       .explanation = "A step aside: one point at a time in float64, on all cores. Errors are measured against it.",
-       .source = "sum_reference.cpp"});
+       .explanation = "A step aside: one point at a time in float64, on all cores. Errors are measured against it."});
 }
 
 std::string CpuDevice::resources() const {

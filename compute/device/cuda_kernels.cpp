@@ -56,6 +56,7 @@ std::vector<KernelVariant> cuda_kernels(const cudaDeviceProp& card, cudaStream_t
   // A kernel fills the card with `points_each` grid points for each of 512 threads on each multiprocessor.
   const auto add = [&](const cuda::SumKernel& kernel, double points_each, KernelVariant row) {
     row.backend = Backend::cuda;
+    row.explanation = explanation_of_cuda_kernel(row.name);
     row.saturating_points = static_cast<Index>(card.multiProcessorCount * 512 * points_each);
     row.queue = [&, stream](const SumJob& job, const LaunchSettings& launch) {
       kernel.launch(job, launch, {stream, card.multiProcessorCount});
@@ -70,65 +71,47 @@ std::vector<KernelVariant> cuda_kernels(const cudaDeviceProp& card, cudaStream_t
   };
   add(cuda::kScatter, 0.125,
       {.name = "scatter",
-       .explanation = "A thread for each atom adds to the grid, so every addition is atomic and waits its turn.",
-       .source = "sum_scatter.cu",
        .tunables = {block},
        .defaults = {.block_size = 128},
        .bytes_per_evaluation = [](const LaunchSettings&) { return 2.0 * sizeof(float); }});
   add(cuda::kStrided, 0.5,
       {.name = "strided",
-       .explanation = "A warp owns a point, so nothing is atomic; but its threads read atoms that lie far apart.",
-       .source = "sum_warp.cu",
        .tunables = {block},
        .defaults = {.block_size = 256},
        .bytes_per_evaluation = [](const LaunchSettings&) { return kSector; }});
   add(cuda::kCoalesced, 1,
       {.name = "coalesced",
-       .explanation = "The same, but neighbouring threads read neighbouring atoms, so their loads merge.",
-       .source = "sum_warp.cu",
        .tunables = {block},
        .defaults = {.block_size = 256},
        .bytes_per_evaluation = [](const LaunchSettings&) { return kAtomBytes; }});
   add(cuda::kGather, 8,
       {.name = "gather",
-       .explanation = "A thread owns a point, and a whole warp reads the same atom with one load.",
-       .source = "sum_gather.cu",
        .tunables = {block},
        .defaults = {.block_size = 256},
        .bytes_per_evaluation = one_load_a_warp});
   add(cuda::kTiled, 8,
       {.name = "tiled",
-       .explanation = "A block stages atoms in shared memory, so global memory is read once for all its threads.",
-       .source = "sum_tiled.cu",
        .tunables = {block, tile},
        .defaults = {.block_size = 256, .tile_atoms = 256},
        .bytes_per_evaluation = [](const LaunchSettings& launch) { return kAtomBytes / launch.block_size; }});
   add(cuda::kConstant, 16,
       {.name = "constant",
-       .explanation = "VMD's method: atoms come from constant memory, and each serves eight points of a thread.",
-       .source = "sum_constant.cu",
        .tunables = {block},
        .defaults = {.block_size = 256},
        .bytes_per_evaluation = [](const LaunchSettings&) { return kAtomBytes / kWarp / 8; }});
   add(cuda::kRegisters, 32,
       {.name = "registers",
-       .explanation = "A thread keeps a patch of points in registers, so that little is left to do but the roots.",
-       .source = "sum_registers.cu",
        .tunables = {block, tile, points},
        .defaults = {.block_size = 128, .tile_atoms = 256, .points_per_thread = 32},
        .bytes_per_evaluation = in_patches});
   add(cuda::kTuned, 32,
       {.name = "tuned",
-       .explanation = "Both pipes at once: the arithmetic units take work off the special-function units.",
-       .source = "tuned_laws.cuh",
        .is_fastest = true,
        .tunables = {block, tile, points},
        .defaults = {.block_size = 128, .tile_atoms = 256, .points_per_thread = 32},
        .bytes_per_evaluation = in_patches});
   add(cuda::kFloat64, 2,
       {.name = "float64",
-       .explanation = "A step aside: the gather kernel in double precision, to show what that costs.",
-       .source = "sum_gather.cu",
        .tunables = {block},
        .defaults = {.block_size = 256},
        .bytes_per_evaluation = one_load_a_warp});

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "compute/core/errors.hpp"
 
@@ -54,6 +55,22 @@ std::string describe(const KernelChoice& choice) {
   for (const Tunable& tunable : choice.variant->tunables)
     parts.push_back(fmt::format("{} {}", tunable.flag, choice.launch.*tunable.field));
   return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+const char* explanation_of_cuda_kernel(std::string_view name) {
+  static const std::map<std::string_view, const char*> explanations{
+      {"scatter", "A thread for each atom adds to the grid, so every addition is atomic and waits its turn."},
+      {"strided", "A warp owns a point, so nothing is atomic; but its threads read atoms that lie far apart."},
+      {"coalesced", "The same, but neighbouring threads read neighbouring atoms, so their loads merge."},
+      {"gather", "A thread owns a point, and a whole warp reads the same atom with one load."},
+      {"tiled", "A block stages atoms in shared memory, so global memory is read once for all its threads."},
+      {"constant", "VMD's method: atoms come from constant memory, and each serves eight points of a thread."},
+      {"registers", "A thread keeps a patch of points in registers, so that little is left to do but the roots."},
+      {"tuned", "Both pipes at once: the arithmetic units take work off the special-function units."},
+      {"float64", "A step aside: the gather kernel in double precision, to show what that costs."},
+  };
+  const auto found = explanations.find(name);
+  return found == explanations.end() ? "" : found->second;
 }
 
 }  // namespace molvolt

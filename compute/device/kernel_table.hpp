@@ -47,7 +47,6 @@ struct KernelVariant {
   const char* name;
   Backend backend;
   const char* explanation;  // what it changes from the rung below
-  const char* source;       // the name of an embedded file
   bool is_fastest = false;  // of its back end, as a rule
   std::vector<Tunable> tunables;
   LaunchSettings defaults;
@@ -64,6 +63,9 @@ struct KernelVariant {
   std::function<Occupancy(PairLaw, const LaunchSettings&)> occupancy;
   double (*bytes_per_evaluation)(const LaunchSettings&) = nullptr;  // read from global memory, for the atoms
 };
+
+// It is known even with no GPU, for the rungs of a recorded run. Empty for any other name.
+const char* explanation_of_cuda_kernel(std::string_view name);
 
 using Ladder = std::vector<const KernelVariant*>;
 

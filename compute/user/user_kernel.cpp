@@ -61,7 +61,6 @@ void add_user_kernel(Devices& devices, const std::shared_ptr<const KernelFile>& 
       {.name = kKernelName,
        .backend = Backend::cuda,
        .explanation = "Your own .cu file, compiled each time it is saved.",
-       .source = "my_kernel.cu",
        .tunables = {block_size_of({32, 64, 128, 256, 512, 1024}), tile_atoms_of({32, 64, 128, 256, 512, 1024, 2048}),
                     points_per_thread_of({1, 2, 4, 8, 16, 32})},
        .defaults = {.block_size = 256, .tile_atoms = 256, .points_per_thread = 1},

@@ -62,8 +62,10 @@ void CpuRace::keep_up(bool playing, const Field* field, const Simulation* simula
   finish_repeat();
   // At rest the solver is timed from nothing, so the CPU waits for such a map.
   const bool is_settling = solves_pb() && !playing && atoms_before_ && lacks_timings();
-  if ((playing || !is_repeated_) && !is_settling && clock_.seconds() >= next_repeat_ && !repeat_.valid())
-    start_repeat(field, simulation);
+  // With no GPU, the cores are all needed for the picture and the map, so the race waits for a pause.
+  const bool is_due = playing ? devices_.has_gpu() : !is_repeated_;
+  if (playing && !is_due) is_repeated_ = false;
+  if (is_due && !is_settling && clock_.seconds() >= next_repeat_ && !repeat_.valid()) start_repeat(field, simulation);
 }
 
 void CpuRace::wait() const {

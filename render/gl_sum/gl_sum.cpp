@@ -186,11 +186,9 @@ void add_gl_kernels(Devices& devices, bool required) {
   add({.name = "fragment",
        .explanation =
            "As it was done before CUDA: a fragment shader draws the grid into a texture, a pixel for each point.",
-       .source = "sum.frag",
        .is_fastest = required && !backend->driver().has_compute});
   add({.name = "compute",
        .explanation = "A compute shader has work groups and shared memory, on a card of any make.",
-       .source = "sum.comp",
        .is_fastest = true,
        .tunables = {block_size_of({32, 64, 128, 256, 512, 1024}, "Invocations in a work group."),
                     points_per_thread_of({1, 2, 4, 8, 16})},

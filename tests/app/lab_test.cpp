@@ -2,6 +2,7 @@
 #include <set>
 #include <thread>
 
+#include "app/panels/key_lines.hpp"
 #include "assets/embedded.hpp"
 #include "compute/bench/catalogue.hpp"
 #include "compute/device/instruments.hpp"
@@ -29,6 +30,33 @@ KernelVariant made_up_kernel(const KernelVariant& real) {
                    1.0 / launch.points_per_thread);
   };
   return kernel;
+}
+
+TEST(Lecture, EachRungHasADozenKeyLinesWithItsChanges) {
+  for (const ui::KeyLines& key : ui::key_lines()) {
+    const std::vector<ui::SourceLine> lines = ui::key_source(key);
+    EXPECT_THAT(lines.size(), testing::AllOf(testing::Ge(5), testing::Le(15))) << key.kernel;
+    for (const char* part : key.changed) {
+      const auto has_part = [&](const ui::SourceLine& line) { return line.text.find(part) != std::string::npos; };
+      EXPECT_TRUE(std::ranges::any_of(lines, has_part)) << key.kernel << ": " << part;
+    }
+  }
+}
+
+TEST(Lecture, TheRecordedRunHasEachPageThatNeedsAGpu) {
+  const lab::Results recorded = lab::parse_results(embedded("recorded_lab.json"), "");
+  EXPECT_THAT(recorded.machine, HasSubstr("NVIDIA"));
+  for (const lab::Experiment& experiment : lab::experiments()) {
+    if (experiment.title == nullptr) continue;
+    EXPECT_STREQ(lab::find_page(experiment.title), experiment.name);
+    EXPECT_TRUE(!experiment.needs_cuda || !recorded.by_experiment.at(experiment.name).charts.empty())
+        << experiment.name;
+  }
+  for (const lab::Rung& rung : recorded.by_experiment.at("ladder").rungs) {
+    if (rung.backend != "cuda" || rung.seconds == 0) continue;
+    EXPECT_NE(ui::key_lines_of(rung.kernel), nullptr) << rung.kernel;
+    EXPECT_STRNE(explanation_of_cuda_kernel(rung.kernel), "");
+  }
 }
 
 TEST(Tuner, FindsTheBestSettingAndNeverAWrongOne) {
@@ -143,7 +171,8 @@ TEST(Ladder, EveryRungHasItsSourceAndANameOfItsOwn) {
   std::set<std::string> names;
   for (const KernelVariant* kernel : context.ladder()) {
     EXPECT_TRUE(names.insert(kernel->name).second) << kernel->name;
-    EXPECT_GT(embedded(kernel->source).size(), 200) << kernel->name;
+    EXPECT_EQ(ui::key_lines_of(kernel->name) == nullptr, kernel->name == std::string_view(user::kKernelName))
+        << kernel->name;
   }
   EXPECT_TRUE(std::ranges::is_sorted(context.ladder(), {}, &KernelVariant::backend));
 }

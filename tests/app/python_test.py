@@ -104,9 +104,18 @@ def flags_of(keywords):
             yield from () if one is True else one if isinstance(one, tuple) else (one,)
 
 
+class Near(float):
+    """A GPU adds up forces in no fixed order, so two runs of one command differ in the last bits."""
+
+    def __eq__(self, other):
+        return math.isclose(self, other, rel_tol=1e-13, abs_tol=1e-13)
+
+
 def without(keys, value):
     if isinstance(value, dict):
         return {key: "measured" if key in keys else without(keys, item) for key, item in value.items()}
+    if isinstance(value, float):
+        return Near(value)
     return [without(keys, item) for item in value] if isinstance(value, list) else value
 
 

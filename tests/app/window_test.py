@@ -390,6 +390,17 @@ class Window(unittest.TestCase):
         self.wait_for("the lab", lambda: "lab/Ladder" in self.places())
         self.assertIn("Export JSON", self.places())  # Present has no such button
 
+    def test_with_no_gpu_the_lecture_climbs_on_to_the_recorded_rungs(self):
+        self.environment["CUDA_VISIBLE_DEVICES"] = ""
+        self.window = self.start(MOLVOLT, "--spacing", 3, "--lab", "LADDER", "--present", env=self.environment)
+        self.wait_for("the measured ladder", lambda: "ladder/simd" in self.places())
+        self.assertNotIn("ladder/scatter", self.places())
+        for _ in range(14):
+            self.xdotool("key", "Right", "sleep", 0.2)
+        self.wait_for("the recorded rungs", lambda: "ladder/gather" in self.places())
+        self.click("lab groups/Card")
+        self.wait_for("that group's pages", lambda: "lab/Tuning" in self.places())
+
     def test_the_shader_sum_runs_beside_the_window_with_no_egl_driver(self):
         self.environment["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(self.folder / "none.json")
         self.open_window("--backend", "gl")
