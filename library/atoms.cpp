@@ -23,14 +23,18 @@ struct AtomsState {
 
 namespace {
 
-const std::map<std::string, Bounds> kNumberColumns{{"charge", {-kMaxCharge, kMaxCharge}},
-                                                   {"radius", {0, kMaxRadius}},
-                                                   {"element", {0, 118}},
-                                                   {"mass", {0, 1e6}},
-                                                   {"formal_charge", {-9, 9}},
-                                                   {"occupancy", {-1e6, 1e6}},
-                                                   {"b_factor", {-1e6, 1e6}},
-                                                   {"hetero", {0, 1}}};
+struct NumberColumn {
+  const char* name;
+  Bounds bounds;
+};
+constexpr std::array<NumberColumn, 8> kNumberColumns{{{"charge", {-kMaxCharge, kMaxCharge}},
+                                                      {"radius", {0, kMaxRadius}},
+                                                      {"element", {0, 118}},
+                                                      {"mass", {0, 1e6}},
+                                                      {"formal_charge", {-9, 9}},
+                                                      {"occupancy", {-1e6, 1e6}},
+                                                      {"b_factor", {-1e6, 1e6}},
+                                                      {"hetero", {0, 1}}}};
 constexpr std::array kTextColumns{"name", "element", "residue_name", "residue_number", "chain", "segment", "location"};
 
 // This trajectory asks the program for each frame. The engine asks for a frame's positions and then for its box, so the
@@ -195,12 +199,12 @@ Atoms::Atoms(const Array& positions, const std::string& title) : state_(std::mak
 }
 
 void Atoms::set_numbers(const std::string& column, const Array& values) {
-  const auto known = kNumberColumns.find(column);
+  const auto* known = std::ranges::find(kNumberColumns, column, &NumberColumn::name);
   if (known == kNumberColumns.end()) throw UsageError("atoms have no column of numbers named " + excerpt(column));
   const std::string name = fmt::format("the {} column of {}", column, state_->placed.source);
   require_shape(values, name, {state_->count()});
   std::vector<double> numbers = values.to_vector();
-  const auto [least, most] = known->second;
+  const auto [least, most] = known->bounds;
   for (std::size_t i = 0; i < numbers.size(); ++i)
     if (!(numbers[i] >= least && numbers[i] <= most))
       throw InputError(fmt::format("{}: index {} has {:g}, and must have a number from {:g} to {:g}", name, i,

@@ -151,6 +151,7 @@ void climb(KernelChoice& choice, LabState& state, const Ladder& ladder, const la
 
 void ladder_page(const LadderSubject& subject, KernelChoice& choice, LabState& state) {
   std::vector<Row> rows;
+  rows.reserve(subject.result.rungs.size());
   for (const lab::Rung& rung : subject.result.rungs)
     rows.push_back({&rung, rung.seconds > 0 ? subject.result.evaluations / rung.seconds : 0, false});
   std::ranges::copy(recorded_rows(subject.recorded), std::back_inserter(rows));

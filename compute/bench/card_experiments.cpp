@@ -154,15 +154,17 @@ void trace_blocks(const Run& run) {
         fmt::format(" This is {:.2g} % of the grid.",
                     100.0 * static_cast<double>(task.grid.points()) / static_cast<double>(run.task.grid.points()));
 
-  // A run on few multiprocessors is long, and the card interrupts it to draw the window. Against that time the short
-  // runs would seem better than ideal. So the time on one is the least that any run implies.
+  // Every speed-up is against the time on one multiprocessor. If that were one slow run's, the others would seem better
+  // than ideal, so it is the least that any run implies.
   Series& measured = run.result.charts[1].series[0];
   std::vector<double> times;
   double on_one = INFINITY;
   for (int left = 1;; left = std::min(all, left + std::max(1, all / 44))) {
     double& seconds = times.emplace_back();
     card.withhold(all - left, [&] {
-      seconds = left == 1 ? sum.sum_at_once(task) : std::min(sum.sum_at_once(task), sum.sum_at_once(task));
+      seconds = sum.sum_at_once(task);
+      for (int again = 0; again < 3 && (again + 2) * seconds < 2 * kSecondsOnOne; ++again)
+        seconds = std::min(seconds, sum.sum_at_once(task));
     });
     on_one = std::min(on_one, left * seconds);
     measured.add(left, 0);
@@ -171,7 +173,7 @@ void trace_blocks(const Run& run) {
     if (left == all) break;
   }
   if (times[0] > 1.1 * on_one)
-    run.result.summary += fmt::format(" Other work on the card, such as drawing, made the longest run {:.0f} % slower.",
+    run.result.summary += fmt::format(" The run on one multiprocessor was {:.0f} % slower than the others imply.",
                                       100 * (times[0] / on_one - 1));
 }
 

@@ -117,7 +117,11 @@ TEST_P(Live, TheFieldFollowsTheAtomsAndResetBringsThemBack) {
   EXPECT_GT(frame_.mesh.triangles, 0);
 
   request_.controls.playing = true;
-  ASSERT_TRUE(serve_until([&] { return fresh_maps_ > 5 && status_.step.error; }));
+  const bool races_while_playing = devices().has_gpu();
+  ASSERT_TRUE(serve_until([&] { return fresh_maps_ > 5 && (status_.step.error || !races_while_playing); }));
+  EXPECT_EQ(status_.step.error.has_value(), races_while_playing);
+  request_.controls.playing = races_while_playing;
+  ASSERT_TRUE(serve_until([&] { return status_.step.error.has_value(); }));
   EXPECT_FALSE(at_start());
   EXPECT_TRUE(map_fits_atoms());
   EXPECT_LT(status_.step.error.value_or(1), 1e-4);
