@@ -9,7 +9,7 @@ find_file(MOLVOLT_SYMBOL_FONT NAMES DejaVuSans.ttf PATHS ${CMAKE_PREFIX_PATH} EN
           PATH_SUFFIXES fonts fonts/truetype/dejavu fonts/TTF REQUIRED
           DOC "The TrueType font of the signs that the window's lacks, as in Ca²⁺ and 5′")
 file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* samples/*.gz force_field.json pka_weights.json water_box.json
-     recorded_lab.json my_kernel.cu viewer.html viewer.js)
+     water_models.json recorded_lab.json my_kernel.cu viewer.html viewer.js)
 # The lab shows the kernels' source, and puts some of it in front of a user's kernel.
 set(sources cpu/partition.cpp cpu/sum_*.cpp cuda/sum_*.cu cuda/tuned_laws.cuh physics/device_scalar.inc
             physics/pair_potential.inc user/job.inc)

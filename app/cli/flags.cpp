@@ -82,7 +82,7 @@ class FlagMaker {
     return make_as<std::string>()
         ->transform(CLI::IsMember(option_.choices, CLI::ignore_case))
         ->default_str(shown)
-        ->option_text(fmt::format("{} [{}]", fmt::join(option_.choices, "|"), shown));
+        ->option_text(fmt::format("{}{}", fmt::join(option_.choices, "|"), shown.empty() ? "" : " [" + shown + "]"));
   }
 
   CLI::Option* make_joined() {

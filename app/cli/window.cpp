@@ -14,6 +14,12 @@
 namespace molvolt::cli {
 namespace {
 
+Json seconds_by_stage(std::span<const StageTime> stages) {
+  Json seconds = Json::object();
+  for (const StageTime& stage : stages) seconds[stage.name] = stage.seconds;
+  return seconds;
+}
+
 void open_window(const Options& options) {
   if (!options.screenshot.empty()) require_extension("--screenshot", options.screenshot, ".png");
   if (!options.lab_results.empty()) lab::load_results(options.lab_results);
@@ -51,7 +57,9 @@ void open_window(const Options& options) {
               {"maps_per_second", report.rates.maps_per_second},
               {"triangles", report.rates.mean_triangles},
               {"steps_per_second", report.rates.steps_per_second},
-              {"interop", report.interop}});
+              {"interop", report.interop},
+              {"drawing_seconds", seconds_by_stage(report.drawing)},
+              {"computing_seconds", seconds_by_stage(report.computing)}});
 }
 
 }  // namespace

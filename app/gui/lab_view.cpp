@@ -184,11 +184,15 @@ void LabView::recorded_page(const lab::Experiment& experiment) {
   ui::text(fmt::format("Recorded on an {}. Here CUDA is not in use.", recorded()->machine), ui::kRival);
   if (!state_.presenting) ui::text(result.job + (result.kernel.empty() ? "" : "; kernel " + result.kernel), ui::kQuiet);
   ui::text(result.summary, ImGui::GetStyleColorVec4(ImGuiCol_Text));
+  if (state_.page == "race") ui::race_page(result.race, state_.race_began);
+  if (state_.page == "heat-map") ui::tuning_page(result, nullptr, state_.switches);
   ui::draw_charts(result.charts);
 }
 
 void LabView::experiment_page(const lab::Experiment& experiment, KernelChoice& kernel) {
-  if (experiment.needs_cuda && recorded() != nullptr) return recorded_page(experiment);
+  // Once a recorded rung is chosen, the pages about the chosen kernel follow it to the recorded run.
+  const bool follows_rung = !state_.recorded_rung.empty() && experiment.depends_on != lab::DependsOn::all_kernels;
+  if ((experiment.needs_cuda || follows_rung) && recorded() != nullptr) return recorded_page(experiment);
   const FieldSettings& field = editor_.settings().field;
   if (!saved_ && field.shows_file_map)
     return ui::text("This map comes from a file, so there is no sum to study.", ui::kQuiet);

@@ -72,6 +72,7 @@ void Layout::serve(const ui::FileChoice& file, SceneEditor& editor) {
   if (file.browse) dialog_.open();
   if (auto paths = dialog_.draw(); !paths.empty()) editor.open(std::move(paths));
   const bool has_report = editor.structure().report.has_value();
+  if (file.water) editor.set_water_model(*file.water);
   if (file.remedy) editor.prepare(*file.remedy);
   if (file.prepare && !has_report) editor.prepare({.replace_charges = true});
   if (file.prepare) shows_report_ = !shows_report_ || !has_report;
@@ -154,7 +155,8 @@ Area Layout::draw_race(const SceneEditor& editor, SceneState& state, const LiveS
       file = head_rows(editor, settings.picture.arrangement);
       ui::map_panel(settings, editor.document());
       ui::trajectory_panel(state, structure);
-      if (!settings.field.shows_file_map) ui::dynamics_panel(settings.motion, state.controls, structure, status);
+      if (!settings.field.shows_file_map)
+        file.water = ui::dynamics_panel(settings.motion, state.controls, editor.document(), status);
       ui::field_panel(settings, structure, editor.grid(), status.solved);
       ui::selection_panel(settings, structure);
       picture_.draw_panels(settings);
@@ -200,7 +202,8 @@ Area Layout::draw_explore(const SceneEditor& editor, SceneState& state, const Li
     ui::map_panel(settings, editor.document());
     ui::field_panel(settings, structure, editor.grid(), status.solved);
     ui::selection_panel(settings, structure);
-    if (!settings.field.shows_file_map) ui::dynamics_panel(settings.motion, state.controls, structure, status);
+    if (!settings.field.shows_file_map)
+      file.water = ui::dynamics_panel(settings.motion, state.controls, editor.document(), status);
   });
   ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding, em(0.15F));
   if (has_sequence)

@@ -67,17 +67,32 @@ class Viewer {
       const bool last =
           window_.should_close() || (options_.quit_after && total_ && total_->seconds() >= *options_.quit_after);
       take_news();
+      end_stage("taking the data");
       const Rates rates = total_ ? total_->rates(status_.steps_taken) : Rates{};
       const bool new_map = draw(last);
       tell_new_message();
-      if (last) return {rates, viewport_.route().interop, read_pixels(window_.pixels())};
+      end_stage("drawing");
+      if (last) return {rates, stages_, worker_stages(), viewport_.route().interop, read_pixels(window_.pixels())};
       window_.present();
+      end_stage("presenting");
       count_frame(watch.seconds(), new_map);
       Window::wait_for_events(time_to_rest() - watch.seconds());
+      end_stage("waiting for a map");
     }
   }
 
  private:
+  void end_stage(const char* name) {
+    const double seconds = std::exchange(in_stage_, {}).seconds();
+    if (total_) add_time(stages_, name, seconds);
+  }
+
+  std::vector<StageTime> worker_stages() const {
+    std::vector<StageTime> stages = status_.stages;
+    for (const StageTime& before : worker_stages_before_) add_time(stages, before.name.c_str(), -before.seconds);
+    return stages;
+  }
+
   // A message goes to standard error too, where a script can see it.
   void tell_new_message() {
     const std::string& message = editor_.message();
@@ -111,8 +126,10 @@ class Viewer {
       editor_.change(stopped);
       status_.lacked_memory ? editor_.show_lack_of_memory(status_.problem) : editor_.show_problem(status_.problem);
     }
-    if (!total_ && ((viewport_.data().structure && !viewport_.is_drawing()) || status_.problem_count > 0))
+    if (!total_ && ((viewport_.data().structure && !viewport_.is_drawing()) || status_.problem_count > 0)) {
       total_.emplace(status_.steps_taken);
+      worker_stages_before_ = status_.stages;
+    }
     const bool new_data = viewport_.collect(editor_);
     if (const auto lack = viewport_.take_lack_of_memory()) editor_.show_lack_of_memory(*lack);
     if (new_data) take_data();
@@ -249,6 +266,8 @@ class Viewer {
   std::optional<FrameStats> total_;
   FrameStats recent_{0};
   Rates recent_rates_;
+  Stopwatch in_stage_;
+  std::vector<StageTime> stages_, worker_stages_before_;
 };
 
 ViewerReport run_until_closed(Window& window, ComputeContext& context, const Document& document,

@@ -27,7 +27,8 @@ struct ViewerOptions {
 
 // A ViewerReport says how the window ran, once it has closed.
 struct ViewerReport {
-  Rates rates;  // since the first map
+  Rates rates;                                // since the first map
+  std::vector<StageTime> drawing, computing;  // where each thread's time has gone since then
   bool interop;
   Image last_picture;  // of the whole window
 };

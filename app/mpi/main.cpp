@@ -1,4 +1,4 @@
-// molvolt-mpi: every rank reads the input and runs the same command, and rank 0 speaks and writes for them all.
+// molvolt-mpi: every rank runs the same command, and rank 0 speaks and writes for them all.
 #include <cstdio>
 #include <optional>
 #include <thread>

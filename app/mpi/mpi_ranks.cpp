@@ -51,6 +51,15 @@ void MpiRanks::send(const Message& message) {
             [&](const char* at, int size) { MPI_Send(at, size, MPI_BYTE, message.rank, kBytes, MPI_COMM_WORLD); });
 }
 
+Sharing MpiRanks::sharing() {
+  return {place_.rank, place_.size, [](std::span<char> bytes, std::span<const Index> starts) {
+            for (int rank = 0; rank + 1 < std::ssize(starts); ++rank) {
+              std::span part = bytes.subspan(starts[rank], starts[rank + 1] - starts[rank]);
+              in_runs(part, [&](char* at, int size) { MPI_Bcast(at, size, MPI_BYTE, rank, MPI_COMM_WORLD); });
+            }
+          }};
+}
+
 // MPI's own wait spins, which would take a core from the sum. This one sleeps for a twentieth of its wait so far.
 std::optional<Ranks::Message> MpiRanks::receive(const std::stop_token& stop) {
   using namespace std::chrono_literals;

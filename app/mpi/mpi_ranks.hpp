@@ -14,6 +14,7 @@ class MpiRanks final : public Ranks {
 
   Place place() const override { return place_; }
   void send(const Message& message) override;
+  Sharing sharing() override;
   std::optional<Message> receive(const std::stop_token& stop) override;
   static void abort(int status);  // all ranks
 

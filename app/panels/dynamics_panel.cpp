@@ -139,8 +139,10 @@ void more_rows(DynamicsSettings& dynamics) {
 
 }  // namespace
 
-void dynamics_panel(MotionSettings& motion, Controls& controls, const Structure& structure, const LiveStatus& status) {
-  if (!section("Dynamics")) return;
+std::optional<WaterModel> dynamics_panel(MotionSettings& motion, Controls& controls, const Document& document,
+                                         const LiveStatus& status) {
+  if (!section("Dynamics")) return std::nullopt;
+  const Structure& structure = *document.molecule();
   DynamicsSettings& dynamics = motion.dynamics;
   const auto obstacle = dynamics_obstacle(structure, dynamics);
   ImGui::BeginDisabled(obstacle.has_value());
@@ -152,9 +154,12 @@ void dynamics_panel(MotionSettings& motion, Controls& controls, const Structure&
     text("Green atoms have no force field: they stay put, and exert no force.", kQuiet);
   if (!obstacle && structure.report && structure.report->restrained_metals > 0)
     text("Metal centres have no parameters, so restraints keep their shape.", kQuiet);
-  if (force_field_obstacle(structure)) return;
+  if (force_field_obstacle(structure)) return std::nullopt;
 
   solvent_row(dynamics, structure);
+  const WaterModel old_water = document.input().solvation.value_or(Solvation{}).water;
+  WaterModel water = old_water;
+  if (structure.is_solvated) choose("Water", kWaterModels, water);
   ImGui::BeginDisabled(dynamics.thermostat == Thermostat::none);
   slider("Temperature", dynamics.temperature, {0, 1000, "%.0f K"}, "The thermostat's target.");
   ImGui::EndDisabled();
@@ -164,6 +169,7 @@ void dynamics_panel(MotionSettings& motion, Controls& controls, const Structure&
     motion.pinned.clear();
   more_rows(dynamics);
   run_rows(controls.run, status);
+  return water != old_water ? std::optional(water) : std::nullopt;
 }
 
 }  // namespace molvolt::ui

@@ -15,6 +15,7 @@ namespace molvolt::ui {
 // A FileChoice says what the user has asked for in the file panel.
 struct FileChoice {
   bool browse = false, save = false, undo = false, redo = false;
+  std::optional<WaterModel> water;
   bool prepare = false;  // prepare the molecule, or show how it was prepared
   const Sample* sample = nullptr;
   std::optional<PreparationSettings> remedy;  // of a warning
@@ -28,7 +29,9 @@ void warning_rows(PreparationSettings& settings, const Structure& structure, std
 bool preparation_panel(PreparationSettings& settings, const Structure& structure, const PreparationReport& report);
 void map_panel(Settings& settings, const Document& document);
 void trajectory_panel(SceneState& state, const Structure& structure);
-void dynamics_panel(MotionSettings& motion, Controls& controls, const Structure& structure, const LiveStatus& status);
+// Returns another model for the water that molvolt has added, if one is chosen.
+std::optional<WaterModel> dynamics_panel(MotionSettings& motion, Controls& controls, const Document& document,
+                                         const LiveStatus& status);
 void field_panel(Settings& settings, const Structure& structure, const Grid& grid, const SolveReport& solved);
 void pb_rows(Settings& settings, const Structure& structure, const SolveReport& solved);
 void solver_panel(PbLaunch& launch, MethodSettings& method, bool on_gpu);

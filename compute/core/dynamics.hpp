@@ -117,16 +117,30 @@ struct StageTime {
   double seconds;  // in a step, on average
 };
 
+// MoleculeRuns list a system's atoms molecule by molecule.
+struct MoleculeRuns {
+  std::span<const int> atoms;
+  std::span<const int> starts;  // where each molecule begins, and where the last ends
+};
+
 // A Stepper computes a system's forces and integrates its motion, on one device. Each call returns when its work is
-// done.
+// done. It puts extra points where their frames say, and gives them no force.
 class Stepper {
  public:
   virtual ~Stepper() = default;
   // Call this before any step. In later calls, the clusters may differ in which are pinned.
   virtual void set_clusters(std::span<const Cluster> clusters) = 0;
-  virtual void set_state(const DynamicsState& state) = 0;
+  virtual void set_state(const DynamicsState& state) = 0;  // one with no velocities leaves those as they are
   virtual DynamicsState state() = 0;
   virtual Forces forces() = 0;
+  // These three are parts of those two, and cost less.
+  virtual std::vector<Vec3d> positions() = 0;
+  virtual std::optional<Cell> cell() const = 0;
+  virtual double potential_energy() = 0;
+  // Scales the box, and moves each molecule as one, so that its centre is `factor` times as far from the origin. The
+  // molecules must be the same in every call.
+  virtual void stretch(const MoleculeRuns& molecules, double factor) = 0;
+  virtual void undo_stretch() = 0;
   // After a failure the state is of no use until it is set again.
   virtual std::optional<StepFailure> advance(Index steps, const StepParameters& parameters) = 0;
   // Takes so many steps with their stages one after another, and times each.

@@ -5,8 +5,9 @@
 // Input beyond these is refused. docs/files.md lists them for users.
 namespace molvolt {
 
-constexpr Index kMaxAtoms = 10'000'000;  // in a frame; in an mmCIF file, over all its models
-constexpr Index kMaxDynamicsAtoms = 200'000;
+constexpr Index kMaxAtoms = 10'000'000;         // in a frame; in an mmCIF file, over all its models
+constexpr Index kMaxDynamicsAtoms = 2'000'000;  // in a periodic box
+constexpr Index kMaxAllPairsAtoms = 200'000;    // with no box, where a step's time grows with their square
 constexpr Index kMaxProbes = 10'000'000;
 constexpr Index kMaxPinnedProbes = 1000;  // at atoms, or in a scene
 constexpr Index kMaxEntries = 1000;       // in a scene

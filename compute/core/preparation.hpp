@@ -103,9 +103,20 @@ inline constexpr std::array<Choice<BoxShape>, 2> kBoxShapes{{
     {BoxShape::dodecahedron, "dodecahedron", "It keeps the padding however the molecule turns."},
 }};
 
+enum class WaterModel : std::uint8_t { tip3p, spce, opc3, tip4pew, opc };
+
+inline constexpr std::array<Choice<WaterModel>, 5> kWaterModels{{
+    {WaterModel::tip3p, "tip3p", "Three points. The usual water for ff14SB."},
+    {WaterModel::spce, "spce", "Three points: SPC/E."},
+    {WaterModel::opc3, "opc3", "Three points, fitted as OPC was."},
+    {WaterModel::tip4pew, "tip4pew", "Four points: TIP4P-Ew."},
+    {WaterModel::opc, "opc", "Four points. The usual water for ff19SB."},
+}};
+
 struct Solvation {
   BoxShape shape = BoxShape::rectangular;
   double padding = 10;  // Å of water on each side
+  WaterModel water = WaterModel::tip3p;
   bool operator==(const Solvation&) const = default;
 };
 

@@ -52,6 +52,25 @@ struct Pair14 {  // the ends of a torsion, with the 1-4 scaling applied
   LennardJones lennard_jones;
 };
 
+// An ExtraPoint is a charge with no mass, such as a lone pair or the fourth site of OPC water. Two arms from its parent
+// atom fix where it lies, and the forces on it go to the atoms of that frame. physics/extra_points.hpp has the
+// formulas.
+struct ExtraPoint {
+  int atom, parent;
+  int arms[2][2];  // each ends midway between two atoms, which may be the same one
+  double weight;   // of both arms, in water of four points; 0 for a lone pair
+  Vec3d place;     // of a lone pair, along its frame's axes
+  double charge;
+
+  // The fourth point of a rigid water with these lengths, towards its hydrogens.
+  static ExtraPoint of_water(int atom, int oxygen, std::array<int, 2> hydrogens, double charge, double from_oxygen,
+                             double oxygen_hydrogen, double between_hydrogens) {
+    const double sum_of_arms = std::sqrt(4 * oxygen_hydrogen * oxygen_hydrogen - between_hydrogens * between_hydrogens);
+    const auto [a, b] = hydrogens;
+    return {atom, oxygen, {{a, a}, {b, b}}, from_oxygen / sum_of_arms, {}, charge};
+  }
+};
+
 // A Topology holds one system's masses, charges and force-field terms.
 struct Topology {
   std::vector<double> charges, masses;
@@ -61,6 +80,7 @@ struct Topology {
   std::vector<Pair14> pairs14;
   std::vector<Cmap> cmaps;
   std::vector<CmapGrid> cmap_grids;
+  std::vector<ExtraPoint> extra_points;  // each is an atom too, with a bond to its parent
 
   int type_count = 0;
   std::vector<int> types;

@@ -1,9 +1,11 @@
 #include "compute/cpu/stepper.hpp"
 
 #include <cstddef>
+#include <utility>
 
 #include "compute/cpu/all_pairs.hpp"
 #include "compute/cpu/pme.hpp"
+#include "compute/physics/extra_points.hpp"
 #include "compute/physics/integrator.hpp"
 #include "compute/physics/term_lists.hpp"
 
@@ -35,7 +37,8 @@ struct Moving {
 class CpuStepper final : public Stepper {
  public:
   CpuStepper(ThreadPool& pool, const System& system, Precision precision)
-      : partition_(pool, system.topology.atom_count()),
+      : extra_points_(system.topology.extra_points),
+        partition_(pool, system.topology.atom_count()),
         nonbonded_(precision == Precision::float64 ? make_nonbonded<double>(partition_, system)
                                                    : make_nonbonded<float>(partition_, system)),
         terms_(list_terms(system,
@@ -52,26 +55,54 @@ class CpuStepper final : public Stepper {
   void set_clusters(std::span<const Cluster> clusters) override { clusters_.assign(clusters.begin(), clusters.end()); }
 
   void set_state(const DynamicsState& state) override {
-    state_ = state;
+    state_ = {state.positions, state.velocities.empty() ? state_.velocities : state.velocities, state.step, state.cell,
+              state.listed};
+    place_extra_points();
     nonbonded_->forget();
   }
 
   DynamicsState state() override { return state_; }
 
   Forces forces() override {
-    compute_forces(true);
+    potential_energy();
+    pass_on_extra_forces({});
     return forces_;
   }
+
+  std::vector<Vec3d> positions() override { return state_.positions; }
+  std::optional<Cell> cell() const override { return state_.cell; }
+
+  double potential_energy() override {
+    compute_forces(true);
+    return forces_.energy.total();
+  }
+
+  void stretch(const MoleculeRuns& molecules, double factor) override {
+    unstretched_ = state_;
+    state_.cell = state_.cell.value_or(Cell{}).scaled(factor);
+    state_.listed.clear();
+    for (std::size_t m = 0; m + 1 < molecules.starts.size(); ++m) {
+      const auto atoms = molecules.atoms.subspan(molecules.starts[m], molecules.starts[m + 1] - molecules.starts[m]);
+      Vec3d sum;
+      for (const int atom : atoms) sum += state_.positions[atom];
+      for (const int atom : atoms) state_.positions[atom] += sum * ((factor - 1) / static_cast<double>(atoms.size()));
+    }
+    set_state(state_);
+  }
+
+  void undo_stretch() override { set_state(unstretched_); }
 
   std::optional<StepFailure> advance(Index steps, const StepParameters& parameters) override {
     for (; steps > 0; --steps, ++state_.step) {
       compute_forces(false);
+      pass_on_extra_forces(parameters.field);
       partition_.each_part(
           "move and constrain", static_cast<int>(clusters_.size()), [&](int share, int begin, int end) {
             shares_[share].failure = move(std::span(clusters_).subspan(begin, end - begin), parameters);
           });
       for (const Share& share : shares_)
         if (share.failure) return share.failure;
+      place_extra_points();
     }
     return std::nullopt;
   }
@@ -119,6 +150,18 @@ class CpuStepper final : public Stepper {
     for (const Share& share : shares_) forces_.energy += share.energy;
   }
 
+  void place_extra_points() {
+    for (const ExtraPoint& point : extra_points_)
+      state_.positions[point.atom] = ExtraPointFrame(point, state_.positions.data()).position();
+  }
+
+  void pass_on_extra_forces(const Vec3d& field) {
+    for (const ExtraPoint& point : extra_points_)
+      ExtraPointFrame(point, state_.positions.data())
+          .pass_on(std::exchange(forces_.on_atoms[point.atom], {}) + field * point.charge,
+                   [&](int atom, const Vec3d& force) { forces_.on_atoms[atom] += force; });
+  }
+
   std::optional<StepFailure> move(std::span<const Cluster> clusters, const StepParameters& parameters) {
     const Moving atoms{state_.positions.data(), state_.velocities.data(), forces_.on_atoms.data()};
     for (const Cluster& cluster : clusters) {
@@ -129,13 +172,14 @@ class CpuStepper final : public Stepper {
     return std::nullopt;
   }
 
+  const std::vector<ExtraPoint>& extra_points_;
   StaticPartition partition_;
   std::unique_ptr<Nonbonded> nonbonded_;
   std::vector<std::vector<std::byte>> kept_;
   TermLists terms_;
   std::vector<Cluster> clusters_;
   std::vector<Share> shares_;
-  DynamicsState state_;
+  DynamicsState state_, unstretched_;
   Forces forces_;
 };
 

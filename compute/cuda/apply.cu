@@ -1,6 +1,7 @@
 #include "compute/cuda/apply.hpp"
 #include "compute/cuda/sum.hpp"
 #include "compute/cuda/sum_parts.cuh"
+#include "compute/cuda/sweep.hpp"
 #include "compute/ops/device_op.hpp"
 
 namespace molvolt::cuda {
@@ -52,12 +53,15 @@ Index most_items(const SumAtSamples& work) { return kDoublePairsInLaunch / (work
 void apply(const DeviceOp& op, Index count, cudaStream_t stream) {
   if (count == 0) return;
   // An op with few items has long ones, so small blocks spread them over the card.
-  const bool fills_warps = std::holds_alternative<SumAtTargets>(op.work) || std::holds_alternative<Sweep>(op.work);
-  const int threads = count < 4096 && !fills_warps ? 8 : kThreads;
-  const auto launch_all = [&](const auto& work) {
-    for (Index first = 0, end = 0; first < count; first = end) {
-      end = std::min(count, first + most_items(work));
-      launch(kernel_for(work), one_thread_each(end - first, threads, stream), work, first, end);
+  const int threads = count < 4096 && !std::holds_alternative<SumAtTargets>(op.work) ? 8 : kThreads;
+  const auto launch_all = [&]<class Work>(const Work& work) {
+    if constexpr (std::is_same_v<Work, Sweep>) {
+      sweep(work, stream);
+    } else {
+      for (Index first = 0, end = 0; first < count; first = end) {
+        end = std::min(count, first + most_items(work));
+        launch(kernel_for(work), one_thread_each(end - first, threads, stream), work, first, end);
+      }
     }
   };
   std::visit(launch_all, op.work);

@@ -1,4 +1,4 @@
-// Multilevel summation's sort, spreading and near pairs. The lattices' sweeps are in ops/level_ops.hpp.
+// Multilevel summation's sort, spreading and near pairs. The lattices' sweeps are in sweep.cu.
 #include <bit>
 #include <cub/device/device_radix_sort.cuh>
 

@@ -1,44 +1,48 @@
-// Each kernel returns at once unless the list is stale. The tiles' order depends on timing, but what is in each does
-// not.
+// Each kernel returns at once unless the list is stale. Where a block's neighbours lie depends on timing, but their
+// order does not.
 #include <cub/block/block_scan.cuh>
 #include <numbers>
 
+#include "compute/core/limits.hpp"
 #include "compute/cuda/neighbour_list.cuh"
 
 namespace molvolt::cuda {
 namespace {
 
-constexpr int kSortThreads = 1024, kListThreads = 256;
-constexpr int kMostCandidates = 2048;  // images of blocks, near one block
+constexpr int kSortThreads = 256, kGroupAtoms = kWarpSize * kWarpSize;
+constexpr int kBlocksInRun = kWarpSize / kBlockAtoms, kSearchThreads = kBlocksInRun * kWarpSize;
+constexpr int kMostCandidates = 2048;  // images of runs, near one run
+constexpr auto kMostGroups = static_cast<int>(ceil_div(kMaxDynamicsAtoms, kGroupAtoms));
+constexpr double kAtomsPerVolume = 0.1;  // in water
 
-__device__ Vec3f xyz(const float4& v) { return {v.x, v.y, v.z}; }
+__global__ void fill_columns(const __grid_constant__ ListView list, const Vec3d* positions) {
+  const auto atom = static_cast<int>(thread_index());
+  if (list.status->stale == 0 || atom >= list.atom_count) return;
+  const unsigned long long key = list.columns.key(*list.cell, positions[atom]);
+  const auto column = static_cast<int>(key >> Columns::kHeightBits);
+  const int place = atomicAdd(list.column_counts + column, 1);
+  if (place >= list.column_capacity) return void(list.status->overflowed = 1);
+  list.unsorted[Index{column} * list.column_capacity + place] = key << 32 | static_cast<unsigned>(atom);
+}
 
-// Sorts the atoms, with a thread block for each column. An atom's rank is the number of smaller keys.
+// A thread block for each column. An atom's rank is the number of smaller keys.
 __global__ void __launch_bounds__(kSortThreads)
     sort_columns(const __grid_constant__ ListView list, const Vec3d* positions) {
-  if (list.status->stale == 0) return;
-  __shared__ int first, count;
-  if (threadIdx.x == 0) first = count = list.status->tiles = 0;
+  if (list.status->stale == 0 || list.status->overflowed != 0) return;
+  __shared__ int first;
+  if (threadIdx.x == 0) first = 0;
   __syncthreads();
   int earlier = 0;
-#pragma unroll 8
-  for (int atom = threadIdx.x; atom < list.atom_count; atom += kSortThreads)
-    earlier += list.keys[atom] >> Columns::kHeightBits < blockIdx.x ? 1 : 0;
+  for (int column = threadIdx.x; column < blockIdx.x; column += kSortThreads) earlier += list.column_counts[column];
   atomicAdd(&first, earlier);
   __syncthreads();
-  unsigned long long* column = list.unsorted + first;
-#pragma unroll 8
-  for (int atom = threadIdx.x; atom < list.atom_count; atom += kSortThreads) {
-    const unsigned long long key = __ldg(list.keys + atom);
-    if (key >> Columns::kHeightBits == blockIdx.x)
-      column[atomicAdd(&count, 1)] = key << 32 | static_cast<unsigned>(atom);
-  }
-  __syncthreads();
+  const int count = list.column_counts[blockIdx.x];
+  const unsigned long long* column = list.unsorted + Index{blockIdx.x} * list.column_capacity;
   for (int n = threadIdx.x; n < count; n += kSortThreads) {
     const unsigned long long mine = column[n];
     int slot = first;
 #pragma unroll 8
-    for (int other = 0; other < count; ++other) slot += column[other] < mine ? 1 : 0;
+    for (int other = 0; other < count; ++other) slot += __ldg(column + other) < mine ? 1 : 0;
     const auto atom = static_cast<int>(mine);
     const Vec3d position = list.listed[atom] = positions[atom];
     const Vec3f at = (position - (list.homes[atom] = list.cell->home_of(position))).as<float>();
@@ -48,12 +52,8 @@ __global__ void __launch_bounds__(kSortThreads)
   }
 }
 
-// Finds each block's bounding box, with a warp for each.
-__global__ void bound_blocks(const __grid_constant__ ListView list) {
-  const auto slot = static_cast<int>(thread_index());
-  if (list.status->stale == 0 || slot - lane() >= list.atom_count) return;
-  Vec3f low = xyz(list.sorted[min(slot, list.atom_count - 1)]);
-  Vec3f high = low;
+// Widens each lane's corners to hold those of the whole warp.
+__device__ BoundingBox bound_in_warp(Vec3f& low, Vec3f& high) {
   for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
 #pragma unroll
     for (int axis = 0; axis < 3; ++axis) {
@@ -61,110 +61,188 @@ __global__ void bound_blocks(const __grid_constant__ ListView list) {
       high[axis] = fmaxf(high[axis], __shfl_xor_sync(kWholeWarp, high[axis], distance));
     }
   }
-  if (lane() > 0) return;
-  list.centres[slot / kWarpSize] = {(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2, 0};
-  list.halves[slot / kWarpSize] = {(high.x - low.x) / 2, (high.y - low.y) / 2, (high.z - low.z) / 2, 0};
+  return {(low + high) * 0.5F, (high - low) * 0.5F};
 }
 
-// Of each two blocks one lists the other, in a way that gives all of them about as many.
-__device__ bool lists(int block, int other) { return block == other || (block < other) == ((block + other) % 2 == 1); }
-
-__device__ unsigned partners_of(const ListView& list, int block, int slot, int image) {
-  const int lanes = slot / kWarpSize == block && image == kSameImage
-                        ? slot % kWarpSize
-                        : min(list.atom_count - block * kWarpSize, kWarpSize);
-  auto partners = static_cast<unsigned>((1ULL << lanes) - 1);
-  const int atom = list.atoms_and_types[slot].x;
-  for (int n = list.first_excluded[atom]; n < list.first_excluded[atom + 1]; ++n) {
-    const int excluded = list.slots[list.excluded[n]];
-    if (excluded / kWarpSize == block) partners &= ~(1U << excluded % kWarpSize);
-  }
-  return partners;
-}
-
-// A thread block for each block of atoms. It finds the blocks near it, then their atoms near its own, then writes
-// those.
-__global__ void __launch_bounds__(kListThreads) find_neighbours(const __grid_constant__ ListView list) {
+// A thread block for each group, and in it a warp for each run. The first also readies what the other kernels share.
+__global__ void __launch_bounds__(kGroupAtoms) bound_runs(const __grid_constant__ ListView list) {
   if (list.status->stale == 0) return;
-  using Scan = cub::BlockScan<int, kListThreads>;
-  __shared__ Scan::TempStorage scratch;
-  __shared__ float4 own[kWarpSize];
-  __shared__ int candidates[kMostCandidates], starts[kMostCandidates];
-  __shared__ unsigned near[kMostCandidates];
-  __shared__ int first_tile;
-  const int block = blockIdx.x;
-  const CellOf<float> cell = list.cell->as<float>();
-  const float reach2 = list.reach * list.reach;
-  if (threadIdx.x < kWarpSize) own[lane()] = list.sorted[min(block * kWarpSize + lane(), list.atom_count - 1)];
-
-  int count = 0;
-  for (int base = 0; base < gridDim.x; base += kListThreads) {
-    const int other = base + threadIdx.x;
-    const auto for_each_near = [&](auto visit) {
-      if (other >= gridDim.x || !lists(block, other)) return;
-      const Vec3f halves = xyz(list.halves[block]) + xyz(list.halves[other]);
-      for_each_image(cell, xyz(list.centres[other]) - xyz(list.centres[block]),
-                     halves + Vec3f{list.reach, list.reach, list.reach}, [&](int image, const Vec3f& offset) {
-                       if (gap2(offset, halves) < reach2 && (other != block || image >= kSameImage)) visit(image);
-                     });
-    };
-    int mine = 0;
-    for_each_near([&](int /*image*/) { ++mine; });
-    int place = 0;
-    int found = 0;
-    Scan(scratch).ExclusiveSum(mine, place, found);
-    if (mine > 0 && count + found <= kMostCandidates)
-      for_each_near([&](int image) { candidates[count + place++] = other << kImageBits | image; });
-    count += found;
-    __syncthreads();
+  if (blockIdx.x == 0) {
+    for (int column = threadIdx.x; column < list.columns.count(); column += kGroupAtoms) list.column_counts[column] = 0;
+    if (threadIdx.x == 0) list.status->used = 0;
+    const Vec3f shift = shift_of(list.cell->as<float>(), static_cast<int>(threadIdx.x));
+    if (threadIdx.x < 1 << kImageBits) list.shifts[threadIdx.x] = {shift.x, shift.y, shift.z, 0};
   }
-  if (count > kMostCandidates) return void(list.status->overflowed = 1);
-
-  constexpr int kWarps = kListThreads / kWarpSize;
-  const auto slot_in = [&](int c) { return (candidates[c] >> kImageBits) * kWarpSize + lane(); };
-  const auto image_in = [&](int c) { return candidates[c] % (1 << kImageBits); };
-  for (int c = threadIdx.x / kWarpSize; c < count; c += kWarps) {
-    const Vec3f at = xyz(list.sorted[slot_in(c)]) + shift_of(cell, image_in(c));
-    float least = reach2;
-#pragma unroll 8
-    for (const float4& atom : own) least = fminf(least, dot(xyz(atom) - at, xyz(atom) - at));
-    const unsigned lanes = __ballot_sync(kWholeWarp, least < reach2 && slot_in(c) < list.atom_count);
-    if (lane() == 0) near[c] = lanes;
+  __shared__ float4 lows[kWarpSize], highs[kWarpSize];
+  const auto slot = static_cast<int>(thread_index());
+  Vec3f low = xyz(list.sorted[min(slot, list.atom_count - 1)]);
+  Vec3f high = low;
+  const BoundingBox run = bound_in_warp(low, high);
+  if (lane() == 0) {
+    if (slot < list.atom_count) list.runs[slot / kWarpSize] = run;
+    lows[threadIdx.x / kWarpSize] = {low.x, low.y, low.z, 0};
+    highs[threadIdx.x / kWarpSize] = {high.x, high.y, high.z, 0};
   }
   __syncthreads();
-
-  int total = 0;
-  for (int base = 0; base < count; base += kListThreads) {
-    const int c = base + threadIdx.x;
-    int place = 0;
-    int found = 0;
-    Scan(scratch).ExclusiveSum(c < count ? __popc(near[c]) : 0, place, found);
-    if (c < count) starts[c] = total + place;
-    total += found;
-    __syncthreads();
-  }
-  const auto tiles = static_cast<int>(ceil_div(total, kWarpSize));
-  if (threadIdx.x == 0) first_tile = atomicAdd(&list.status->tiles, tiles);
-  __syncthreads();
-  if (first_tile + tiles > list.tile_capacity) return void(list.status->overflowed = 1);
-
-  Neighbour* out = list.neighbours + Index{first_tile} * kWarpSize;
-  for (int c = threadIdx.x / kWarpSize; c < count; c += kWarps) {
-    if ((near[c] >> lane() & 1) != 0)
-      out[starts[c] + __popc(near[c] & ((1U << lane()) - 1))] = {static_cast<unsigned>(slot_in(c)),
-                                                                 static_cast<unsigned>(image_in(c)),
-                                                                 partners_of(list, block, slot_in(c), image_in(c))};
-  }
-  if (total + threadIdx.x < tiles * kWarpSize)
-    out[total + threadIdx.x] = {static_cast<unsigned>(block * kWarpSize), kSameImage, 0};
-  for (int tile = threadIdx.x; tile < tiles; tile += kListThreads) list.tile_blocks[first_tile + tile] = block;
+  if (threadIdx.x >= kWarpSize) return;
+  low = xyz(lows[lane()]);
+  high = xyz(highs[lane()]);
+  const BoundingBox group = bound_in_warp(low, high);
+  if (lane() == 0) list.groups[blockIdx.x] = group;
 }
 
-// The tiles to allocate: three times what water needs.
-int tiles_for(int atoms, double reach) {
-  constexpr double kAtomsPerVolume = 0.1, kBlockRadius = 4.5;
-  const double each = kAtomsPerVolume * 2 * std::numbers::pi / 3 * std::pow(reach + kBlockRadius, 3) / kWarpSize + 1;
-  return static_cast<int>(3 * each * atoms / kWarpSize) + 4096;
+// Of each two runs one lists the other, in a way that gives all of them about as many.
+__device__ bool lists(int run, int other) { return run == other || (run < other) == ((run + other) % 2 == 1); }
+
+// A RunSearch is the shared memory and the stages of the thread block that finds the neighbours of one run's blocks.
+struct RunSearch {
+  static constexpr int kMasksKept = 256, kFilterWords = 256;
+  using Scan = cub::BlockScan<int, kSearchThreads>;
+
+  Scan::TempStorage scratch;
+  float4 own[kWarpSize];
+  short groups[kMostGroups];
+  int candidates[kMostCandidates];           // a run, and then its image
+  unsigned masks[kBlocksInRun][kMasksKept];  // of the first candidates' atoms that are near each block
+  unsigned filter[kFilterWords];             // a bit for each slot, modulo their number, that an own atom excludes
+
+  // Calls visit(image) for each image of a box that is near this run's.
+  template <class Visit>
+  __device__ static void for_near_images(const ListView& list, const BoundingBox& box, Visit visit) {
+    const BoundingBox mine = list.runs[blockIdx.x];
+    const Vec3f halves = mine.half + box.half;
+    for_each_image(list.cell->as<float>(), box.centre - mine.centre, halves + Vec3f{list.reach, list.reach, list.reach},
+                   [&](int image, const Vec3f& offset) {
+                     if (gap2(offset, halves) < list.reach * list.reach) visit(image);
+                   });
+  }
+
+  // Appends, in the order of the items, what for_each(item, visit) passes to `visit`. Returns the count, which may be
+  // over the capacity.
+  template <class Element, int capacity, class ForEach>
+  __device__ int collect(Element (&into)[capacity], int items, ForEach for_each) {
+    int count = 0;
+    for (int base = 0; base < items; base += kSearchThreads) {
+      const int item = base + threadIdx.x;
+      int mine = 0, place = 0, found = 0;
+      if (item < items) for_each(item, [&](int /*element*/) { ++mine; });
+      Scan(scratch).ExclusiveSum(mine, place, found);
+      if (mine > 0 && count + found <= capacity)
+        for_each(item, [&](int element) { into[count + place++] = static_cast<Element>(element); });
+      count += found;
+      __syncthreads();
+    }
+    return count;
+  }
+
+  __device__ int find_candidates(const ListView& list) {
+    const int run = blockIdx.x;
+    const int near_groups = collect(groups, list.group_count(), [&](int group, auto visit) {
+      bool is_near = false;
+      for_near_images(list, list.groups[group], [&](int /*image*/) { is_near = true; });
+      if (is_near) visit(group);
+    });
+    return collect(candidates, near_groups * kWarpSize, [&](int item, auto visit) {
+      const int other = groups[item / kWarpSize] * kWarpSize + item % kWarpSize;
+      if (other >= list.run_count() || !lists(run, other)) return;
+      for_near_images(list, list.runs[other], [&](int image) {
+        if (other != run || image >= kSameImage) visit(other << kImageBits | image);
+      });
+    });
+  }
+
+  __device__ void load_own_atoms(const ListView& list) {
+    for (int word = threadIdx.x; word < kFilterWords; word += kSearchThreads) filter[word] = 0;
+    const int slot = min(static_cast<int>(blockIdx.x) * kWarpSize + lane(), list.atom_count - 1);
+    if (threadIdx.x < kWarpSize) own[lane()] = list.sorted[slot];
+    __syncthreads();
+    const int atom = list.atoms_and_types[slot].x;
+    for (int n = list.first_excluded[atom] + threadIdx.x / kWarpSize; n < list.first_excluded[atom + 1];
+         n += kBlocksInRun) {
+      const int excluded = list.slots[list.excluded[n]];
+      atomicOr(filter + excluded / kWarpSize % kFilterWords, 1U << excluded % kWarpSize);
+    }
+  }
+
+  __device__ int slot_in(int candidate) const { return (candidates[candidate] >> kImageBits) * kWarpSize + lane(); }
+  __device__ int image_in(int candidate) const { return candidates[candidate] % (1 << kImageBits); }
+
+  // How many of a block's first atoms can pair with this lane's atom of the candidate. Within a run, those before it.
+  __device__ int possible_partners(const ListView& list, int block, int candidate) const {
+    const int slot = slot_in(candidate);
+    if (slot >= list.atom_count) return 0;
+    const int end = slot / kWarpSize == blockIdx.x && image_in(candidate) == kSameImage ? slot : list.atom_count;
+    return min(max(end - block * kBlockAtoms, 0), kBlockAtoms);
+  }
+
+  __device__ unsigned near_lanes(const ListView& list, int block, int candidate) const {
+    const Vec3f at = xyz(list.sorted[slot_in(candidate)]) + xyz(list.shifts[image_in(candidate)]);
+    float least = INFINITY;
+#pragma unroll
+    for (int n = 0; n < kBlockAtoms; ++n) {
+      const Vec3f d = xyz(own[block % kBlocksInRun * kBlockAtoms + n]) - at;
+      least = fminf(least, dot(d, d));
+    }
+    return __ballot_sync(kWholeWarp, least < list.reach * list.reach && possible_partners(list, block, candidate) > 0);
+  }
+
+  __device__ Neighbour neighbour_in(const ListView& list, int block, int candidate) const {
+    const int slot = slot_in(candidate);
+    const auto [atom, type] = list.atoms_and_types[slot];
+    unsigned partners = (1U << possible_partners(list, block, candidate)) - 1;
+    if ((filter[slot / kWarpSize % kFilterWords] >> lane() & 1) != 0) {
+      for (int n = list.first_excluded[atom]; n < list.first_excluded[atom + 1]; ++n) {
+        const int excluded = list.slots[list.excluded[n]];
+        if (excluded / kBlockAtoms == block) partners &= ~(1U << excluded % kBlockAtoms);
+      }
+    }
+    return {static_cast<unsigned>(slot), static_cast<unsigned>(image_in(candidate)), partners,
+            static_cast<unsigned>(type)};
+  }
+
+  // A warp counts its block's neighbours, takes room for them, and writes them.
+  __device__ void list_block(const ListView& list, int block, int count) {
+    unsigned* kept = masks[block % kBlocksInRun];
+    int total = 0;
+#pragma unroll 4
+    for (int c = 0; c < count; ++c) {
+      const unsigned lanes = near_lanes(list, block, c);
+      if (lane() == 0 && c < kMasksKept) kept[c] = lanes;
+      total += __popc(lanes);
+    }
+    unsigned long long first = 0;
+    if (lane() == 0) first = atomicAdd(&list.status->used, ceil_div(total, kWarpSize) * kWarpSize);
+    __syncwarp();
+    first = __shfl_sync(kWholeWarp, first, 0);
+    if (first + total > list.neighbour_capacity) return void(list.status->overflowed = 1);
+    if (lane() == 0) list.spans[block] = {static_cast<int>(first), total};
+    Neighbour* out = list.neighbours + first;
+    for (int c = 0; c < count; ++c) {
+      const unsigned lanes = c < kMasksKept ? kept[c] : near_lanes(list, block, c);
+      if ((lanes >> lane() & 1) != 0) out[__popc(lanes & ((1U << lane()) - 1))] = neighbour_in(list, block, c);
+      out += __popc(lanes);
+    }
+  }
+};
+
+__global__ void __launch_bounds__(kSearchThreads) find_neighbours(const __grid_constant__ ListView list) {
+  if (list.status->stale == 0) return;
+  __shared__ RunSearch search;
+  search.load_own_atoms(list);
+  const int count = search.find_candidates(list);
+  if (count > kMostCandidates) return void(list.status->overflowed = 1);
+  search.list_block(list, static_cast<int>(thread_index() / kWarpSize), count);
+}
+
+// Twice what water needs, and more in a small box, whose density varies more.
+int neighbours_for(int atoms, double reach) {
+  constexpr double kBlockRadius = 2.7;
+  const double each = kAtomsPerVolume * 2 * std::numbers::pi / 3 * std::pow(reach + kBlockRadius, 3) + kWarpSize;
+  return static_cast<int>(std::min(each * (2.0 * atoms + 20'000) / kBlockAtoms, 0x1p30));
+}
+
+int column_capacity(int atoms, const Cell& cell, const Columns& columns) {
+  return static_cast<int>(std::min<double>(atoms, 4 * kAtomsPerVolume * cell.volume() / columns.count() + 256));
 }
 
 }  // namespace
@@ -180,15 +258,18 @@ T* NeighbourList::own(Index count, cudaStream_t stream, const T* contents) {
 NeighbourList::NeighbourList(const System& system, const Cell* cell, cudaStream_t stream) {
   const Topology& topology = system.topology;
   const int atoms = topology.atom_count();
-  const Index blocks = ceil_div(atoms, kWarpSize);
+  const Index runs = ceil_div(atoms, kWarpSize);
   const double reach = list_reach(system.settings.cutoff);
-  const int tiles = tiles_for(atoms, reach);
+  const Columns columns = Columns::for_blocks(system.cell.value_or(Cell{}), kBlockAtoms);
+  const int in_column = column_capacity(atoms, system.cell.value_or(Cell{}), columns);
+  const int neighbours = neighbours_for(atoms, reach);
   const Exclusions exclusions(topology);
   std::vector<float> charges;
   for (const double charge : topology.charges) charges.push_back(static_cast<float>(charge * std::sqrt(kCoulomb)));
   view_ = {.atom_count = atoms,
-           .tile_capacity = tiles,
-           .columns = Columns::for_blocks(system.cell.value_or(Cell{}), kWarpSize),
+           .column_capacity = in_column,
+           .neighbour_capacity = neighbours,
+           .columns = columns,
            .reach = static_cast<float>(reach),
            .cell = cell,
            .status = own<ListStatus>(1, stream),
@@ -196,23 +277,25 @@ NeighbourList::NeighbourList(const System& system, const Cell* cell, cudaStream_
            .types = own(atoms, stream, topology.types.data()),
            .first_excluded = own(atoms + 1, stream, exclusions.first.data()),
            .excluded = own(std::ssize(exclusions.atoms), stream, exclusions.atoms.data()),
-           .keys = own<std::uint32_t>(atoms, stream),
            .slots = own<int>(atoms, stream),
            .listed = own<Vec3d>(atoms, stream),
            .homes = own<Vec3d>(atoms, stream),
-           .unsorted = own<unsigned long long>(atoms, stream),
-           .atoms_and_types = own<int2>(blocks * kWarpSize, stream),
-           .sorted = own<float4>(blocks * kWarpSize, stream),
-           .centres = own<float4>(blocks, stream),
-           .halves = own<float4>(blocks, stream),
-           .tile_blocks = own<int>(tiles, stream),
-           .neighbours = own<Neighbour>(Index{tiles} * kWarpSize, stream)};
+           .column_counts = own<int>(columns.count(), stream),
+           .unsorted = own<unsigned long long>(Index{columns.count()} * in_column, stream),
+           .atoms_and_types = own<int2>(runs * kWarpSize, stream),
+           .sorted = own<float4>(runs * kWarpSize, stream),
+           .runs = own<BoundingBox>(runs, stream),
+           .groups = own<BoundingBox>(ceil_div(runs, kWarpSize), stream),
+           .shifts = own<float4>(1 << kImageBits, stream),
+           .spans = own<int2>(runs * kBlocksInRun, stream),
+           .neighbours = own<Neighbour>(neighbours, stream)};
 }
 
 void NeighbourList::queue(const Vec3d* positions, const Chain& chain) const {
+  chain.launch(fill_columns, ceil_div(view_.atom_count, kSortThreads), kSortThreads, view_, positions);
   chain.launch(sort_columns, view_.columns.count(), kSortThreads, view_, positions);
-  chain.launch(bound_blocks, ceil_div(view_.atom_count, kListThreads), kListThreads, view_);
-  chain.launch(find_neighbours, ceil_div(view_.atom_count, kWarpSize), kListThreads, view_);
+  chain.launch(bound_runs, view_.group_count(), kGroupAtoms, view_);
+  chain.launch(find_neighbours, view_.run_count(), kSearchThreads, view_);
   chain.end("neighbour list");
 }
 

@@ -12,66 +12,92 @@ struct NearPairs {
   SmoothSeries<float> series;
   const float2* lennard_jones;
   int type_count;
-  int steps;  // how many of a tile's 32 steps a warp takes
-  ForceJob job;
+  int warps_for_block;
+  ForceSums by_slot;  // neighbours come in runs of slots, so their additions fall side by side
+  Energy* energy;
 };
 
-// A warp meets a tile's neighbours as in pair_forces.cu.
+// Adds up each of the block's sums over the warp, and leaves atom n's in lanes 4n to 4n + 3. At each exchange a lane
+// gives away half of its sums.
+__device__ __forceinline__ Vec3f reduce_block(float (&sums)[kBlockAtoms][3]) {
+#pragma unroll
+  for (int half = kBlockAtoms / 2, distance = kWarpSize / 2; distance > 0; half /= 2, distance /= 2) {
+    const bool is_upper = (lane() & distance) != 0;
+#pragma unroll
+    for (int n = 0; n < kBlockAtoms / 2; ++n) {
+      if (n >= max(half, 1)) continue;
+#pragma unroll
+      for (int axis = 0; axis < 3; ++axis) {
+        const float lower = sums[n][axis], upper = sums[n + half][axis];
+        sums[n][axis] = (is_upper ? upper : lower) + __shfl_xor_sync(kWholeWarp, is_upper ? lower : upper, distance);
+      }
+    }
+  }
+  return {sums[0][0], sums[0][1], sums[0][2]};
+}
+
+// A warp keeps a block's atoms and their sums in registers, and each lane takes one of its neighbours at a time.
 template <bool with_energy>
-__global__ void __launch_bounds__(kMostThreads) near_pairs(const __grid_constant__ NearPairs pairs) {
-  __shared__ float4 all_others[kMostThreads];
-  __shared__ uint2 all_kinds[kMostThreads];  // type, and partners
-  float4* others = all_others + threadIdx.x - lane();
-  uint2* kinds = all_kinds + threadIdx.x - lane();
+__global__ void __launch_bounds__(kMostThreads, 2) near_pairs(const __grid_constant__ NearPairs pairs) {
   const ListView& list = pairs.list;
   if (thread_index() == 0) list.status->stale = 0;
-  const int items_per_tile = kWarpSize / pairs.steps;
-  const int items = list.status->overflowed != 0 ? 0 : list.status->tiles * items_per_tile;
-  const CellOf<float> cell = list.cell->as<float>();
-  const unsigned my_bit = 1U << lane();
-  double energy = 0;
-
-  for (auto item = static_cast<int>(thread_index() / kWarpSize); item < items;
-       item += gridDim.x * blockDim.x / kWarpSize) {
-    const int tile = item / items_per_tile;
-    const int slot = list.tile_blocks[tile] * kWarpSize + lane();
-    const Neighbour neighbour = list.neighbours[Index{tile} * kWarpSize + lane()];
-    const float4 mine = list.sorted[slot];
-    const int2 me = list.atoms_and_types[slot];
-    const float4 other = list.sorted[neighbour.slot];
-    const int2 them = list.atoms_and_types[neighbour.slot];
-    const Vec3f shift = shift_of(cell, neighbour.image);
-    __syncwarp();
-    others[lane()] = {other.x + shift.x, other.y + shift.y, other.z + shift.z, other.w};
-    kinds[lane()] = {static_cast<unsigned>(them.y), neighbour.partners};
-    __syncwarp();
-
-    const float2* my_row = pairs.lennard_jones + me.y * pairs.type_count;
-    float on_mine[3]{};
-    float on_other[3]{};
-    int place = (lane() + item % items_per_tile * pairs.steps) % kWarpSize;
-#pragma unroll 4
-    for (int step = 0; step < pairs.steps; ++step) {
-      const float4 at = others[place];
-      const uint2 kind = kinds[place];
-      const Vec3f d{mine.x - at.x, mine.y - at.y, mine.z - at.z};
-      const float r2 = dot(d, d);
-      const float2 lj = __ldg(my_row + kind.x);
-      const PairEnergy<float> pair = ewald_pair(mine.w * at.w, lj.x, lj.y, r2, pairs.series);
-      const bool counts = r2 < pairs.series.cutoff2 && (kind.y & my_bit) != 0;
-      if constexpr (with_energy) energy += counts ? pair.energy : 0;
-      push_apart(d, counts ? pair.slope : 0, on_mine, on_other);
+  const auto warp = static_cast<int>(thread_index() / kWarpSize);
+  const int block = warp / pairs.warps_for_block;
+  if (block >= list.block_count() || list.status->overflowed != 0) return;
+  const auto [first, count] = list.spans[block];
+  float4 own[kBlockAtoms];
+  int rows[kBlockAtoms];
 #pragma unroll
-      for (float& sum : on_other) sum = __shfl_sync(kWholeWarp, sum, lane() + 1);
-      place = (place + 1) & (kWarpSize - 1);
-    }
-    const auto store = [&](int atom, const float* sums) {
-      if (sums[0] != 0 || sums[1] != 0 || sums[2] != 0) pairs.job.sums.add_force(atom, {sums[0], sums[1], sums[2]});
-    };
-    store(me.x, on_mine);
-    store(__shfl_sync(kWholeWarp, them.x, place), on_other);
+  for (int n = 0; n < kBlockAtoms; ++n) {
+    own[n] = list.sorted[block * kBlockAtoms + n];
+    rows[n] = list.atoms_and_types[block * kBlockAtoms + n].y * pairs.type_count;
   }
-  if constexpr (with_energy) add_energy(pairs.job.energy->nonbonded, energy);
+  const auto neighbour_at = [&](int place) { return place < count ? list.neighbours[first + place] : Neighbour{}; };
+
+  float on_own[kBlockAtoms][3]{};
+  double energy = 0;
+  const int stride = pairs.warps_for_block * kWarpSize;
+  int place = warp % pairs.warps_for_block * kWarpSize + lane();
+  for (Neighbour next = neighbour_at(place); place < count;) {
+    const Neighbour neighbour = next;
+    const float4 other = __ldg(list.sorted + neighbour.slot);
+    const Vec3f at = xyz(other) + xyz(__ldg(list.shifts + neighbour.image));
+    next = neighbour_at(place += stride);
+    const float2* column = pairs.lennard_jones + neighbour.type;
+    float on_other[3]{};
+#pragma unroll
+    for (int n = 0; n < kBlockAtoms; ++n) {
+      const Vec3f d = xyz(own[n]) - at;
+      const float r2 = dot(d, d);
+      const float2 lj = __ldg(column + rows[n]);
+      const PairEnergy<float> pair = ewald_pair(own[n].w * other.w, lj.x, lj.y, r2, pairs.series);
+      const bool counts = (r2 < pairs.series.cutoff2) & ((neighbour.partners >> n & 1) != 0);
+      if constexpr (with_energy) energy += counts ? pair.energy : 0;
+      push_apart(d, counts ? pair.slope : 0, on_own[n], on_other);
+    }
+    if (on_other[0] != 0 || on_other[1] != 0 || on_other[2] != 0)
+      pairs.by_slot.add_force(neighbour.slot, {on_other[0], on_other[1], on_other[2]});
+  }
+  const Vec3f force = reduce_block(on_own);
+  constexpr int kLanesEach = kWarpSize / kBlockAtoms;
+  if (const int axis = lane() % kLanesEach; axis < 3)
+    pairs.by_slot.at(axis, block * kBlockAtoms + lane() / kLanesEach)
+        .add(axis == 0   ? force.x
+             : axis == 1 ? force.y
+                         : force.z);
+  if constexpr (with_energy) add_energy(pairs.energy->nonbonded, energy);
+}
+
+// Moves each slot's sums to its atom's.
+__global__ void unsort_forces(const __grid_constant__ ListView list, ForceSums by_slot, ForceSums by_atom) {
+  const auto slot = static_cast<int>(thread_index());
+  if (slot >= list.atom_count) return;
+  const int atom = list.atoms_and_types[slot].x;
+#pragma unroll
+  for (int axis = 0; axis < 3; ++axis) {
+    atomicAdd(&by_atom.at(axis, atom).bits, by_slot.at(axis, slot).bits);
+    by_slot.at(axis, slot).bits = 0;
+  }
 }
 
 template <class Work>
@@ -86,14 +112,19 @@ struct Layers {
   const Cell* reciprocal;
   Vec3<int> shape;
 
-  __device__ int atom() const { return static_cast<int>(thread_index() / kSplineOrder); }
-  __device__ int layer() const { return static_cast<int>(thread_index() % kSplineOrder); }
+  static constexpr int kAtomsInWarp = kWarpSize / kSplineOrder;
+
+  __device__ int atom() const {
+    return static_cast<int>(thread_index() / kWarpSize) * kAtomsInWarp + lane() / kSplineOrder;
+  }
+  __device__ int layer() const { return lane() % kSplineOrder; }
+  __device__ bool has_atom() const { return lane() < kAtomsInWarp * kSplineOrder && atom() < job.sums.atoms; }
   __device__ float charge() const { return charges[atom()] * static_cast<float>(1 / std::sqrt(kCoulomb)); }
   __device__ Stencil<float> stencil() const { return {*reciprocal, shape, job.positions[atom()]}; }
 };
 
 __global__ void spread_charges(const __grid_constant__ Layers layers, int* lattice) {
-  if (layers.atom() < layers.job.sums.atoms)
+  if (layers.has_atom() && layers.charge() != 0)
     spread_layer(layers.stencil(), layers.shape, layers.layer(), layers.charge(), lattice);
 }
 
@@ -103,12 +134,18 @@ __global__ void convolve(Convolve work, const Cell* reciprocal, Index count) {
 }
 
 __global__ void gather_forces(const __grid_constant__ Layers layers, const float* lattice) {
-  double energy = 0;
-  if (layers.atom() < layers.job.sums.atoms) {
-    const LayerSum sum = gather_layer(layers.stencil(), layers.shape, layers.layer(), lattice);
-    layers.job.sums.add_force(layers.atom(), layers.reciprocal->as<float>().at(sum.by_fractions) * -layers.charge());
-    energy = layers.charge() * sum.potential / 2;
+  const float charge = layers.has_atom() ? layers.charge() : 0;
+  const LayerSum sum = charge != 0 ? gather_layer(layers.stencil(), layers.shape, layers.layer(), lattice) : LayerSum{};
+  Vec3f by_fractions;
+#pragma unroll
+  for (int layer = 0; layer < kSplineOrder; ++layer) {
+#pragma unroll
+    for (int axis = 0; axis < 3; ++axis)
+      by_fractions[axis] += __shfl_down_sync(kWholeWarp, sum.by_fractions[axis], layer);
   }
+  if (charge != 0 && layers.layer() == 0)
+    layers.job.sums.add_force(layers.atom(), layers.reciprocal->as<float>().at(by_fractions) * -charge);
+  const double energy = charge * sum.potential / 2;
   if (layers.job.energy != nullptr) add_energy(layers.job.energy->nonbonded, energy);
 }
 
@@ -130,6 +167,7 @@ PmeForces::PmeForces(const System& system, cudaStream_t stream)
       launch_(system.settings.launch),
       cells_(2),
       list_(system, cells_.data(), stream),
+      by_slot_(3 * Index{outlet().run_count()} * kWarpSize),
       lennard_jones_(upload_lennard_jones(system.topology, stream)),
       moduli_(spline_moduli(ewald_.shape), stream),
       spread_(count_of(ewald_.shape)),
@@ -138,6 +176,7 @@ PmeForces::PmeForces(const System& system, cudaStream_t stream)
       fft_(make_fft(ewald_.shape, stream)),
       sides_{make_urgent_stream(), make_stream()} {
   spread_.clear(stream);
+  by_slot_.clear(stream);
   if (launch_.block_size == 0) launch_.block_size = 64;
   if (launch_.tile_atoms == 0) launch_.tile_atoms = kWarpSize;
 }
@@ -154,12 +193,6 @@ void PmeForces::list_now(const Vec3d* positions, cudaStream_t stream) {
   MOLVOLT_CUDA(cudaMemsetAsync(&outlet().status->stale, 0, sizeof(int), stream));
 }
 
-void PmeForces::add_to(DynamicsState& state, cudaStream_t stream) const {
-  state.cell = cell_;
-  state.listed.resize(state.positions.size());
-  copy(state.listed.data(), outlet().listed, std::ssize(state.listed) * Index{sizeof(Vec3d)}, stream);
-}
-
 bool PmeForces::has_overflowed(cudaStream_t stream) const {
   ListStatus status{};
   copy(&status, outlet().status, sizeof status, stream);
@@ -168,7 +201,7 @@ bool PmeForces::has_overflowed(cudaStream_t stream) const {
 
 void PmeForces::queue_lattice(const ForceJob& job, const Chain& chain) {
   const Layers layers{job, outlet().charges, cells_.data() + 1, ewald_.shape};
-  const Index layer_blocks = ceil_div(Index{job.sums.atoms} * kSplineOrder, kThreads);
+  const Index layer_blocks = ceil_div(ceil_div(job.sums.atoms, Layers::kAtomsInWarp) * kWarpSize, kThreads);
   chain.launch(spread_charges, layer_blocks, kThreads, layers, spread_.data());
   chain.launch(for_each<TakeCharges>, ceil_div(spread_.size(), kMostThreads), kMostThreads,
                TakeCharges{spread_.data(), values_.data()}, spread_.size());
@@ -194,11 +227,15 @@ void PmeForces::queue(const BondedWork& bonded, const Chain& chain) {
   queue_lattice(bonded.job, timed ? chain : Chain{sides_[0].get()});
 
   list_.queue(bonded.job.positions, chain);
-  const Index warps = Index{outlet().tile_capacity} / 3 * (kWarpSize / launch_.tile_atoms);
-  chain.launch(
-      bonded.job.energy != nullptr ? near_pairs<true> : near_pairs<false>,
-      ceil_div(warps * kWarpSize, launch_.block_size), launch_.block_size,
-      NearPairs{outlet(), ewald_.series<float>(), lennard_jones_.data(), type_count_, launch_.tile_atoms, bonded.job});
+  const ForceSums by_slot{by_slot_.data(), outlet().run_count() * kWarpSize};
+  const int warps_for_block = kWarpSize / launch_.tile_atoms;
+  chain.launch(bonded.job.energy != nullptr ? near_pairs<true> : near_pairs<false>,
+               ceil_div(Index{outlet().block_count()} * warps_for_block * kWarpSize, launch_.block_size),
+               launch_.block_size,
+               NearPairs{outlet(), ewald_.series<float>(), lennard_jones_.data(), type_count_, warps_for_block, by_slot,
+                         bonded.job.energy});
+  chain.launch(unsort_forces, ceil_div(outlet().atom_count, kMostThreads), kMostThreads, outlet(), by_slot,
+               bonded.job.sums);
   chain.end("pairs within the cutoff");
 
   if (bonded.slots() > 0)

@@ -20,7 +20,6 @@ class PmeForces {
   // Setting the box makes the list stale; `list_now` makes it for the positions that were last put.
   void set_cell(const Cell& cell, cudaStream_t stream);
   void list_now(const Vec3d* positions, cudaStream_t stream);
-  void add_to(DynamicsState& state, cudaStream_t stream) const;  // the box and the list
   double constant_energy() const { return ewald_.energy_of(cell_); }
   bool has_overflowed(cudaStream_t stream) const;
 
@@ -33,6 +32,7 @@ class PmeForces {
   LaunchSettings launch_;
   Array<Cell> cells_;  // the box, and its reciprocal
   NeighbourList list_;
+  Array<FixedPoint> by_slot_;  // the pairs' forces
   Array<float2> lennard_jones_;
   Array<float> moduli_;
   Array<int> spread_;

@@ -4,6 +4,7 @@
 #include "compute/cuda/pair_forces.cuh"
 #include "compute/cuda/pme_forces.cuh"
 #include "compute/cuda/stepper.hpp"
+#include "compute/physics/extra_points.hpp"
 #include "compute/physics/integrator.hpp"
 
 namespace molvolt::cuda {
@@ -22,7 +23,7 @@ struct Control {
 };
 
 constexpr unsigned long long kNoFailure = ~0ULL;
-constexpr int kAtomBits = 20;
+constexpr int kAtomBits = 21;
 constexpr int kFaultBits = 2;
 static_assert(kMaxDynamicsAtoms < 1 << kAtomBits);
 
@@ -75,6 +76,39 @@ __global__ void put_all(const Vec3d* positions, int atoms, const __grid_constant
   if (thread_index() < atoms) outlet.put(static_cast<int>(thread_index()), positions[thread_index()]);
 }
 
+template <class Outlet>
+__global__ void place_extra_points(const ExtraPoint* points, int count, Vec3d* positions,
+                                   const __grid_constant__ Outlet outlet) {
+  if (thread_index() >= count) return;
+  const ExtraPoint point = points[thread_index()];
+  outlet.put(point.atom, positions[point.atom] = ExtraPointFrame(point, positions).position());
+}
+
+// With no control there is no field.
+__global__ void pass_on_extra_forces(const ExtraPoint* points, int count, const Vec3d* positions, ForceSums sums,
+                                     const Control* control) {
+  if (thread_index() >= count) return;
+  const ExtraPoint point = points[thread_index()];
+  const Vec3d by_field = control != nullptr ? control->parameters.field * point.charge : Vec3d{};
+  ExtraPointFrame(point, positions).pass_on(sums.force(point.atom) + by_field, [&](int atom, const Vec3d& force) {
+    sums.add_force(atom, force.as<float>());
+  });
+  sums.clear(point.atom);
+}
+
+// A warp for each molecule.
+__global__ void stretch_molecules(const int* atoms, const int* starts, int count, double factor, Vec3d* positions) {
+  const Index molecule = thread_index() / kWarpSize;
+  if (molecule >= count) return;
+  const int begin = starts[molecule], end = starts[molecule + 1];
+  Vec3d sum;
+  for (int n = begin + lane(); n < end; n += kWarpSize) sum += positions[atoms[n]];
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
+    sum += {__shfl_xor_sync(kWholeWarp, sum.x, distance), __shfl_xor_sync(kWholeWarp, sum.y, distance),
+            __shfl_xor_sync(kWholeWarp, sum.z, distance)};
+  for (int n = begin + lane(); n < end; n += kWarpSize) positions[atoms[n]] += sum * ((factor - 1) / (end - begin));
+}
+
 __global__ void count_steps(Control* control, int steps) { control->step += steps; }
 
 // A CudaStepper runs dynamics on the GPU by replaying CUDA graphs. `Nonbonded` is PairForces or PmeForces.
@@ -86,6 +120,7 @@ class CudaStepper final : public Stepper {
         atoms_(system.topology.atom_count()),
         bonded_(system, stream),
         nonbonded_(system, stream),
+        extra_points_(system.topology.extra_points, stream),
         positions_(atoms_),
         velocities_(atoms_),
         sums_(ForceSums::kArrays * atoms_),
@@ -108,35 +143,56 @@ class CudaStepper final : public Stepper {
   }
 
   void set_state(const DynamicsState& state) override {
-    if constexpr (kPeriodic) {
-      nonbonded_.set_cell(state.cell.value_or(Cell{}), stream_);
-      put(state.listed.empty() ? state.positions : state.listed);
-      nonbonded_.list_now(positions_.data(), stream_);
-    }
-    if (!kPeriodic || !state.listed.empty()) put(state.positions);
+    load(state.cell, state.positions.data(), state.listed.empty() ? nullptr : state.listed.data());
     if (!state.velocities.empty()) velocities_.upload(state.velocities, stream_);
     step_ = state.step;
   }
 
   DynamicsState state() override {
-    DynamicsState state{positions_.download(stream_), velocities_.download(stream_), step_, {}, {}};
-    if constexpr (kPeriodic) nonbonded_.add_to(state, stream_);
+    DynamicsState state{positions(), velocities_.download(stream_), step_, cell_, {}};
+    if constexpr (kPeriodic) {
+      state.listed.resize(atoms_);
+      copy(state.listed.data(), nonbonded_.outlet().listed, positions_.bytes(), stream_);
+    }
     return state;
   }
 
   Forces forces() override {
-    energy_.clear(stream_);
-    nonbonded_.queue(bonded_.work({positions_.data(), sums(), energy_.data()}), {stream_});
-    Forces forces{energy_.download(stream_).front(), std::vector<Vec3d>(atoms_)};
+    Forces forces{sum_forces(), std::vector<Vec3d>(atoms_)};
+    pass_on_forces(nullptr, stream_);
     std::vector<FixedPoint> totals(3 * Index{atoms_});
     copy(totals.data(), sums_.data(), std::ssize(totals) * Index{sizeof(FixedPoint)}, stream_);
     for (int i = 0; i < atoms_; ++i) forces.on_atoms[i] = ForceSums{totals.data(), atoms_}.force(i);
     sums_.clear(stream_);
-    if constexpr (kPeriodic) {
-      forces.energy.nonbonded += nonbonded_.constant_energy();
-      if (nonbonded_.has_overflowed(stream_)) throw std::runtime_error(kCrowded);
-    }
     return forces;
+  }
+
+  std::vector<Vec3d> positions() override { return positions_.download(stream_); }
+  std::optional<Cell> cell() const override { return cell_; }
+
+  double potential_energy() override {
+    const double energy = sum_forces().total();
+    sums_.clear(stream_);
+    return energy;
+  }
+
+  void stretch(const MoleculeRuns& molecules, double factor) override {
+    if constexpr (kPeriodic) {
+      if (!stretching_)
+        stretching_ = {
+            {molecules.atoms, stream_}, {molecules.starts, stream_}, Array<Vec3d>(atoms_), Array<Vec3d>(atoms_), {}};
+      copy(stretching_->positions.data(), positions_.data(), positions_.bytes(), stream_);
+      copy(stretching_->listed.data(), nonbonded_.outlet().listed, positions_.bytes(), stream_);
+      stretching_->cell = cell_.value();
+      const auto count = static_cast<int>(molecules.starts.size()) - 1;
+      launch(stretch_molecules, one_each(Index{count} * kWarpSize, stream_), stretching_->atoms.data(),
+             stretching_->starts.data(), count, factor, positions_.data());
+      load(cell_->scaled(factor), positions_.data(), nullptr);
+    }
+  }
+
+  void undo_stretch() override {
+    load(stretching_.value().cell, stretching_->positions.data(), stretching_->listed.data());
   }
 
   std::optional<StepFailure> advance(Index steps, const StepParameters& parameters) override {
@@ -170,11 +226,58 @@ class CudaStepper final : public Stepper {
   using Outlet = typename Nonbonded::Outlet;
   using Laps = std::vector<std::pair<const char*, Event>>;
 
-  ForceSums sums() const { return {sums_.data(), atoms_}; }
+  // Stretching holds what a barostat's move needs: the molecules, and the state to go back to.
+  struct Stretching {
+    Array<int> atoms, starts;
+    Array<Vec3d> positions, listed;
+    Cell cell;
+  };
 
-  void put(std::span<const Vec3d> positions) {
-    positions_.upload(positions, stream_);
-    launch(put_all<Outlet>, one_thread_each(atoms_, 128, stream_), positions_.data(), atoms_, nonbonded_.outlet());
+  ForceSums sums() const { return {sums_.data(), atoms_}; }
+  static LaunchShape one_each(Index items, cudaStream_t stream) { return one_thread_each(items, 128, stream); }
+
+  // The pointers may be in either memory. With no `listed`, the neighbour list is made for the positions.
+  void load(const std::optional<Cell>& cell, const Vec3d* positions, const Vec3d* listed) {
+    if constexpr (kPeriodic) {
+      cell_ = cell;
+      nonbonded_.set_cell(cell.value_or(Cell{}), stream_);
+      put(listed != nullptr ? listed : positions);
+      nonbonded_.list_now(positions_.data(), stream_);
+    }
+    if (!kPeriodic || listed != nullptr) put(positions);
+  }
+
+  void put(const Vec3d* positions) {
+    if (positions != positions_.data()) copy(positions_.data(), positions, positions_.bytes(), stream_);
+    place_points(stream_);
+    launch(put_all<Outlet>, one_each(atoms_, stream_), positions_.data(), atoms_, nonbonded_.outlet());
+  }
+
+  void place_points(cudaStream_t stream) {
+    if (const auto count = static_cast<int>(extra_points_.size()); count > 0)
+      launch(place_extra_points<Outlet>, one_each(count, stream), extra_points_.data(), count, positions_.data(),
+             nonbonded_.outlet());
+  }
+
+  void pass_on_forces(const Control* control, cudaStream_t stream) {
+    if (const auto count = static_cast<int>(extra_points_.size()); count > 0)
+      launch(pass_on_extra_forces, one_each(count, stream), extra_points_.data(), count, positions_.data(), sums(),
+             control);
+  }
+
+  // Leaves the forces in the sums, for the caller to clear.
+  Energy sum_forces() {
+    energy_.clear(stream_);
+    nonbonded_.queue(bonded_.work({positions_.data(), sums(), energy_.data()}), {stream_});
+    Energy energy = energy_.download(stream_).front();
+    if constexpr (kPeriodic) {
+      energy.nonbonded += nonbonded_.constant_energy();
+      if (nonbonded_.has_overflowed(stream_)) {
+        sums_.clear(stream_);
+        throw std::runtime_error(kCrowded);
+      }
+    }
+    return energy;
   }
 
   void begin(const StepParameters& parameters) {
@@ -195,7 +298,8 @@ class CudaStepper final : public Stepper {
   RunnableGraph record(int steps, Laps* laps) {
     // On a stream of its own: any other use of a stream that is being recorded fails.
     const Stream recorder = make_stream();
-    Chain chain{recorder.get(), !kPeriodic && laps == nullptr && can_overlap(count_steps), {}};
+    Chain chain{
+        recorder.get(), !kPeriodic && laps == nullptr && extra_points_.size() == 0 && can_overlap(count_steps), {}};
     if (laps != nullptr)
       chain.lap = [&](const char* stage) {
         MOLVOLT_CUDA(cudaEventRecordWithFlags(laps->emplace_back(stage, make_event()).second.get(), recorder.get(),
@@ -205,9 +309,11 @@ class CudaStepper final : public Stepper {
     chain.end("start");
     for (int step = 0; step < steps; ++step) {
       nonbonded_.queue(bonded_.work({positions_.data(), sums(), nullptr}), chain);
+      pass_on_forces(control_.data(), chain.stream);
       chain.launch(move_clusters<Outlet>, clusters_.size() / kWarpSize, kWarpSize, clusters_.data(),
                    Moving<Outlet>{positions_.data(), velocities_.data(), sums(), nonbonded_.outlet()}, control_.data(),
                    step);
+      place_points(chain.stream);
       chain.end("move and constrain");
     }
     launch(count_steps, {1, 1, chain.stream}, control_.data(), steps);
@@ -226,7 +332,10 @@ class CudaStepper final : public Stepper {
   Index step_ = 0;
   BondedForces bonded_;
   Nonbonded nonbonded_;
+  std::optional<Cell> cell_;
+  std::optional<Stretching> stretching_;
   Array<Cluster> clusters_;
+  Array<ExtraPoint> extra_points_;
   Array<Vec3d> positions_, velocities_;
   Array<FixedPoint> sums_;
   Array<Energy> energy_;

@@ -11,7 +11,7 @@ namespace {
 // patch: r² costs one addition.
 template <PairLaw law, class Patch>
 struct Plain {
-  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
+  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const SumJob& /*job*/) {
     atom.weight = charge.charge;
     return lane();
   }
@@ -26,7 +26,7 @@ struct Plain {
     }
   }
 
-  __device__ static float scale(int /*point*/) { return 1; }
+  __device__ static float scale(int /*point*/, float /*kappa*/) { return 1; }
 };
 
 // Whole warps pass through here, so a tile ends with up to 31 atoms of no charge.
@@ -41,7 +41,7 @@ __device__ void fill_tile(const SumJob& job, Index first, int count, float z, Ti
       const float along = (z - charge.z) + static_cast<float>(c) * dz;
       atom.along[c] = fmaf(along, along, float{kSoftening});
     }
-    const int place = Method::prepare(atom, charge, job.grid);  // among the warp's 32
+    const int place = Method::prepare(atom, charge, job);  // among the warp's 32
     tile[a - lane() + place] = atom;
   }
 }
@@ -69,6 +69,7 @@ __global__ void __maxnreg__(registers_for(law, columns* rows))
   Patch<columns, rows> patch{static_cast<float>(grid.point(i, j, k).x)};
 #pragma unroll
   for (int r = 0; r < rows; ++r) patch.y[r] = static_cast<float>(grid.point(i, j + r, k).y);
+  const auto kappa = static_cast<float>(job.potential.kappa);
   const auto z = static_cast<float>(grid.point(i, j, k).z);
 
   for (Index first = 0; first < job.charge_count; first += tile_atoms) {
@@ -76,14 +77,14 @@ __global__ void __maxnreg__(registers_for(law, columns* rows))
     __syncthreads();
     fill_tile<Method>(job, first, count, z, tile);
     __syncthreads();
-    Method::add(tile, count, static_cast<float>(job.potential.kappa), patch);
+    Method::add(tile, count, kappa, patch);
   }
 
   const auto prefactor = static_cast<float>(job.potential.prefactor);
 #pragma unroll
   for (int p = 0; p < columns * rows; ++p) {
     if (i < grid.shape.x && j + p / columns < grid.shape.y && k + p % columns < grid.shape.z)
-      job.store(grid.offset(i, j + p / columns, k + p % columns), prefactor * Method::scale(p) * patch.sum[p]);
+      job.store(grid.offset(i, j + p / columns, k + p % columns), prefactor * Method::scale(p, kappa) * patch.sum[p]);
   }
 }
 

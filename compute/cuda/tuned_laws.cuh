@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numbers>
+
 #include "compute/core/sum_job.hpp"
 #include "compute/cuda/fma_root.cuh"
 #include "compute/cuda/launch.cuh"
@@ -8,6 +10,9 @@
 // The inner loops of the tuned kernel, one for each pair law. Each rearranges pair_potential to get past the
 // special-function units, which take one root for every eight multiply-adds. As plainly written, vacuum, distance and
 // debye could not pass 1, 1 and 0.5 times those units' rate.
+#ifndef MOLVOLT_DEBYE_MASK
+#define MOLVOLT_DEBYE_MASK 0x7776
+#endif
 namespace molvolt::cuda {
 
 // A TileAtom is an atom as a block sees it. All the block's threads have the same z coordinates, so the squared
@@ -81,7 +86,7 @@ struct Tuned<PairLaw::vacuum, Patch> {
 
   // Positive and negative atoms have a loop each, so that neither carries a sign. Runs of one sign longer than a warp's
   // would cost accuracy. Lengths are divided by |q|.
-  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
+  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const SumJob& /*job*/) {
     const float scale = 1 / fabsf(charge.charge);
     weigh(atom, scale * scale);
     atom.x *= -scale;
@@ -119,7 +124,7 @@ struct Tuned<PairLaw::vacuum, Patch> {
     }
   }
 
-  __device__ static float scale(int point) { return is_on_fma(point) ? fma_root::kScale : 1; }
+  __device__ static float scale(int point, float /*kappa*/) { return is_on_fma(point) ? fma_root::kScale : 1; }
 };
 
 // With a = r²/q, four atoms share one reciprocal:
@@ -127,7 +132,8 @@ struct Tuned<PairLaw::vacuum, Patch> {
 template <class Patch>
 struct Tuned<PairLaw::distance, Patch> {
   // An atom joins a group only if the product of four like it stays within the range of a float.
-  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& grid) {
+  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const SumJob& job) {
+    const Grid& grid = job.grid;
     const Vec3f near = grid.origin.as<float>() - charge.position();
     const Vec3f far = grid.last_point().as<float>() - charge.position();
     const Vec3f reach{fmaxf(-near.x, far.x), fmaxf(-near.y, far.y), fmaxf(-near.z, far.z)};
@@ -169,39 +175,59 @@ struct Tuned<PairLaw::distance, Patch> {
     }
   }
 
-  __device__ static float scale(int /*point*/) { return 1; }
+  __device__ static float scale(int /*point*/, float /*kappa*/) { return 1; }
 };
 
-// With screening, the exponentials fill half of the special-function units' time, so half of the roots go to the FMA
-// pipe.
+// With screening, lengths are measured in the distance over which it halves the potential, and the charge goes into the
+// exponent: q exp(-κr) / r = ±2^(log₂|q| - r) / r. The powers fill half of the special-function units' time, so most of
+// the roots go to the FMA pipe.
 template <class Patch>
 struct Tuned<PairLaw::debye, Patch> {
-  __device__ static constexpr bool is_on_fma(int point) { return point % 2 == 0 && Patch::kPoints > 1; }
+  __device__ static constexpr bool is_on_fma(int point) {
+    return (MOLVOLT_DEBYE_MASK >> point % Patch::kColumns & 1) != 0 && Patch::kPoints > 1;
+  }
 
-  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const Grid& /*grid*/) {
-    atom.weight = charge.charge;
-    return lane();
+  // With no salt, any unit of length will do that leaves the squares within the range of a float.
+  __device__ static float per_length(float kappa) { return fmaxf(kappa * std::numbers::log2e_v<float>, 0x1p-46F); }
+
+  // The FMA pipe's root lacks a factor, which its points' lengths make up for.
+  __device__ static float per_area(float kappa, int point) {
+    const float unit = per_length(kappa) * (is_on_fma(point) ? fma_root::kScale : 1);
+    return unit * unit;
+  }
+
+  __device__ static int prepare(typename Patch::Atom& atom, const PointCharge& charge, const SumJob& job) {
+    atom.weight = log2f(fabsf(charge.charge));
+#pragma unroll
+    for (int c = 0; c < Patch::kColumns; ++c) atom.along[c] *= per_area(static_cast<float>(job.potential.kappa), c);
+    return sort_in_warp(atom, charge.charge >= kLeastCharge, charge.charge <= -kLeastCharge);
   }
 
   __device__ __forceinline__ static void add(const typename Patch::Atom* tile, int count, float kappa, Patch& patch) {
-#pragma unroll 2
-    for (int a = 0; a < count; ++a) {
-      const auto atom = tile[a];
+    for (const auto* run = tile; run < tile + count; run += kWarpSize) {
+      add_run<1>(run, run + run->first_end, kappa, patch);
+      add_run<-1>(run + run->first_end, run + run->second_end, kappa, patch);
+    }
+  }
+
+  template <int sign>
+  __device__ __forceinline__ static void add_run(const typename Patch::Atom* next, const typename Patch::Atom* end,
+                                                 float kappa, Patch& patch) {
+#pragma unroll 1
+    for (; next != end; ++next) {
+      const auto atom = *next;
 #pragma unroll
       for (int p = 0; p < Patch::kPoints; ++p) {
-        const float r2 = patch.r2(atom, p);
-        if (is_on_fma(p)) {
-          const float y = fma_root::guess(r2);
-          patch.sum[p] +=
-              screened_potential(atom.weight, r2, y * fma_root::correction(r2, y), kappa * fma_root::kScale);
-        } else {
-          patch.sum[p] += pair_potential<PairLaw::debye>(atom.weight, r2, kappa);
-        }
+        const float s = __fmul_rn(patch.across(atom, p), per_area(kappa, p)) + atom.along[p % Patch::kColumns];
+        const float y = fma_root::guess(s);
+        const float minus_inv_r = is_on_fma(p) ? y * fma_root::correction(s, y) : -inv_sqrt(s);
+        const float screened = exp2f(fmaf(s, minus_inv_r, atom.weight));
+        patch.sum[p] = fmaf(sign > 0 ? -screened : screened, minus_inv_r, patch.sum[p]);
       }
     }
   }
 
-  __device__ static float scale(int point) { return is_on_fma(point) ? fma_root::kScale : 1; }
+  __device__ static float scale(int point, float kappa) { return per_area(kappa, point) / per_length(kappa); }
 };
 
 }  // namespace molvolt::cuda

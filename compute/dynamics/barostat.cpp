@@ -6,27 +6,24 @@
 
 namespace molvolt {
 
-bool Barostat::attempt(Stepper& stepper, const Molecules& molecules, const DynamicsSettings& settings) {
-  const double energy = stepper.forces().energy.total();
-  const DynamicsState before = stepper.state();
-  const Cell cell = before.cell.value_or(Cell{});
+bool Barostat::attempt(Stepper& stepper, const Molecules& molecules, const DynamicsSettings& settings, Index step) {
+  const double energy = stepper.potential_energy();
+  const Cell cell = stepper.cell().value_or(Cell{});
   if (reach == 0) reach = std::sqrt(cell.volume());  // about as much as water's volume varies
-  const Bits128 bits = philox(
-      {{static_cast<std::uint32_t>(before.step), static_cast<std::uint32_t>(before.step >> 32), 0, 1}}, settings.seed);
+  const Bits128 bits =
+      philox({{static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(step >> 32), 0, 1}}, settings.seed);
   const double change = reach * (2 * uniform_of(bits.word[0]) - 1);
   const double growth = 1 + change / cell.volume();
 
-  DynamicsState trial{before.positions, before.velocities, before.step, cell.scaled(std::cbrt(growth)), {}};
   if (std::cbrt(growth) * cell.width() < 2 * settings.cutoff) return false;
-  molecules.spread(trial.positions, std::cbrt(growth));
-  stepper.set_state(trial);
+  stepper.stretch(molecules.runs(), std::cbrt(growth));
   const double kt = kBoltzmann * settings.temperature;
-  const double work = stepper.forces().energy.total() - energy + settings.pressure_bar * kKcalPerBarVolume * change -
+  const double work = stepper.potential_energy() - energy + settings.pressure_bar * kKcalPerBarVolume * change -
                       static_cast<double>(molecules.count()) * kt * std::log(growth);
   if (uniform_of(bits.word[1]) <= std::exp(-work / kt)) {
     ++moves;
   } else {
-    stepper.set_state(before);
+    stepper.undo_stretch();
   }
 
   if (++attempts < 10) return true;

@@ -14,7 +14,7 @@ struct Barostat {
   int attempts = 0, moves = 0;  // since the reach was last adjusted
 
   // Returns false, and does nothing, if the box would become too narrow for the cutoff.
-  bool attempt(Stepper& stepper, const Molecules& molecules, const DynamicsSettings& settings);
+  bool attempt(Stepper& stepper, const Molecules& molecules, const DynamicsSettings& settings, Index step);
 };
 
 }  // namespace molvolt

@@ -8,6 +8,7 @@
 
 #include "compute/core/errors.hpp"
 #include "compute/core/limits.hpp"
+#include "compute/physics/extra_points.hpp"
 #include "compute/physics/obc2.hpp"
 #include "compute/topology/molecules.hpp"
 #include "compute/topology/solvent.hpp"
@@ -56,7 +57,11 @@ std::optional<std::string> dynamics_obstacle(const Structure& structure, const D
     return topology.periodic ? box_obstacle(structure.cell, settings.cutoff)
                              : "pme needs a periodic box; --solvate adds one, with water";
   if (topology.periodic && has_water(structure)) return "the topology has a periodic box, so its solvent must be pme";
+  if (topology.atom_count() > kMaxAllPairsAtoms)
+    return fmt::format("{} atoms are over the limit of {} for forces with no box; --solvate adds one, with water",
+                       topology.atom_count(), kMaxAllPairsAtoms);
   if (settings.solvent == Solvent::vacuum) return std::nullopt;
+  if (!topology.extra_points.empty()) return "obc2 has no radii for extra points; use vacuum, or --solvate";
   if (topology.born_radii.empty() || topology.born_screens.empty())
     return "obc2 needs the topology's RADII and SCREEN sections";
   const auto smallest = std::ranges::min_element(topology.born_radii);
@@ -91,8 +96,9 @@ std::optional<std::string> find_overlap(const Structure& structure, const Dynami
   std::size_t first = 0;
   std::size_t second = 0;
   double closest = INFINITY;
-  for (std::size_t i = 0; i < positions.size() && closest > 0; ++i) {
-    for (std::size_t j = 0; j < positions.size() && wild(forces.on_atoms[i]); ++j) {
+  constexpr std::size_t kMostPairs = 1'000'000'000;  // a few seconds' search
+  for (std::size_t i = 0, pairs = 0; i < positions.size() && closest > 0 && pairs < kMostPairs; ++i) {
+    for (std::size_t j = 0; j < positions.size() && wild(forces.on_atoms[i]); ++j, ++pairs) {
       const Vec3d between = positions[i] - positions[j];
       const double distance = length(state.cell ? between - state.cell->home_of(between) : between);
       if (i != j && distance < closest) std::tie(first, second, closest) = std::tuple(i, j, distance);
@@ -102,6 +108,23 @@ std::optional<std::string> find_overlap(const Structure& structure, const Dynami
   return fmt::format("{} and {} are {:.2f} Å apart, and the force between them is out of range",
                      describe_atom(structure, static_cast<Index>(first)),
                      describe_atom(structure, static_cast<Index>(second)), closest);
+}
+
+// Two lone pairs of one atom may have changed places, which changes nothing.
+double farthest_misplacement(const Structure& structure, const std::optional<Cell>& cell) {
+  if (!structure.topology || structure.topology->extra_points.empty()) return 0;
+  const std::vector<ExtraPoint>& points = structure.topology->extra_points;
+  const std::vector<Vec3d> positions = resting_state(structure, 0, cell).positions;
+  double farthest = 0;
+  for (std::size_t n = 0; n < points.size(); ++n) {
+    const Vec3d place = ExtraPointFrame(points[n], positions.data()).position();
+    double nearest = INFINITY;
+    for (std::size_t other = n - std::min<std::size_t>(n, 1); other < std::min(n + 2, points.size()); ++other)
+      if (points[other].parent == points[n].parent)
+        nearest = std::min(nearest, length(positions[points[other].atom] - place));
+    farthest = std::max(farthest, nearest);
+  }
+  return farthest;
 }
 
 Forces evaluate_forces(Device& device, const Structure& structure, const DynamicsSettings& settings) {

@@ -24,6 +24,9 @@ DynamicsState resting_state(const Structure& structure, Index frame, const std::
 // Says which atom overlaps another, if the forces show that one does.
 std::optional<std::string> find_overlap(const Structure& structure, const DynamicsState& state, const Forces& forces);
 
+// How far the file has any extra point from where its frame puts it, in Å.
+double farthest_misplacement(const Structure& structure, const std::optional<Cell>& cell);
+
 // One evaluation at the file's positions, with no constraints.
 Forces evaluate_forces(Device& device, const Structure& structure, const DynamicsSettings& settings);
 

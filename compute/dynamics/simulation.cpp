@@ -12,6 +12,7 @@
 #include "compute/dynamics/minimise.hpp"
 #include "compute/physics/constraints.hpp"
 #include "compute/physics/noise.hpp"
+#include "compute/platform/host.hpp"
 #include "compute/topology/clusters.hpp"
 #include "compute/topology/rigid_fit.hpp"
 #include "compute/topology/selection.hpp"
@@ -25,7 +26,8 @@ std::vector<Vec3d> draw_velocities(std::span<const double> masses, const Dynamic
   Vec3d momentum;
   double mass = 0;
   for (int i = 0; i < std::ssize(masses); ++i) {
-    const double spread = std::sqrt(kBoltzmann * settings.temperature * kAccelerationUnit / masses[i]);
+    const double spread =
+        masses[i] > 0 ? std::sqrt(kBoltzmann * settings.temperature * kAccelerationUnit / masses[i]) : 0;
     velocities.push_back(normal_vector(settings.seed, ~step, i) * spread);  // ~step: the thermostat's noise has `step`
     momentum += velocities.back() * masses[i];
     mass += masses[i];
@@ -130,7 +132,7 @@ void Simulation::hold(const Restraints& restraints) {
     cluster.pinned =
         std::any_of(cluster.atom, cluster.atom + cluster.atom_count, [&](int atom) -> bool { return pinned[atom]; });
   stepper_->set_clusters(clusters_);
-  pinned_centre_ = restraints.pinned.empty() ? std::nullopt : std::optional(centre_in(stepper_->state()));
+  pinned_centre_ = restraints.pinned.empty() ? std::nullopt : std::optional(centre_in(stepper_->positions()));
 }
 
 // The anchors are set from the last snapshot, which the window renews with each picture.
@@ -146,7 +148,7 @@ Spring Simulation::spring() const {
   };
   for (; joins(spring.first - 1); ++spring.count) --spring.first;
   while (joins(spring.first + spring.count)) ++spring.count;
-  const Vec3d way = centre_in(snapshot_->state) + target -
+  const Vec3d way = centre_in(positions) + target -
                     (structure_.atoms[atom].is_solvent ? gathered(snapshot_->state)[atom] : positions[atom]);
   for (int n = 0; n < spring.count; ++n) spring.anchors[n] = positions[spring.first + n] + way;
   spring.stiffness_per_mass =
@@ -159,7 +161,8 @@ void Simulation::minimise(Index steps, const Progress& progress) {
   std::vector<int> fixed;
   for (const Cluster& cluster : clusters_)
     if (cluster.pinned) fixed.insert(fixed.end(), cluster.atom, cluster.atom + cluster.atom_count);
-  state.positions = molvolt::minimise(*stepper_, state, fixed, steps, progress);
+  const int threads = device_.backend() == Backend::cpu ? 1 : usable_cores();
+  state.positions = molvolt::minimise(*stepper_, state, fixed, steps, threads, progress);
   state.listed.clear();
   set_state(state);
   started_ = false;
@@ -204,7 +207,7 @@ double Simulation::advance(Index steps) {
       failure = stepper_->advance(batch, parameters);
       step_ += batch;
       if (at_pressure && !failure && step_ % Barostat::kStepsBetween == 0 &&
-          !barostat_.attempt(*stepper_, molecules_, system_.settings))
+          !barostat_.attempt(*stepper_, molecules_, system_.settings, step_))
         blow_up(step_, "the box has shrunk to twice the cutoff", "Add water, or take a shorter cutoff");
     }
   });
@@ -246,6 +249,7 @@ void Simulation::measure_motion(Snapshot& snapshot) const {
 const Snapshot& Simulation::observe() {
   if (!started_) start();
   if (is_observed_ && snapshot_) return *snapshot_;
+  const Stopwatch watch;
   Snapshot snapshot;
   snapshot.forces = stepper_->forces();
   snapshot.state = stepper_->state();
@@ -254,28 +258,37 @@ const Snapshot& Simulation::observe() {
   const std::optional<Cell>& cell = snapshot.state.cell;
   snapshot.observation = {
       .step = step_,
-      .time = static_cast<double>(step_) * step_parameters(system_.settings).timestep,
+      .time = time(),
       .potential = snapshot.forces.energy.total(),
       .density = cell ? kDensityUnit * std::accumulate(masses_.begin(), masses_.end(), 0.0) / cell->volume() : 0,
       .rmsd = fitted_rmsd(positions_of(guides_, snapshot.state.positions), first_guides_)};
   measure_motion(snapshot);
   is_observed_ = true;
+  seconds_to_observe_ = watch.seconds();
+  since_observed_ = {};
   return snapshot_.emplace(std::move(snapshot));
+}
+
+bool Simulation::can_afford_to_observe(double share) const {
+  constexpr double kNegligibleSeconds = 1e-3;
+  return seconds_to_observe_ <= std::max(kNegligibleSeconds, share * since_observed_.seconds());
+}
+
+void Simulation::gather(std::span<Vec3d> positions, const std::optional<Cell>& cell, const Vec3d& centre) const {
+  if (cell) molecules_.gather(positions, *cell, centre, [&](int atom) { return structure_.atoms[atom].is_solvent; });
 }
 
 std::vector<Vec3d> Simulation::gathered(const DynamicsState& state) const {
   std::vector<Vec3d> positions = state.positions;
-  if (state.cell)
-    molecules_.gather(positions, *state.cell, centre_in(state),
-                      [&](int atom) { return structure_.atoms[atom].is_solvent; });
+  gather(positions, state.cell, centre_in(positions));
   return positions;
 }
 
 std::vector<PointCharge> Simulation::atoms() const {
-  const DynamicsState state = is_observed_ && snapshot_ ? snapshot_->state : stepper_->state();
-  std::vector<Vec3d> positions = gathered(state);
-  const Vec3d centre = centre_in(state);
-  const Vec3d drift = centre - centre_of(structure_);
+  std::vector<Vec3d> positions = is_observed_ && snapshot_ ? snapshot_->state.positions : stepper_->positions();
+  const Vec3d centre = centre_in(positions);
+  gather(positions, cell(), centre);
+  const Vec3d drift = structure_.uncharged > 0 ? centre - centre_of(structure_) : Vec3d{};
   for (const Vec3d& at : std::span(structure_.positions).subspan(structure_.charged())) positions.push_back(at + drift);
   return charges_from(centre, structure_, positions);
 }

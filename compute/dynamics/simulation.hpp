@@ -78,6 +78,11 @@ class Simulation {
   const Snapshot& observe();
   std::vector<StageTime> time_stages(Index steps);  // and goes back to where it was
 
+  // Observing a large system costs as much as tens of steps. This says whether doing so now would keep it under a share
+  // of the time.
+  bool can_afford_to_observe(double share) const;
+  bool is_observed() const { return is_observed_; }
+
   const std::optional<Snapshot>& last_snapshot() const { return snapshot_; }
   const System& system() const { return system_; }
   const std::vector<Cluster>& clusters() const { return clusters_; }
@@ -90,16 +95,16 @@ class Simulation {
   Pose pose(Index first_frame) const {
     return {first_frame, std::make_shared<const std::vector<PointCharge>>(atoms()), cell()};
   }
-  std::optional<Cell> cell() const {
-    return is_observed_ && snapshot_ ? snapshot_->state.cell : stepper_->state().cell;
-  }
+  std::optional<Cell> cell() const { return stepper_->cell(); }
+  double time() const { return static_cast<double>(step_) * step_parameters(system_.settings).timestep; }
 
  private:
   void start();
   void set_state(const DynamicsState& state);
-  Vec3d centre_in(const DynamicsState& state) const {
-    return pinned_centre_.value_or(centre_of(structure_, state.positions));
+  Vec3d centre_in(std::span<const Vec3d> positions) const {
+    return pinned_centre_.value_or(centre_of(structure_, positions));
   }
+  void gather(std::span<Vec3d> positions, const std::optional<Cell>& cell, const Vec3d& centre) const;
   Spring spring() const;
   void measure_motion(Snapshot& snapshot) const;
   [[noreturn]] void blow_up(Index step, const std::string& cause,
@@ -122,6 +127,8 @@ class Simulation {
   bool started_ = false;
   bool is_observed_ = false;  // the stepper has not moved since snapshot_ was taken
   std::optional<Snapshot> snapshot_;
+  double seconds_to_observe_ = 0;
+  Stopwatch since_observed_;
 };
 
 }  // namespace molvolt

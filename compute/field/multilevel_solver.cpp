@@ -32,15 +32,19 @@ SumPlan MultilevelSolver::plan_for(const ChargeSet& charges, const SumTask& task
   return {grade};
 }
 
+void MultilevelSolver::take(const ChargeSet& charges, const SumTask& task, SumPlan plan, const Sharing& sharing) {
+  const std::tuple subject{charges.revision(), task.grid, task.potential, plan.grade};
+  if (taken_ == subject) return;
+  taken_.reset();
+  levels().take(charges.on_device().data(), charges.charged_count(), task.grid, task.potential, plan.grade, sharing);
+  taken_ = subject;
+}
+
 double MultilevelSolver::sum_slab(const ChargeSet& charges, const SumTask& task, SumPlan plan, Index first, Index count,
                                   float* values) {
   if (plan.method() == Method::direct) return direct_.sum_slab(charges, task, first, count, values);
   return device_.timed([&] {
-    if (const std::tuple subject{charges.revision(), task.grid, task.potential, plan.grade}; taken_ != subject) {
-      taken_.reset();
-      levels().take(charges.on_device().data(), charges.charged_count(), task.grid, task.potential, plan.grade);
-      taken_ = subject;
-    }
+    take(charges, task, plan);
     levels().sum(task.grid.planes(first, count), values);
   });
 }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <tuple>
 
+#include "compute/core/sharing.hpp"
 #include "compute/field/direct_solver.hpp"
 
 namespace molvolt {
@@ -40,6 +41,8 @@ class MultilevelSolver : public FieldSolver {
   // What to try first, or after `failed` has missed the accuracy.
   SumPlan plan_for(const ChargeSet& charges, const SumTask& task, std::optional<SumPlan> failed = std::nullopt);
 
+  // Takes the charges up the lattices, unless they hold them. sum_slab does so too, but alone.
+  void take(const ChargeSet& charges, const SumTask& task, SumPlan plan, const Sharing& sharing = {});
   // Sums `count` planes of the grid into the device's memory, with no check. Returns the seconds on its clock.
   double sum_slab(const ChargeSet& charges, const SumTask& task, SumPlan plan, Index first, Index count, float* values);
 

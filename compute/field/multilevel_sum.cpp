@@ -50,7 +50,7 @@ ChargeBounds MultilevelSum::bounds_of(const PointCharge* charges, Index count) {
 }
 
 void MultilevelSum::take(const PointCharge* charges, Index count, const Grid& grid, const PairPotential& potential,
-                         int grade) {
+                         int grade, const Sharing& sharing) {
   charges_.clear();
   const ChargeBounds bounds = bounds_of(charges, count);
   if (bounds.count == 0) return;
@@ -68,8 +68,33 @@ void MultilevelSum::take(const PointCharge* charges, Index count, const Grid& gr
   const LatticeBox finest = lattice_around(box_of(bounds), spacing_);
   level_count_ = count_levels(finest, lattice_around(whole_, spacing_));
   charges_ = stack_on(finest, charge_memory_);
-  kernels_->spread(finest, spacing_, bounds.total, charges_[0].values);
-  restrict_charges();
+  fill_together(charges_[0], sharing,
+                [&](const Level& part) { kernels_->spread(part.box, spacing_, bounds.total, part.values); });
+  for (int n = 1; n < level_count_; ++n) {
+    if (n > 1 || sharing.parts == 1) {
+      restrict_charges(charges_[n - 1], charges_[n]);
+      continue;
+    }
+    fill_together(charges_[n], sharing, [&](const Level& part) {
+      restrict_charges(charges_[0], part);
+      separable_.run();
+    });
+  }
+  separable_.run();
+}
+
+void MultilevelSum::fill_together(const Level& level, const Sharing& sharing,
+                                  const std::function<void(const Level&)>& fill) {
+  const Index plane = Index{level.box.shape.y} * level.box.shape.z;
+  const auto first_plane = [&](int part) { return level.box.shape.x * part / sharing.parts; };
+  Level own{level.box, level.values + first_plane(sharing.part) * plane};
+  own.box.low.x += first_plane(sharing.part);
+  own.box.shape.x = first_plane(sharing.part + 1) - first_plane(sharing.part);
+  if (own.box.shape.x > 0) fill(own);
+  if (sharing.parts == 1) return;
+  std::vector<Index> starts(sharing.parts + 1);
+  for (int part = 0; part <= sharing.parts; ++part) starts[part] = first_plane(part) * plane * Index{sizeof(float)};
+  sharing.complete(std::span(reinterpret_cast<char*>(level.values), starts.back()), starts);
 }
 
 std::vector<MultilevelSum::Level> MultilevelSum::stack_on(const LatticeBox& finest, DeviceArray<float>& memory) const {
@@ -82,13 +107,11 @@ std::vector<MultilevelSum::Level> MultilevelSum::stack_on(const LatticeBox& fine
   return levels;
 }
 
-void MultilevelSum::restrict_charges() {
+// Its sweeps are only added to separable_.
+void MultilevelSum::restrict_charges(const Level& from, const Level& to) {
   const int weights = separable_.add_weights(kTwoScale);
-  for (int n = 1; n < level_count_; ++n) {
-    separable_.add({charges_[n - 1].box, charges_[n].box, charges_[n - 1].values, charges_[n].values, {0, 1, 2}},
-                   [&](int, int, int output) { return Taps{2 * output - kLevelOrder / 2, kLevelOrder + 1, weights}; });
-  }
-  separable_.run();
+  separable_.add({from.box, to.box, from.values, to.values, {0, 1, 2}},
+                 [&](int, int, int output) { return Taps{2 * output - kLevelOrder / 2, kLevelOrder + 1, weights}; });
 }
 
 void MultilevelSum::convolve(int level, const Level& to) {

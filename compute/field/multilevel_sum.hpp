@@ -5,6 +5,7 @@
 #include <tuple>
 #include <vector>
 
+#include "compute/core/sharing.hpp"
 #include "compute/field/level_plan.hpp"
 #include "compute/field/separable_operator.hpp"
 
@@ -19,8 +20,9 @@ class MultilevelSum {
 
   ChargeBounds bounds_of(const PointCharge* charges, Index count);
 
-  // Takes the charges up through the levels, for any later sum within this grid.
-  void take(const PointCharge* charges, Index count, const Grid& grid, const PairPotential& potential, int grade);
+  // Takes the charges up through the levels, for any later sum within this grid. Only CPUs can share that.
+  void take(const PointCharge* charges, Index count, const Grid& grid, const PairPotential& potential, int grade,
+            const Sharing& sharing = {});
   void sum(const Grid& part, float* values);
   void sum_at(const Targets& targets, Index count);  // which must lie within the grid
 
@@ -31,7 +33,9 @@ class MultilevelSum {
   };
 
   std::vector<Level> stack_on(const LatticeBox& finest, DeviceArray<float>& memory) const;
-  void restrict_charges();
+  // Has `fill` compute this process's planes of a level, and then gets those of the others.
+  static void fill_together(const Level& level, const Sharing& sharing, const std::function<void(const Level&)>& fill);
+  void restrict_charges(const Level& from, const Level& to);
   Level bring_down(const Box& box);
   void convolve(int level, const Level& to);
 

@@ -9,6 +9,7 @@
 
 #include "compute/io/formats.hpp"
 #include "compute/io/matching.hpp"
+#include "compute/io/pqr.hpp"
 #include "compute/platform/file_access.hpp"
 
 namespace molvolt {
@@ -101,7 +102,10 @@ FileSet sort_files(std::span<const fs::path> paths) {
 }
 
 Structure read_atoms(const FileSet& files) {
-  Structure structure = files.atoms.empty() ? Structure{} : input_format_of(files.atoms)->read_structure(files.atoms);
+  const auto read = files.atoms.empty() ? nullptr : input_format_of(files.atoms)->read_structure;
+  Structure structure = read == read_pqr  ? read_pqr_in_parts(files.atoms, files.sharing)
+                        : read != nullptr ? read(files.atoms)
+                                          : Structure{};
   if (!structure.is_crystal) structure.wrapping_cell = structure.cell;
   structure.cell.reset();  // alone, it is a periodic box only if it turns out to be full of water
   return structure;

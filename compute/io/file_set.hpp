@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/core/map.hpp"
+#include "compute/core/sharing.hpp"
 #include "compute/core/structure.hpp"
 
 namespace molvolt {
@@ -15,6 +16,7 @@ struct FileSet {
   std::filesystem::path atoms;  // a structure or a topology; empty if there is only a map
   std::vector<std::filesystem::path> coordinates;
   std::filesystem::path map;  // empty if there is none
+  Sharing sharing;            // of the reading of a large PQR file
 };
 
 // Sorts files by their extensions. Their order matters only among the coordinates.

@@ -91,12 +91,18 @@ class PqrReader {
 
   Structure read() && {
     while (!ended_ && reader_.next()) take_line();
-    if (structure_.atoms.size() > 20 &&
-        std::ranges::all_of(structure_.atoms, [](const Atom& a) { return a.charge == 1; }))
-      structure_.warn({"every charge is 1, as a PDB file's occupancies would be; is this really a PQR file?"});
+    warn_of_occupancies(structure_);
     if (later_locations_ > 0)
       structure_.notes.push_back(
           fmt::format("{} atom lines are left out: they give a second location to an atom", later_locations_));
+    return std::move(structure_);
+  }
+
+  std::optional<Structure> read_part(Index end) && {
+    while (!ended_ && reader_.mark().offset < end && reader_.next()) take_line();
+    const std::size_t own = structure_.atoms.size();
+    while (!ended_ && structure_.atoms.size() == own && reader_.next()) take_line();
+    if (!locations_.empty() || (ended_ && !PqrReader(reader_).read().atoms.empty())) return std::nullopt;
     return std::move(structure_);
   }
 
@@ -245,6 +251,13 @@ class PqrReader {
 };
 
 }  // namespace
+
+void warn_of_occupancies(Structure& structure) {
+  if (structure.atoms.size() > 20 && std::ranges::all_of(structure.atoms, [](const Atom& a) { return a.charge == 1; }))
+    structure.warn({"every charge is 1, as a PDB file's occupancies would be; is this really a PQR file?"});
+}
+
+std::optional<Structure> read_pqr_part(LineReader& reader, Index end) { return PqrReader(reader).read_part(end); }
 
 Structure read_pqr(const std::filesystem::path& path) {
   return read_text_frames(path, [](LineReader& reader) { return PqrReader(reader).read(); });

@@ -10,6 +10,7 @@
 
 #include "compute/core/elements.hpp"
 #include "compute/core/limits.hpp"
+#include "compute/io/amber_extra_points.hpp"
 #include "compute/io/prmtop_sections.hpp"
 
 namespace molvolt {
@@ -39,7 +40,7 @@ enum Pointer : std::uint8_t {
 };
 
 // Sections that stand for terms we do not compute.
-constexpr std::array<std::pair<const char*, const char*>, 8> kForeignSections{{
+constexpr std::array<std::pair<const char*, const char*>, 9> kForeignSections{{
     {"CHARMM_CMAP_COUNT", "CHARMM's CMAP terms"},
     {"CHARMM_UREY_BRADLEY_COUNT", "CHARMM's Urey-Bradley terms"},
     {"CHARMM_NUM_IMPROPERS", "CHARMM's harmonic impropers"},
@@ -47,6 +48,7 @@ constexpr std::array<std::pair<const char*, const char*>, 8> kForeignSections{{
     {"LENNARD_JONES_CCOEF", "12-6-4 terms"},
     {"LENNARD_JONES_DCOEF", "pairwise 12-6-4 terms"},
     {"AMOEBA_FORCEFIELD", "the AMOEBA force field"},
+    {"VIRTUAL_SITE_FRAMES", "extra points with frames of their own"},
     {"IPOL", "polarisable atoms"},
 }};
 
@@ -64,6 +66,7 @@ class PrmtopReader {
     read_elements();
     read_bonds("BONDS_INC_HYDROGEN", NBONH);
     read_bonds("BONDS_WITHOUT_HYDROGEN", NBONA);
+    find_extra_points(topology_, atom_types());
     find_unsupported_terms();
     if (topology_.unsupported.empty()) {
       read_lennard_jones();
@@ -127,13 +130,21 @@ class PrmtopReader {
     }
   }
 
+  // None if they cannot be told apart, as CHARMM's long ones may not.
+  std::span<const std::string> atom_types() const {
+    if (!file_.has("AMBER_ATOM_TYPE")) return {};
+    const std::span names(file_.any_size("AMBER_ATOM_TYPE").names);
+    return std::ssize(names) == atoms_ ? names : names.first(0);
+  }
+
   void find_unsupported_terms() {
     std::vector<std::string>& found = topology_.unsupported;
     for (const auto& [flag, name] : kForeignSections) {
       if (file_.has(flag) && std::ranges::any_of(file_.any_size(flag).numbers, [](double value) { return value != 0; }))
         found.emplace_back(name);
     }
-    if (pointer(NUMEXTRA) > 0 || std::ranges::count(topology_.masses, 0.0) > 0) found.emplace_back("extra points");
+    if (found.empty() && std::ssize(topology_.extra_points) < pointer(NUMEXTRA))
+      found.emplace_back("extra points that have mass, and no type of Amber's for them");
     topology_.periodic = pointer(IFBOX) > 0;
 
     if (pointer(IFCAP) > 0) found.emplace_back("a solvent cap");
@@ -152,6 +163,11 @@ class PrmtopReader {
       if (std::find(term.atom, term.atom + a, term.atom[a]) != term.atom + a)
         list.fail(first + a, fmt::format("has atom {} twice in one term", term.atom[a] + 1));
     }
+  }
+
+  template <class Term>
+  bool has_extra_point(const Term& term) const {
+    return std::ranges::any_of(term.atom, [&](int atom) { return owners_.is_point(atom); });
   }
 
   // The entry of the section `flag` that value n of `list` points to, counting from 1.
@@ -177,7 +193,7 @@ class PrmtopReader {
       Angle angle{.stiffness = look_up("ANGLE_FORCE_CONSTANT", list, n + 3),
                   .radians = look_up("ANGLE_EQUIL_VALUE", list, n + 3)};
       read_term_atoms(list, n, angle);
-      topology_.angles.push_back(angle);
+      if (!has_extra_point(angle)) topology_.angles.push_back(angle);
     }
   }
 
@@ -192,12 +208,14 @@ class PrmtopReader {
                       .periodicity = std::abs(look_up("DIHEDRAL_PERIODICITY", list, n + 4)),
                       .phase = look_up("DIHEDRAL_PHASE", list, n + 4)};
       read_term_atoms(list, n, torsion);
+      if (has_extra_point(torsion)) continue;
       if (torsion.height != 0) topology_.torsions.push_back(torsion);
       if (list.numbers[n + 2] < 0 || list.numbers[n + 3] < 0) continue;  // a repeat, or an improper
 
-      topology_.add_pair14(torsion.atom[0], torsion.atom[3],
-                           scale_factor("SCEE_SCALE_FACTOR", n + 4, Topology::kUsualScee),
-                           scale_factor("SCNB_SCALE_FACTOR", n + 4, Topology::kUsualScnb));
+      const double scee = scale_factor("SCEE_SCALE_FACTOR", n + 4, Topology::kUsualScee);
+      const double scnb = scale_factor("SCNB_SCALE_FACTOR", n + 4, Topology::kUsualScnb);
+      for (const int i : owners_.with_points(torsion.atom[0]))
+        for (const int j : owners_.with_points(torsion.atom[3])) topology_.add_pair14(i, j, scee, scnb);
     }
   }
 
@@ -252,6 +270,7 @@ class PrmtopReader {
         if (j >= 0 && j != i) topology_.exclusions[std::min(i, j)].push_back(std::max(i, j));
       }
     }
+    owners_.share_exclusions(topology_.exclusions);
     for (std::vector<int>& later : topology_.exclusions) {
       std::ranges::sort(later);
       later.erase(std::ranges::unique(later).begin(), later.end());
@@ -263,6 +282,7 @@ class PrmtopReader {
   int atoms_;
   Structure structure_;
   Topology topology_;
+  ExtraPointOwners owners_{topology_};
 };
 
 }  // namespace

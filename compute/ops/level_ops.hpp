@@ -46,7 +46,8 @@ struct Taps {
 
 // A Sweep is a banded matrix, applied along the middle axis of values[outer][length][inner]. Restriction, convolution,
 // prolongation and interpolation are each three of these. A convolution has a channel for each of its Gaussians: its
-// first sweep fans one input out to them, and its last adds them up. An item is an output value.
+// first sweep fans one input out to them, and its last adds them up. An item is an output value. Each back end has
+// its own loops for it, and takes all the items at once.
 struct Sweep {
   const float* in;
   float* out;
@@ -67,19 +68,6 @@ struct Sweep {
       visit(in + (((in_channels == 1 ? 0 : c) * outer + block) * in_length + run.first) * inner, weights + run.weights,
             run.count);
     }
-  }
-
-  MOLVOLT_HOST_DEVICE void operator()(Index item) const {
-    const Index line = item / inner;
-    const Index block = line / out_length;
-    const Index channel = out_channels == 1 ? 0 : block / outer;
-    float sum = 0;
-    for_taps(channel, block - channel * outer, line - block * out_length,
-             [&](const float* inputs, const float* factors, int count) {
-               inputs += item - line * inner;
-               for (int n = 0; n < count; ++n) sum += factors[n] * inputs[n * inner];
-             });
-    out[item] = accumulate ? out[item] + sum : sum;
   }
 };
 

@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <string>
 
-#include "compute/core/vec3.hpp"
+#include "compute/core/sharing.hpp"
 
 namespace molvolt {
 
@@ -33,6 +33,7 @@ class Ranks {
   virtual Place place() const = 0;
   virtual void send(const Message& message) = 0;
   virtual std::optional<Message> receive(const std::stop_token& stop) = 0;  // nothing if told to stop
+  virtual Sharing sharing() = 0;
 };
 
 }  // namespace molvolt

@@ -71,20 +71,40 @@ TaskOutput encode_slab(cpu::ThreadPool& pool, const SharedMap& job, bool is_writ
   return output;
 }
 
+// A SlabSolver is a worker's solver, with the charges on its device.
+struct SlabSolver {
+  ChargeSet charges;
+  MultilevelSolver solver;
+  double seconds = 0;  // of its sums
+
+  SlabSolver(Device& device, std::span<const PointCharge> atoms) : charges(device, atoms), solver(device) {}
+};
+
+// Ranks on CPUs take the charges up the lattices together, before any has a slab. A GPU is quicker alone.
+std::unique_ptr<SlabSolver> take_together(WorkerGroup& group, std::span<const PointCharge> charges, const SumTask& task,
+                                          SumPlan plan) {
+  const Sharing sharing = group.sharing();
+  if (sharing.parts == 1 || plan.method() != Method::multilevel ||
+      std::ranges::count(sharing.gather(group.devices().has_gpu() ? 1 : 0), 1) > 0)
+    return nullptr;
+  auto ready = std::make_unique<SlabSolver>(group.devices().cpu(), charges);
+  ready->seconds = group.devices().cpu().timed([&] { ready->solver.take(ready->charges, task, plan, sharing); });
+  return ready;
+}
+
 // A GPU sums each slab while the last is copied, encoded and delivered. Returns the seconds of its sums.
 double sum_slabs(const Worker& worker, const SharedMap& job, std::span<const PointCharge> charges, SumTask task,
-                 SumPlan plan, Index planes, bool is_written) {
+                 SumPlan plan, Index planes, bool is_written, SlabSolver* ready) {
   task.kernel = worker.kernel_for(task.kernel);
   Device& device = worker.devices.home_of(*task.kernel.variant);
   Instruments* card = device.instruments();
-  const ChargeSet charge_set(device, charges);
-  MultilevelSolver solver(device);
+  std::optional<SlabSolver> own;
+  auto& [charge_set, solver, seconds] = ready != nullptr ? *ready : own.emplace(device, charges);
   const Grid& grid = task.grid;
   std::array buffers{DeviceArray<float>(device), DeviceArray<float>(device)};
   const DeviceMemory pinned =
       card != nullptr ? card->allocate_pinned(planes * grid.plane_points() * Index{sizeof(float)}) : nullptr;
   std::future<void> sending;  // declared after all that it uses, so that it is destroyed first
-  double seconds = 0;
   for (int turn = 0; const std::optional<Index> number = worker.next_task(); turn = card != nullptr ? 1 - turn : 0) {
     const Index first = *number * planes;
     const Grid slab = grid.planes(first, std::min(planes, grid.shape.x - first));
@@ -147,6 +167,7 @@ MapReport share_map(WorkerGroup& group, const SharedMap& job, const Progress& pr
     std::optional<OutputFile> file;
     if (writes)
       file.emplace(job.path).write([&](std::ostream& out) { job.writer.begin(out, job.description, job.structure); });
+    const std::unique_ptr<SlabSolver> ready = take_together(group, charges, task, plan);
     SlabNote whole;
     report.seconds = 0;
     report.timings = group.carry_out(
@@ -154,7 +175,7 @@ MapReport share_map(WorkerGroup& group, const SharedMap& job, const Progress& pr
          .partition = job.partition,
          .work =
              [&](const Worker& worker) {
-               return to_bytes(sum_slabs(worker, job, charges, task, plan, planes, !rehearses));
+               return to_bytes(sum_slabs(worker, job, charges, task, plan, planes, !rehearses, ready.get()));
              },
          .collect =
              [&](const TaskOutput& output) {

@@ -57,6 +57,8 @@ class WorkerGroup {
   int size() const;
   bool leads() const { return ranks_ == nullptr || ranks_->place().rank == 0; }
 
+  Sharing sharing() const { return ranks_ != nullptr ? ranks_->sharing() : Sharing{}; }  // between jobs
+
   // Throws what a worker here threw. Only the leader gets the timings.
   std::vector<WorkerTiming> carry_out(const SharedJob& job);
   Index agree(Index value);  // returns the leader's value in every process

@@ -147,7 +147,8 @@ class LevelKernels {
   virtual ~LevelKernels() = default;
   // Fills in the cells' pointers, which hold until the next call. The order within a cell is the charges' own.
   virtual void sort(const PointCharge* charges, Index count, ChargeCells& cells) = 0;
-  // Shares the charges last sorted among the points of a box that holds them. Their absolute values add up to `total`.
+  // Shares the charges last sorted among the points of a box that holds them; a CPU's may be only some planes of
+  // that. Their absolute values add up to `total`.
   virtual void spread(const LatticeBox& box, double spacing, double total, float* values) = 0;
   virtual void add_near(const NearJob& job) = 0;
 };

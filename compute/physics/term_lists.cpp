@@ -1,7 +1,7 @@
 #include "compute/physics/term_lists.hpp"
 
 #include <algorithm>
-#include <set>
+#include <numeric>
 
 namespace molvolt {
 namespace {
@@ -27,6 +27,31 @@ std::vector<CmapNode> splined(const CmapGrid& grid) {
   return nodes;
 }
 
+// RigidPairs tell which atoms keep their distance: the ends of a constrained bond, and an extra point with the atoms of
+// a frame that is made of such bonds.
+class RigidPairs {
+ public:
+  explicit RigidPairs(const Topology& topology) : carriers_(topology.atom_count()) {
+    for (const Bond& bond : topology.bonds)
+      if (bond.to_hydrogen) constrained_.emplace_back(std::minmax(bond.atom[0], bond.atom[1]));
+    std::ranges::sort(constrained_);
+    std::iota(carriers_.begin(), carriers_.end(), 0);
+    for (const ExtraPoint& point : topology.extra_points) {
+      const int a = point.arms[0][0], b = point.arms[1][0];
+      if (has(point.parent, a) && has(point.parent, b) && has(a, b)) carriers_[point.atom] = point.parent;
+    }
+  }
+
+  bool has(int i, int j) const {
+    const std::pair<int, int> pair = std::minmax(carriers_[i], carriers_[j]);
+    return pair.first == pair.second || std::ranges::binary_search(constrained_, pair);
+  }
+
+ private:
+  std::vector<std::pair<int, int>> constrained_;
+  std::vector<int> carriers_;  // each atom itself, or the parent of an extra point with a rigid frame
+};
+
 }  // namespace
 
 TermLists list_terms(const System& system, const std::function<const void*(const void* bytes, Index size)>& keep) {
@@ -45,17 +70,15 @@ TermLists list_terms(const System& system, const std::function<const void*(const
   }
 
   std::array<std::vector<Bond>, 2> bonds;  // flexible, and rigid
-  std::set<std::pair<int, int>> rigid;
-  for (const Bond& bond : topology.bonds) {
-    bonds[bond.to_hydrogen ? 1 : 0].push_back(bond);
-    if (bond.to_hydrogen) rigid.insert(std::minmax(bond.atom[0], bond.atom[1]));
-  }
+  const RigidPairs rigid(topology);
+  for (const Bond& bond : topology.bonds) bonds[rigid.has(bond.atom[0], bond.atom[1]) ? 1 : 0].push_back(bond);
   std::array<std::vector<ExcludedPair>, 2> excluded;
   if (system.settings.solvent == Solvent::pme) {
     const double alpha = Ewald(system).alpha;
     for (int i = 0; i < topology.atom_count(); ++i)
       for (const int j : topology.exclusions[i])
-        excluded[rigid.count({i, j})].push_back({{i, j}, kCoulomb * topology.charges[i] * topology.charges[j], alpha});
+        excluded[rigid.has(i, j) ? 1 : 0].push_back(
+            {{i, j}, kCoulomb * topology.charges[i] * topology.charges[j], alpha});
   }
 
   TermLists lists{};

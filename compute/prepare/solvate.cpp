@@ -11,13 +11,17 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
+#include "compute/prepare/water_models.hpp"
 #include "compute/topology/bonds.hpp"
 #include "compute/topology/cell_list.hpp"
+#include "compute/topology/renumbering.hpp"
+#include "compute/topology/residue_kinds.hpp"
 
 namespace molvolt {
 namespace {
 
 using Water = std::array<Vec3d, 3>;
+constexpr int kExtraPoint = 3;  // its place among a water's atoms
 
 Cell cell_around(std::span<const Vec3d> solute, const Vec3d& centre, const Solvation& settings) {
   constexpr double kLeastWidth = 22;  // so that the usual cutoff fits after the box has shrunk
@@ -138,7 +142,7 @@ class SolventAppender {
                                   .residue = static_cast<int>(structure_.residues.size()) - 1,
                                   .element = atom.element,
                                   .charge = atom.charge,
-                                  .radius = born.radius});
+                                  .radius = atom.element > 0 ? born.radius : 0});
       topology_.charges.push_back(atom.charge);
       topology_.masses.push_back(parameters_.type(atom.type).mass);
       topology_.types.push_back(type_for(atom.type));
@@ -149,8 +153,13 @@ class SolventAppender {
     for (const auto& [i, j, order] : residue_template.bonds) {
       const std::vector<double>& values =
           *parameters_.parameters({residue_template.atoms[i].type, residue_template.atoms[j].type});
-      topology_.bonds.push_back({{first + i, first + j}, values[0], values[1], true});
+      topology_.bonds.push_back({{first + i, first + j}, values[0], values[1], std::max(i, j) < kExtraPoint});
     }
+    if (std::ssize(residue_template.atoms) <= kExtraPoint) return;
+    const auto length_of = [&](int i, int j) { return bond_length(parameters_, residue_template, i, j); };
+    topology_.extra_points.push_back(ExtraPoint::of_water(first + kExtraPoint, first, {first + 1, first + 2},
+                                                          topology_.charges.back(), length_of(0, kExtraPoint),
+                                                          length_of(0, 1), length_of(1, 2)));
   }
 
  private:
@@ -179,10 +188,43 @@ class SolventAppender {
   std::map<int, int> types_;  // the topology's index for each of the parameter set's that it has gained
 };
 
+// The structure's own waters become the box's model, each in its place among the atoms. With TIP3P, those of three
+// points stay as they are. Returns how many have changed.
+Index convert_waters(Structure& structure, Topology& topology, const std::vector<ResidueKind>& kinds,
+                     SolventAppender& appender, const ParameterSet& parameters, WaterModel model) {
+  const int count = topology.atom_count();
+  std::vector<int> kept;
+  Index converted = 0;
+  for (int first = 0, end = 0; first < count; first = end) {
+    const int residue = structure.atoms[first].residue;
+    std::vector<Vec3d> corners;
+    for (; end < count && structure.atoms[end].residue == residue; ++end) {
+      const std::uint8_t element = structure.atoms[end].element;
+      if (element > 0) corners.insert(element == kOxygen ? corners.begin() : corners.end(), structure.positions[end]);
+    }
+    if (kinds[residue] != ResidueKind::water || corners.size() != 3 ||
+        (model == WaterModel::tip3p && end - first == 3)) {
+      for (int atom = first; atom < end; ++atom) kept.push_back(atom);
+      continue;
+    }
+    const int first_new = topology.atom_count();
+    appender.add(kWaterTemplate, "", water_in_place_of({corners[0], corners[1], corners[2]}, parameters));
+    structure.residues.pop_back();
+    for (int atom = first_new; atom < topology.atom_count(); ++atom)
+      structure.atoms[kept.emplace_back(atom)].residue = residue;
+    ++converted;
+  }
+  if (converted > 0) keep_atoms(structure, topology, kept);
+  return converted;
+}
+
 }  // namespace
 
-Structure solvate(Structure structure, const Solvation& settings, const ParameterSet& parameters) {
-  constexpr double kAtomsPerVolume = 0.1;
+Structure solvate(Structure structure, const Solvation& settings, const ParameterSet& given) {
+  const ParameterSet parameters = with_water_model(given, settings.water);
+  const char* model = kWaterModels[static_cast<int>(settings.water)].name;
+  const bool is_usual = settings.water == WaterModel::tip3p;
+  const double atoms_per_volume = 0.1 * static_cast<double>(parameters.find(kWaterTemplate)->atoms.size()) / 3;
   if (!structure.topology || structure.topology->periodic)
     throw InputError(structure.source, "it cannot be solvated: it has a periodic box already");
   Topology topology = std::move(*structure.topology);
@@ -192,10 +234,10 @@ Structure solvate(Structure structure, const Solvation& settings, const Paramete
   const std::span solute = std::span(structure.positions).first(structure.charged());
   const Vec3d centre = bounding_box(solute).centre();
   const Cell cell = cell_around(solute, centre, settings);
-  if (kAtomsPerVolume * cell.volume() > kMaxDynamicsAtoms)
+  if (atoms_per_volume * cell.volume() > kMaxDynamicsAtoms)
     throw InputError(structure.source,
                      fmt::format("in water it would have about {:.0f} atoms, over the limit of {} for forces",
-                                 kAtomsPerVolume * cell.volume(), kMaxDynamicsAtoms));
+                                 atoms_per_volume * cell.volume(), kMaxDynamicsAtoms));
   structure.cell = cell;
   structure.wrapping_cell.reset();
 
@@ -207,8 +249,8 @@ Structure solvate(Structure structure, const Solvation& settings, const Paramete
   const std::vector<Vec3d> ions =
       make_room_for_ions(waters, structure, centre, obstacles, std::abs(net), net > 0 ? -1 : 1);
 
-  std::vector<ChemicalBond> solute_bonds = std::move(structure.bonds);
-  std::erase_if(solute_bonds,
+  const std::vector<ResidueKind> kinds = residue_kinds(structure);
+  std::erase_if(structure.bonds,
                 [&](const ChemicalBond& bond) { return std::max(bond.first, bond.second) >= structure.charged(); });
 
   // Atoms with no charges stay last.
@@ -217,10 +259,18 @@ Structure solvate(Structure structure, const Solvation& settings, const Paramete
   structure.positions.resize(structure.charged());
   structure.atoms.resize(structure.charged());
   SolventAppender appender(structure, topology, parameters);
-  const char* ion = net > 0 ? "CL" : "NA";
+  if (const Index converted = convert_waters(structure, topology, kinds, appender, parameters, settings.water))
+    structure.notes.push_back(fmt::format("its own water becomes {} too: {}", model, counted(converted, "molecule")));
+  if (!is_usual && std::ranges::count(kinds, ResidueKind::ion) > 0)
+    structure.notes.push_back(fmt::format("its own ions keep their parameters, which may not be those for {}", model));
+  const std::vector<ChemicalBond> solute_bonds = std::move(structure.bonds);
+  const char* ion = net > 0 ? kChlorideTemplate : kSodiumTemplate;
   for (const Vec3d& at : ions) appender.add(ion, ion, std::array{centre + at});
-  for (const Water& water : waters)
-    appender.add("TP3", "WAT", std::array{centre + water[0], centre + water[1], centre + water[2]});
+  for (Water water : waters) {
+    for (Vec3d& at : water) at = centre + at;
+    is_usual ? appender.add(kWaterTemplate, "WAT", water)
+             : appender.add(kWaterTemplate, "WAT", water_in_place_of(water, parameters));
+  }
   structure.atoms.insert(structure.atoms.end(), last_atoms.begin(), last_atoms.end());
   structure.positions.insert(structure.positions.end(), last_positions.begin(), last_positions.end());
 
@@ -232,9 +282,10 @@ Structure solvate(Structure structure, const Solvation& settings, const Paramete
   structure.velocities.clear();
   structure.is_solvated = true;
   const Vec3d sides = lengths_of(cell);
-  structure.notes.push_back(fmt::format("solvated with {} and {} {}, in a box of {:.1f} × {:.1f} × {:.1f} Å",
-                                        counted(std::ssize(waters), "water"), ions.size(), net > 0 ? "Cl-" : "Na+",
-                                        sides.x, sides.y, sides.z));
+  structure.notes.push_back(
+      fmt::format("solvated with {} and {} {}, in a box of {:.1f} × {:.1f} × {:.1f} Å",
+                  counted(std::ssize(waters), is_usual ? "water" : fmt::format("{} water", model)), ions.size(),
+                  net > 0 ? "Cl-" : "Na+", sides.x, sides.y, sides.z));
   return structure;
 }
 

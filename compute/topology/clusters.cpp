@@ -52,7 +52,7 @@ std::vector<Cluster> find_clusters(const Topology& topology, std::span<const dou
   std::vector<Cluster> clusters;
   std::vector<int> place(topology.atom_count(), -1);
   for (int seed = 0; seed < topology.atom_count(); ++seed) {
-    if (place[seed] >= 0) continue;
+    if (place[seed] >= 0 || masses[seed] == 0) continue;  // an extra point is placed, and not moved
     Cluster cluster{};
     const auto add_atom = [&](int atom) {
       place[atom] = cluster.atom_count++;

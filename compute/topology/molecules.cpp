@@ -35,15 +35,6 @@ void Molecules::make_whole(std::span<Vec3d> positions, const Cell& cell, double 
   }
 }
 
-void Molecules::spread(std::span<Vec3d> positions, double factor) const {
-  for (Index m = 0; m < count(); ++m) {
-    Vec3d sum;
-    for (const int atom : atoms_of(m)) sum += positions[atom];
-    const Vec3d shift = sum * ((factor - 1) / static_cast<double>(atoms_of(m).size()));
-    for (const int atom : atoms_of(m)) positions[atom] += shift;
-  }
-}
-
 void Molecules::gather(std::span<Vec3d> positions, const Cell& cell, const Vec3d& centre,
                        const std::function<bool(int)>& moves) const {
   for (Index m = 0; m < count(); ++m) {

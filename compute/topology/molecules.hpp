@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "compute/core/dynamics.hpp"
 #include "compute/core/structure.hpp"
 
 namespace molvolt {
@@ -20,10 +21,10 @@ class Molecules {
     return std::span(atoms_).subspan(starts_[molecule], starts_[molecule + 1] - starts_[molecule]);
   }
 
+  MoleculeRuns runs() const { return {atoms_, starts_}; }
+
   // Moves atoms to the images in which their bonds are shortest, if those are then no longer than `longest`.
   void make_whole(std::span<Vec3d> positions, const Cell& cell, double longest = INFINITY) const;
-  // Moves each molecule as one, so that its centre is `factor` times as far from the origin.
-  void spread(std::span<Vec3d> positions, double factor) const;
   // Moves the molecules whose first atoms pass the test to their images nearest the centre.
   void gather(std::span<Vec3d> positions, const Cell& cell, const Vec3d& centre,
               const std::function<bool(int)>& moves) const;

@@ -221,7 +221,9 @@ FileSet files_of(const InputSpec& input) {
   std::vector<fs::path> paths = input.files;
   for (fs::path& path : paths)
     if (is_entry_code(path)) path = fetch_entry(path, input.servers);
-  return sort_files(paths);
+  FileSet files = sort_files(paths);
+  files.sharing = input.sharing;
+  return files;
 }
 
 Molecule open_for_titration(InputSpec input) {

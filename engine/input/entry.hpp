@@ -53,6 +53,7 @@ struct InputSpec {
   bool keeps_first_rules = false;  // as in Structure
   Titrator titrator;
   Servers servers;
+  Sharing sharing;  // only while all the ranks open this input together
 
   bool is_handed_over() const { return files.empty() && sample == nullptr; }
   bool has_added_water() const { return solvation || (atoms && atoms->is_solvated); }

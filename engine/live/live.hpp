@@ -83,6 +83,7 @@ struct LiveStatus {
   std::vector<Observation> energies;  // the latest, oldest first
   int rewindable = 0;                 // how many energies before the last the run can go back to
   Index steps_taken = 0;              // since the worker began
+  std::vector<StageTime> stages;      // where its time has gone since then, by the wall clock
 
   const char* activity = nullptr;  // long work that is under way
   double progress = 0;

@@ -32,6 +32,7 @@ LiveScheduler::LiveScheduler(Devices& devices, std::span<RenderExchange> exchang
 
 std::optional<double> LiveScheduler::work() {
   try {
+    end_stage("other");
     adopt(link_.newest_request());
     if (!pipeline_) return std::nullopt;
     run_exclusive_work();
@@ -42,6 +43,7 @@ std::optional<double> LiveScheduler::work() {
     if (due && data_stale_ && !map_stale_) publish(request_.task);
     if (pictured_ && update_further_entry()) return 0;
     race_.keep_up(playing(), map_stale_ ? nullptr : &pipeline_->field(), simulation_.get());
+    end_stage("race");
   } catch (const std::exception& error) {
     const bool on_host = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
     status_.problem = on_host ? "out of memory" : error.what();
@@ -159,12 +161,14 @@ void LiveScheduler::run_dynamics() {
   }
   const Index single_steps = asked.steps - std::exchange(done_.steps, asked.steps);
   const Index steps = playing() ? batch_steps_ : single_steps;
+  if (steps <= 0 && simulation_ && !simulation_->is_observed()) record_observation();
   if (steps <= 0) return rewind(asked.rewind);
   history_.drop_future();
 
   const bool starting = !simulation().last_snapshot();
   if (starting) history_.record(simulation_->observe());
   const double step_seconds = simulation_->advance(steps) / static_cast<double>(steps);
+  end_stage("dynamics");
   status_.steps_taken += steps;
   race_.record_step(step_seconds);
   atoms_moved_ = true;
@@ -180,6 +184,19 @@ void LiveScheduler::rewind(int pictures) {
   atoms_moved_ = true;
 }
 
+// While a large system plays, only some pictures get their energies and a place in the history.
+void LiveScheduler::record_observation() {
+  constexpr double kMostShare = 0.1;  // of the time
+  if (!simulation_ || !simulation_->last_snapshot()) return;
+  if (playing() && !request_.restraints.grab && !simulation_->can_afford_to_observe(kMostShare)) return;
+  history_.record(simulation_->observe());
+  end_stage("energies");
+}
+
+void LiveScheduler::end_stage(const char* name) {
+  add_time(status_.stages, name, std::exchange(in_stage_, {}).seconds());
+}
+
 void LiveScheduler::take_positions() {
   atoms_moved_ = has_preview_ = false;
   picture_stale_ = map_stale_ = positions_new_ = true;
@@ -188,10 +205,11 @@ void LiveScheduler::take_positions() {
 }
 
 void LiveScheduler::update_map() {
-  if (atoms_moved_ && simulation_ && simulation_->last_snapshot()) history_.record(simulation_->observe());
+  if (atoms_moved_) record_observation();
   const Stopwatch watch;
   if (atoms_moved_) take_positions();
   const double taking = watch.seconds();
+  end_stage("positions");
 
   map_stale_ = true;
   Stopwatch solving;
@@ -270,6 +288,7 @@ bool LiveScheduler::solve(const FieldTask& task, bool give_up_if_slow) {
   const bool follows_last = picture_stale_ && pictured_;
   if (!pipeline_->field().solve(task, {progress, kPieceSeconds, follows_last})) return false;
   race_.record_atoms(pipeline_->maker(0, {}).atoms(), follows_last);
+  end_stage("map");
   return true;
 }
 
@@ -294,7 +313,6 @@ std::optional<double> LiveScheduler::publish(const FieldTask& task) {
   if (analysis.patch_level) next_tables_ = clock_.seconds() + kTableSeconds;
   data_stale_ = !repeat;  // until it is sent
 
-  const Snapshot* now = simulation_ && simulation_->last_snapshot() ? &simulation_->last_snapshot().value() : nullptr;
   const Stopwatch deriving;
   const auto progress = [&](double done) {
     return deriving.seconds() < kGraceSeconds || is_wanted(pipeline_->deriving(analysis), done);
@@ -307,18 +325,22 @@ std::optional<double> LiveScheduler::publish(const FieldTask& task) {
     const Stopwatch planning;
     RenderData data = pipeline_->plan(side, analysis);
     seconds = planning.seconds();
+    end_stage("isosurfaces");
     if (!repeat) pipeline_->add_details(data, side, task, analysis);
+    end_stage("surfaces and lines");
 
-    if (simulation_) data.time = now != nullptr ? now->observation.time : 0;
+    if (simulation_) data.time = simulation_->time();
     data.coarse = coarse;
     data.repeat = repeat;
     data.moved = !coarse && positions_new_;
     const std::optional<RenderMemory> target = exchanges_[side].borrow(data.bytes(), link_.stop);
     if (!target) return std::nullopt;
+    end_stage("waiting for the window");
 
     const Stopwatch writing;
     pipeline_->maker(side, analysis).write(data, *target);
     seconds += writing.seconds();
+    end_stage("writing");
     exchanges_[side].publish(std::move(data));
   }
   pictured_ = true;

@@ -40,6 +40,7 @@ class LiveScheduler {
   Simulation& simulation();
   void minimise(Index steps);
   void rewind(int pictures);
+  void record_observation();
   void take_positions();
   void update_map();
   bool update_further_entry();  // returns whether there was one to update
@@ -47,12 +48,13 @@ class LiveScheduler {
   std::optional<double> publish(const FieldTask& task);
   bool is_wanted(const char* activity, double done);
   bool show_progress(const char* activity, double done);
+  void end_stage(const char* name);  // which began as the last one ended
   bool playing() const { return request_.controls.playing && !halted_; }
 
   Devices& devices_;
   std::span<RenderExchange> exchanges_;
   Link link_;
-  Stopwatch clock_;
+  Stopwatch clock_, in_stage_;
   LiveRequest request_;
   LiveStatus status_;
   CpuRace race_{devices_, request_, status_};

@@ -325,6 +325,15 @@ void SceneEditor::change_water(Solvent solvent) {
   });
 }
 
+void SceneEditor::set_water_model(WaterModel model) {
+  if (is_opening() || !structure().is_solvated) return;
+  start_opening([model](const Document& shown) {
+    InputSpec input = shown.input();
+    input.solvation.value().water = model;
+    return Opened{reopened(shown, input)};
+  });
+}
+
 void SceneEditor::start_opening(Opener open) {
   if (is_opening()) {
     next_to_open_ = std::move(open);  // replacing the future would wait for it

@@ -56,6 +56,7 @@ class SceneEditor {
   void remove(Index entry);                                     // any but the first
   void compare_with(std::vector<std::filesystem::path> paths);  // a structure, or a map
   void prepare(const PreparationSettings& preparation);
+  void set_water_model(WaterModel model);                    // of a molecule that molvolt has solvated
   void set_ph(std::optional<double> ph, bool mean_charges);  // the first time, it titrates the molecule
   std::optional<double> titration_progress() const;          // while that is under way
   void stop_titrating() { titrating_->stops = true; }

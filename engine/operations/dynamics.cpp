@@ -19,6 +19,10 @@ void settle_forces(Job& job) {
   if (structure.report && structure.report->restrained_metals > 0)
     job.note(fmt::format("{}: for want of parameters, restraints keep the distances and angles around {}",
                          structure.source, counted(structure.report->restrained_metals, "metal atom")));
+  constexpr double kNotableMove = 0.05;  // Å
+  if (const double move = farthest_misplacement(structure, structure.cell); move > kNotableMove)
+    job.note(fmt::format("{}: extra points are moved by up to {:.2f} Å, to where Amber's rules put them",
+                         structure.source, move));
   job.context();
   job.settle_dynamics();
   if (job.settings.motion.dynamics.solvent == Solvent::pme) job.note_fft();
@@ -47,6 +51,8 @@ unsigned long checksum_of_force_field(const Topology& topology, std::span<const 
   for (const CmapGrid& grid : topology.cmap_grids) add(grid.values);
   for (const LennardJones& pair : topology.lennard_jones) add(std::array{pair.a, pair.b});
   for (const std::vector<int>& excluded : topology.exclusions) add(excluded);
+  for (const ExtraPoint& point : topology.extra_points)
+    add(std::array{point.weight, point.place.x, point.place.y, point.place.z});
   add(topology.types);
   add(topology.born_radii);
   add(topology.born_screens);
@@ -112,14 +118,15 @@ class LongRun {
   void go(RunOutput& output, const RunHooks& hooks) {
     const Progress progress = job_.stoppable_progress("dynamics");
     const Index every = RunOutput::records_frames(files_) ? run_.every : run_.steps;
+    constexpr double kShareForSnapshots = 0.02;  // of the time; the last one is what a blow-up leaves
     Index batch = 50;
     Stopwatch unsaved;
     for (Index step = simulation_.observe().observation.step; step < run_.steps && !hooks.is_interrupted();) {
       const Index steps = std::min({batch, run_.steps - step, every - step % every});
       const double seconds = simulation_.advance(steps);
       step += steps;
-      const Snapshot& now = simulation_.observe();
-      if (step % every == 0) output.record(now);
+      if (simulation_.can_afford_to_observe(kShareForSnapshots)) simulation_.observe();
+      if (step % every == 0) output.record(simulation_.observe());
       if (unsaved.seconds() >= run_.checkpoint_seconds) {
         save(output);
         unsaved = {};

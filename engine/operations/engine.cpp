@@ -121,8 +121,10 @@ void Engine::note(Noted& result, const std::string& words) const { state_->note(
 
 Noted Engine::open(const Paths& files, const Arguments& arguments, bool keeps_all_frames) {
   std::optional<Scene> scene = scene_among(files, arguments, state_->host);
-  Document document =
-      scene ? open_scene(*scene) : Document{{open_source({.files = files}, arguments, keeps_all_frames, state_->host)}};
+  const Host& host = state_->host;
+  const InputSpec source{.files = files, .sharing = host.ranks != nullptr ? host.ranks->sharing() : Sharing{}};
+  Document document = scene ? open_scene(*scene) : Document{{open_source(source, arguments, keeps_all_frames, host)}};
+  for (Entry& entry : document.entries) entry.input.sharing = {};
   return keep_open(*state_, {std::move(document), std::move(scene)}, arguments);
 }
 

@@ -72,7 +72,7 @@ MeshSize RenderDataMaker::plan_rough(const IsoLevels& levels, Index triangles, I
 std::span<const PointCharge> RenderDataMaker::colouring_charges(const SurfaceMaker& surface) {
   const auto has_charge = [&](int atom) { return (*atoms_)[atom].charge != 0; };
   if (structure_->keeps_first_rules || std::ranges::none_of(surface.water(), has_charge))
-    return field_.charges().on_device();
+    return field_.charges().on_device().first(field_.charges().charged_count());
   std::vector<PointCharge> dry = *atoms_;
   for (const int atom : surface.water()) dry[atom].charge = 0;
   return {dry_charges_.upload(dry), dry.size()};

@@ -128,6 +128,12 @@ ParameterValue water_padding() {
           .bounds = kWaterPaddingBounds};
 }
 
+ParameterValue water_model() {
+  ParameterValue value = choice(+[](Request& request) -> auto& { return solvation_of(request).water; }, kWaterModels);
+  value.get = nullptr;  // a scene has it in the record of the solvation
+  return value;
+}
+
 ParameterValue dodecahedron_flag() {
   return {.kind = ValueKind::flag, .set = [](Request& request, const Json& json) {
             if (flag_in(json)) solvation_of(request).shape = BoxShape::dodecahedron;
@@ -136,13 +142,16 @@ ParameterValue dodecahedron_flag() {
 
 ParameterValue solvation_record() {
   const auto to_json = [](const Solvation& solvation) {
-    return Json{{"shape", name_in(kBoxShapes, solvation.shape)}, {"padding", solvation.padding}};
+    Json json{{"shape", name_in(kBoxShapes, solvation.shape)}, {"padding", solvation.padding}};
+    if (solvation.water != Solvation{}.water) json["water"] = name_in(kWaterModels, solvation.water);
+    return json;
   };
   const auto from_json = [](const Json& json) {
-    require_keys(json, {"shape", "padding"});
+    require_keys(json, {"shape", "padding", "water"});
     Solvation solvation;
     if (json.contains("shape")) solvation.shape = choice_in(json["shape"], kBoxShapes);
     if (json.contains("padding")) solvation.padding = number_in<double>(json["padding"], kWaterPaddingBounds);
+    if (json.contains("water")) solvation.water = choice_in(json["water"], kWaterModels);
     return solvation;
   };
   return converted({.kind = ValueKind::record}, MOLVOLT_MEMBER(input.solvation), to_json, from_json);

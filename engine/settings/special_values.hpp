@@ -11,6 +11,7 @@ ParameterValue protonations();
 ParameterValue states_at_ph();
 ParameterValue solvate_flag();
 ParameterValue water_padding();
+ParameterValue water_model();
 ParameterValue dodecahedron_flag();
 ParameterValue solvation_record();
 ParameterValue transform_record();

@@ -6,6 +6,7 @@
 
 #include "compute/bench/step_tuner.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "engine/settings/parameter.hpp"
 
 namespace molvolt {
@@ -37,11 +38,12 @@ InputError damaged(const fs::path& path) {
 
 // Without the checksum, which it checks.
 std::string sealed_bytes(const fs::path& path) {
-  constexpr std::uintmax_t kMostBytes = 64 << 20;
+  constexpr std::uintmax_t kMostBytes = 3 * kMaxDynamicsAtoms * sizeof(Vec3d) + (1 << 20);
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
   if (error) throw InputError(path.string(), "cannot be opened: " + error.message());
-  std::string whole(std::min(size, kMostBytes), '\0');
+  if (size > kMostBytes) throw damaged(path);
+  std::string whole(size, '\0');
   std::ifstream(path, std::ios::binary).read(whole.data(), std::ssize(whole));
   std::string bytes = whole.substr(0, whole.size() - std::min(whole.size(), kChecksumBytes));
   if (!whole.ends_with(seal_of(bytes))) throw damaged(path);

@@ -96,6 +96,21 @@ TEST_P(Periodic, AnOldListGivesTheForcesOfANewOne) {
   EXPECT_LT(old_lists, 30);
 }
 
+// The GPU finds neighbours through groups of 1,024 atoms, and the CPU in another way. A dodecahedron's faces are skew.
+TEST(LargeBox, TheGpusForcesAreTheCpus) {
+  Devices devices(std::nullopt, 0);
+  if (!devices.has_gpu()) GTEST_SKIP() << devices.why_no_gpu();
+  const Molecule wet = open_document({.solvation = Solvation{BoxShape::dodecahedron, 45, WaterModel::opc}}).molecule();
+  ASSERT_GT(wet->charged(), 128 * 1024);
+  const Forces gpu = evaluate_forces(devices.chosen(), *wet, kInWater);
+  const Forces cpu = evaluate_forces(devices.cpu(), *wet, kInWater);
+  EXPECT_NEAR(gpu.energy.total() / cpu.energy.total(), 1, 1e-5);
+  double worst = 0;
+  for (std::size_t i = 0; i < cpu.on_atoms.size(); ++i)
+    worst = std::max(worst, length(gpu.on_atoms[i] - cpu.on_atoms[i]) / (1 + 0.01 * length(cpu.on_atoms[i])));
+  EXPECT_LT(worst, 0.05);  // as above, with room for clashes at the seams
+}
+
 TEST_P(Periodic, ARestoredRunGoesTheSameWay) {
   const DynamicsSettings settings{.solvent = Solvent::pme, .pressure_bar = 1};
   Simulation first(device(), octahedron(), settings);

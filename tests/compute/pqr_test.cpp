@@ -1,3 +1,7 @@
+#include "compute/io/pqr.hpp"
+
+#include <fmt/format.h>
+
 #include "assets/embedded.hpp"
 #include "compute/core/elements.hpp"
 #include "compute/io/file_set.hpp"
@@ -14,6 +18,31 @@ const std::string kSecond = "ATOM      2  CA  ALA A   1      -0.100   2.250   3.
 
 Structure read_as_pqr(const std::string& text, const std::string& name = "in.pqr") {
   return read_files(std::array{scratch_file(name, text)});
+}
+
+// Over 4 MiB, so that it is read in parts where there are two cores. Residues have seven atoms, and chains 21.
+std::string large_pqr() {
+  std::string text = "REMARK a title\n";
+  for (int n = 0; n < 66'000; ++n)
+    text += fmt::format("ATOM {:6} C{} ALA A {:5} {:20.3f} {:8.3f} 3.000 {:7.4f} 1.8200\n{}", n + 1, n % 7, n / 7,
+                        2.0 * n, 0.1 * (n % 9), 0.01 * (n % 11), n % 21 == 20 ? "TER\n" : "");
+  return text + "END\n";
+}
+
+TEST(Pqr, ALargeFileIsReadInPartsAsItIsWhole) {
+  const std::string clean = large_pqr();
+  const std::size_t last_line = clean.rfind("ATOM");
+  for (const std::string& text : {clean, replaced(clean, "\n", "\r\n"), clean + clean}) {
+    const std::filesystem::path path = scratch_file("large.pqr", text);
+    const Structure whole = read_pqr(path), in_parts = read_pqr_in_parts(path, {});
+    EXPECT_EQ(in_parts.positions, whole.positions);
+    EXPECT_EQ(in_parts.residues, whole.residues);
+    EXPECT_EQ(in_parts.frame_count, whole.frame_count);
+    const auto key = [](const Atom& atom) { return std::tie(atom.name, atom.residue, atom.charge, atom.element); };
+    EXPECT_TRUE(std::ranges::equal(in_parts.atoms, whole.atoms, {}, key, key));
+  }
+  const auto lines = std::count(clean.begin(), clean.begin() + static_cast<Index>(last_line), '\n');
+  EXPECT_REFUSAL(read_as_pqr(clean.substr(0, last_line + 30)), fmt::format(":{}:", lines + 1));
 }
 
 TEST(Pqr, EveryWayOfSavingGivesTheSameAtoms) {
