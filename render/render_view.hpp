@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/pipeline/render_data.hpp"
 #include "render/gl.hpp"
 
@@ -10,6 +12,8 @@ struct RenderView : RenderData {
   std::array<GLuint, kRenderParts> buffers;
   GLuint map;             // a 3D texture, with the grid's z along its width
   GLuint sliced_map = 0;  // the same, of what the slice shows in its place
+  // Call this before reading those two. A picture with no slice then never pays for the copy.
+  std::function<void()> fill_textures = [] {};
 
   PartReader reader() const {
     return [this](RenderPart part, Index offset, Index bytes, void* to) {

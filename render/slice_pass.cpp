@@ -24,6 +24,7 @@ void SlicePass::draw(const RenderView& data, const Look& look, const Viewpoint& 
   program_.set("sliced_positive", colours.positive);
   program_.set("sliced", 1);
   glActiveTexture(GL_TEXTURE1);
+  data.fill_textures();
   glBindTexture(GL_TEXTURE_3D, data.sliced_map);
   glActiveTexture(GL_TEXTURE0);
   glBindTexture(GL_TEXTURE_3D, data.map);

@@ -4,6 +4,7 @@
 #include "app/cli/console.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
+#include "engine/commands/output_checks.hpp"
 #include "engine/commands/perform.hpp"
 #include "engine/operations/results_json.hpp"
 #include "engine/output/captions.hpp"
@@ -12,7 +13,9 @@
 namespace molvolt::cli {
 
 void run_map(const Options& options) {
-  ConsoleEngine engine(options);
+  Engine engine(console_host(options));
+  engine.open_for_map(options.files, options.arguments);
+  protect_inputs(options, engine.document());
   const WrittenMap map = perform_map(engine, options);
   if (!options.leads()) return;
   if (options.json) {

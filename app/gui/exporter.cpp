@@ -141,7 +141,8 @@ void Exporter::work(bool new_data, bool is_worker_busy) {
   constexpr double kPatience = 3;  // s; the worker says that it is busy only after a while
   if (!viewport_.data().structure) return;
   if (is_worker_busy) waited_ = {};
-  const bool lags = !viewport_.shows_all(editor_) || (viewport_.data().coarse && !editor_.controls().run.playing);
+  const bool is_ready = viewport_.shows_all(editor_) && !viewport_.data().has_rough_surface;
+  const bool lags = !is_ready || (viewport_.data().coarse && !editor_.controls().run.playing);
   if (pending_ && lags && waited_.seconds() < kPatience) {
     news_ = "It will be written when the picture is ready";
     return;
@@ -149,8 +150,7 @@ void Exporter::work(bool new_data, bool is_worker_busy) {
   try {
     if (const auto path = std::exchange(pending_, std::nullopt)) {
       news_.clear();
-      if (!viewport_.shows_all(editor_))
-        throw std::runtime_error("nothing was written: the picture is not yet of the latest settings");
+      if (!is_ready) throw std::runtime_error("nothing was written: the picture is not yet of the latest settings");
       require_no_input(*path, input_files(editor_.document()));
       write_(*path);
       news_ = "Wrote " + path->filename().string() + (news_.empty() ? "" : "; " + news_);

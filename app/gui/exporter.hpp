@@ -25,6 +25,7 @@ class Exporter {
 
   Index filmed() const { return film_ ? film_->written : -1; }  // -1 unless a film is being made
   void stop_film();
+  bool needs_full_detail() const { return pending_ || film_; }
   bool is_busy() const { return film_ && film_->turning; }
   const std::string& news() const { return news_; }  // names the file last written
 

@@ -103,6 +103,7 @@ class Viewer {
     LiveRequest request = editor_.request();
     measure_.add_wishes(request.analysis);
     request.analysis.rough_triangles = viewport_.rough_triangles();
+    request.analysis.allows_rough_surface = is_playing() && !exporter_.needs_full_detail();
     request.exclusive_work = lab_.runner().exclusive_work();
     worker_.ask(request);
   }
@@ -201,7 +202,7 @@ class Viewer {
     const bool playing = is_playing();
     line.news = exporter_.news();
     if (editor_.structure().cell && !devices_.fft_warning().empty()) line.warning = devices_.fft_warning();
-    if (viewport_.lacks_detail()) line.warning = "less detail while moving";
+    if (viewport_.lacks_detail() || viewport_.data().has_rough_surface) line.warning = "less detail while moving";
     if (viewport_.data().coarse)
       line.warning = playing ? "coarse preview; pause for the full map and its timing" : "coarse preview";
     if (playing) line.rates = fmt::format("{:.0f} maps/s     ", recent_rates_.maps_per_second);

@@ -129,6 +129,7 @@ struct AnalysisRequest {
   std::optional<IsoLevels> levels;  // nothing for no isosurfaces
   Index rough_triangles = 0;        // isosurfaces of over twice this many get a rough mesh of about this many too
   std::optional<SurfaceSettings> surface;
+  bool allows_rough_surface = false;  // one of over that many may then be made on a wider grid instead
   std::optional<double> patch_level;  // for the surface's tables, in kcal/(mol e)
   Mask over;                          // the atoms whose surface the totals are of
   int lines = 0;

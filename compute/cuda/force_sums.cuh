@@ -12,11 +12,13 @@ constexpr float kFixedPointScale = 0x1p26F;
 struct FixedPoint {
   unsigned long long bits;
 
-  __device__ __forceinline__ void add(float value) {
+  __device__ __forceinline__ static FixedPoint of(float value) {
     constexpr auto kLimit = static_cast<float>(2 * kMaxForce);
     const float clipped = fminf(fmaxf(value, -kLimit), kLimit);  // NaN becomes -kLimit
-    atomicAdd(&bits, static_cast<unsigned long long>(__float2ll_rn(clipped * kFixedPointScale)));
+    return {static_cast<unsigned long long>(__float2ll_rn(clipped * kFixedPointScale))};
   }
+
+  __device__ __forceinline__ void add(float value) { atomicAdd(&bits, of(value).bits); }
 
   MOLVOLT_HOST_DEVICE double value() const {
     return static_cast<double>(static_cast<long long>(bits)) / kFixedPointScale;

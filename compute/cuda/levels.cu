@@ -59,8 +59,22 @@ __global__ void take_wholes(const unsigned long long* wholes, Index count, float
 }
 
 // A warp has a cube of 8³ points, 8 × 2 to a thread. Its lanes test 32 atoms at a time, and then all take those that
-// reach the cube, one by one.
-constexpr int kSide = 8;
+// reach the cube, one by one. Each is added only to the quarters of the cube that it reaches, which spares a third.
+constexpr int kSide = 8, kHalf = kSide / 2;
+
+// A bit for each quarter that an atom reaches: those of the first half along y, and then the others.
+__device__ unsigned quarters_reached(const NearTile& tile, const PointCharge& atom) {
+  const auto gap2 = [&](int axis, float at, int first, int count) {
+    const float gap = fmaxf(fmaxf(tile.place(axis, first) - at, at - tile.place(axis, first + count - 1)), 0);
+    return gap * gap;
+  };
+  unsigned bits = 0;
+#pragma unroll
+  for (int n = 0; n < 4; ++n)
+    if (gap2(0, atom.x, n % 2 * kHalf, kHalf) + gap2(1, atom.y, n / 2 * kHalf, kHalf) + gap2(2, atom.z, 0, kSide) < 1)
+      bits |= 1U << n;
+  return bits;
+}
 
 template <PairLaw law, int terms>
 __global__ void __launch_bounds__(kThreads) add_tiles(const __grid_constant__ NearJob job, Index count) {
@@ -77,16 +91,19 @@ __global__ void __launch_bounds__(kThreads) add_tiles(const __grid_constant__ Ne
   tile.for_runs([&](int begin, int end) {
     for (; begin < end; begin += kWarpSize) {
       const PointCharge own = tile.seen(job.cells.charges[min(begin + lane(), end - 1)]);
-      for (unsigned near = __ballot_sync(kWholeWarp, begin + lane() < end && tile.is_reached_by(own)); near != 0;
-           near &= near - 1) {
-        const auto of_atom = [&](float value) { return __shfl_sync(kWholeWarp, value, __ffs(near) - 1); };
+      const unsigned own_quarters = begin + lane() < end ? quarters_reached(tile, own) : 0;
+      for (unsigned near = __ballot_sync(kWholeWarp, own_quarters != 0); near != 0; near &= near - 1) {
+        const auto of_atom = [&](auto value) { return __shfl_sync(kWholeWarp, value, __ffs(near) - 1); };
         const PointCharge atom{of_atom(own.x), of_atom(own.y), of_atom(own.z), of_atom(own.charge)};
         const float along = (z - atom.z) * (z - atom.z) + tile.softening();
+        const unsigned quarters = of_atom(own_quarters);
 #pragma unroll
-        for (int half = 0; half < 2; ++half) {
+        for (int quarter = 0; quarter < 4; ++quarter) {
+          if ((quarters >> quarter & 1) == 0) continue;
+          const int half = quarter / 2;
           const float across = (y[half] - atom.y) * (y[half] - atom.y) + along;
 #pragma unroll
-          for (int i = 0; i < kSide; ++i) {
+          for (int i = quarter % 2 * kHalf; i < (quarter % 2 + 1) * kHalf; ++i) {
             const float r2 = __saturatef((x[i] - atom.x) * (x[i] - atom.x) + across);
             sums[half][i] += atom.charge * near_potential<law, terms>(job.series.smooth, r2, job.series.kappa);
           }

@@ -64,6 +64,27 @@ __device__ BoundingBox bound_in_warp(Vec3f& low, Vec3f& high) {
   return {(low + high) * 0.5F, (high - low) * 0.5F};
 }
 
+// Within each block of the warp's run, puts the atoms with a Lennard-Jones term first. Returns the position that was in
+// this lane's slot.
+__device__ Vec3f put_repelling_first(const ListView& list, int slot) {
+  const bool is_there = slot < list.atom_count;
+  const float4 own = is_there ? list.sorted[slot] : float4{};
+  const int2 atom_and_type = is_there ? list.atoms_and_types[slot] : int2{};
+  const bool repels = is_there && list.type_repels[atom_and_type.y] != 0;
+  const int place = lane() % kBlockAtoms;
+  const unsigned in_block = __ballot_sync(kWholeWarp, repels) >> (lane() - place) & ((1U << kBlockAtoms) - 1);
+  const int before = __popc(in_block & ((1U << place) - 1));
+  __syncwarp();
+  if (is_there) {
+    const int to = slot - place + (repels ? before : __popc(in_block) + place - before);
+    list.sorted[to] = own;
+    list.atoms_and_types[to] = atom_and_type;
+    list.slots[atom_and_type.x] = to;
+    if (place == 0) list.repelling[slot / kBlockAtoms] = __popc(in_block);
+  }
+  return xyz(own);
+}
+
 // A thread block for each group, and in it a warp for each run. The first also readies what the other kernels share.
 __global__ void __launch_bounds__(kGroupAtoms) bound_runs(const __grid_constant__ ListView list) {
   if (list.status->stale == 0) return;
@@ -75,8 +96,9 @@ __global__ void __launch_bounds__(kGroupAtoms) bound_runs(const __grid_constant_
   }
   __shared__ float4 lows[kWarpSize], highs[kWarpSize];
   const auto slot = static_cast<int>(thread_index());
-  Vec3f low = xyz(list.sorted[min(slot, list.atom_count - 1)]);
+  Vec3f low = put_repelling_first(list, slot);
   Vec3f high = low;
+  if (slot >= list.atom_count) high = -(low = {INFINITY, INFINITY, INFINITY});
   const BoundingBox run = bound_in_warp(low, high);
   if (lane() == 0) {
     if (slot < list.atom_count) list.runs[slot / kWarpSize] = run;
@@ -175,20 +197,57 @@ struct RunSearch {
     return min(max(end - block * kBlockAtoms, 0), kBlockAtoms);
   }
 
-  __device__ unsigned near_lanes(const ListView& list, int block, int candidate) const {
-    const Vec3f at = xyz(list.sorted[slot_in(candidate)]) + xyz(list.shifts[image_in(candidate)]);
-    float least = INFINITY;
+  // A BlockShape is a block's box, and its atoms as r² - 2 a·r + a² needs them: -2a and a², from the box's centre.
+  struct BlockShape {
+    BoundingBox box;
+    float4 atoms[kBlockAtoms];
+  };
+
+  __device__ BlockShape shape_of(int block) const {
+    const float4* atoms = own + block % kBlocksInRun * kBlockAtoms;
+    Vec3f low = xyz(atoms[lane() % kBlockAtoms]), high = low;
+    BlockShape shape{bound_in_warp(low, high)};
 #pragma unroll
     for (int n = 0; n < kBlockAtoms; ++n) {
-      const Vec3f d = xyz(own[block % kBlocksInRun * kBlockAtoms + n]) - at;
-      least = fminf(least, dot(d, d));
+      const Vec3f a = xyz(atoms[n]) - shape.box.centre;
+      shape.atoms[n] = {-2 * a.x, -2 * a.y, -2 * a.z, dot(a, a)};
     }
-    return __ballot_sync(kWholeWarp, least < list.reach * list.reach && possible_partners(list, block, candidate) > 0);
+    return shape;
   }
 
-  __device__ Neighbour neighbour_in(const ListView& list, int block, int candidate) const {
+  __device__ bool may_reach(const ListView& list, const BlockShape& shape, int candidate) const {
+    const BoundingBox run = list.runs[candidates[candidate] >> kImageBits];
+    return gap2(run.centre + xyz(list.shifts[image_in(candidate)]) - shape.box.centre, run.half + shape.box.half) <
+           list.reach * list.reach;
+  }
+
+  __device__ unsigned near_lanes(const ListView& list, int block, const BlockShape& shape, int candidate) const {
+    const Vec3f r = xyz(list.sorted[slot_in(candidate)]) + xyz(list.shifts[image_in(candidate)]) - shape.box.centre;
+    float least = INFINITY;
+#pragma unroll
+    for (const float4& a : shape.atoms) least = fminf(least, fmaf(a.x, r.x, fmaf(a.y, r.y, fmaf(a.z, r.z, a.w))));
+    return __ballot_sync(kWholeWarp,
+                         least + dot(r, r) < list.reach * list.reach && possible_partners(list, block, candidate) > 0);
+  }
+
+  // Gives each lane the mask of the near atoms of one of 32 candidates.
+  __device__ unsigned masks_from(const ListView& list, int block, const BlockShape& shape, int first, int count) const {
+    unsigned mine = 0;
+    for (unsigned left = __ballot_sync(kWholeWarp, first + lane() < count && may_reach(list, shape, first + lane()));
+         left != 0;) {
+      // Two at a time, so that their loads overlap.
+      const int one = __ffs(left) - 1, other = 31 - __clz(left);
+      left &= ~(1U << one | 1U << other);
+      const unsigned of_one = near_lanes(list, block, shape, first + one);
+      const unsigned of_other = near_lanes(list, block, shape, first + other);
+      mine = lane() == one ? of_one : lane() == other ? of_other : mine;
+    }
+    return mine;
+  }
+
+  __device__ Neighbour neighbour_in(const ListView& list, int block, int candidate, int2 atom_and_type) const {
     const int slot = slot_in(candidate);
-    const auto [atom, type] = list.atoms_and_types[slot];
+    const auto [atom, type] = atom_and_type;
     unsigned partners = (1U << possible_partners(list, block, candidate)) - 1;
     if ((filter[slot / kWarpSize % kFilterWords] >> lane() & 1) != 0) {
       for (int n = list.first_excluded[atom]; n < list.first_excluded[atom + 1]; ++n) {
@@ -202,25 +261,37 @@ struct RunSearch {
 
   // A warp counts its block's neighbours, takes room for them, and writes them.
   __device__ void list_block(const ListView& list, int block, int count) {
-    unsigned* kept = masks[block % kBlocksInRun];
+    const BlockShape shape = shape_of(block);
+    unsigned* kept = masks[block % kBlocksInRun] + lane();
     int total = 0;
-#pragma unroll 4
-    for (int c = 0; c < count; ++c) {
-      const unsigned lanes = near_lanes(list, block, c);
-      if (lane() == 0 && c < kMasksKept) kept[c] = lanes;
-      total += __popc(lanes);
+    for (int base = 0; base < count; base += kWarpSize) {
+      const unsigned mask = masks_from(list, block, shape, base, count);
+      if (base < kMasksKept) kept[base] = mask;
+      total += __popc(mask);
     }
+    for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
+      total += __shfl_xor_sync(kWholeWarp, total, distance);
     unsigned long long first = 0;
     if (lane() == 0) first = atomicAdd(&list.status->used, ceil_div(total, kWarpSize) * kWarpSize);
-    __syncwarp();
     first = __shfl_sync(kWholeWarp, first, 0);
     if (first + total > list.neighbour_capacity) return void(list.status->overflowed = 1);
     if (lane() == 0) list.spans[block] = {static_cast<int>(first), total};
+
     Neighbour* out = list.neighbours + first;
-    for (int c = 0; c < count; ++c) {
-      const unsigned lanes = c < kMasksKept ? kept[c] : near_lanes(list, block, c);
-      if ((lanes >> lane() & 1) != 0) out[__popc(lanes & ((1U << lane()) - 1))] = neighbour_in(list, block, c);
-      out += __popc(lanes);
+    for (int base = 0; base < count; base += kWarpSize) {
+      const unsigned mask = base < kMasksKept ? kept[base] : masks_from(list, block, shape, base, count);
+      unsigned left = __ballot_sync(kWholeWarp, mask != 0);
+      const auto next_atom = [&] { return list.atoms_and_types[slot_in(base + max(__ffs(left) - 1, 0))]; };
+      for (int2 next = next_atom(); left != 0;) {
+        const int c = __ffs(left) - 1;
+        const int2 atom = next;
+        left &= left - 1;
+        next = next_atom();
+        const unsigned lanes = __shfl_sync(kWholeWarp, mask, c);
+        if ((lanes >> lane() & 1) != 0)
+          out[__popc(lanes & ((1U << lane()) - 1))] = neighbour_in(list, block, base + c, atom);
+        out += __popc(lanes);
+      }
     }
   }
 };
@@ -266,6 +337,9 @@ NeighbourList::NeighbourList(const System& system, const Cell* cell, cudaStream_
   const Exclusions exclusions(topology);
   std::vector<float> charges;
   for (const double charge : topology.charges) charges.push_back(static_cast<float>(charge * std::sqrt(kCoulomb)));
+  std::vector<int> repels(topology.type_count);
+  for (std::size_t n = 0; n < topology.lennard_jones.size(); ++n)
+    if (topology.lennard_jones[n].a != 0 || topology.lennard_jones[n].b != 0) repels[n / topology.type_count] = 1;
   view_ = {.atom_count = atoms,
            .column_capacity = in_column,
            .neighbour_capacity = neighbours,
@@ -273,6 +347,7 @@ NeighbourList::NeighbourList(const System& system, const Cell* cell, cudaStream_
            .reach = static_cast<float>(reach),
            .cell = cell,
            .status = own<ListStatus>(1, stream),
+           .type_repels = own(topology.type_count, stream, repels.data()),
            .charges = own(atoms, stream, charges.data()),
            .types = own(atoms, stream, topology.types.data()),
            .first_excluded = own(atoms + 1, stream, exclusions.first.data()),
@@ -287,7 +362,8 @@ NeighbourList::NeighbourList(const System& system, const Cell* cell, cudaStream_
            .runs = own<BoundingBox>(runs, stream),
            .groups = own<BoundingBox>(ceil_div(runs, kWarpSize), stream),
            .shifts = own<float4>(1 << kImageBits, stream),
-           .spans = own<int2>(runs * kBlocksInRun, stream),
+           .spans = own<BlockSpan>(runs * kBlocksInRun, stream),
+           .repelling = own<int>(runs * kBlocksInRun, stream),
            .neighbours = own<Neighbour>(neighbours, stream)};
 }
 

@@ -23,6 +23,10 @@ struct ListStatus {
   unsigned long long used;  // of the neighbours' places
 };
 
+struct alignas(8) BlockSpan {
+  int first, count;  // of a block's neighbours
+};
+
 // A BoundingBox is a box about some atoms.
 struct alignas(16) BoundingBox {
   Vec3f centre, half;
@@ -37,6 +41,8 @@ struct ListView {
   const Cell* cell;
   ListStatus* status;
 
+  const int* type_repels;
+
   const float* charges;  // these are by atom; times sqrt(k)
   const int *types, *first_excluded, *excluded;
   int* slots;
@@ -50,7 +56,8 @@ struct ListView {
 
   BoundingBox *runs, *groups;
   float4* shifts;  // of each image
-  int2* spans;     // of each block: its first neighbour, and their count
+  BlockSpan* spans;
+  int* repelling;  // of each block: how many atoms have a Lennard-Jones term; they come first
   Neighbour* neighbours;
 
   MOLVOLT_HOST_DEVICE int run_count() const { return (atom_count + kWarpSize - 1) / kWarpSize; }

@@ -2,7 +2,7 @@
 
 #include "compute/cuda/bonded_forces.cuh"
 #include "compute/cuda/fft.hpp"
-#include "compute/cuda/neighbour_list.cuh"
+#include "compute/cuda/near_pairs.cuh"
 #include "compute/physics/ewald.hpp"
 
 namespace molvolt::cuda {
@@ -15,7 +15,7 @@ class PmeForces {
   PmeForces(const System& system, cudaStream_t stream);
 
   const Outlet& outlet() const { return list_.view(); }
-  void queue(const BondedWork& bonded, const Chain& chain);
+  void queue(const BondedWork& bonded, const Chain& given);
 
   // Setting the box makes the list stale; `list_now` makes it for the positions that were last put.
   void set_cell(const Cell& cell, cudaStream_t stream);
@@ -28,12 +28,9 @@ class PmeForces {
 
   Ewald ewald_;
   Cell cell_;
-  int type_count_;
-  LaunchSettings launch_;
   Array<Cell> cells_;  // the box, and its reciprocal
   NeighbourList list_;
-  Array<FixedPoint> by_slot_;  // the pairs' forces
-  Array<float2> lennard_jones_;
+  NearPairs pairs_;
   Array<float> moduli_;
   Array<int> spread_;
   Array<float> values_;

@@ -298,8 +298,7 @@ class CudaStepper final : public Stepper {
   RunnableGraph record(int steps, Laps* laps) {
     // On a stream of its own: any other use of a stream that is being recorded fails.
     const Stream recorder = make_stream();
-    Chain chain{
-        recorder.get(), !kPeriodic && laps == nullptr && extra_points_.size() == 0 && can_overlap(count_steps), {}};
+    Chain chain{recorder.get(), laps == nullptr && extra_points_.size() == 0 && can_overlap(count_steps), {}};
     if (laps != nullptr)
       chain.lap = [&](const char* stage) {
         MOLVOLT_CUDA(cudaEventRecordWithFlags(laps->emplace_back(stage, make_event()).second.get(), recorder.get(),

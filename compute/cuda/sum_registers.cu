@@ -48,7 +48,9 @@ __device__ void fill_tile(const SumJob& job, Index first, int count, float z, Ti
 
 // With 64 registers a thread, a block of any size can be launched. The largest patch is given more,
 // which lets the compiler look further ahead.
-constexpr int registers_for(PairLaw law, int points) { return points <= 16 ? 64 : law == PairLaw::vacuum ? 96 : 128; }
+constexpr int registers_for(PairLaw law, int points) {
+  return points <= 16 ? 64 : law == PairLaw::vacuum ? 96 : law == PairLaw::debye ? 88 : 128;
+}
 
 template <PairLaw law, template <PairLaw, class> class Loop, int columns, int rows>
 __global__ void __maxnreg__(registers_for(law, columns* rows))

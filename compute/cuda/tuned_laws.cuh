@@ -10,9 +10,6 @@
 // The inner loops of the tuned kernel, one for each pair law. Each rearranges pair_potential to get past the
 // special-function units, which take one root for every eight multiply-adds. As plainly written, vacuum, distance and
 // debye could not pass 1, 1 and 0.5 times those units' rate.
-#ifndef MOLVOLT_DEBYE_MASK
-#define MOLVOLT_DEBYE_MASK 0x7776
-#endif
 namespace molvolt::cuda {
 
 // A TileAtom is an atom as a block sees it. All the block's threads have the same z coordinates, so the squared
@@ -183,8 +180,9 @@ struct Tuned<PairLaw::distance, Patch> {
 // the roots go to the FMA pipe.
 template <class Patch>
 struct Tuned<PairLaw::debye, Patch> {
+  // Three columns in four. As in vacuum, which three is worth up to 5 %; these were the best of a hundred on an H200.
   __device__ static constexpr bool is_on_fma(int point) {
-    return (MOLVOLT_DEBYE_MASK >> point % Patch::kColumns & 1) != 0 && Patch::kPoints > 1;
+    return point % Patch::kColumns % 4 != 2 && Patch::kPoints > 1;
   }
 
   // With no salt, any unit of length will do that leaves the squares within the range of a float.

@@ -159,6 +159,7 @@ MapReport share_map(WorkerGroup& group, const SharedMap& job, const Progress& pr
   MapReport report;
   for (Index grade = group.leads() ? choose(std::nullopt) : 0; (grade = group.agree(grade)) != kDone;) {
     const SumPlan plan{static_cast<int>(grade)};
+    const std::unique_ptr<SlabSolver> ready = take_together(group, charges, task, plan);
     const Index planes = group.agree(planes_in_slab(group, task, plan));
     // A pipe cannot take a map back, so one that might miss the accuracy is first made without being written.
     const bool is_risky = is_stream(job.path) && plan.method() == Method::multilevel && !proven;
@@ -167,7 +168,6 @@ MapReport share_map(WorkerGroup& group, const SharedMap& job, const Progress& pr
     std::optional<OutputFile> file;
     if (writes)
       file.emplace(job.path).write([&](std::ostream& out) { job.writer.begin(out, job.description, job.structure); });
-    const std::unique_ptr<SlabSolver> ready = take_together(group, charges, task, plan);
     SlabNote whole;
     report.seconds = 0;
     report.timings = group.carry_out(

@@ -59,18 +59,19 @@ Ewald::Ewald(const System& system)
     : cutoff(system.settings.cutoff),
       alpha(std::sqrt(-std::log(2 * system.settings.ewald_tolerance)) / cutoff),
       shape(lattice_shape(system.cell.value_or(Cell{}),
-                          2 * alpha / (3 * std::pow(system.settings.ewald_tolerance, 0.2)))),
-      series_{cutoff * cutoff, 2 / (cutoff * cutoff), {}, {}} {
-  const auto smooth_at = [&](double t) { return smooth_coulomb(alpha, (t + 1) / series_.scale); };
-  fit_polynomial(series_.energy, [&](double t) { return smooth_at(t).energy; });
-  fit_polynomial(series_.slope, [&](double t) { return smooth_at(t).slope; });
-
+                          2 * alpha / (3 * std::pow(system.settings.ewald_tolerance, 0.2)))) {
   double net = 0;
   for (const double charge : system.topology.charges) {
     net += charge;
     self_ -= kCoulomb * alpha * std::numbers::inv_sqrtpi * charge * charge;
   }
   times_volume_ = dispersion(system.topology, cutoff) - kCoulomb * kPi * net * net / (2 * alpha * alpha);
+}
+
+void Ewald::fit(double scale, std::span<double> energy, std::span<double> slope) const {
+  const auto smooth_at = [&](double t) { return smooth_coulomb(alpha, (t + 1) / scale); };
+  fit_polynomial(energy, [&](double t) { return smooth_at(t).energy; });
+  fit_polynomial(slope, [&](double t) { return smooth_at(t).slope; });
 }
 
 std::vector<float> spline_moduli(const Vec3<int>& shape) {

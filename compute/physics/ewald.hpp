@@ -28,22 +28,29 @@ class Ewald {
   double cutoff, alpha;
   Vec3<int> shape;  // of the lattice
 
-  template <class T>
-  SmoothSeries<T> series() const {
-    SmoothSeries<T> result{static_cast<T>(series_.cutoff2), static_cast<T>(series_.scale), {}, {}};
-    for (int n = 0; n < kSmoothTerms; ++n) {
-      result.energy[n] = static_cast<T>(series_.energy[n]);
-      result.slope[n] = static_cast<T>(series_.slope[n]);
+  template <class T, int terms = kSmoothTerms>
+  SmoothSeries<T, terms> series() const {
+    SmoothSeries<double, terms> exact{cutoff * cutoff, 2 / (cutoff * cutoff), {}, {}};
+    fit(exact.scale, exact.energy, exact.slope);
+    SmoothSeries<T, terms> result{static_cast<T>(exact.cutoff2), static_cast<T>(exact.scale), {}, {}};
+    for (int n = 0; n < terms; ++n) {
+      result.energy[n] = static_cast<T>(exact.energy[n]);
+      result.slope[n] = static_cast<T>(exact.slope[n]);
     }
     return result;
   }
+
+  // At the usual tolerance, or a wider one, so many terms are as good as a float is.
+  static constexpr int kFewTerms = 11;
+  bool needs_few_terms() const { return alpha * cutoff < 2.63; }
 
   // The terms with no force: each charge with itself, a background that cancels a net charge, and dispersion past the
   // cutoff.
   double energy_of(const Cell& cell) const { return self_ + times_volume_ / cell.volume(); }
 
  private:
-  SmoothSeries<double> series_;
+  void fit(double scale, std::span<double> energy, std::span<double> slope) const;
+
   double self_ = 0, times_volume_ = 0;
 };
 

@@ -18,10 +18,10 @@ constexpr float kLeastCharge = 1e-12F;
 // A SmoothSeries gives erf(αr)/r and its slope within the cutoff, as polynomials in r² × scale - 1. They spare an
 // exponential and a division.
 constexpr int kSmoothTerms = 15;
-template <class T>
+template <class T, int terms = kSmoothTerms>
 struct SmoothSeries {
   T cutoff2, scale;
-  T energy[kSmoothTerms], slope[kSmoothTerms];
+  T energy[terms], slope[terms];
 };
 
 // A NearSeries gives what the lattices of multilevel summation carry of a pair's potential within the cutoff, as a

@@ -18,19 +18,30 @@ MOLVOLT_HOST_DEVICE PairEnergy<Real> nonbonded_pair(Real coulomb, Real a, Real b
           (Real(6) * dispersion - Real(12) * repulsion - electrostatic) * inv_r2};
 }
 
-// nonbonded_pair, less what Ewald's lattice carries.
-template <class Real, class T>
-MOLVOLT_HOST_DEVICE PairEnergy<Real> ewald_pair(Real coulomb, Real a, Real b, Real r2, const SmoothSeries<T>& series) {
-  const PairEnergy<Real> plain = nonbonded_pair(coulomb, a, b, inv_sqrt(r2));
+// The same where A and B are 0.
+template <class Real>
+MOLVOLT_HOST_DEVICE PairEnergy<Real> coulomb_pair(Real coulomb, Real inv_r) {
+  return {coulomb * inv_r, -(coulomb * inv_r) * (inv_r * inv_r)};
+}
+
+// One of those two, less what Ewald's lattice carries.
+template <class Real, class T, int terms>
+MOLVOLT_HOST_DEVICE PairEnergy<Real> ewald_pair(const PairEnergy<Real>& plain, Real coulomb, Real r2,
+                                                const SmoothSeries<T, terms>& series) {
   const Real t = r2 * Real(series.scale) - Real(1);
-  Real energy(series.energy[kSmoothTerms - 1]);
-  Real slope(series.slope[kSmoothTerms - 1]);
+  Real energy(series.energy[terms - 1]);
+  Real slope(series.slope[terms - 1]);
   MOLVOLT_UNROLL
-  for (int n = kSmoothTerms - 2; n >= 0; --n) {
+  for (int n = terms - 2; n >= 0; --n) {
     energy = energy * t + Real(series.energy[n]);
     slope = slope * t + Real(series.slope[n]);
   }
   return {plain.energy - coulomb * energy, plain.slope - coulomb * slope};
+}
+
+template <class Real, class T>
+MOLVOLT_HOST_DEVICE PairEnergy<Real> ewald_pair(Real coulomb, Real a, Real b, Real r2, const SmoothSeries<T>& series) {
+  return ewald_pair(nonbonded_pair(coulomb, a, b, inv_sqrt(r2)), coulomb, r2, series);
 }
 
 template <class Real>

@@ -297,7 +297,8 @@ Entry open_entry(const InputSpec& input) {
   if (folder) structure.source = input.sample->title;
   if (const auto code = std::ranges::find_if(input.files, is_entry_code); code != input.files.end())
     structure.source = code->string();
-  structure.bonds = find_bonds(structure);
+  const bool checks_frames = structure.frames || !files.coordinates.empty() || input.only_frame;
+  if (input.needs_bonds || checks_frames) structure.bonds = find_bonds(structure);
   if (input.transform != Transform{}) {
     if (entry.map || structure.cell)
       throw InputError(entry.map ? entry.map->source : structure.source,
@@ -310,7 +311,7 @@ Entry open_entry(const InputSpec& input) {
   }
   entry.net_charge = net_charge(structure);
   const auto molecule = std::make_shared<Structure>(std::move(structure));
-  if (molecule->frame_notes && (molecule->frames || !files.coordinates.empty() || input.only_frame))
+  if (molecule->frame_notes && checks_frames)
     check_bonds_of_frames(molecule, files.coordinates.empty() && !input.only_frame
                                         ? std::nullopt
                                         : std::optional(input.only_frame.value_or(0)));

@@ -51,6 +51,7 @@ struct InputSpec {
   std::optional<Solvation> solvation;
   Transform transform;             // from the files' coordinates to the scene's
   bool keeps_first_rules = false;  // as in Structure
+  bool needs_bonds = true;         // if not, they are found only to check other frames
   Titrator titrator;
   Servers servers;
   Sharing sharing;  // only while all the ranks open this input together

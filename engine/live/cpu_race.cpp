@@ -73,6 +73,7 @@ void CpuRace::wait() const {
 }
 
 void CpuRace::start_repeat(const Field* field, const Simulation* simulation) {
+  const Stopwatch copying;
   const std::optional<SumTask> task = request_.task.pair_sum();
   const bool races_solver = solves_pb() && races_map();
   if ((!task && !races_solver) || field != nullptr) is_repeated_ = true;
@@ -97,6 +98,7 @@ void CpuRace::start_repeat(const Field* field, const Simulation* simulation) {
               *snapshot,          !devices_.has_gpu()};
   }
   if (!sum && !solve && !step) return;
+  copy_seconds_ = copying.seconds();
   // Beside a GPU the CPU is free. Otherwise the two would slow each other, so they take turns.
   repeat_ = std::async(is_cpu_free() ? std::launch::async : std::launch::deferred,
                        [&cpu = devices_.cpu(), generation = generation_, sum = std::move(sum), solve = std::move(solve),
@@ -119,7 +121,7 @@ void CpuRace::finish_repeat() {
     is_repeated_ = !races_map();
     return;
   }
-  next_repeat_ = now + std::max(0.5, 8 * result.seconds);
+  next_repeat_ = now + std::max({0.5, 8 * result.seconds, 50 * copy_seconds_});
   if (result.sum) {
     status_.kernel.rival.add(now, result.sum->timing.seconds);
     status_.update.rival.add(now, result.sum->timing.seconds + result.sum->mesh_seconds);

@@ -59,6 +59,7 @@ class CpuRace {
   const LiveRequest& request_;
   LiveStatus& status_;
   Stopwatch clock_;
+  double copy_seconds_ = 0;   // of the last repeat's input, for which the worker stood still
   int generation_ = 0;        // counts the changes that outdate a repeat under way
   bool is_repeated_ = false;  // the CPU has been given the present job at least once
   double next_timing_ = 0, next_repeat_ = 0;

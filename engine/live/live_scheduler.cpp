@@ -186,7 +186,7 @@ void LiveScheduler::rewind(int pictures) {
 
 // While a large system plays, only some pictures get their energies and a place in the history.
 void LiveScheduler::record_observation() {
-  constexpr double kMostShare = 0.1;  // of the time
+  constexpr double kMostShare = 0.07;  // of the time
   if (!simulation_ || !simulation_->last_snapshot()) return;
   if (playing() && !request_.restraints.grab && !simulation_->can_afford_to_observe(kMostShare)) return;
   history_.record(simulation_->observe());

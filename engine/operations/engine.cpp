@@ -2,11 +2,14 @@
 #include "engine/operations/engine.hpp"
 
 #include <algorithm>
+#include <future>
 #include <ranges>
 
 #include "compute/core/elements.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/device/cuda_device.hpp"
 #include "compute/io/file_set.hpp"
+#include "compute/io/formats.hpp"
 #include "compute/topology/selection.hpp"
 #include "engine/operations/job.hpp"
 #include "engine/output/ph_text.hpp"
@@ -76,6 +79,15 @@ Noted keep_open(EngineState& engine, Opened opened, const Arguments& arguments) 
   return noted;
 }
 
+Noted open_files(EngineState& engine, InputSpec source, const Arguments& arguments, bool keeps_all_frames) {
+  std::optional<Scene> scene = scene_among(source.files, arguments, engine.host);
+  if (engine.host.ranks != nullptr) source.sharing = engine.host.ranks->sharing();
+  Document document =
+      scene ? open_scene(*scene) : Document{{open_source(std::move(source), arguments, keeps_all_frames, engine.host)}};
+  for (Entry& entry : document.entries) entry.input.sharing = {};
+  return keep_open(engine, {std::move(document), std::move(scene)}, arguments);
+}
+
 FileSummary::OfStructure summarise(const Structure& structure) {
   FileSummary::OfStructure summary{std::ssize(structure.atoms), std::ssize(structure.residues), structure.frame_count};
   for (const Atom& atom : structure.atoms) ++summary.elements[element_symbol(atom.element)];
@@ -120,12 +132,21 @@ void Engine::forget_solutions() { state_->pipeline.reset(); }
 void Engine::note(Noted& result, const std::string& words) const { state_->note(result, words); }
 
 Noted Engine::open(const Paths& files, const Arguments& arguments, bool keeps_all_frames) {
-  std::optional<Scene> scene = scene_among(files, arguments, state_->host);
-  const Host& host = state_->host;
-  const InputSpec source{.files = files, .sharing = host.ranks != nullptr ? host.ranks->sharing() : Sharing{}};
-  Document document = scene ? open_scene(*scene) : Document{{open_source(source, arguments, keeps_all_frames, host)}};
-  for (Entry& entry : document.entries) entry.input.sharing = {};
-  return keep_open(*state_, {std::move(document), std::move(scene)}, arguments);
+  return open_files(*state_, {.files = files}, arguments, keeps_all_frames);
+}
+
+// Finding a million atoms' bonds takes as long as reading them, and so does starting a GPU.
+Noted Engine::open_for_map(const Paths& files, const Arguments& arguments) {
+  Request request;
+  arguments.apply(request);
+  const auto has_atoms_alone = [](const std::filesystem::path& path) {
+    return format_of(path) != nullptr && format_of(path)->read_map == nullptr;
+  };
+  std::future<CudaSearch> starting;
+  if (request.compute.backend.value_or(Backend::cuda) == Backend::cuda && request.compute.devices.empty() &&
+      state_->host.ranks == nullptr && std::ranges::all_of(files, has_atoms_alone))
+    starting = std::async(std::launch::async, open_cuda_device, 0);
+  return open_files(*state_, {.files = files, .needs_bonds = false}, arguments, false);
 }
 
 Noted Engine::open_atoms(std::shared_ptr<const Structure> atoms, const Arguments& arguments) {

@@ -98,6 +98,8 @@ class Engine {
   // Opens a scene, or the files of one entry, in place of all that was open. With no files it opens a sample. The
   // argument "frame" keeps only that frame, unless all are to be kept.
   Noted open(const Paths& files, const Arguments& arguments = {}, bool keeps_all_frames = false);
+  // The same, and sooner, if nothing but a map will be made.
+  Noted open_for_map(const Paths& files, const Arguments& arguments);
   // The same for atoms that a program has made, which are treated as a file's would be.
   Noted open_atoms(std::shared_ptr<const Structure> atoms, const Arguments& arguments = {});
   // Opens the same files or atoms in another way. At another pH the molecule is not titrated again.

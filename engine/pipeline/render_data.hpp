@@ -57,14 +57,15 @@ struct RenderData {
   Index entry = 0;                           // of the document
   Transform placement;                       // from its own coordinates to those of the first entry's data
 
-  Index serial = 0;            // counts the pictures' data that the window has received
-  Index number = 0;            // which of the structure's frames it shows
-  std::optional<double> time;  // since dynamics began
-  std::optional<double> ph;    // if the charges are for another than the structure's
-  Index samples = 0;           // maps in the statistic
-  bool coarse = false;         // a stand-in for a slow map
-  bool moved = false;          // the first full map of these positions
-  bool repeat = false;         // looks like the last one; it was made only to be timed
+  Index serial = 0;                // counts the pictures' data that the window has received
+  Index number = 0;                // which of the structure's frames it shows
+  std::optional<double> time;      // since dynamics began
+  std::optional<double> ph;        // if the charges are for another than the structure's
+  Index samples = 0;               // maps in the statistic
+  bool has_rough_surface = false;  // which is only for a moving picture
+  bool coarse = false;             // a stand-in for a slow map
+  bool moved = false;              // the first full map of these positions
+  bool repeat = false;             // looks like the last one; it was made only to be timed
 
   RenderBytes bytes() const {
     return {std::ssize(structure->atoms) * Index{sizeof(PointCharge)},

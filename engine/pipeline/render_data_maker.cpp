@@ -17,6 +17,13 @@ float range_of_slice(const FieldTask& task) {
   return potential.ionic_strength() > 0 ? static_cast<float>(4 * potential.ionic_strength()) : 1;
 }
 
+// Triangles fall with the spacing's square. Beyond 1 Å the atoms' own shapes would be lost.
+double rough_spacing(double full, Index triangles, Index most) {
+  constexpr double kWidest = 1, kShareOfMost = 0.3;
+  const double wanted = full * std::sqrt(static_cast<double>(triangles) / (kShareOfMost * static_cast<double>(most)));
+  return std::max(full, std::min(wanted, kWidest));
+}
+
 }  // namespace
 
 bool RenderMemory::holds(const RenderBytes& bytes) const {
@@ -87,11 +94,17 @@ void RenderDataMaker::add_surfaces(RenderData& data, const AnalysisRequest& anal
   const Radii radii = task.potential.has_boundary() && !task.file_map ? field_.radii(task.potential.pb.radii) : nullptr;
   // A mean or a difference is known only on its grid.
   const std::optional<SumTask> sum = shown_ == nullptr ? task.pair_sum() : std::nullopt;
+  SurfaceSettings settings = analysis.surface.value();
+  if (last_full_ && analysis.allows_rough_surface && !analysis.patch_level) {
+    const auto& [full, masks, triangles] = *last_full_;
+    data.has_rough_surface = full == settings && masks == enclosed && triangles > analysis.rough_triangles;
+    if (data.has_rough_surface) settings.spacing = rough_spacing(settings.spacing, triangles, analysis.rough_triangles);
+  }
   for (std::size_t n = 0; n < enclosed.size(); ++n) {
     MeshSize& size = data.surfaces.emplace_back();
     if (enclosed[n] && std::ranges::count(*enclosed[n], true) == 0) continue;  // its layer is for another molecule
     SurfaceMaker& surface = surfaces_[n];
-    surface.shape(*structure_, atoms_, enclosed[n], analysis.surface.value(), radii);
+    surface.shape(*structure_, atoms_, enclosed[n], settings, radii);
     if (painting) {
       surface.paint(painting->paint);
       data.surface_scale = painting->scale;
@@ -103,6 +116,7 @@ void RenderDataMaker::add_surfaces(RenderData& data, const AnalysisRequest& anal
     data.surface.triangles += size.triangles;
     data.surface_spacing = std::max(data.surface_spacing, surface.spacing());
   }
+  if (!data.has_rough_surface) last_full_ = {settings, enclosed, data.surface.triangles};
 }
 
 void RenderDataMaker::write_surfaces(const RenderData& data, void* vertices, void* triangles) const {

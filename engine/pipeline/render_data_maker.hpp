@@ -72,6 +72,8 @@ class RenderDataMaker {
   std::unique_ptr<Mesher> mesher_, rough_mesher_;
   DeviceArray<float> rough_values_;
   std::deque<SurfaceMaker> surfaces_;
+  std::optional<std::tuple<SurfaceSettings, std::vector<Mask>, Index>>
+      last_full_;  // those surfaces, and their triangles
   LineTracer lines_;
   DeviceArray<PointCharge> dry_charges_;
 };

@@ -49,13 +49,19 @@ const RenderView& DisplayBuffers::show(const RenderData& data) {
   is_open_ = false;
   DisplaySlot& slot = *slots_[1];
   slot.close(data.bytes());
-  map_.update(data.grid, slot.buffer(kValuesPart));
-  if (data.sliced != Sliced::potential) sliced_.update(data.grid, slot.buffer(kSlicedPart));
+  are_textures_filled_ = false;
   std::swap(slots_[0], slots_[1]);
-  RenderView view{data, {}, map_.texture.id(), sliced_.texture.id()};
+  RenderView view{data, {}, map_.texture.id(), sliced_.texture.id(), [this] { fill_textures(); }};
   view.serial = shown_ ? shown_->serial + 1 : 0;
   for (int part = 0; part < kRenderParts; ++part) view.buffers[part] = slot.buffer(static_cast<RenderPart>(part));
   return shown_.emplace(std::move(view));
+}
+
+void DisplayBuffers::fill_textures() {
+  if (are_textures_filled_ || !shown_) return;
+  map_.update(shown_->grid, shown_->buffers[kValuesPart]);
+  if (shown_->sliced != Sliced::potential) sliced_.update(shown_->grid, shown_->buffers[kSlicedPart]);
+  are_textures_filled_ = true;
 }
 
 // From a buffer to a texture is a copy within the GPU.

@@ -18,6 +18,8 @@ class DisplayBuffers {
  public:
   explicit DisplayBuffers(Route route);
   DisplayBuffers(Device& device, bool allow_interop) : DisplayBuffers(choose_route(device, allow_interop)) {}
+  DisplayBuffers(const DisplayBuffers&) = delete;  // its views point to it
+  DisplayBuffers& operator=(const DisplayBuffers&) = delete;
 
   const Route& route() const { return route_; }
 
@@ -39,10 +41,12 @@ class DisplayBuffers {
     Vec3<Index> shape;
   };
 
+  void fill_textures();
+
   Route route_;
   std::array<std::unique_ptr<DisplaySlot>, 2> slots_;  // the one on show, then the one to fill
   RenderBytes capacity_{};
-  bool is_open_ = false;
+  bool is_open_ = false, are_textures_filled_ = false;
   MapTexture map_, sliced_;
   std::optional<RenderView> shown_;
 };

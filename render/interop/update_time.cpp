@@ -95,6 +95,7 @@ Times time_way(const Run& run, const Way& way, const Route& route) {
       for (int part = 0; part < (in_place ? kVerticesPart : kSurfaceVerticesPart); ++part)
         if (part != kValuesPart || !way.overlap) device.copy(target.memory[part], on_card[part], data.bytes()[part]);
       view = &buffers.show(data);
+      view->fill_textures();
       glFinish();
     });
     time([&] {

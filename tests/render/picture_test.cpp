@@ -58,6 +58,7 @@ TEST_P(Picture, OpenGLHoldsWhatTheDeviceComputed) {
 
       const std::vector<float> values = maker.field().map().download();
       std::vector<float> texels(values.size());
+      view.fill_textures();
       glBindTexture(GL_TEXTURE_3D, view.map);
       glGetTexImage(GL_TEXTURE_3D, 0, GL_RED, GL_FLOAT, texels.data());
       ASSERT_EQ(texels, values);
