@@ -225,8 +225,10 @@ class PqrReader {
     const std::string atom = fmt::format("{} {} {}", line.residue.chain, line.residue.number, line.atom.name);
     const auto [first, is_new] = locations_.try_emplace(atom, line.location, line.position);
     constexpr double kFarthest = 15;  // Å; numbers start again in files with no chains
-    if (is_new || first->second.first == line.location || length(first->second.second - line.position) > kFarthest)
+    if (is_new || first->second.first == line.location || length(first->second.second - line.position) > kFarthest) {
+      first->second = {line.location, line.position};
       return false;
+    }
     ++later_locations_;
     return true;
   }

@@ -83,4 +83,16 @@ void drop_unwanted(std::vector<Group>& groups, Keep keep, Findings& findings) {
   }
 }
 
+void remove_extra_points(std::vector<Group>& groups, Findings& findings) {
+  for (Group& group : groups) {
+    if (group.kind != Kind::water || group.dropped ||
+        std::erase_if(group.heavy, [](const Group::Member& atom) { return atom.element == 0; }) == 0)
+      continue;
+    findings.warn(group.residue,
+                  "its extra point is removed, and it is taken for TIP3P; for its own charges and forces, give its "
+                  "topology");
+    findings.needs_later_rules = true;
+  }
+}
+
 }  // namespace molvolt

@@ -13,4 +13,7 @@ void drop_minor_locations(std::vector<Group>& groups, Findings& findings);
 // Drops what `keep` does not cover, and duplicates, such as an assembly makes of an ion on its axis.
 void drop_unwanted(std::vector<Group>& groups, Keep keep, Findings& findings);
 
+// Of water that is kept, and has four or five points. A file of atoms alone does not say which model that is.
+void remove_extra_points(std::vector<Group>& groups, Findings& findings);
+
 }  // namespace molvolt

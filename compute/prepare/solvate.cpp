@@ -222,7 +222,7 @@ Index convert_waters(Structure& structure, Topology& topology, const std::vector
 
 Structure solvate(Structure structure, const Solvation& settings, const ParameterSet& given) {
   const ParameterSet parameters = with_water_model(given, settings.water);
-  const char* model = kWaterModels[static_cast<int>(settings.water)].name;
+  const char* model = title_of(settings.water);
   const bool is_usual = settings.water == WaterModel::tip3p;
   const double atoms_per_volume = 0.1 * static_cast<double>(parameters.find(kWaterTemplate)->atoms.size()) / 3;
   if (!structure.topology || structure.topology->periodic)

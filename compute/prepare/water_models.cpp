@@ -4,6 +4,7 @@
 
 #include "assets/embedded.hpp"
 #include "compute/chemistry/built_in_json.hpp"
+#include "compute/core/elements.hpp"
 
 namespace molvolt {
 
@@ -26,6 +27,31 @@ ParameterSet with_water_model(ParameterSet parameters, WaterModel model) {
     parameters.add_template(std::move(added));
   }
   return parameters;
+}
+
+const char* title_of(WaterModel model) {
+  return std::array{"TIP3P", "SPC/E", "OPC3", "TIP4P-Ew", "OPC"}[static_cast<int>(model)];
+}
+
+std::optional<WaterModel> other_model_of(const Structure& solvated, WaterModel expected) {
+  constexpr double kTolerance = 0.003;  // Å; the mean of many lengths is this good even from an XTC file
+  const Index points = std::ssize(with_water_model(amber_parameters(), expected).find(kWaterTemplate)->atoms);
+  double bond = 0, across = 0, count = 0;
+  for (Index first = solvated.charged() - points; first >= 0 && solvated.atoms[first].element == kOxygen &&
+                                                  solvated.residues[solvated.atoms[first].residue].name == "WAT";
+       first -= points, ++count) {
+    bond += length(solvated.positions[first + 1] - solvated.positions[first]);
+    across += length(solvated.positions[first + 2] - solvated.positions[first + 1]);
+  }
+  for (const Choice<WaterModel>& model : kWaterModels) {
+    const ParameterSet parameters = with_water_model(amber_parameters(), model.value);
+    const Template& water = *parameters.find(kWaterTemplate);
+    if (model.value != expected && std::ssize(water.atoms) == points &&
+        std::abs(bond / count - bond_length(parameters, water, 0, 1)) < kTolerance &&
+        std::abs(across / count - bond_length(parameters, water, 1, 2)) < kTolerance)
+      return model.value;
+  }
+  return std::nullopt;
 }
 
 double bond_length(const ParameterSet& parameters, const Template& residue, int first, int second) {

@@ -22,6 +22,7 @@
 #include "compute/prepare/labels.hpp"
 #include "compute/prepare/prepare.hpp"
 #include "compute/prepare/solvate.hpp"
+#include "compute/prepare/water_models.hpp"
 #include "compute/topology/bonds.hpp"
 #include "compute/topology/solvent.hpp"
 #include "compute/topology/whole_frames.hpp"
@@ -147,6 +148,10 @@ Structure read_solvated(FileSet files, const InputSpec& input, const Solvation& 
       if (!wet.empty()) dry.only_frame.reset();
       Structure structure = in_water(read_structure(files, dry), solvation);
       add_whole_coordinates(structure, wet);
+      if (const auto other = wet.empty() ? std::nullopt : other_model_of(structure, solvation.water))
+        throw InputError(wet[0].string(),
+                         fmt::format("its water has the shape of {}, not of {}; give --water {}", title_of(*other),
+                                     title_of(solvation.water), kWaterModels[static_cast<int>(*other)].name));
       structure.is_solvated = wet.empty();
       if (wet.empty() || !input.only_frame) return structure;
       require_frame(structure, *input.only_frame);

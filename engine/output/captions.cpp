@@ -8,6 +8,7 @@
 
 #include "compute/core/text.hpp"
 #include "compute/io/fields.hpp"
+#include "compute/prepare/water_models.hpp"
 #include "compute/topology/selection.hpp"
 #include "engine/output/pb_text.hpp"
 #include "engine/settings/defaults.hpp"
@@ -31,7 +32,8 @@ std::string describe_summation(const FieldSettings& field, std::optional<Method>
   return method ? fmt::format(" by multilevel summation (relative error under {:g})", field.method.accuracy) : "";
 }
 
-std::string describe_charges(const Structure& structure, const PreparationSettings& preparation) {
+std::string describe_charges(const Structure& structure, const InputSpec& input) {
+  const PreparationSettings& preparation = input.preparation;
   const std::string net = fmt::format("net charge {} e", describe_charge(net_charge(structure)));
   const std::string mutated =
       preparation.mutations.empty()
@@ -44,8 +46,9 @@ std::string describe_charges(const Structure& structure, const PreparationSettin
   states.reserve(preparation.protonations.size());
   for (const Protonation& wish : preparation.protonations) states.push_back(wish.residues + " as " + wish.state);
   std::string text = fmt::format(
-      "Partial charges were those of Amber (ff14SB for protein, OL15 for DNA, OL3 for RNA, TIP3P for water) in the "
+      "Partial charges were those of Amber (ff14SB for protein, OL15 for DNA, OL3 for RNA, {} for water) in the "
       "{}{}{}, after {} and {} were added{} ({}).",
+      title_of(input.solvation.value_or(Solvation{}).water),
       !preparation.ph
           ? "standard protonation states for pH 7"
           : fmt::format(
@@ -84,7 +87,8 @@ std::string describe_positions(const Structure& structure, const InputSpec& inpu
   std::string text;
   if (input.only_frame || (structure.frame_count > 1 && settings.field.statistic == Statistic::none))
     text = fmt::format(" Frame {} was used.", input.only_frame.value_or(pose.frame) + 1);
-  if (input.solvation) text += " It was solvated in TIP3P water and neutralised.";
+  if (input.solvation)
+    text += fmt::format(" It was solvated in {} water and neutralised.", title_of(input.solvation->water));
   if (settings.field.summed == Summed::solute && settings.selections.charged.empty() && structure.solvent > 0)
     text += " Water and salt were left out of the sum.";
   if (pose.atoms)
@@ -237,8 +241,7 @@ std::string methods_of(const Document& document, const Settings& settings, const
       title_of(*document.molecule()), describe_summation(settings.field, method),
       info(settings.field.potential.model).describe_medium(settings.field.potential), on_grid,
       settings.field.potential.temperature,
-      describe_boundary(settings, *document.molecule()) +
-          describe_charges(*document.molecule(), document.input().preparation) +
+      describe_boundary(settings, *document.molecule()) + describe_charges(*document.molecule(), document.input()) +
           describe_positions(*document.molecule(), document.input(), settings, pose) +
           (absent.empty() ? "" : fmt::format(" The field was computed without {}, as the surface was.", absent)),
       describe_analysis(settings, *document.molecule(), other, samples));

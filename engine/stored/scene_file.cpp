@@ -157,7 +157,7 @@ class SceneVisitor {
     int rules = in.reading() || input.keeps_first_rules ? 1 : 2;
     if (in.reading() || rules > 1) in.number("rules", rules, 1, 2);
     input.keeps_first_rules = rules == 1;
-    version_ = std::max(version_, rules);
+    version_ = std::max(version_, input.solvation.value_or(Solvation{}).water != WaterModel::tip3p ? 2 : rules);
   }
 
   void visit_entry(Archive& in, Request& request, Index& atoms, bool is_first) {

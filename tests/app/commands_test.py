@@ -262,6 +262,17 @@ class Commands(Runner):
             self.json_of("average", *VILLIN, "wet.dcd", *wet, "--sum", "box", "--spacing", 2, "-o", "m.dx")["frames"], 3
         )
 
+    def test_a_run_in_four_point_water_is_known_by_its_model(self):
+        wet = ("--solvate", "--water-padding", 5, "--water")
+        self.run_molvolt("md", *VILLIN, *wet, "opc", "--minimize", 30, "--steps", 4, "-o", "wet.xtc", "-o", "wet.pdb")
+        self.assertIn("solvated in OPC water", self.json_of("methods", *VILLIN, "wet.xtc", *wet, "opc")["methods"])
+        self.assertIn(
+            "give --water opc", self.run_molvolt("energy", *VILLIN, "wet.xtc", *wet, "tip4pew", status=1).stderr
+        )
+        alone = self.run_molvolt("prepare", "wet.pdb", "--keep", "all", "-o", "wet.pqr")
+        self.assertIn("taken for TIP3P", alone.stderr + alone.stdout)
+        self.assertNotIn("EPW", (self.folder / "wet.pqr").read_text())
+
     def write_bare_rna(self):
         """The heavy atoms of two strands, with a ligand that has no charges."""
         lines = gzip.decompress((DATA / "rna.pdb.gz").read_bytes()).decode().splitlines()

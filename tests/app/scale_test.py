@@ -147,6 +147,17 @@ class Cluster(Shared):
         self.assertEqual(job.returncode, status, errors)
         return output, errors
 
+    def test_ranks_share_the_reading_of_a_large_file(self):
+        lines = (
+            f"ATOM {n + 1:7} C{n % 5} ALA A {n // 5:6} {n % 47:16.3f} {n // 47 % 47:8.3f} {n // 2209:8.3f} {n % 3 - 1:7.4f} 1.8200\n"
+            for n in range(100_000)
+        )
+        (self.folder / "large.pqr").write_text("".join(lines))
+        command = ["map", "large.pqr", "--spacing", 4, "--method", "multilevel", *CPU, "-o"]
+        self.run_molvolt(*command, "one.cube")
+        self.run_ranks(3, *command, "three.cube")
+        self.assertTrue(self.contents("one.cube") == self.contents("three.cube"))
+
     def test_one_two_and_three_ranks_give_one_processs_results(self):
         for ranks, partition in ((1, "cyclic"), (2, "block"), (3, "dynamic")):
             flags = [*CPU, "--partition", partition]

@@ -104,7 +104,7 @@ TEST(WaterModels, AStructuresOwnWaterTakesTheModel) {
   const Molecule wet = with_extra_points("lone_pairs", Solvation{.padding = 2, .water = WaterModel::tip4pew});
   const Molecule dry = with_extra_points("lone_pairs");
   const Index oxygen = dry->charged() - 5;
-  EXPECT_THAT(wet->notes, testing::Contains(testing::HasSubstr("its own water becomes tip4pew too: 1 molecule")));
+  EXPECT_THAT(wet->notes, testing::Contains(testing::HasSubstr("its own water becomes TIP4P-Ew too: 1 molecule")));
   EXPECT_EQ(wet->positions[oxygen], dry->positions[oxygen]);
   EXPECT_NEAR(wet->atoms[oxygen + 3].charge, -1.04844, 1e-6);  // Horn and others, 2004
   EXPECT_EQ(wet->atoms[oxygen + 4].residue, wet->atoms[oxygen + 3].residue + 1);

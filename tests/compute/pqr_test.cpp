@@ -100,6 +100,13 @@ TEST(Pqr, OfAlternateLocationsTheFirstIsKept) {
   EXPECT_THAT(structure.notes, testing::ElementsAre(testing::HasSubstr("left out")));
 }
 
+TEST(Pqr, ASecondMoleculeWithTheSameNumbersHasItsOwnAlternateLocations) {
+  const std::string one =
+      replaced(kSecond, " ALA", "AALA") + replaced(replaced(kSecond, " ALA", "BALA"), "3.000", "3.500");
+  EXPECT_THAT(read_as_pqr(one + "TER\n" + replaced(one, " 2.250", "52.250")).positions,
+              testing::ElementsAre(Vec3d{-0.1, 2.25, 3}, Vec3d{-0.1, 52.25, 3}));
+}
+
 TEST(Pqr, ABadLineIsNamed) {
   for (const auto& [line, words] : std::vector<std::pair<std::string, std::string>>{
            {replaced(kSecond, "2.250", "nan"), "y is \"nan\""},
