@@ -17,8 +17,8 @@ import numpy as np
 import openmm
 from openmm import app, unit
 
-# Mass, charge, half the distance of the Lennard-Jones minimum in Å, and its depth in kcal/mol. The water is Jorgensen and
-# others' (1983), and the ions are Joung and Cheatham's (2008).
+# Mass, charge, half the distance of the Lennard-Jones minimum in Å, and its depth in kcal/mol. The water is
+# Jorgensen and others' (1983), and the ions are Joung and Cheatham's (2008).
 Atom = tuple[float, float, float, float]
 OXYGEN, HYDROGEN = (16.0, -0.834, 1.7683, 0.152), (1.008, 0.417, 1.0, 0.0)
 SODIUM, CHLORIDE = (22.99, 1.0, 1.369, 0.0874393), (35.45, -1.0, 2.513, 0.035591)

@@ -59,7 +59,7 @@ SYSTEMS = {
         ["system = sequence { ACE ALA SER NME }", "solvatebox system OPCBOX 7"],
         opc_from_openmm,
     ),
-    # ff02EP, without its polarisation, has lone pairs of every kind: on carbonyls, a hydroxyl, sulfur and a ring's nitrogen.
+    # ff02EP, less its polarisation, has every kind of lone pair: on carbonyls, a hydroxyl, sulfur and a ring.
     "lone_pairs": (
         ["water.tip3p"],
         [

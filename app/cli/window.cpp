@@ -8,6 +8,7 @@
 #include "app/gui/viewer.hpp"
 #include "compute/io/output_file.hpp"
 #include "compute/io/png.hpp"
+#include "compute/platform/process.hpp"
 #include "engine/commands/output_checks.hpp"
 #include "engine/output/file_names.hpp"
 
@@ -24,6 +25,7 @@ void open_window(const Options& options) {
   if (!options.screenshot.empty()) require_extension("--screenshot", options.screenshot, ".png");
   if (!options.lab_results.empty()) lab::load_results(options.lab_results);
   Window::require_display();
+  keep_freed_memory();
 
   std::optional<Window> window;  // it outlives the engine's devices
   Engine engine(console_host(options));

@@ -285,7 +285,9 @@ void LabView::file_row() {
 }
 
 void LabView::draw(KernelChoice& kernel, const LiveStatus& status) {
+  const std::string last_page = state_.page;
   tabs();
+  if (state_.page != last_page && !state_.recorded_rung.empty()) state_.race_began = ImGui::GetTime();
   ImGui::BeginChild("page", {0, state_.presenting ? 0 : -ImGui::GetFrameHeightWithSpacing()});
   if (const lab::Experiment* experiment = lab::find_experiment(state_.page)) {
     experiment_page(*experiment, kernel);

@@ -159,7 +159,7 @@ std::optional<WaterModel> dynamics_panel(MotionSettings& motion, Controls& contr
   solvent_row(dynamics, structure);
   const WaterModel old_water = document.input().solvation.value_or(Solvation{}).water;
   WaterModel water = old_water;
-  if (structure.is_solvated) choose("Water", kWaterModels, water);
+  if (structure.is_solvated) choose_among("water", kWaterModels, water);
   ImGui::BeginDisabled(dynamics.thermostat == Thermostat::none);
   slider("Temperature", dynamics.temperature, {0, 1000, "%.0f K"}, "The thermostat's target.");
   ImGui::EndDisabled();

@@ -9,8 +9,10 @@ namespace molvolt {
 Index LineTracer::trace(const MapView& map, const Structure& structure, std::span<const PointCharge> atoms,
                         int wanted) {
   constexpr int kCandidates = 1 << 15;
-  std::vector<AtomSphere> spheres = spheres_of(structure, atoms, nullptr, kSeedClearance);
-  if (structure.has_charges) std::erase_if(spheres, [&](const AtomSphere& one) { return atoms[one.atom].charge == 0; });
+  std::vector<bool> stops_lines(atoms.size(), !structure.has_charges);
+  for (std::size_t i = 0; i < atoms.size(); ++i)
+    if (atoms[i].charge != 0) stops_lines[i] = true;
+  const std::vector<AtomSphere> spheres = spheres_of(structure, atoms, mask_of(std::move(stops_lines)), kSeedClearance);
   const SphereCells cells = sorter_.sort(spheres);
 
   device_.apply({RankSeeds{map, cells, priorities_.resize(kCandidates)}}, kCandidates);

@@ -48,7 +48,7 @@ class VectorAlgebra {
   }
 
  private:
-  static constexpr Index kRun = 1 << 14;
+  static constexpr Index kRun = 1 << 12;
 
   template <class Work>
   void for_runs(Work work) {

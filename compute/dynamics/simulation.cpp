@@ -94,6 +94,10 @@ Simulation::Simulation(Device& device, const Structure& structure, const Dynamic
       stepper_(device.make_stepper(system_)),
       guides_(atoms_in(guide_atoms(structure))),
       has_velocities_(frame == 0 && !structure.velocities.empty()) {
+  for (const Atom& atom : structure.atoms) {
+    charges_.push_back(static_cast<float>(atom.charge));
+    is_solvent_.push_back(atom.is_solvent);
+  }
   const DynamicsState state = resting_state(structure, frame, system_.cell);
   stepper_->set_clusters(clusters_);
   set_state(state);
@@ -275,7 +279,7 @@ bool Simulation::can_afford_to_observe(double share) const {
 }
 
 void Simulation::gather(std::span<Vec3d> positions, const std::optional<Cell>& cell, const Vec3d& centre) const {
-  if (cell) molecules_.gather(positions, *cell, centre, [&](int atom) { return structure_.atoms[atom].is_solvent; });
+  if (cell) molecules_.gather(positions, *cell, centre, [&](int atom) -> bool { return is_solvent_[atom]; });
 }
 
 std::vector<Vec3d> Simulation::gathered(const DynamicsState& state) const {
@@ -290,7 +294,10 @@ std::vector<PointCharge> Simulation::atoms() const {
   gather(positions, cell(), centre);
   const Vec3d drift = structure_.uncharged > 0 ? centre - centre_of(structure_) : Vec3d{};
   for (const Vec3d& at : std::span(structure_.positions).subspan(structure_.charged())) positions.push_back(at + drift);
-  return charges_from(centre, structure_, positions);
+  std::vector<PointCharge> atoms;
+  atoms.reserve(positions.size());
+  for (std::size_t i = 0; i < positions.size(); ++i) atoms.push_back(point_charge(positions[i] - centre, charges_[i]));
+  return atoms;
 }
 
 void Simulation::blow_up(Index step, const std::string& cause, const char* advice) {

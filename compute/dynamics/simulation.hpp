@@ -114,6 +114,8 @@ class Simulation {
   const Structure& structure_;
   System system_;
   std::vector<double> masses_;
+  std::vector<float> charges_;  // these two are the structure's, packed, since each picture reads them all
+  std::vector<bool> is_solvent_;
   std::vector<Cluster> clusters_;
   Molecules molecules_;
   std::unique_ptr<Stepper> stepper_;

@@ -14,4 +14,7 @@ void die_with_parent();  // from now on, this process is killed when the thread 
 
 [[noreturn]] void exit_without_cleanup(int status);  // runs no destructors and flushes nothing
 
+// Has the allocator keep some freed memory. A loop that takes and frees megabytes then meets no fresh pages.
+void keep_freed_memory();
+
 }  // namespace molvolt

@@ -6,6 +6,7 @@
 
 #include "compute/core/elements.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/core/text.hpp"
 #include "compute/prepare/assembly.hpp"
 #include "compute/prepare/backbone_bonds.hpp"
@@ -113,7 +114,7 @@ void refuse_what_needs_compounds(const PreparationSettings& settings) {
 // The input is the original with its assembly and any docked ligands.
 Structure prepare_as_given(const Structure& input, const PreparationSettings& settings,
                            std::span<const Structure> ligand_files, std::span<const Definition> definitions,
-                           const Structure& original, const ParameterSet& parameters) {
+                           const Structure& original, const ParameterSet& parameters, bool will_be_solvated) {
   Findings findings;
   findings.keeps_first_rules = input.keeps_first_rules;
   std::vector<Group> groups = make_groups(input, parameters);
@@ -149,7 +150,8 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
 
   Structure& result = draft.structure;
   copy_orders(bonds_among(input.bonds, draft.sources), result.bonds);
-  restrain_metals(draft, result.topology.emplace(make_topology(draft)));
+  const Index most_with_terms = will_be_solvated || input.wrapping_cell ? kMaxDynamicsAtoms : kMaxAllPairsAtoms;
+  restrain_metals(draft, result.topology.emplace(make_topology(draft, most_with_terms)));
   result.has_charges = true;
   inherit_origin(result, input);
   result.encloses_uncharged = result.uncharged == 0 || !charges_compounds(input, settings);
@@ -174,7 +176,7 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
 }  // namespace
 
 Structure prepare(const Structure& structure, const PreparationSettings& settings, std::span<const Structure> ligands,
-                  const ParameterSet& parameters) {
+                  const ParameterSet& parameters, bool will_be_solvated) {
   if ((!ligands.empty() || !settings.ligand_smiles.empty()) && settings.keep == Keep::polymer)
     throw UsageError("a ligand cannot have charges while only the polymer is kept");
   if (!charges_compounds(structure, settings)) refuse_what_needs_compounds(settings);
@@ -194,8 +196,8 @@ Structure prepare(const Structure& structure, const PreparationSettings& setting
       definitions_for(changed ? *changed : structure, without, settings, parameters, docked, warnings);
   for (const Structure* file : docked)
     add_docked_ligand(changed ? *changed : changed.emplace(structure), *file, parameters);
-  Structure result =
-      prepare_as_given(changed ? *changed : structure, settings, with_charges, definitions, structure, parameters);
+  Structure result = prepare_as_given(changed ? *changed : structure, settings, with_charges, definitions, structure,
+                                      parameters, will_be_solvated);
   result.assemblies = structure.assemblies;
   for (const Warning& warning : warnings) result.warn(warning);
   return result;

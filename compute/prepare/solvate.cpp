@@ -227,6 +227,9 @@ Structure solvate(Structure structure, const Solvation& settings, const Paramete
   const double atoms_per_volume = 0.1 * static_cast<double>(parameters.find(kWaterTemplate)->atoms.size()) / 3;
   if (!structure.topology || structure.topology->periodic)
     throw InputError(structure.source, "it cannot be solvated: it has a periodic box already");
+  if (structure.topology->exclusions.empty())
+    throw InputError(structure.source,
+                     "it is so large that it was prepared with no force field; solvate it as it is opened");
   Topology topology = std::move(*structure.topology);
   if (structure.frame_count > 1)
     structure.notes.push_back(fmt::format("only the first of its {} frames is solvated", structure.frame_count));

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "compute/core/elements.hpp"
-#include "compute/core/limits.hpp"
 
 namespace molvolt {
 namespace {
@@ -16,9 +15,9 @@ class TopologyMaker {
  public:
   explicit TopologyMaker(const Draft& draft) : parameters_(*draft.parameters), draft_(draft), graph_(draft.graph) {}
 
-  Topology make() && {
+  Topology make(Index most_atoms) && {
     add_atoms();
-    if (topology_.atom_count() > kMaxDynamicsAtoms) return std::move(topology_);  // nothing would use the terms
+    if (topology_.atom_count() > most_atoms) return std::move(topology_);  // nothing would use the terms
     for (const Draft::TemplatedResidue& templated : draft_.templated) {
       for (const auto& [i, j, order] : templated.residue_template->bonds)
         add_bond(templated.first_atom + i, templated.first_atom + j);
@@ -147,6 +146,6 @@ class TopologyMaker {
 
 }  // namespace
 
-Topology make_topology(const Draft& draft) { return TopologyMaker(draft).make(); }
+Topology make_topology(const Draft& draft, Index most_atoms) { return TopologyMaker(draft).make(most_atoms); }
 
 }  // namespace molvolt

@@ -4,7 +4,7 @@
 
 namespace molvolt {
 
-// The force field's terms for the atoms that have templates.
-Topology make_topology(const Draft& draft);
+// The force field's terms for the atoms that have templates. With over `most_atoms`, there are none.
+Topology make_topology(const Draft& draft, Index most_atoms);
 
 }  // namespace molvolt

@@ -31,11 +31,12 @@ namespace molvolt {
 namespace fs = std::filesystem;
 namespace {
 
-Structure prepared(const Structure& structure, const PreparationSettings& settings) {
+Structure prepared(const Structure& structure, const InputSpec& input) {
+  const PreparationSettings& settings = input.preparation;
   std::vector<Structure> ligands;
   ligands.reserve(settings.ligands.size());
   for (const fs::path& path : settings.ligands) ligands.push_back(read_files({&path, 1}));
-  return prepare(structure, settings, ligands);
+  return prepare(structure, settings, ligands, amber_parameters(), input.solvation.has_value());
 }
 
 // A file of an assembly has its copies as models, which are one structure if the assembly is asked for.
@@ -81,7 +82,7 @@ Structure with_coordinates(const Structure& atoms, const FileSet& files, const I
   } catch (const InputError& misfit) {
     if (!to_prepare || atoms.positions.empty()) throw;
     try {
-      structure = prepared(atoms, input.preparation);
+      structure = prepared(atoms, input);
       add_whole_coordinates(structure, files.coordinates);
       return structure;
     } catch (const InputError&) {
@@ -118,7 +119,7 @@ Structure read_structure(const FileSet& files, const InputSpec& input) {
   if (structure.positions.empty())
     throw InputError(structure.source, "a topology has no positions; give its coordinates too");
   if (to_prepare && !structure.report && structure.frame_count == 1 && !input.preparation.ligands.empty())
-    structure = prepared(structure, input.preparation);  // a ligand's poses may be the frames
+    structure = prepared(structure, input);  // a ligand's poses may be the frames
   if (input.only_frame) {
     require_frame(structure, *input.only_frame);
     keep_only_frame(structure, *input.only_frame);
@@ -126,7 +127,7 @@ Structure read_structure(const FileSet& files, const InputSpec& input) {
   if (!to_prepare && !mutations.empty()) return with_new_side_chains(std::move(structure), mutations);
   if (!to_prepare || structure.report) return structure;
   try {
-    return prepared(structure, input.preparation);
+    return prepared(structure, input);
   } catch (const InputError&) {
     if (files.map.empty() || has_wishes) throw;
     return structure;  // beside a map, it need only be drawn

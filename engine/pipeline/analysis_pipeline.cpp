@@ -50,8 +50,9 @@ AnalysisPipeline::AnalysisPipeline(Device& device, std::shared_ptr<const Structu
 
 void AnalysisPipeline::charge_and_align(std::vector<PointCharge>& atoms, const AnalysisRequest& analysis) const {
   for (Index i = 0; i < std::ssize(atoms); ++i) {
-    const double charge = analysis.at_ph ? analysis.at_ph->charges[i] : structure_->atoms[i].charge;
-    atoms[i].charge = holds(analysis.charged, i) ? static_cast<float>(charge) : 0;
+    atoms[i].charge = 0;
+    if (holds(analysis.charged, i))
+      atoms[i].charge = static_cast<float>(analysis.at_ph ? analysis.at_ph->charges[i] : structure_->atoms[i].charge);
   }
   if (analysis.statistic == Statistic::none || !analysis.aligned) return;
   const Vec3d centre = centre_of(*structure_);

@@ -149,7 +149,8 @@ class Cluster(Shared):
 
     def test_ranks_share_the_reading_of_a_large_file(self):
         lines = (
-            f"ATOM {n + 1:7} C{n % 5} ALA A {n // 5:6} {n % 47:16.3f} {n // 47 % 47:8.3f} {n // 2209:8.3f} {n % 3 - 1:7.4f} 1.8200\n"
+            f"ATOM {n + 1:7} C{n % 5} ALA A {n // 5:6} {n % 47:16.3f} {n // 47 % 47:8.3f} {n // 2209:8.3f} "
+            f"{n % 3 - 1:7.4f} 1.8200\n"
             for n in range(100_000)
         )
         (self.folder / "large.pqr").write_text("".join(lines))

@@ -398,6 +398,9 @@ class Window(unittest.TestCase):
         for _ in range(14):
             self.xdotool("key", "Right", "sleep", 0.2)
         self.wait_for("the recorded rungs", lambda: "ladder/gather" in self.places())
+        self.click("lab/Race")
+        self.wait_for("the recorded race", lambda: "Replay" in self.places())
+        self.assertFalse([name for name in self.places() if "again" in name])  # the button that measures here
         self.click("lab groups/Card")
         self.wait_for("that group's pages", lambda: "lab/Tuning" in self.places())
 

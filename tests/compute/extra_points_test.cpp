@@ -79,7 +79,7 @@ TEST_P(ExtraPoints, AFieldDoesNotCarryNeutralMoleculesAway) {
 TEST(WaterModels, OpcIsTleaps) {
   Structure dry = *with_extra_points("opc");
   const Topology tleaps = dry.topology.value();
-  dry.topology->periodic = false;
+  dry.topology.value().periodic = false;
   const Structure wet = solvate(dry, {.padding = 0, .water = WaterModel::opc});
   const Topology& ours = wet.topology.value();
   const ExtraPoint& theirs = tleaps.extra_points.back();
