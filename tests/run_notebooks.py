@@ -8,7 +8,7 @@ from pathlib import Path
 
 import nbclient
 import nbformat
-from jupyter_client import KernelManager
+from traitlets.config import Config
 
 # MDAnalysis has no types; molvolt, NumPy, pandas and Matplotlib have.
 SETTINGS = "[mypy]\n[mypy-MDAnalysis.*]\nignore_missing_imports = true\n"
@@ -19,9 +19,8 @@ with tempfile.TemporaryDirectory() as folder:
     assert len(paths) == 3
     for path in paths:
         notebook = nbformat.read(path, as_version=4)
-        manager = KernelManager(transport="ipc")  # so that no port is opened
-        nbclient.execute(notebook, cwd=folder, km=manager, timeout=300)
-        manager.shutdown_kernel()
+        no_ports = Config(KernelManager={"transport": "ipc", "ip": f"{folder}/{path.stem}"})
+        nbclient.execute(notebook, cwd=folder, config=no_ports, timeout=300)
         cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
         shown = [output.get("data", {}).get("text/html", "") for cell in cells for output in cell.outputs]
         assert any(page.startswith("<iframe") for page in shown), f"{path.name} shows no viewer"
