@@ -22,6 +22,7 @@ KEYS = ["space", "Escape", "Escape", "Return", "Left", "Right", "Home", "F5", "T
 WORDS = ["0", "-1", "3", "1e30", "nan", "0,5", "resid 3-9", "not (", "name CA", "within 4 of resid 2", "%s%n", "A12G"]
 FILES = ["villin.prmtop.gz", "barnase.pqr.gz", "peptide_rna.pqr.gz", "rna.pdb.gz", "rna.xtc", "dna.pdb.gz", "pair.pqr"]
 FILES += ["apbs_ion.dx.gz", "octahedron.prmtop.gz", "cmap.prmtop.gz", "cut.pqr", "cut.molvolt", "absent.pdb"]
+FILES += ["opc.prmtop.gz", "lone_pairs.prmtop.gz"]
 
 
 class Monkey:

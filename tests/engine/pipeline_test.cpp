@@ -67,6 +67,25 @@ class Pipeline : public OnEachDevice {
 };
 ON_EACH_DEVICE(Pipeline);
 
+TEST_P(Pipeline, ALargeSurfaceIsRoughOnlyWhileThatIsAllowed) {
+  AnalysisPipeline pipeline(device(), villin());
+  const FieldTask task{cube(2, 1), {.model = Model::vacuum}, with_defaults(device().fastest_kernel())};
+  AnalysisRequest wanted{.surface = SurfaceSettings{}};
+  wanted.rough_triangles = 10'000;
+  const auto made = [&](bool allows_rough) {
+    wanted.allows_rough_surface = allows_rough;
+    const RenderData data = pipeline.run({}, task, wanted, {}, ignore_progress)[0];
+    return std::pair(data.has_rough_surface, data.surface.triangles);
+  };
+  const auto full = made(false), rough = made(true);
+  EXPECT_FALSE(full.first);
+  EXPECT_TRUE(rough.first);
+  EXPECT_LT(3 * rough.second, full.second);  // twice the spacing
+  EXPECT_EQ(made(false), full);
+  wanted.patch_level = 1;  // tables are of the full surface
+  EXPECT_EQ(made(true), full);
+}
+
 // Flat triangles of side h fall short of a sphere by about (h/r)²/6.
 TEST_P(Pipeline, ASphereHasItsAreaAndThePotentialOutsideIt) {
   const SurfaceTables tables = surface_of(carbons({{{}, 1}}), 0.2);
