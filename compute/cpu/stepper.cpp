@@ -64,7 +64,7 @@ class CpuStepper final : public Stepper {
   DynamicsState state() override { return state_; }
 
   Forces forces() override {
-    potential_energy();
+    compute_forces(true);
     pass_on_extra_forces({});
     return forces_;
   }
@@ -87,7 +87,8 @@ class CpuStepper final : public Stepper {
       for (const int atom : atoms) sum += state_.positions[atom];
       for (const int atom : atoms) state_.positions[atom] += sum * ((factor - 1) / static_cast<double>(atoms.size()));
     }
-    set_state(state_);
+    place_extra_points();
+    nonbonded_->forget();
   }
 
   void undo_stretch() override { set_state(unstretched_); }
