@@ -143,7 +143,11 @@ std::vector<int> polymer_of(std::vector<Group>& groups, Findings& findings) {
     const bool seems_alone = !held && (group.is_cap() || (group.residue.hetero && group.residue.name != "MSE") ||
                                        (after_end && !is_in_chain_of(groups, n + 1, group)));
     const bool is_bonded = group.is_bonded_on || (n > 0 && groups[n - 1].is_bonded_on);
-    if (seems_alone && !is_bonded) {
+    // With its own OXT it starts no chain, whatever follows it under the same letter.
+    const bool is_whole = !findings.keeps_first_rules && !held && after_end && group.find("OXT") != nullptr;
+    if ((seems_alone || is_whole) && !is_bonded) {
+      findings.needs_later_rules = findings.needs_later_rules || !seems_alone;
+      group.residue.hetero = group.residue.hetero || is_whole;
       leave_without_template(group, kAlone);
       continue;
     }

@@ -285,7 +285,10 @@ std::optional<Moiety> Identifier::identify(Group& group, std::span<const LinkEnd
     return known ? known : refuse("it is not in the dictionary, and its atoms are not those of a molecule");
   std::optional<Moiety> moiety = perceived(group, skeleton, partners, has_hydrogens);
   if (known && (!moiety || moiety->source != Moiety::Source::hydrogens)) return known;
-  if (!moiety) return refuse("no bond orders suit its atoms");
+  if (!moiety)
+    return refuse(partners.empty()
+                      ? "no bond orders suit its atoms"
+                      : "no bond orders suit its atoms, which are bonded to other residues or clash with them");
   if (has_stated_orders) {
     moiety->source = Moiety::Source::file;
     moiety->file = title_of(input_);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <numbers>
 #include <numeric>
+#include <set>
 
 #include "compute/chemistry/hydrogen_atoms.hpp"
 #include "compute/core/axes.hpp"
@@ -313,7 +314,8 @@ OwnTemplate TemplateMaker::make(int group, GroupReport& report) {
   Template& residue = made.residue;
   const std::vector<bool> is_planar = planar_atoms(fragment.compound);
   const bool is_amber_ion = compound.size() == 1 && amber_ion(compound.atoms[0], *result_.parameters) != nullptr;
-  bool has_restraints = false, has_analogues = false;
+  bool has_restraints = false;
+  std::set<std::string> analogues;
   for (int n = 0; n < compound.size(); ++n) {
     const Compound::Atom& atom = compound.atoms[n];
     const auto given = moiety.given.find(atom.name);
@@ -327,7 +329,9 @@ OwnTemplate TemplateMaker::make(int group, GroupReport& report) {
                        is_planar[n]);
     residue.atoms.push_back({atom.name, type, atom.element,
                              moiety.has_own_charges ? moiety.given.at(atom.name).charge : charges[n], atom.position});
-    has_analogues = has_analogues || lighter_analogue(atom.element) != atom.element;
+    if (const std::uint8_t analogue = lighter_analogue(atom.element); analogue != atom.element)
+      analogues.insert(fmt::format("{} is treated as {}, since AshGC and Sage lack it", element_symbol(atom.element),
+                                   element_symbol(analogue)));
     if (!is_metal(atom.element) || is_amber_ion) continue;
     result_.restrained_metals.push_back({group, n});
     has_restraints = true;
@@ -354,8 +358,7 @@ OwnTemplate TemplateMaker::make(int group, GroupReport& report) {
                                                                      : "Amber and Sage";
   if (counts.lacking > 0) report.terms_from += fmt::format(", which lacks {}", counted(counts.lacking, "term"));
   if (has_restraints) report.terms_from += ", with restraints that hold the metal to its donors";
-  if (has_analogues)
-    report.guesses.emplace_back("an element that AshGC and Sage lack is treated as its lighter analogue");
+  std::ranges::copy(analogues, std::back_inserter(report.guesses));
   return made;
 }
 

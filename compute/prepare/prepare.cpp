@@ -128,6 +128,7 @@ Structure prepare_as_given(const Structure& input, const PreparationSettings& se
   find_chains(groups, findings);
   choose_states(groups, settings, input.source, findings);
   drop_unwanted(groups, settings.keep, findings);
+  if (!input.keeps_first_rules && settings.keep != Keep::all) drop_salt_of_box(input, groups, findings);
   if (!input.keeps_first_rules) remove_extra_points(groups, findings);
   std::vector<Ligand> ligands = place_ligands(ligand_files, groups, findings);
   const OwnTerms own = charges_compounds(input, settings)

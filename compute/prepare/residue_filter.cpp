@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compute/topology/cell_list.hpp"
+#include "compute/topology/solvent.hpp"
 
 namespace molvolt {
 namespace {
@@ -68,6 +69,16 @@ void drop_minor_locations(std::vector<Group>& groups, Findings& findings) {
     if (lost) findings.left_out(group.residue, "another location has its place", group.size(), Fate::removed);
     return lost;
   });
+}
+
+void drop_salt_of_box(const Structure& input, std::vector<Group>& groups, Findings& findings) {
+  if (!input.wrapping_cell || !is_full_of_water(input, *input.wrapping_cell)) return;
+  const std::vector<bool> is_solvent = water_and_salt(input);
+  for (Group& group : groups) {
+    if (group.kind != Kind::ion || group.dropped || !is_solvent.at(group.heavy.front().source)) continue;
+    group.dropped = findings.needs_later_rules = true;
+    findings.left_out(group.residue, "the salt of a box of water", group.size(), Fate::removed);
+  }
 }
 
 void drop_unwanted(std::vector<Group>& groups, Keep keep, Findings& findings) {

@@ -55,6 +55,12 @@ class Chains(PdbRunner):
         report = self.prepare([atom._replace(**unknown) if atom.number in (6, 8) else atom for atom in self.atoms])
         self.assertAlmostEqual(report["net_charge"], VILLIN_CHARGE, 3)  # Lys7 lies between Phe6 and Ala8
 
+    def test_free_amino_acids_under_one_letter_are_no_chain(self):
+        last = [atom for atom in self.atoms if atom.number == self.atoms[-1].number]  # a phenylalanine with its OXT
+        free = [atom.moved(0, 0, 20 * n)._replace(number=100 * n) for n in (2, 3, 4) for atom in last]
+        self.assert_prepares([*self.atoms, "TER", *free], VILLIN_ATOMS + 3 * 23, VILLIN_CHARGE)
+        self.assertEqual(len(self.json_of("select", "in.pdb", "-s", "ligand")["atoms"]), 3 * 23)
+
     def test_two_residues_may_have_one_name_and_number(self):
         self.assert_villin([atom._replace(number=29) if atom.number == 30 else atom for atom in self.atoms])
 
