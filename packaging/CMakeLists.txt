@@ -20,7 +20,8 @@ set(documents share/doc/molvolt)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${documents})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/library/example DESTINATION ${documents})
 # What the manual links to.
-foreach(file assets/README.md assets/my_kernel.cu environment.yml tests/data/version_1.molvolt)
+foreach(file assets/README.md assets/my_kernel.cu environment.yml engine/stored/journal.hpp tests/app/window_test.py
+             tests/data/version_1.molvolt tests/data/version_2.molvolt)
   cmake_path(GET file PARENT_PATH folder)
   install(FILES ${PROJECT_SOURCE_DIR}/${file} DESTINATION ${documents}/${folder})
 endforeach()

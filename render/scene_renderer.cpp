@@ -161,10 +161,17 @@ void SceneRenderer::draw_surfaces(const Job& job, const Shading& shading, bool a
   for (std::size_t n = 0; n < job.views.size(); ++n) {
     const RenderView& view = job.views[n];
     const std::vector<MoleculeBuffers::SurfaceStyle>& styles = molecules_[n].surfaces;
+    Shading own = shading.placed(view.placement);
+    // The slab is to clear the way to a part, so it must not cut the colours off that.
+    const Look& look = job.shot.look;
+    const bool is_uncut = look.complementarity && view.surface_scale && !look.clip;
+    if (is_uncut) {
+      own.cap_z.reset();
+      own.clip = Viewpoint{}.clip;
+    }
     for (std::size_t piece = 0; piece < std::min(styles.size(), view.surfaces.size()); ++piece)
       if ((styles[piece].opacity == 1) == are_opaque)
-        made(meshes_).draw_surface(view, piece, styles[piece], job.shot.look, job.shot.highlight.level,
-                                   shading.placed(view.placement));
+        made(meshes_).draw_surface(view, piece, styles[piece], look, job.shot.highlight.level, own);
   }
 }
 

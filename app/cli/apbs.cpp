@@ -12,6 +12,7 @@ namespace {
 void make_link(const std::filesystem::path& folder) {
   const std::filesystem::path link = folder / "apbs";
   std::error_code error;
+  std::filesystem::create_directories(folder, error);  // if this fails, so does the link
   if (!std::filesystem::equivalent(link, program_path(), error))
     std::filesystem::create_symlink(program_path(), link, error);
   if (error) throw InputError(link.string(), "the link cannot be made: " + error.message());

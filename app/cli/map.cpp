@@ -26,6 +26,7 @@ void run_map(const Options& options) {
   if (map.slabs)
     how = fmt::format(", model {}; {}, took {:.3g} s", map.slabs->description, describe_sum(map.report),
                       map.report.seconds);
+  if (map.whole) how = fmt::format(", model {}; took {:.3g} s", map.whole->description, map.report.seconds);
   if (map.report.pb)
     how = fmt::format(", model pb; {}, took {:.3g} s", describe_effort(map.report), map.report.seconds);
   if (!map.converted_from.empty()) how = ", converted from " + map.converted_from;

@@ -6,7 +6,6 @@
 
 #include "app/gui/marks.hpp"
 #include "app/panels/widgets.hpp"
-#include "compute/platform/host.hpp"
 #include "compute/prepare/ionisable_groups.hpp"
 #include "compute/topology/residue_kinds.hpp"
 #include "engine/output/captions.hpp"
@@ -126,7 +125,7 @@ void MeasureView::start_scan() {
   ui::ScanState& scan = state_.scan;
   try {
     scan.notes = remarks_on_sides(editor_.structure(), editor_.settings(), editor_.selected());
-    scan.job = plan_scan(editor_.settings(), editor_.document(), editor_.selected(), {}, usable_cores(), scan.notes);
+    scan.job = plan_scan(editor_.settings(), editor_.document(), editor_.selected(), {}, editor_.threads, scan.notes);
     const std::vector<Backbone> backbones = backbones_of(editor_.structure());
     scan.shows_partner =
         scan.job->part && !holds(scan.job->part, backbones[scan.job->variants[0].mutations[0].residue].ca);

@@ -44,6 +44,7 @@ class Viewer {
     if (!viewport_.route().interop && devices.has_gpu())
       fmt::print(stderr, "molvolt: {}\n", viewport_.route().description);
     if (!options.lab_results.empty()) lab_.open(options.lab_results);
+    editor_.threads = devices.cpu().pool().threads();
     editor_.keeps_arrangement = options.quit_after.has_value();
     if (options.camera) viewport_.set_camera(*options.camera);
     if (!options.fault.empty()) editor_.show_problem(options.fault);
@@ -83,7 +84,7 @@ class Viewer {
 
  private:
   void end_stage(const char* name) {
-    const double seconds = std::exchange(in_stage_, {}).seconds();
+    const double seconds = in_stage_.lap();
     if (total_) add_time(stages_, name, seconds);
   }
 

@@ -74,7 +74,7 @@ std::string describe_reading(const ProbeResult& result, const MeasureContext& pa
   return fmt::format(
       "{}, {}{}{}.{}", std::array{"At this point", "At the atom's centre", "Midway along the bond"}[atoms], own,
       atoms > 0 && measure.probes_exclude_bonds > 0 ? " or its bonded neighbours'" : "",
-      absent.empty() ? "" : "; the field is without " + absent,
+      absent.empty() ? "" : fmt::format("; the field is computed as if {} were not there", absent),
       atoms > 0 && page.settings.picture.look.has_surface_potential()
           ? fmt::format(" The surface's colour differs: that is taken {:.2g} Å outside, and leaves no residue out.",
                         measure.surface.offset)

@@ -1,5 +1,6 @@
 #include "compute/analysis/descriptor_solver.hpp"
 
+#include "compute/analysis/cavities.hpp"
 #include "compute/analysis/patches.hpp"
 #include "compute/analysis/persistence.hpp"
 #include "compute/field/atom_errors.hpp"
@@ -38,7 +39,8 @@ DescriptorSolver::Answer DescriptorSolver::solve_atoms(const Structure& structur
   const PbResponse response = solver_.respond(whole, grid, std::move(wanted), part_of(progress, 0, 0.6))[0];
   for (std::size_t v = 0; v < vertices.size(); ++v) vertices[v].potential = static_cast<float>(response.at_points[v]);
 
-  const std::vector<Triangle> triangles = surface_.triangles().download();
+  std::vector<Triangle> triangles = surface_.triangles().download();
+  if (grid.task.potential.pb.fills_cavities) triangles = without_cavities(vertices, triangles);
   Answer answer{.at_points = {response.at_points.begin() + std::ssize(vertices), response.at_points.end()}};
   const std::vector<double> areas = vertex_areas(vertices, triangles);
   for (std::size_t v = 0; v < vertices.size(); ++v) answer.area += holds(query.over, vertices[v].atom) ? areas[v] : 0;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "compute/analysis/persistence.hpp"
+#include "compute/core/disjoint_sets.hpp"
 
 namespace molvolt {
 namespace {
@@ -65,25 +66,20 @@ std::vector<int> label_patches(std::span<const SurfaceVertex> vertices, std::spa
   const auto side = [&](std::uint32_t v) {
     return vertices[v].potential > level ? 1 : vertices[v].potential < -level ? -1 : 0;
   };
-  std::vector<std::uint32_t> parents(vertices.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto root = [&](std::uint32_t v) {
-    while (parents[v] != v) v = parents[v] = parents[parents[v]];
-    return v;
-  };
+  DisjointSets patches(vertices.size());
   for (const auto& [corners] : triangles) {
     for (int edge = 0; edge < 3; ++edge) {
       const std::uint32_t a = corners[edge];
       const std::uint32_t b = corners[(edge + 1) % 3];
-      if (side(a) != 0 && side(a) == side(b)) parents[root(a)] = root(b);
+      if (side(a) != 0 && side(a) == side(b)) patches.join(b, a);
     }
   }
   std::vector<int> labels(vertices.size(), -1);
   int count = 0;
   for (std::uint32_t v = 0; v < labels.size(); ++v) {
     if (side(v) == 0) continue;
-    if (labels[root(v)] < 0) labels[root(v)] = count++;
-    labels[v] = labels[root(v)];
+    if (labels[patches.root(v)] < 0) labels[patches.root(v)] = count++;
+    labels[v] = labels[patches.root(v)];
   }
   return labels;
 }
@@ -95,8 +91,11 @@ SurfaceTables tabulate(const Structure& structure, std::span<const SurfaceVertex
   const Tabulator tabulator(structure, vertices, triangles);
   std::vector<int> residues(vertices.size());
   for (int v = 0; v < std::ssize(residues); ++v) residues[v] = tabulator.residue_of(v);
-  SurfaceTables tables{tabulator.area(), sum_surface(vertices, vertex_areas(vertices, triangles), patch_level, over),
-                       tabulator.regions(residues), tabulator.regions(label_patches(vertices, triangles, patch_level))};
+  SurfaceTables tables{tabulator.area(),
+                       sum_surface(vertices, vertex_areas(vertices, triangles), patch_level, over),
+                       {},
+                       tabulator.regions(residues),
+                       tabulator.regions(label_patches(vertices, triangles, patch_level))};
   std::erase_if(tables.patches, [](const Region& patch) { return patch.area < kLeastPatchArea; });
   std::ranges::sort(tables.patches, {},
                     [](const Region& patch) { return std::pair(patch.mean < 0, -patch.area * std::abs(patch.mean)); });

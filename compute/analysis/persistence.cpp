@@ -3,9 +3,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "compute/analysis/patches.hpp"
+#include "compute/core/disjoint_sets.hpp"
 
 namespace molvolt {
 namespace {
@@ -36,20 +36,19 @@ std::vector<LevelEdge> edges_by_level(std::span<const SurfaceVertex> vertices, s
 
 class MergeTree {
  public:
-  explicit MergeTree(std::span<const double> areas) : parents_(areas.size()) {
-    std::iota(parents_.begin(), parents_.end(), 0);
+  explicit MergeTree(std::span<const double> areas) : sets_(areas.size()) {
     pieces_.reserve(areas.size());
     for (const double area : areas) pieces_.push_back({area});
   }
 
   void follow(Region& patch, double level) {
-    Piece& piece = pieces_[root(patch.vertex)];
+    Piece& piece = pieces_[sets_.root(patch.vertex)];
     piece.patch = &patch;
     patch.highest_level = std::max(piece.since, level);
   }
 
   void join(const LevelEdge& edge) {
-    std::uint32_t large = root(edge.stronger), small = root(edge.weaker);
+    std::uint32_t large = sets_.root(edge.stronger), small = sets_.root(edge.weaker);
     if (large == small) return;
     if (pieces_[large].area < pieces_[small].area) std::swap(large, small);
     Piece &kept = pieces_[large], &lost = pieces_[small];
@@ -58,7 +57,7 @@ class MergeTree {
     if (is_merge) end(kept, edge.level);
     if (is_merge || kept.area < kLeastPatchArea) kept.since = edge.level;
     kept.area += lost.area;
-    parents_[small] = large;
+    sets_.join(large, small);
   }
 
  private:
@@ -73,12 +72,7 @@ class MergeTree {
     piece.patch = nullptr;
   }
 
-  std::uint32_t root(std::uint32_t v) {
-    while (parents_[v] != v) v = parents_[v] = parents_[parents_[v]];
-    return v;
-  }
-
-  std::vector<std::uint32_t> parents_;
+  DisjointSets sets_;
   std::vector<Piece> pieces_;
 };
 

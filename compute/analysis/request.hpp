@@ -25,6 +25,9 @@ struct SurfaceSettings {
   bool operator==(const SurfaceSettings&) const = default;
 };
 
+// A surface of more atoms may get its potential by multilevel summation.
+constexpr Index kMostAtomsColouredDirectly = 50'000;
+
 // A Probe says where a reading is taken: at a point, on an atom, or midway along a bond.
 struct Probe {
   std::vector<int> atoms;  // none, one or two

@@ -159,10 +159,9 @@ bool SurfaceMaker::colour_by_levels(std::span<const PointCharge> charges, const 
 
 void SurfaceMaker::colour(std::span<const PointCharge> charges, const PairPotential& potential,
                           const MethodSettings& method) {
-  constexpr Index kMostSummedDirectly = 50'000;
   const Index count = std::ssize(charges);
   if (coloured_in_ == std::pair(potential, method)) return;
-  if (method.method == Method::direct || count <= kMostSummedDirectly ||
+  if (method.method == Method::direct || count <= kMostAtomsColouredDirectly ||
       !colour_by_levels(charges, potential, method.accuracy))
     device_.apply({SumAtTargets{charges.data(), count, potential, targets()}}, vertices_.size());
   coloured_in_ = {potential, method};

@@ -63,6 +63,9 @@ void climb_ladder(const Run& run) {
     run.result.rungs.push_back(run.measure(run.task_for(*kernel)));
     run.report(static_cast<double>(run.result.rungs.size()) / static_cast<double>(ladder.size()));
   }
+  const auto time_of = [](const Rung& rung) { return rung.seconds > 0 ? rung.seconds : INFINITY; };
+  const Rung& best = *std::ranges::min_element(run.result.rungs, {}, time_of);
+  run.result.summary = fmt::format("The fastest of {} is {}.", counted(std::ssize(ladder), "kernel"), best.kernel);
 }
 
 void sweep_launch(const Run& run) {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <functional>
+#include <utility>
 
 namespace molvolt {
 
@@ -17,6 +18,7 @@ constexpr double kProgressSeconds = 0.1;
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+  double lap() { return std::exchange(*this, {}).seconds(); }  // and starts again
 
  private:
   using Clock = std::chrono::steady_clock;

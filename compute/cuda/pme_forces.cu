@@ -93,7 +93,6 @@ PmeForces::PmeForces(const System& system, cudaStream_t stream)
 }
 
 void PmeForces::set_cell(const Cell& cell, cudaStream_t stream) {
-  cell_ = cell;
   cells_.upload(std::array{cell, cell.reciprocal()}, stream);
   const ListStatus stale{1, 0, 0};
   copy(outlet().status, &stale, sizeof stale, stream);

@@ -20,14 +20,13 @@ class PmeForces {
   // Setting the box makes the list stale; `list_now` makes it for the positions that were last put.
   void set_cell(const Cell& cell, cudaStream_t stream);
   void list_now(const Vec3d* positions, cudaStream_t stream);
-  double constant_energy() const { return ewald_.energy_of(cell_); }
+  double constant_energy(const Cell& cell) const { return ewald_.energy_of(cell); }
   bool has_overflowed(cudaStream_t stream) const;
 
  private:
   void queue_lattice(const ForceJob& job, const Chain& chain);
 
   Ewald ewald_;
-  Cell cell_;
   Array<Cell> cells_;  // the box, and its reciprocal
   NeighbourList list_;
   NearPairs pairs_;

@@ -271,7 +271,7 @@ class CudaStepper final : public Stepper {
     nonbonded_.queue(bonded_.work({positions_.data(), sums(), energy_.data()}), {stream_});
     Energy energy = energy_.download(stream_).front();
     if constexpr (kPeriodic) {
-      energy.nonbonded += nonbonded_.constant_energy();
+      energy.nonbonded += nonbonded_.constant_energy(cell_.value_or(Cell{}));
       if (nonbonded_.has_overflowed(stream_)) {
         sums_.clear(stream_);
         throw std::runtime_error(kCrowded);

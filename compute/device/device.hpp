@@ -55,6 +55,8 @@ class Device {
   virtual std::unique_ptr<Mesher> make_mesher() = 0;
   virtual std::unique_ptr<Fft> make_fft(const Vec3<int>& shape) = 0;
   virtual std::unique_ptr<Stepper> make_stepper(const System& system) = 0;
+
+  int host_threads = 1;  // that may work on the host between the device's calls
 };
 
 }  // namespace molvolt

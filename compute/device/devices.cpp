@@ -33,8 +33,9 @@ Devices::Devices(std::optional<Backend> backend, int threads, int gpu_number) : 
   gpu_ = std::move(found.device);
   why_no_gpu_ = std::move(found.why_not);
   for (const KernelVariant& kernel : cpu_.kernels()) ladder_.push_back(&kernel);
-  if (gpu_)
-    for (const KernelVariant& kernel : gpu_->kernels()) ladder_.push_back(&kernel);
+  if (!gpu_) return;
+  gpu_->host_threads = cpu_.pool().threads();
+  for (const KernelVariant& kernel : gpu_->kernels()) ladder_.push_back(&kernel);
 }
 
 std::string Devices::fft_warning() const { return gpu_ && !kCufft.is_there() ? kCufft.absence_note() : ""; }

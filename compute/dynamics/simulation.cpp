@@ -12,7 +12,6 @@
 #include "compute/dynamics/minimise.hpp"
 #include "compute/physics/constraints.hpp"
 #include "compute/physics/noise.hpp"
-#include "compute/platform/host.hpp"
 #include "compute/topology/clusters.hpp"
 #include "compute/topology/rigid_fit.hpp"
 #include "compute/topology/selection.hpp"
@@ -165,8 +164,7 @@ void Simulation::minimise(Index steps, const Progress& progress) {
   std::vector<int> fixed;
   for (const Cluster& cluster : clusters_)
     if (cluster.pinned) fixed.insert(fixed.end(), cluster.atom, cluster.atom + cluster.atom_count);
-  const int threads = device_.backend() == Backend::cpu ? 1 : usable_cores();
-  state.positions = molvolt::minimise(*stepper_, state, fixed, steps, threads, progress);
+  state.positions = molvolt::minimise(*stepper_, state, fixed, steps, device_.host_threads, progress);
   state.listed.clear();
   set_state(state);
   started_ = false;

@@ -9,7 +9,6 @@
 
 #include "compute/io/formats.hpp"
 #include "compute/io/matching.hpp"
-#include "compute/io/pqr.hpp"
 #include "compute/platform/file_access.hpp"
 
 namespace molvolt {
@@ -102,10 +101,12 @@ FileSet sort_files(std::span<const fs::path> paths) {
 }
 
 Structure read_atoms(const FileSet& files) {
-  const auto read = files.atoms.empty() ? nullptr : input_format_of(files.atoms)->read_structure;
-  Structure structure = read == read_pqr  ? read_pqr_in_parts(files.atoms, files.sharing)
-                        : read != nullptr ? read(files.atoms)
-                                          : Structure{};
+  Structure structure;
+  if (!files.atoms.empty()) {
+    const Format& format = *input_format_of(files.atoms);
+    structure = format.read_in_parts != nullptr ? format.read_in_parts(files.atoms, files.sharing, files.threads)
+                                                : format.read_structure(files.atoms);
+  }
   if (!structure.is_crystal) structure.wrapping_cell = structure.cell;
   structure.cell.reset();  // alone, it is a periodic box only if it turns out to be full of water
   return structure;

@@ -16,7 +16,8 @@ struct FileSet {
   std::filesystem::path atoms;  // a structure or a topology; empty if there is only a map
   std::vector<std::filesystem::path> coordinates;
   std::filesystem::path map;  // empty if there is none
-  Sharing sharing;            // of the reading of a large PQR file
+  Sharing sharing;            // of the reading of a large file, among ranks
+  int threads = 0;            // that may read it in this process; 0 for all cores
 };
 
 // Sorts files by their extensions. Their order matters only among the coordinates.

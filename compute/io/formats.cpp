@@ -55,7 +55,11 @@ std::string extension_of(const fs::path& path) { return in_capitals(without_gz(p
 
 std::span<const Format> formats() {
   static const std::vector<Format> table{
-      {.name = "PQR", .extensions = {".pqr"}, .read_structure = read_pqr, .write_structure = write_pqr},
+      {.name = "PQR",
+       .extensions = {".pqr"},
+       .read_structure = read_pqr,
+       .read_in_parts = read_pqr_in_parts,
+       .write_structure = write_pqr},
       {.name = "PDB",
        .extensions = {".pdb", ".ent"},
        .read_structure = structure_from<read_pdb_frame>,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compute/core/sharing.hpp"
 #include "compute/core/structure.hpp"
 #include "compute/io/map_file.hpp"
 #include "compute/io/trajectory.hpp"
@@ -18,6 +19,8 @@ struct Format {
   const char* name;
   std::vector<std::string> extensions;  // in lower case; the first is the usual one
   Structure (*read_structure)(const std::filesystem::path&) = nullptr;
+  // Gives the same, sooner for a large file.
+  Structure (*read_in_parts)(const std::filesystem::path&, const Sharing&, int threads) = nullptr;
   bool needs_coordinates = false;
   // Gives positions and frames for the atoms of a topology.
   Structure (*read_coordinates)(const std::filesystem::path&, const Structure& topology) = nullptr;

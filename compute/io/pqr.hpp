@@ -12,8 +12,9 @@ namespace molvolt {
 
 Structure read_pqr(const std::filesystem::path& path);
 
-// Gives the same. A large file is cut into parts, for this process's cores and for any others that share the work.
-Structure read_pqr_in_parts(const std::filesystem::path& path, const Sharing& sharing);
+// Gives the same. A large file is cut into parts, for this process's threads (0 for all cores) and for any other
+// processes that share the work.
+Structure read_pqr_in_parts(const std::filesystem::path& path, const Sharing& sharing, int threads);
 
 // Reads the lines from the reader's place to `end`, and on to the next atom. Returns nothing if they cannot be read
 // apart from the rest: if they hold a second frame, or alternate locations.

@@ -58,8 +58,8 @@ Part joined(std::vector<Part> parts) {
   return whole;
 }
 
-Part read_on_all_cores(const std::filesystem::path& path, Index begin, Index end) {
-  const Index count = std::clamp<Index>((end - begin) / kLeastPartBytes, 1, usable_cores());
+Part read_on_threads(const std::filesystem::path& path, Index begin, Index end, int threads) {
+  const Index count = std::clamp<Index>((end - begin) / kLeastPartBytes, 1, threads > 0 ? threads : usable_cores());
   const auto edge = [&](Index n) { return begin + (end - begin) * n / count; };
   std::vector<std::future<Part>> reading;
   reading.reserve(count);
@@ -123,14 +123,15 @@ Part read_together(Part own, const Sharing& sharing) {
 
 }  // namespace
 
-Structure read_pqr_in_parts(const std::filesystem::path& path, const Sharing& sharing) {
+Structure read_pqr_in_parts(const std::filesystem::path& path, const Sharing& sharing, int threads) {
   std::error_code error;
   const auto size = static_cast<Index>(std::filesystem::file_size(path, error));
   Part part;
   if (!error && size >= std::max(2, sharing.parts) * kLeastPartBytes && size <= kMaxTextBytes &&
       !LineReader(path).is_gzipped()) {
     refuse_too_many_atom_lines(path);
-    part = read_on_all_cores(path, size * sharing.part / sharing.parts, size * (sharing.part + 1) / sharing.parts);
+    part =
+        read_on_threads(path, size * sharing.part / sharing.parts, size * (sharing.part + 1) / sharing.parts, threads);
   }
   if (sharing.parts > 1) part = read_together(std::move(part), sharing);
   if (!part || std::ssize(part->atoms) > kMaxAtoms) return read_pqr(path);

@@ -229,6 +229,7 @@ FileSet files_of(const InputSpec& input) {
     if (is_entry_code(path)) path = fetch_entry(path, input.servers);
   FileSet files = sort_files(paths);
   files.sharing = input.sharing;
+  files.threads = input.titrator.threads;
   return files;
 }
 

@@ -35,7 +35,7 @@ inline constexpr std::array<Sample, 4> kSamples{{
 // A Titrator says where a molecule is titrated, if it is opened at a pH. That changes no result, so all are equal.
 struct Titrator {
   std::optional<Backend> backend;
-  int threads = 0;
+  int threads = 0;                  // 0 for all cores; as many may read a large file
   std::function<Progress()> start;  // if it is set, it is called as the work begins
   bool operator==(const Titrator& /*other*/) const { return true; }
 };

@@ -193,9 +193,7 @@ void LiveScheduler::record_observation() {
   end_stage("energies");
 }
 
-void LiveScheduler::end_stage(const char* name) {
-  add_time(status_.stages, name, std::exchange(in_stage_, {}).seconds());
-}
+void LiveScheduler::end_stage(const char* name) { add_time(status_.stages, name, in_stage_.lap()); }
 
 void LiveScheduler::take_positions() {
   atoms_moved_ = has_preview_ = false;

@@ -33,6 +33,7 @@ Document open_beside(const Document& shown, const std::vector<fs::path>& paths) 
   };
   InputSpec alone{.files = with_companion(paths), .map_unit = shown.input().map_unit};
   alone.servers = shown.input().servers;
+  alone.titrator = shown.input().titrator;
   if (shown.input().files.empty() || std::ranges::any_of(alone.files, has_atoms)) return open_document(alone);
 
   const FileSet before = files_of(shown.input());
@@ -308,7 +309,7 @@ Titrator SceneEditor::titrator() const {
     return !titrating->stops;
   };
   const bool has_gpu = std::ranges::count(ladder_, Backend::cuda, &KernelVariant::backend) > 0;
-  return {has_gpu ? Backend::cuda : Backend::cpu, 0, [progress] { return Progress(progress); }};
+  return {has_gpu ? Backend::cuda : Backend::cpu, threads, [progress] { return Progress(progress); }};
 }
 
 std::optional<double> SceneEditor::titration_progress() const {

@@ -61,6 +61,7 @@ class SceneEditor {
   std::optional<double> titration_progress() const;          // while that is under way
   void stop_titrating() { titrating_->stops = true; }
   bool keeps_arrangement = false;  // else a user's own structure opens to be explored, and a sample to be raced
+  int threads = 0;                 // that may titrate, or build mutants; 0 for all cores
   bool is_opening() const { return opening_.valid(); }
   bool finish_opening();
   // Each gives its value once: the camera of a scene that was just opened, and the input that a scene was found to

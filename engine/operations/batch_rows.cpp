@@ -208,6 +208,7 @@ InputSpec BatchPlan::input_for(const BatchItem& item) const {
   Request own{.input = {.files = with_companion({item.file})}};
   arguments_for(item).apply(own);
   own.input.only_frame = own.frame;
+  own.input.titrator.threads = request.compute.threads;
   return own.input;
 }
 

@@ -196,7 +196,10 @@ RunResult Engine::run_dynamics(const RunFiles& files, const Arguments& arguments
   RunOutput::check(files, wanted, input_files(job.document));
   if (wanted.resume) follow_checkpoint(job, files.checkpoint);
   settle_forces(job);
-  job.note_unused({.computes_forces = true, .takes_steps = true, .records_steps = RunOutput::records_frames(files)});
+  job.note_unused({.computes_forces = true,
+                   .takes_steps = true,
+                   .keeps_velocities = !job.structure().velocities.empty() && !job.request.frame,
+                   .records_steps = RunOutput::records_frames(files)});
   LongRun run(job, files);
   Simulation& simulation = run.simulation();
   RunOutput output(files, wanted, job.structure(), simulation, run.checkpoint());

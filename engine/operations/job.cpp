@@ -89,6 +89,7 @@ void Job::note_unused(Workload work) {
     const bool compares_map = settings.comparison.with == Compared::map;
     work.has_map = document.map() && (settings.field.shows_file_map || compares_map || work.keeps_settings);
     work.has_counterpart = selected.other != nullptr;
+    work.has_many_atoms = std::ssize(structure().atoms) > kMostAtomsColouredDirectly;
     work.has_box = structure().cell.has_value();
     work.has_solvent = structure().solvent > 0;
     work.has_membrane = structure().membrane_thickness > 0;

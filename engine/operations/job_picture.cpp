@@ -32,6 +32,8 @@ void Job::settle_layers() {
   settle_b_factor_ranges(look, structure());
 
   const std::optional<float> slab = look.slab;
+  if (look.complementarity && scene == nullptr && !is_given("focus") && !is_given("pocket"))
+    focus_if_ligand(look, structure(), settings.selections.part);
   if (is_given("pocket")) show_pocket(settings, structure(), request.pocket);
   if (is_given("focus") && document.entries.size() == 1) select_some(structure(), look.focus);
   if (is_given("focus") && !focus_atoms(structure(), look.focus).empty()) focus_on(look, structure(), look.focus);
@@ -43,7 +45,8 @@ void Job::settle_layers() {
 void Job::note_picture() {
   const Look& look = settings.picture.look;
   if (const std::string& absent = selected.enclosure.absent; !absent.empty())
-    note(fmt::format("the field is without {}, as the surface is; --charges all counts everything", absent));
+    note(fmt::format(
+        "the field is without {}, since only molecules with a surface count; --charges all counts everything", absent));
   for (const Index entry : further_entries_shown(settings, document))
     if (const std::string remark = place_on_first(settings, document, entry).remark; !remark.empty()) note(remark);
 

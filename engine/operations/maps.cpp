@@ -137,13 +137,9 @@ WrittenMap Engine::write_map(const std::filesystem::path& path, const Arguments&
                          : "the map of a scene, or of --sum box, is made on one device");
   const MapResult made = map_in_memory(job);
   export_map(path, made.placed, job.progress("writing"));
-  return job.finish(WrittenMap{{},
-                               made.placed.map.grid,
-                               made.placed.map.unit,
-                               made.report,
-                               std::nullopt,
-                               "",
-                               made.report.pb ? std::optional(made.backend) : std::nullopt});
+  WrittenMap written{{}, made.placed.map.grid, made.placed.map.unit, made.report};
+  if (!field.shows_file_map) written.whole = {field.potential.model, describe(field.potential), made.backend};
+  return job.finish(std::move(written));
 }
 
 AverageResult Engine::average(const Arguments& arguments) {

@@ -24,6 +24,11 @@ SurfaceResult Engine::surface(const Arguments& arguments, bool is_for_mesh) {
   for (const Region& region : tables.residues) covered += region.area;
   if (covered < 0.999 * tables.area)
     job.note(fmt::format("{:.0f} Å² of the surface lie outside the map, and are in no table", tables.area - covered));
+  const auto strength = [](const SurfaceTotals& sums) { return sums.positive_integral - sums.negative_integral; };
+  if (const double share = 1 - strength(tables.outer_totals.value_or(tables.totals)) / strength(tables.totals);
+      share > 0.1)
+    job.note(fmt::format("closed cavities give {:.0f} % of the two integrals; --fill-cavities leaves them out",
+                         100 * share));
 
   const PotentialSettings& units = job.settings.field.potential;
   SurfaceTotals totals = tables.totals;

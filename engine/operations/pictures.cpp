@@ -87,6 +87,10 @@ void settle_arrangement(Job& job, bool keeps_released_defaults) {
   settings.picture.arrangement = Arrangement::explore;
   if (!can_explore(job.document.first())) return;
   if (!names_sum) job.default_to_pb();
+  if (settings.has_boundary() && !job.is_given("radii") && !has_radii(job.structure())) {
+    settings.field.potential.pb.radii = RadiusSet::mbondi2;
+    job.note(job.structure().source + ": the file has no radii, so mbondi2 gives them by element");
+  }
   if (!job.is_given("show") && !job.is_given("layer") && !job.is_given("level"))
     apply_preset(settings, Preset::surface, job.structure());
 }

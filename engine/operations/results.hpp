@@ -86,12 +86,18 @@ struct WrittenMap : Noted {
     std::vector<WorkerTiming> workers;
     bool had_choice;  // between the direct and the multilevel sum
   };
+  // It is set where a model's map was made in memory.
+  struct Whole {
+    Model model;
+    std::string description;
+    Backend backend;
+  };
   Grid grid;
   Unit unit;
   SolveReport report;
   std::optional<Slabs> slabs;
-  std::string converted_from;        // if it was read from a file
-  std::optional<Backend> solved_on;  // if it is of the pb model
+  std::string converted_from;  // if it was read from a file
+  std::optional<Whole> whole;
 };
 
 struct ProbeReadings : Noted {

@@ -170,9 +170,9 @@ Json json_of(const WrittenMap& map) {
                  {"seconds", map.report.seconds},
                  {"workers", json_of(slabs->workers)}});
   }
-  if (map.solved_on)
+  if (const auto& whole = map.whole)
     json.update(
-        {{"model", info(Model::pb).name}, {"backend", name_of(*map.solved_on)}, {"seconds", map.report.seconds}});
+        {{"model", info(whole->model).name}, {"backend", name_of(whole->backend)}, {"seconds", map.report.seconds}});
   json.update(json_of(map.grid));
   return with_units(json, map.unit);
 }

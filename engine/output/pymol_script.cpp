@@ -95,7 +95,8 @@ std::string pymol_script(const ViewerScript& script) {
            is_dark ? "white" : "black", code_of(kHydrogenBondColour), is_dark ? code_of(kBackgroundColour) : 0xffffff);
   out.line("set ray_interior_color, 0x{:06x}\nset depth_cue, {:d}\nset ambient_occlusion_mode, {:d}",
            code_of(kCapColour), look.depth_cue, look.occlusion && !look.slab);
-  out.line("set ambient_occlusion_scale, 15\nset label_size, 20\nset label_position, (2, 1.5, 3)");
+  out.line("set ambient_occlusion_scale, 15\nset label_size, 20");
+  out.line("set label_position, (0, 0, 10)\nset label_position, (1.5, 1, 10), molecule");
   // What is hidden of a surface still shades what is left.
   if (look.slab) out.line("set ray_shadows, off\nset ambient, 0.4");
 

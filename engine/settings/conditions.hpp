@@ -61,6 +61,10 @@ inline constexpr Condition kAnySumOrPb =
     MOLVOLT_CONDITION(request.settings.has_boundary() || kAnySum.holds(request, work), kAnySum.otherwise);
 inline constexpr Condition kMultilevelOrPb = MOLVOLT_CONDITION(
     request.settings.has_boundary() || request.settings.field.method.method != Method::direct, "the sum is direct");
+inline constexpr Condition kChoiceOfSum =
+    MOLVOLT_CONDITION(work.fills_grid || work.has_many_atoms || work.has_further_entries || work.keeps_settings ||
+                          request.settings.has_boundary() || request.settings.field.method.method == Method::direct,
+                      "the surface of so few atoms is summed directly");
 inline constexpr Condition kNoBoxInKernel =
     MOLVOLT_CONDITION(request.settings.field.summed != Summed::box || work.kernel == nullptr || work.keeps_settings,
                       "the kernels are timed on the atoms alone, with no images");
@@ -82,6 +86,8 @@ inline constexpr Condition kPme =
     MOLVOLT_CONDITION(request.settings.motion.dynamics.solvent == Solvent::pme, "the solvent is not pme");
 inline constexpr Condition kThermostat =
     MOLVOLT_CONDITION(request.settings.motion.dynamics.thermostat != Thermostat::none, "there is no thermostat");
+inline constexpr Condition kHeated = MOLVOLT_CONDITION(kThermostat.holds(request, work) || !work.keeps_velocities,
+                                                       "there is no thermostat, and the velocities are the file's");
 
 inline constexpr Condition kPicture = MOLVOLT_CONDITION(work.has_picture, "no picture is drawn");
 inline constexpr Condition kOwnPicture = MOLVOLT_CONDITION(!work.is_shared_file, "another program draws the picture");
@@ -102,7 +108,7 @@ inline constexpr Condition kLines =
 inline constexpr Condition kAtomsShown = MOLVOLT_CONDITION(
     work.keeps_settings ||
         (work.has_picture && (request.settings.picture.look.atoms || request.settings.picture.look.cartoon)),
-    "no atoms are drawn");
+    "--show does not name atoms");
 inline constexpr Condition kAtomsColoured =
     MOLVOLT_CONDITION(work.keeps_settings || (work.has_picture && request.settings.picture.look.atoms) ||
                           request.settings.picture.look.cartoon,

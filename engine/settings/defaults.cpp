@@ -117,9 +117,15 @@ void apply_preset(Settings& settings, Preset preset, const Structure& structure)
   take_ligands_out_of_surface(settings, structure);
 }
 
+bool has_radii(const Structure& structure) {
+  return std::ranges::any_of(structure.atoms, [](const Atom& atom) { return atom.radius > 0; });
+}
+
 void start_exploring(Settings& settings, const Structure& structure) {
   settings.picture.arrangement = Arrangement::explore;
   set_model(settings.field.potential, Model::pb);
+  if (RadiusSet& radii = settings.field.potential.pb.radii; radii == RadiusSet::file || radii == RadiusSet::mbondi2)
+    radii = has_radii(structure) ? RadiusSet::file : RadiusSet::mbondi2;
   apply_preset(settings, Preset::surface, structure);
 }
 

@@ -58,6 +58,8 @@ void want_at_least_one_ion(ComparisonSettings& comparison, double net_charge);
 enum class Preset : std::uint8_t { field, surface, cartoon, complementarity };
 void apply_preset(Settings& settings, Preset preset, const Structure& structure);
 
+bool has_radii(const Structure& structure);  // a PSF file has none
+
 // How the window starts on a user's own structure: in the pb model, on its surface with its ligands.
 void start_exploring(Settings& settings, const Structure& structure);
 bool can_explore(const Entry& entry);

@@ -101,6 +101,11 @@ void focus_on(Look& look, const Structure& structure, const std::string& selecti
                                              : std::optional(usual_slab(structure, focus_atoms(structure, selection)));
 }
 
+void focus_if_ligand(Look& look, const Structure& structure, const std::string& selection) {
+  const std::vector<int> atoms = focus_atoms(structure, selection);
+  if (!atoms.empty() && !has_polymer(structure, atoms)) focus_on(look, structure, selection);
+}
+
 void show_pocket(Settings& settings, const Structure& structure, const std::string& selection) {
   select_some(structure, selection);
   const std::vector<int> atoms = focus_atoms(structure, selection);

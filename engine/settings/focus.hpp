@@ -22,6 +22,7 @@ std::vector<Interaction> hydrogen_bonds_of(const Structure& structure, std::span
 
 // Each throws SelectionError if no atom is selected.
 void focus_on(Look& look, const Structure& structure, const std::string& selection);
+void focus_if_ligand(Look& look, const Structure& structure, const std::string& selection);
 // It focuses, draws the hydrogen bonds, and labels the residues that they go to, in place of the last pocket's.
 void show_pocket(Settings& settings, const Structure& structure, const std::string& selection);
 void leave_focus(Settings& settings, const Structure& structure);

@@ -179,7 +179,7 @@ std::vector<Parameter> layer_parameters() {
       {.name = "pocket",
        .group = layers,
        .value = text(MOLVOLT_MEMBER(pocket)),
-       .help = "Focus on a ligand, with its hydrogen bonds and their residues labelled",
+       .help = "Focus on a ligand, with its hydrogen bonds and their residues labelled; the model defaults to pb",
        .when = {kPicture, kAtomsDrawn},
        .excludes = {"focus", "hydrogen-bonds"},
        .placeholder = "SELECTION"},

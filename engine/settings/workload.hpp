@@ -9,6 +9,7 @@ struct Workload {
   // What the input has.
   bool has_atoms = false, has_map = false, has_box = false, has_solvent = false, has_membrane = false;
   bool is_prepared = false;
+  bool has_many_atoms = false;  // so that its surface may be coloured by multilevel summation
   bool has_counterpart = false, has_further_entries = false;
   bool is_fetched = false;
   bool has_own_layers = false;  // the user or a scene has named them
@@ -27,6 +28,7 @@ struct Workload {
   bool probes_atoms = false;
   bool computes_binding = false;
   bool computes_forces = false, takes_steps = false;
+  bool keeps_velocities = false;  // the run starts with those of the file
 
   // What it gives.
   bool reports_potential = false;

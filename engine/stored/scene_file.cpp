@@ -225,7 +225,8 @@ void relocate(fs::path& input, std::vector<fs::path>& located, std::span<const f
 
 MissingInput::MissingInput(std::span<const fs::path> opened, const fs::path& input)
     : InputError(std::ranges::find_if(opened, is_scene)->string(),
-                 fmt::format("its input {} is missing; open the scene together with that file", input.string())),
+                 fmt::format("its input {} is missing; open the scene together with that file, in the same format",
+                             input.string())),
       opened_(std::make_shared<const std::vector<fs::path>>(opened.begin(), opened.end())) {}
 
 bool is_scene(const fs::path& path) { return in_capitals(path.extension().string()) == in_capitals(kSceneExtension); }

@@ -112,6 +112,28 @@ class Scans(WithFiles):
         self.assertAlmostEqual(report["positive_integral"] / report["area"] / (COULOMB / THERMAL / 3.1), 1, delta=0.02)
         self.assertEqual(report["negative_integral"], 0)
 
+    def test_a_filled_cavity_has_no_surface(self):
+        turn = math.pi * (3 - math.sqrt(5))
+        heights = [(2 * n + 1) / 200 - 1 for n in range(200)]
+        places = [
+            (math.sqrt(1 - z * z) * math.cos(n * turn), math.sqrt(1 - z * z) * math.sin(n * turn), z)
+            for n, z in enumerate(heights)
+        ]
+        self.write(
+            "shell.pqr",
+            "".join(
+                f"ATOM {n} C X 1 {6 * x:.3f} {6 * y:.3f} {6 * z:.3f} 0.005 2\n" for n, (x, y, z) in enumerate(places)
+            ),
+        )
+        self.assertIn("closed cavities give", self.run_molvolt("surface", "shell.pqr", "--model", "pb").stderr)
+        hollow, filled = (
+            self.json_of("surface", "shell.pqr", "--model", "pb", *flag) for flag in ([], ["--fill-cavities"])
+        )
+        self.assertAlmostEqual(hollow["area"] / (4 * math.pi * (8**2 + 4**2)), 1, delta=0.04)
+        self.assertAlmostEqual(filled["area"] / (4 * math.pi * 8**2), 1, delta=0.04)
+        row = self.json_of("batch", "shell.pqr", "--fill-cavities")["rows"][0]
+        self.assertAlmostEqual(row["positive_integral"] / filled["positive_integral"], 1, delta=0.01)
+
     def test_a_patch_persists_over_its_levels(self):
         report = self.json_of("surface", *VILLIN)
         for patch in report["patches"]:

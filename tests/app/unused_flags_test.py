@@ -30,6 +30,7 @@ class UnusedFlags(Runner):
         self.assert_unused(f"map pair.pqr {COARSE} --kernel scalar --tile-atoms 8 -o a.dx", "--tile-atoms")
         self.assert_unused(f"map pair.pqr {COARSE} --partition block -o a.dx", "--partition")
         self.assert_unused(f"surface pair.pqr {COARSE} --offset 2 --range 3", "--spacing --range")
+        self.assert_unused("surface pair.pqr --method multilevel --accuracy 1e-3", "--method --accuracy")
         self.assert_unused(f"ions pair.pqr {COARSE} --count 1 --units mV", "--units")
 
     def test_of_poisson_boltzmann(self):
@@ -69,6 +70,9 @@ class UnusedFlags(Runner):
         self.assert_unused(f"{run} --friction 2 --every 1 --log a.csv")
         self.assert_unused(f"{run} --friction 2 --thermostat none --every 1", "--friction --every")
         self.assert_unused(f"{run} --step-block-size 64", "--step-block-size")
+        isolated = "--thermostat none --temperature 100 --seed 2"
+        self.assert_unused(f"{run} {isolated} -o end.rst7")
+        self.assert_unused(f"md {VILLIN[0]} end.rst7 --steps 1 {isolated}", "--temperature --seed")
 
     def test_of_pictures(self):
         picture = f"render pair.pqr {COARSE} --size 32 32"

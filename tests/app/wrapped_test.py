@@ -110,6 +110,23 @@ class OwnBoxes(PdbRunner):
         run = self.json_of("md", "box.pdb", "--keep", "all", "--cutoff", 7, "--minimize", 20, "--steps", 5)
         self.assertAlmostEqual(run["density"], 125 * 18.016 / 0.602214 / 16**3, delta=0.001)
 
+    def test_a_boxs_salt_is_left_out_with_its_water(self):
+        ions = [
+            Atom(name, name, 200 + n, (8.0, 4.0 * n, 15.5), name, record="HETATM")
+            for n, name in enumerate(("MG", "NA", "NA", "CL"))
+        ]
+        self.write("box.pdb", [box_line(16), *waters(5), "TER", *ions])
+        report = self.json_of("prepare", "box.pdb", "-o", "dry.pqr")
+        self.assertEqual((report["atoms"], report["net_charge"]), (1, 2))
+        self.assertEqual(sum(row["count"] for row in report["left_out"] if "salt" in row["reason"]), 3)
+        self.write("crystal.pdb", [box_line(60), *waters(5), "TER", *ions])
+        self.assertEqual(self.json_of("prepare", "crystal.pdb", "-o", "dry.pqr")["net_charge"], 3)
+
+    def test_the_map_of_a_box_names_its_model(self):
+        self.write("box.pdb", [box_line(16), *waters(5)])
+        report = self.json_of("map", "box.pdb", "--keep", "all", "--sum", "box", "--model", "vacuum", "-o", "box.dx")
+        self.assertEqual(report["model"], "vacuum")
+
     def test_solvent_is_picked_by_its_kind(self):
         magnesium = Atom("MG", "MG", 200, (8.0, 8.0, 15.5), "MG", record="HETATM")
         self.write("box.pdb", [box_line(16), *waters(5), "TER", magnesium])

@@ -34,7 +34,7 @@ TEST(Pqr, ALargeFileIsReadInPartsAsItIsWhole) {
   const std::size_t last_line = clean.rfind("ATOM");
   for (const std::string& text : {clean, replaced(clean, "\n", "\r\n"), clean + clean}) {
     const std::filesystem::path path = scratch_file("large.pqr", text);
-    const Structure whole = read_pqr(path), in_parts = read_pqr_in_parts(path, {});
+    const Structure whole = read_pqr(path), in_parts = read_pqr_in_parts(path, {}, 2);
     EXPECT_EQ(in_parts.positions, whole.positions);
     EXPECT_EQ(in_parts.residues, whole.residues);
     EXPECT_EQ(in_parts.frame_count, whole.frame_count);

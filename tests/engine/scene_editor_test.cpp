@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "engine/settings/defaults.hpp"
 #include "tests/support.hpp"
 
 namespace molvolt {
@@ -96,6 +97,16 @@ TEST_F(SceneEditors, ATrajectoryJoinsTheStructureAndNeverPlaysWithDynamics) {
   editor_.change(state);
   EXPECT_EQ(editor_.request().pose.frame, 2);
   EXPECT_FALSE(editor_.request().controls.playing);
+}
+
+TEST(Exploring, AMoleculeWithNoRadiiGetsThemByElement) {
+  Structure bare = *villin();
+  for (Atom& atom : bare.atoms) atom.radius = 0;
+  Settings settings;
+  start_exploring(settings, bare);
+  EXPECT_EQ(settings.field.potential.pb.radii, RadiusSet::mbondi2);
+  start_exploring(settings, *villin());
+  EXPECT_EQ(settings.field.potential.pb.radii, RadiusSet::file);
 }
 
 TEST_F(SceneEditors, APreparationThatFailsLeavesTheSceneAsItWas) {

@@ -299,7 +299,8 @@ class Molecule(Field):
         """Run molecular dynamics. The result's `molecule` has the last positions."""
         molecule, rest = self._reloaded_for("md", keywords, also={"frame"})
         made, notes = molecule._run("md", rest)
-        return Result("md", made, notes, molecule=molecule.with_positions(made.array("positions"), made.array("box")))
+        moved = molecule.with_positions(made.array("positions"), made.array("box"))
+        return Result("md", made, notes, molecule=moved, box=made.array("box") if made.array("box").any() else None)
 
     @documented("bench")
     def bench(self, **keywords: Unpack[k.BenchKeywords]) -> Result:
