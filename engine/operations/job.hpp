@@ -80,7 +80,7 @@ class Job {
 
   // In place of settle_field, for a picture or for what describes one: it adds the usual layers, the focus and its
   // slab.
-  void settle_picture();
+  void settle_picture(bool keeps_settings = false);  // as a window or a scene does
 
   // In place of those, for an energy: of a scene, only the model's settings, the grid and the selections count.
   void settle_energy();

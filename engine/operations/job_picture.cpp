@@ -83,7 +83,9 @@ void Job::note_picture() {
   }
 }
 
-void Job::settle_picture() {
+void Job::settle_picture(bool keeps_settings) {
+  // A part that nothing uses would still keep every molecule in the field.
+  if (!keeps_settings && scene == nullptr && !settings.picture.look.complementarity) settings.selections.part.clear();
   settle_layers();
   settle_field(true);
   if (scene == nullptr || std::ranges::any_of(std::array{"layer", "label", "distance", "focus", "hydrogen-bonds"},

@@ -226,7 +226,7 @@ PictureResult Engine::write_scene(const std::filesystem::path& path, const Argum
   Job job(*state_, arguments);
   const FigureSettings& figure = job.request.shot.figure;
   refuse_film(job);
-  settle_shot(job);
+  settle_shot(job, true);
   Workload work = kKeptForLater;
   work.fills_grid = job.settings.picture.look.shows_map();
   PictureAnalysis analysis(job, work);
@@ -244,7 +244,7 @@ PictureResult Engine::write_scene(const std::filesystem::path& path, const Argum
 WindowStart Engine::prepare_window(const Arguments& arguments, bool keeps_released_defaults) {
   Job job(*state_, arguments);
   settle_arrangement(job, keeps_released_defaults);
-  job.settle_picture();
+  job.settle_picture(true);
   const FieldTask task = job.field_task(any_grid());
   Workload work = kKeptForLater;
   work.picks_frame = !task.file_map;

@@ -40,13 +40,13 @@ void take_stored_view(Job& job) {
 
 }  // namespace
 
-void settle_shot(Job& job) {
+void settle_shot(Job& job, bool keeps_settings) {
   const glm::ivec2 size = job.request.shot.figure.size;
   if (std::min(size.x, size.y) < 16 || std::max(size.x, size.y) > kMaxPictureSide)
     throw UsageError(
         fmt::format("that is {} × {} pixels, and a side must have from 16 to {}", size.x, size.y, kMaxPictureSide));
   take_stored_view(job);
-  job.settle_picture();
+  job.settle_picture(keeps_settings);
 }
 
 bool keeps_scenes_camera(const Job& job) {

@@ -7,7 +7,7 @@
 namespace molvolt {
 
 // Checks the size, takes the stored view that was asked for, and settles the picture.
-void settle_shot(Job& job);
+void settle_shot(Job& job, bool keeps_settings = false);
 
 bool keeps_scenes_camera(const Job& job);
 

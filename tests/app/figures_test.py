@@ -44,6 +44,18 @@ class Layers(PictureRunner):
             self.picture(entry, "--layer", "surface: all", "--layer", "sticks: ligand; carbon=gold").where(is_gold), []
         )
 
+    def test_a_part_that_is_not_used_changes_no_picture(self):
+        entry = self.write("entry.pdb", COMPLEX)
+        self.picture(entry, "--show", "surface", "--part", "ligand")
+        self.assertIn("--part has no effect", self.said)
+        self.assertIn("the field is without DRG", self.said)
+
+    def test_the_focus_does_not_cut_a_ligands_complementarity(self):
+        words = (self.write("entry.pdb", COMPLEX), "--part", "ligand", "--complementarity", "--show", "surface")
+        cut, whole = (self.picture(*words, *more).where(is_drawn) for more in (["--slab", -20], ["--no-slab"]))
+        self.assertGreater(len(whole), 100)
+        self.assertAlmostEqual(len(cut) / len(whole), 1, delta=0.2)
+
     def test_a_pocket_has_the_potential_of_a_file_with_no_ligand(self):
         self.run_molvolt("prepare", self.write("entry.pdb", COMPLEX), "-o", "both.pqr")
         self.write("alone.pqr", "".join(line for line in self.read("both.pqr").splitlines(True) if " DRG " not in line))
