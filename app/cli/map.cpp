@@ -23,10 +23,9 @@ void run_map(const Options& options) {
     return print_json(json_of(map));
   }
   std::string how;
-  if (map.slabs)
-    how = fmt::format(", model {}; {}, took {:.3g} s", map.slabs->description, describe_sum(map.report),
-                      map.report.seconds);
-  if (map.whole) how = fmt::format(", model {}; took {:.3g} s", map.whole->description, map.report.seconds);
+  if (map.computed)
+    how = fmt::format(", model {}; {}took {:.3g} s", map.computed->description,
+                      map.slabs ? describe_sum(map.report) + ", " : "", map.report.seconds);
   if (map.report.pb)
     how = fmt::format(", model pb; {}, took {:.3g} s", describe_effort(map.report), map.report.seconds);
   if (!map.converted_from.empty()) how = ", converted from " + map.converted_from;

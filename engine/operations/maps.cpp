@@ -44,7 +44,7 @@ WrittenMap convert_map(Job& job, const std::filesystem::path& path) {
   placed.map.unit = job.settings.field.potential.unit;
   placed.map.temperature = job.settings.field.potential.temperature;
   if (job.leads()) export_map(path, placed, job.progress("writing"));
-  return {{}, placed.map.grid, placed.map.unit, {}, std::nullopt, placed.map.source};
+  return {{}, placed.map.grid, placed.map.unit, {}, std::nullopt, std::nullopt, placed.map.source};
 }
 
 WrittenMap sum_to_file(Job& job, const std::filesystem::path& path) {
@@ -84,12 +84,13 @@ WrittenMap sum_to_file(Job& job, const std::filesystem::path& path) {
   const KernelVariant& kernel = *task.kernel.variant;
   job.note_method(done.solved);
   job.note_workers(done.timings, "slab");
-  return {{},
-          map.grid,
-          map.unit,
-          done.solved,
-          WrittenMap::Slabs{potential.model, map.model, kernel.backend, kernel_that_summed(kernel, done.solved),
-                            done.timings, task.method.method != Method::direct}};
+  return {
+      {},
+      map.grid,
+      map.unit,
+      done.solved,
+      WrittenMap::Computed{potential.model, map.model, kernel.backend},
+      WrittenMap::Slabs{kernel_that_summed(kernel, done.solved), done.timings, task.method.method != Method::direct}};
 }
 
 }  // namespace
@@ -138,7 +139,7 @@ WrittenMap Engine::write_map(const std::filesystem::path& path, const Arguments&
   const MapResult made = map_in_memory(job);
   export_map(path, made.placed, job.progress("writing"));
   WrittenMap written{{}, made.placed.map.grid, made.placed.map.unit, made.report};
-  if (!field.shows_file_map) written.whole = {field.potential.model, describe(field.potential), made.backend};
+  if (!field.shows_file_map) written.computed = {field.potential.model, describe(field.potential), made.backend};
   return job.finish(std::move(written));
 }
 

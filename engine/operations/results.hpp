@@ -77,27 +77,24 @@ struct KeptMap : Noted {
 
 // This describes a map that has gone to a file.
 struct WrittenMap : Noted {
-  // It is set where the map was summed in slabs, straight into the file.
-  struct Slabs {
+  // It is set where the map is a model's, and not a file's.
+  struct Computed {
     Model model;
     std::string description;  // of the model, with its settings
     Backend backend;
+  };
+  // It is set too where that was summed in slabs, straight into the file.
+  struct Slabs {
     std::string kernel;  // its name, or the method's if that is multilevel
     std::vector<WorkerTiming> workers;
     bool had_choice;  // between the direct and the multilevel sum
   };
-  // It is set where a model's map was made in memory.
-  struct Whole {
-    Model model;
-    std::string description;
-    Backend backend;
-  };
   Grid grid;
   Unit unit;
   SolveReport report;
+  std::optional<Computed> computed;
   std::optional<Slabs> slabs;
   std::string converted_from;  // if it was read from a file
-  std::optional<Whole> whole;
 };
 
 struct ProbeReadings : Noted {

@@ -163,16 +163,12 @@ Json json_of(const KeptMap& map) {
 
 Json json_of(const WrittenMap& map) {
   Json json = with_report(Json::object(), map.report);
-  if (const auto& slabs = map.slabs) {
-    json.update({{"model", info(slabs->model).name},
-                 {"backend", name_of(slabs->backend)},
-                 {"kernel", slabs->kernel},
-                 {"seconds", map.report.seconds},
-                 {"workers", json_of(slabs->workers)}});
+  if (const auto& computed = map.computed) {
+    json.update({{"model", info(computed->model).name}, {"backend", name_of(computed->backend)}});
+    if (map.slabs) json["kernel"] = map.slabs->kernel;
+    json["seconds"] = map.report.seconds;
+    if (map.slabs) json["workers"] = json_of(map.slabs->workers);
   }
-  if (const auto& whole = map.whole)
-    json.update(
-        {{"model", info(whole->model).name}, {"backend", name_of(whole->backend)}, {"seconds", map.report.seconds}});
   json.update(json_of(map.grid));
   return with_units(json, map.unit);
 }
