@@ -51,10 +51,9 @@ struct SurfaceTotals {
 // SurfaceTables divide the molecular surface by residue, and into patches of one sign.
 struct SurfaceTables {
   double area = 0;
-  SurfaceTotals totals;                       // of the part that was asked for
-  std::optional<SurfaceTotals> outer_totals;  // the same without the closed cavities; only in the pb model
-  std::vector<Region> residues;               // those that reach the surface
-  std::vector<Region> patches;  // the positive and then the negative, each by area × |mean|, the largest first
+  SurfaceTotals totals;          // of the part that was asked for
+  std::vector<Region> residues;  // those that reach the surface
+  std::vector<Region> patches;   // the positive and then the negative, each by area × |mean|, the largest first
 
   double share_in_patches(bool positive) const {
     double sum = 0;

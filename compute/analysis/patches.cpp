@@ -16,6 +16,7 @@ class Tabulator {
   Tabulator(const Structure& structure, std::span<const SurfaceVertex> vertices, std::span<const Triangle> triangles)
       : structure_(structure), vertices_(vertices), areas_(vertex_areas(vertices, triangles)) {}
 
+  std::span<const double> areas() const { return areas_; }
   double area() const { return std::reduce(areas_.begin(), areas_.end()); }
   int residue_of(int vertex) const { return structure_.atoms[vertices_[vertex].atom].residue; }
 
@@ -91,11 +92,8 @@ SurfaceTables tabulate(const Structure& structure, std::span<const SurfaceVertex
   const Tabulator tabulator(structure, vertices, triangles);
   std::vector<int> residues(vertices.size());
   for (int v = 0; v < std::ssize(residues); ++v) residues[v] = tabulator.residue_of(v);
-  SurfaceTables tables{tabulator.area(),
-                       sum_surface(vertices, vertex_areas(vertices, triangles), patch_level, over),
-                       {},
-                       tabulator.regions(residues),
-                       tabulator.regions(label_patches(vertices, triangles, patch_level))};
+  SurfaceTables tables{tabulator.area(), sum_surface(vertices, tabulator.areas(), patch_level, over),
+                       tabulator.regions(residues), tabulator.regions(label_patches(vertices, triangles, patch_level))};
   std::erase_if(tables.patches, [](const Region& patch) { return patch.area < kLeastPatchArea; });
   std::ranges::sort(tables.patches, {},
                     [](const Region& patch) { return std::pair(patch.mean < 0, -patch.area * std::abs(patch.mean)); });

@@ -1,12 +1,32 @@
 // The operations that do what a Measure page does.
 #include <fmt/format.h>
 
+#include "compute/analysis/cavities.hpp"
+#include "compute/analysis/patches.hpp"
+#include "compute/analysis/persistence.hpp"
 #include "compute/core/errors.hpp"
 #include "engine/operations/analysis.hpp"
 #include "engine/output/captions.hpp"
 #include "engine/output/tables.hpp"
 
 namespace molvolt {
+namespace {
+
+// In the pb model a closed cavity has no salt, so its wall has a strong potential.
+void note_cavities(Job& job, Analysis& analysis, const RenderData& data) {
+  const PotentialSettings& potential = analysis.task.potential;
+  if (!potential.has_boundary() || analysis.task.file_map || potential.pb.fills_cavities) return;
+  const SurfaceMesh mesh = analysis.maker(0).download_surface(data);
+  const SurfaceTotals outer =
+      sum_surface(mesh.vertices, vertex_areas(mesh.vertices, without_cavities(mesh.vertices, mesh.triangles)),
+                  job.settings.measure.patch_level, data.of_other ? nullptr : analysis.request.over);
+  const auto strength = [](const SurfaceTotals& sums) { return sums.positive_integral - sums.negative_integral; };
+  if (const double share = 1 - strength(outer) / strength(data.measures->tables.value().totals); share > 0.1)
+    job.note(fmt::format("closed cavities give {:.0f} % of the two integrals; --fill-cavities leaves them out",
+                         100 * share));
+}
+
+}  // namespace
 
 SurfaceResult Engine::surface(const Arguments& arguments, bool is_for_mesh) {
   Job job(*state_, arguments);
@@ -24,11 +44,7 @@ SurfaceResult Engine::surface(const Arguments& arguments, bool is_for_mesh) {
   for (const Region& region : tables.residues) covered += region.area;
   if (covered < 0.999 * tables.area)
     job.note(fmt::format("{:.0f} Å² of the surface lie outside the map, and are in no table", tables.area - covered));
-  const auto strength = [](const SurfaceTotals& sums) { return sums.positive_integral - sums.negative_integral; };
-  if (const double share = 1 - strength(tables.outer_totals.value_or(tables.totals)) / strength(tables.totals);
-      share > 0.1)
-    job.note(fmt::format("closed cavities give {:.0f} % of the two integrals; --fill-cavities leaves them out",
-                         100 * share));
+  note_cavities(job, analysis, data);
 
   const PotentialSettings& units = job.settings.field.potential;
   SurfaceTotals totals = tables.totals;

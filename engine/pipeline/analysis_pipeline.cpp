@@ -8,7 +8,6 @@
 #include "compute/analysis/counterparts.hpp"
 #include "compute/analysis/interface.hpp"
 #include "compute/analysis/patches.hpp"
-#include "compute/analysis/persistence.hpp"
 #include "compute/analysis/superpose.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/ops/device_op.hpp"
@@ -33,18 +32,6 @@ PairPotential law_between_ions(const FieldTask& task) {
         fmt::format("ions cannot be placed in the {} model, which is no sum over pairs", info(potential.model).name));
   return {PairLaw::debye, kCoulomb / potential.epsilon(),
           inverse_debye_length(potential.epsilon(), potential.ionic_strength(), potential.temperature)};
-}
-
-// In the pb model a closed cavity has no salt, so its wall has a strong potential. A filled cavity has no wall.
-SurfaceTables surface_tables(const Structure& structure, const SurfaceMesh& mesh, const FieldTask& task,
-                             double patch_level, const Mask& over) {
-  if (!task.potential.has_boundary() || task.file_map)
-    return tabulate(structure, mesh.vertices, mesh.triangles, patch_level, over);
-  const std::vector<Triangle> outer = without_cavities(mesh.vertices, mesh.triangles);
-  SurfaceTables tables =
-      tabulate(structure, mesh.vertices, task.potential.pb.fills_cavities ? outer : mesh.triangles, patch_level, over);
-  tables.outer_totals = sum_surface(mesh.vertices, vertex_areas(mesh.vertices, outer), patch_level, over);
-  return tables;
 }
 
 }  // namespace
@@ -261,9 +248,13 @@ std::shared_ptr<const Measures> AnalysisPipeline::measure(const RenderData& data
 
   RenderDataMaker& shown = maker(0, analysis);
   if (analysis.histogram) measures.histogram = sampler_.histogram(shown.map());
-  if (analysis.patch_level && data.surface.vertices > 0 && !data.surface_scale)
-    measures.tables = surface_tables(*data.structure, shown.download_surface(data), task, *analysis.patch_level,
-                                     data.of_other ? nullptr : analysis.over);
+  if (analysis.patch_level && data.surface.vertices > 0 && !data.surface_scale) {
+    SurfaceMesh mesh = shown.download_surface(data);
+    if (task.potential.has_boundary() && !task.file_map && task.potential.pb.fills_cavities)
+      mesh.triangles = without_cavities(mesh.vertices, mesh.triangles);
+    measures.tables = tabulate(*data.structure, mesh.vertices, mesh.triangles, *analysis.patch_level,
+                               data.of_other ? nullptr : analysis.over);
+  }
 
   for (const Probe& probe : analysis.probes) {
     ProbeResult& result = measures.probes.emplace_back(locate(probe, *own_.atoms(), centre_));
